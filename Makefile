@@ -1,0 +1,117 @@
+# make deps run     installs what is missing, builds, and opens the window
+# make deps test    the same, but runs the tests
+
+VERSION = 1.0
+PREFIX  = /usr/local
+VULKAN  = 1
+EXR     = 0
+FONT    = /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf
+PYTHON  = /usr/bin/python3
+BUILD   = build
+BIN     = isco
+
+CFLAGS   = -O2
+CXXFLAGS = -O2
+WARNINGS = -Wall -Wextra -Wshadow -Wold-style-cast -Wno-missing-field-initializers
+COMPILE  = -std=c++20 -I. -Isrc -isystem $(BUILD)/glad/include -DVERSION='"$(VERSION)"' -DWITH_VULKAN=$(VULKAN) \
+           -DWITH_EXR=$(EXR) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
+LIBS     = -lglfw -ldl -pthread
+
+PACKAGES = g++ pkg-config libglfw3-dev python3-glad libcglm-dev libstb-dev fonts-dejavu-core libegl1 libgl1 \
+           libgl1-mesa-dri
+SOURCES  = $(wildcard src/*.cpp)
+SHADERS  = $(wildcard shaders/*.comp shaders/*.vert shaders/*.frag)
+EMBEDDED = $(SHADERS:%=$(BUILD)/%.gl) assets/materials.txt $(wildcard assets/demos/*.scene) $(BUILD)/assets/font.ttf
+LOADERS  = $(BUILD)/gl.o $(BUILD)/egl.o
+
+ifeq ($(VULKAN),1)
+PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools mesa-vulkan-drivers
+EMBEDDED += $(SHADERS:%=$(BUILD)/%.spv)
+LOADERS  += $(BUILD)/volk.o
+else
+SOURCES  := $(filter-out src/vk_%,$(SOURCES))
+endif
+
+ifeq ($(EXR),1)
+PACKAGES += libopenexr-dev
+COMPILE  += $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I OpenEXR))
+LIBS     += $(shell pkg-config --silence-errors --libs OpenEXR)
+endif
+
+OBJECTS = $(SOURCES:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all deps run install uninstall dist clean FORCE
+
+all: $(BIN)
+
+$(BIN): $(OBJECTS)
+	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+# Everything built depends on this file, which changes only when the options do. It waits for `deps` when that
+# is among the goals, which is what makes `make -j deps run` safe.
+OPTIONS = $(BUILD)/options
+$(OPTIONS): FORCE | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(BUILD)/src $(BUILD)/shaders $(BUILD)/assets $(BUILD)/tests
+	@echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) | cmp -s - $@ || \
+		echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) >$@
+
+$(BUILD)/%.o: %.cpp $(OPTIONS) | $(BUILD)/glad/generated
+	$(CXX) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/glad/generated: $(OPTIONS)
+	$(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
+		GL_NVX_gpu_memory_info,EGL_EXT_device_enumeration,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device \
+		c --loader
+	@touch $@
+
+$(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(BUILD)/glad/generated
+	$(CC) $(CFLAGS) -I$(BUILD)/glad/include -c -o $@ $(BUILD)/glad/src/$*.c
+
+$(BUILD)/volk.o: $(OPTIONS)
+	echo '#include <volk.c>' | $(CC) $(CFLAGS) -x c -c -o $@ -
+
+# The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles the text at run time.
+PREPROCESS = $(CC) -E -P -undef -x c -DGLSL -MMD -MP -MT $@ -MF $@.d
+$(BUILD)/shaders/%.gl: shaders/% $(OPTIONS)
+	$(PREPROCESS) -o $@ $<
+
+$(BUILD)/shaders/%.spv: shaders/% $(OPTIONS)
+	{ echo '#version 450'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=)
+	glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=)
+
+$(BUILD)/assets/font.ttf: $(OPTIONS)
+	cp '$(FONT)' $@
+
+$(BUILD)/embedded.o: assets/embed.sh src/embedded.h $(EMBEDDED)
+	sh assets/embed.sh $(BUILD) $(EMBEDDED) | $(CXX) $(COMPILE) -x c++ -c -o $@ -
+
+deps:
+	@missing=$$(for package in $(PACKAGES); do \
+		dpkg-query -W -f '$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
+	[ -z "$$missing" ] || { \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update && \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; }
+
+run: $(BIN)
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then ./$(BIN); else \
+		mkdir -p exports && ./$(BIN) --channels all -o exports/isco.png && \
+		echo "There is no display, so the pictures went to files:" && ls $$PWD/exports/isco_*.png; fi
+
+install: $(BIN)
+	install -D -m 755 $(BIN) '$(DESTDIR)$(PREFIX)/bin/isco'
+	install -D -m 644 assets/isco.1 '$(DESTDIR)$(PREFIX)/share/man/man1/isco.1'
+
+uninstall:
+	rm -f '$(DESTDIR)$(PREFIX)/bin/isco' '$(DESTDIR)$(PREFIX)/share/man/man1/isco.1'
+
+dist:
+	tar -czf isco-$(VERSION).tar.gz --transform 's,^,isco-$(VERSION)/,' --owner 0 --group 0 --sort name \
+		--exclude __pycache__ Makefile config.h README.md src shaders assets tests .clang-format .clang-tidy
+
+clean:
+	rm -rf $(BUILD) $(BIN) isco-$(VERSION).tar.gz
+
+include tests/tests.mk
+-include $(wildcard $(BUILD)/*/*.d)
