@@ -1,0 +1,289 @@
+// The Gpu table over OpenGL 4.4 core.
+#include "embedded.h"
+#include "gl_context.h"
+#include "gpu_backend.h"
+
+#include <glad/gl.h>
+
+struct Resource {
+	GLuint buffer, texture, program;
+	GLint args, amounts, first_row; // a program's uniforms
+};
+
+static struct State {
+	std::array<Resource, MAX_RESOURCES> resources;
+	std::array<GLsync, MAX_IN_FLIGHT> fences;
+	std::array<GLuint, TIMESTAMP_SLOTS> queries;
+	GLuint draw_framebuffer, read_framebuffer, vertex_array;
+} gl;
+
+struct TexelFormat {
+	GLenum internal, components, type;
+};
+
+static TexelFormat texel_format(Format format)
+{
+	switch (format) {
+	case Format::RGBA16F:
+		return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
+	case Format::RGBA8:
+		return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+	case Format::R32F:
+		return {GL_R32F, GL_RED, GL_FLOAT};
+	case Format::DEPTH:
+		return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+	default:
+		return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+	}
+}
+
+static void GLAD_API_PTR on_message(GLenum, GLenum, GLuint, GLenum severity, GLsizei, const GLchar *message,
+                                    const void *)
+{
+	if (severity != GL_DEBUG_SEVERITY_NOTIFICATION)
+		report_once(format("OpenGL: %s", message));
+}
+
+static Error start(const GpuRequest &request, GpuInfo &info)
+{
+	if (Error error = gl_open_context(request))
+		return error;
+	if (request.debug) {
+		glEnable(GL_DEBUG_OUTPUT);
+		glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+		glDebugMessageCallback(on_message, nullptr);
+	}
+	info.device = gl_renderer();
+	info.software = is_software(info.device);
+	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info.max_side);
+	GLint kilobytes = 0;
+	if (GLAD_GL_NVX_gpu_memory_info && !info.software)
+		glGetIntegerv(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX, &kilobytes);
+	info.memory = kilobytes ? kilobytes * size_t{1024} : system_memory();
+	info.max_allocation = info.software ? INT32_MAX : info.memory; // llvmpipe addresses texels with an int
+
+	glGenFramebuffers(1, &gl.draw_framebuffer);
+	glGenFramebuffers(1, &gl.read_framebuffer);
+	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
+	glGenVertexArrays(1, &gl.vertex_array);
+	glBindVertexArray(gl.vertex_array);
+	glGenQueries(TIMESTAMP_SLOTS, gl.queries.data());
+	glEnable(GL_BLEND);
+	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+	glDisable(GL_DITHER);
+	glEnable(GL_DEPTH_TEST);
+	glDepthFunc(GL_GEQUAL);
+	glClearDepth(0);
+	return {};
+}
+
+static void stop()
+{
+	gl_close_context();
+	gl = {};
+}
+
+static void check_allocation()
+{
+	if (glGetError() == GL_OUT_OF_MEMORY)
+		die("the GPU is out of memory");
+}
+
+static void make_buffer(Buffer &buffer, Memory memory)
+{
+	GLuint &name = gl.resources[buffer.id].buffer;
+	glGenBuffers(1, &name);
+	glBindBuffer(GL_COPY_WRITE_BUFFER, name);
+	auto size = static_cast<GLsizeiptr>(buffer.size);
+	GLbitfield access =
+	    GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | (memory == Memory::UPLOAD ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
+	glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr,
+	                GL_DYNAMIC_STORAGE_BIT | (memory == Memory::DEVICE ? 0 : access | GL_CLIENT_STORAGE_BIT));
+	if (memory != Memory::DEVICE)
+		buffer.mapped = static_cast<std::byte *>(glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, access));
+	check_allocation();
+}
+
+static void make_texture(const Texture &texture)
+{
+	GLuint &name = gl.resources[texture.id].texture;
+	glGenTextures(1, &name);
+	glBindTexture(GL_TEXTURE_2D, name);
+	glTexStorage2D(GL_TEXTURE_2D, level_count(texture), texel_format(texture.format).internal, texture.size.width,
+	               texture.size.height);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, texture.mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, texture.wrap == Wrap::CLAMP ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, texture.wrap == Wrap::TILE ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+	check_allocation();
+}
+
+static void attach_stage(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
+{
+	std::string source = format("#version 440 core\nconst int VARIANT = %d;\n", desc.variant);
+	source += embedded("shaders/" + desc.name + extension + ".gl");
+	const char *text = source.c_str();
+	GLuint shader = glCreateShader(stage);
+	glShaderSource(shader, 1, &text, nullptr);
+	glCompileShader(shader);
+	GLint compiled = 0;
+	glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+	if (!compiled) {
+		char log[1024] = "";
+		glGetShaderInfoLog(shader, sizeof log, nullptr, log);
+		die("cannot compile " + desc.name + extension + ": " + log);
+	}
+	glAttachShader(program, shader);
+	glDeleteShader(shader);
+}
+
+static void make_pipeline(int id, const PipelineDesc &desc)
+{
+	GLuint program = glCreateProgram();
+	if (desc.draws) {
+		attach_stage(program, GL_VERTEX_SHADER, desc, ".vert");
+		attach_stage(program, GL_FRAGMENT_SHADER, desc, ".frag");
+	} else {
+		attach_stage(program, GL_COMPUTE_SHADER, desc, ".comp");
+	}
+	glLinkProgram(program);
+	GLint linked = 0;
+	glGetProgramiv(program, GL_LINK_STATUS, &linked);
+	if (!linked) {
+		char log[1024] = "";
+		glGetProgramInfoLog(program, sizeof log, nullptr, log);
+		die("cannot link " + desc.name + ": " + log);
+	}
+	gl.resources[id] = {.program = program,
+	                    .args = glGetUniformLocation(program, "args"),
+	                    .amounts = glGetUniformLocation(program, "amounts"),
+	                    .first_row = glGetUniformLocation(program, "first_row")};
+}
+
+static void destroy(int id)
+{
+	Resource &resource = gl.resources[id];
+	glDeleteBuffers(1, &resource.buffer);
+	glDeleteTextures(1, &resource.texture);
+	glDeleteProgram(resource.program);
+	resource = {};
+}
+
+static void read_from(const Texture &texture)
+{
+	glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[texture.id].texture, 0);
+}
+
+static void copy(const Copy &copy)
+{
+	GLuint buffer = gl.resources[copy.buffer.id].buffer;
+	auto [first, count] = copy.rows;
+	int width = copy.texture.size.width;
+	TexelFormat texel = texel_format(copy.texture.format);
+	if (!copy.texture.id) {
+		glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+		glBufferSubData(GL_COPY_WRITE_BUFFER, 0, std::ssize(copy.bytes), copy.bytes.data());
+	} else if (copy.download) {
+		read_from(copy.texture);
+		glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+		glReadPixels(0, first, width, count, texel.components, texel.type, nullptr);
+		read_from({});
+	} else {
+		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+		glBindTexture(GL_TEXTURE_2D, gl.resources[copy.texture.id].texture);
+		glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first, width, count, texel.components, texel.type, nullptr);
+	}
+}
+
+static void pass(const Pass *pass)
+{
+	const Pass targets = pass ? *pass : Pass{}; // a texture left attached would outlive its deletion
+	const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl.draw_framebuffer);
+	for (int slot = 0; slot < 2; slot++)
+		glFramebufferTexture(GL_DRAW_FRAMEBUFFER, attachments[slot], gl.resources[targets.colors[slot].id].texture, 0);
+	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, gl.resources[targets.depth.id].texture, 0);
+	glDrawBuffers(targets.colors[1].id ? 2 : 1, attachments);
+	glViewport(0, 0, targets.colors[0].size.width, targets.colors[0].size.height);
+	if (targets.depth.id)
+		glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+static void bind(const Work &work)
+{
+	const Bindings &bindings = work.bindings;
+	const Resource &pipeline = gl.resources[work.pipeline];
+	glUseProgram(pipeline.program);
+	glUniform4iv(pipeline.args, 1, bindings.args.data());
+	glUniform4fv(pipeline.amounts, 1, bindings.amounts.data());
+	glUniform1i(pipeline.first_row, work.first_row);
+	glBindBufferBase(GL_UNIFORM_BUFFER, 0, gl.resources[bindings.uniforms.id].buffer);
+	for (int slot = 0; slot < BUFFER_SLOTS; slot++)
+		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot, gl.resources[bindings.buffers[slot].id].buffer);
+	for (int slot = 0; slot < TEXTURE_SLOTS; slot++)
+		glBindTextures(slot, 1, &gl.resources[bindings.textures[slot].id].texture);
+	for (int slot = 0; slot < IMAGE_SLOTS; slot++) {
+		const auto &[texture, level] = bindings.images[slot];
+		glBindImageTexture(slot, gl.resources[texture.id].texture, level, GL_FALSE, 0, GL_READ_WRITE,
+		                   texel_format(texture.format).internal);
+	}
+}
+
+static void draw(const Work &work)
+{
+	bind(work);
+	glDrawArraysInstanced(GL_TRIANGLES, 0, work.count.width, work.count.height);
+}
+
+static void dispatch(const Work &work)
+{
+	bind(work);
+	if (work.indirect.id) {
+		glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl.resources[work.indirect.id].buffer);
+		glDispatchComputeIndirect(static_cast<GLintptr>(work.offset));
+	} else {
+		glDispatchCompute(work.count.width, work.count.height, 1);
+	}
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+static void timestamp(int slot)
+{
+	glQueryCounter(gl.queries[slot], GL_TIMESTAMP);
+}
+
+static double read_timestamp(int slot)
+{
+	GLuint64 nanoseconds = 0;
+	glGetQueryObjectui64v(gl.queries[slot], GL_QUERY_RESULT, &nanoseconds);
+	return timestamp_seconds(nanoseconds, 1);
+}
+
+static void submit(Ticket ticket, const Texture *present, bool vsync)
+{
+	if (present) {
+		auto [width, height] = present->size;
+		read_from(*present);
+		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+		glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+		read_from({});
+	}
+	GLsync &fence = gl.fences[ticket % MAX_IN_FLIGHT];
+	glDeleteSync(fence);
+	fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+	glFlush();
+	if (present)
+		gl_swap(vsync);
+}
+
+static bool wait(Ticket ticket, bool block)
+{
+	constexpr GLuint64 SECOND = 1'000'000'000;
+	GLenum status = 0;
+	do
+		status = glClientWaitSync(gl.fences[ticket % MAX_IN_FLIGHT], 0, block ? SECOND : 0);
+	while (block && status == GL_TIMEOUT_EXPIRED);
+	return status != GL_TIMEOUT_EXPIRED;
+}
+
+const Gpu GL_GPU = {gl_list_devices, start, stop,     make_buffer, make_texture,   make_pipeline, destroy, copy,
+                    pass,            draw,  dispatch, timestamp,   read_timestamp, submit,        wait};

@@ -1,0 +1,362 @@
+#include "gpu.h"
+
+#include "config.h"
+#include "gpu_backend.h"
+#include "shaders/choices.h"
+#include "text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <mutex>
+#include <set>
+#include <unistd.h>
+
+constexpr int PIXELS_PER_SUBMISSION = 1 << 23;
+
+struct Pipeline {
+	PipelineDesc desc;
+	int id;
+};
+
+struct Retired {
+	int id;
+	Ticket after;
+};
+
+static struct State {
+	const Gpu *backend;
+	GpuInfo info;
+	Ticket submitted;
+	std::vector<int> free_ids;
+	std::deque<Retired> retired;
+	std::vector<Pipeline> pipelines; // the most recently used last
+	std::array<size_t, MAX_RESOURCES> bytes;
+	Pass pass;
+	Texture blank_texture; // for the slots that a call leaves empty
+	Buffer blank_buffer;
+} state;
+
+int texel_bytes(Format format)
+{
+	return format == Format::RGBA32F ? 16 : format == Format::RGBA16F ? 8 : 4;
+}
+
+int level_count(const TextureDesc &desc)
+{
+	return desc.mipmapped ? std::ilogb(std::max(desc.size.width, desc.size.height)) + 1 : 1;
+}
+
+Size level_size(Size size, int level)
+{
+	return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
+}
+
+Error pick_device(const std::vector<std::string> &names, const std::string &wanted, int &index)
+{
+	if (names.empty())
+		return {"the driver has no suitable device"};
+	bool by_number = !wanted.empty() && wanted.find_first_not_of("0123456789") == std::string::npos;
+	for (index = 0; index < std::ssize(names); index++)
+		if (by_number ? wanted == std::to_string(index)
+		              : lowercase(names[index]).find(lowercase(wanted)) != std::string::npos)
+			return {};
+	return {"no device matches " + cite(wanted) + "; --list-devices shows them"};
+}
+
+bool is_software(std::string_view device_name)
+{
+	return device_name.starts_with("llvmpipe") || device_name.starts_with("softpipe");
+}
+
+size_t system_memory()
+{
+	return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+
+void report_once(const std::string &message)
+{
+	static std::mutex guard; // a driver may call from its own threads
+	static std::set<std::string> seen;
+	std::lock_guard lock(guard);
+	if (seen.insert(message).second)
+		notice(message);
+}
+
+static Error find_backend(int backend, const Gpu *&table)
+{
+	table = &GL_GPU;
+	if (backend == BACKEND_GL)
+		return {};
+#if WITH_VULKAN
+	table = &VK_GPU;
+	return {};
+#else
+	return {"this isco was built without it (make VULKAN=0)"};
+#endif
+}
+
+static const char *api_name(int backend)
+{
+	return backend == BACKEND_GL ? "OpenGL" : "Vulkan";
+}
+
+Error gpu_list_devices(int backend, std::vector<std::string> &names)
+{
+	const Gpu *table = nullptr;
+	Error error = find_backend(backend, table);
+	return blame(api_name(backend), error ? error : table->list_devices(names));
+}
+
+Error gpu_start(const GpuRequest &request)
+{
+	state = {.info = {.backend = request.backend}};
+	Error error = find_backend(request.backend, state.backend);
+	if (!error && (error = state.backend->start(request, state.info)))
+		state.backend->stop();
+	if (error)
+		return blame(format("cannot start %s", api_name(request.backend)), error);
+	for (int id = MAX_RESOURCES - 1; id > 0; id--)
+		state.free_ids.push_back(id);
+	gpu_fit(state.blank_texture, {.size = {1, 1}});
+	gpu_write(state.blank_texture, std::array<std::byte, 16>{});
+	gpu_store(state.blank_buffer, std::array<int, 256>{});
+	return {};
+}
+
+void gpu_stop()
+{
+	gpu_wait(gpu_submit());
+	for (int id = 1; id < MAX_RESOURCES; id++)
+		state.backend->destroy(id);
+	state.backend->stop();
+	state = {};
+}
+
+const GpuInfo &gpu_info()
+{
+	return state.info;
+}
+
+size_t gpu_bytes_in_use()
+{
+	size_t total = 0;
+	for (size_t bytes : state.bytes)
+		total += bytes;
+	return total;
+}
+
+static int new_id(size_t bytes)
+{
+	if (state.free_ids.empty())
+		die("too many GPU resources");
+	int id = state.free_ids.back();
+	state.free_ids.pop_back();
+	state.bytes[id] = bytes;
+	return id;
+}
+
+static void retire(int id)
+{
+	if (id)
+		state.retired.push_back({id, state.submitted + 1});
+}
+
+static void destroy_retired()
+{
+	while (!state.retired.empty() && gpu_done(state.retired.front().after)) {
+		int id = state.retired.front().id;
+		state.retired.pop_front();
+		state.backend->destroy(id);
+		state.bytes[id] = 0;
+		state.free_ids.push_back(id);
+	}
+}
+
+bool gpu_fit(Texture &texture, const TextureDesc &desc)
+{
+	if (texture.id && desc == texture)
+		return false;
+	gpu_release(texture);
+	size_t bytes = area(desc.size) * texel_bytes(desc.format);
+	texture = {desc, new_id(desc.mipmapped ? bytes * 4 / 3 : bytes)};
+	state.backend->make_texture(texture);
+	return true;
+}
+
+bool gpu_fit(Buffer &buffer, size_t size, Memory memory)
+{
+	if (buffer.id && buffer.size == size)
+		return false;
+	gpu_release(buffer);
+	buffer = {.id = new_id(memory == Memory::DEVICE ? size : 0), .size = size};
+	state.backend->make_buffer(buffer, memory);
+	return true;
+}
+
+void gpu_release(Texture &texture)
+{
+	retire(texture.id);
+	texture = {};
+}
+
+void gpu_release(Buffer &buffer)
+{
+	retire(buffer.id);
+	buffer = {};
+}
+
+void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes)
+{
+	if (!bytes.empty())
+		state.backend->copy({.bytes = bytes, .buffer = buffer});
+}
+
+void gpu_write(const Texture &texture, std::span<const std::byte> texels)
+{
+	Buffer staging = {};
+	gpu_fit(staging, texels.size(), Memory::UPLOAD);
+	std::ranges::copy(texels, staging.mapped);
+	gpu_upload(staging, texture, {0, texture.size.height});
+	gpu_release(staging);
+}
+
+void gpu_upload(const Buffer &from, const Texture &to, Rows rows)
+{
+	state.backend->copy({.buffer = from, .texture = to, .rows = rows});
+}
+
+void gpu_download(const Texture &from, const Buffer &to, Rows rows)
+{
+	state.backend->copy({.buffer = to, .texture = from, .rows = rows, .download = true});
+}
+
+static int pipeline_for(const PipelineDesc &desc)
+{
+	std::vector<Pipeline> &cache = state.pipelines;
+	auto found = std::ranges::find(cache, desc, &Pipeline::desc);
+	if (found != cache.end()) {
+		std::rotate(found, found + 1, cache.end());
+		return cache.back().id;
+	}
+	if (cache.size() == MAX_PIPELINES) {
+		retire(cache.front().id);
+		cache.erase(cache.begin());
+	}
+	cache.push_back({desc, new_id(0)});
+	state.backend->make_pipeline(cache.back().id, desc);
+	return cache.back().id;
+}
+
+static Work work_for(const PipelineDesc &pipeline, Bindings bindings, Size count)
+{
+	auto fill = [](auto &slot, const auto &blank) { slot = slot.id ? slot : blank; };
+	fill(bindings.uniforms, state.blank_buffer);
+	for (Buffer &buffer : bindings.buffers)
+		fill(buffer, state.blank_buffer);
+	for (Texture &texture : bindings.textures)
+		fill(texture, state.blank_texture);
+	for (Image &image : bindings.images)
+		fill(image.texture, state.blank_texture);
+	return {.pipeline = pipeline_for(pipeline), .bindings = bindings, .count = count};
+}
+
+void gpu_dispatch(Shader shader, const Bindings &bindings, Size groups)
+{
+	state.backend->dispatch(work_for({shader.name, shader.variant}, bindings, groups));
+}
+
+void gpu_dispatch_indirect(Shader shader, const Bindings &bindings, const Buffer &counts, size_t offset)
+{
+	Work work = work_for({shader.name, shader.variant}, bindings, {});
+	work.indirect = counts;
+	work.offset = offset;
+	state.backend->dispatch(work);
+}
+
+void gpu_dispatch_rows(Shader shader, const Bindings &bindings, int width, Rows rows)
+{
+	Size groups = {divide_up(width, GROUP_WIDTH), divide_up(rows.count, GROUP_HEIGHT)};
+	Work work = work_for({shader.name, shader.variant}, bindings, groups);
+	work.first_row = rows.first;
+	state.backend->dispatch(work);
+}
+
+void gpu_dispatch_pixels(Shader shader, const Bindings &bindings, Size size)
+{
+	int band = PIXELS_PER_SUBMISSION / size.width / GROUP_HEIGHT * GROUP_HEIGHT;
+	for (int row = 0; row < size.height; row += band) {
+		if (row > 0)
+			gpu_submit();
+		gpu_dispatch_rows(shader, bindings, size.width, {row, std::min(band, size.height - row)});
+	}
+}
+
+void gpu_begin_pass(const Pass &pass)
+{
+	state.pass = pass;
+	state.backend->pass(&pass);
+}
+
+void gpu_draw(Shader shader, const Bindings &bindings, int vertices, int instances)
+{
+	const auto &[colors, depth] = state.pass;
+	PipelineDesc pipeline = {.name = shader.name,
+	                         .variant = shader.variant,
+	                         .draws = true,
+	                         .color_count = colors[1].id ? 2 : 1,
+	                         .color_formats = {colors[0].format, colors[1].format},
+	                         .depth = depth.id != 0};
+	state.backend->draw(work_for(pipeline, bindings, {vertices, instances}));
+}
+
+void gpu_end_pass()
+{
+	state.backend->pass(nullptr);
+}
+
+void gpu_timestamp(int slot)
+{
+	state.backend->timestamp(slot);
+}
+
+double gpu_timestamp_seconds(int slot)
+{
+	return state.backend->read_timestamp(slot);
+}
+
+static Ticket submit(const Texture *present, bool vsync)
+{
+	if (state.submitted >= MAX_IN_FLIGHT - 1)
+		gpu_wait(state.submitted + 2 - MAX_IN_FLIGHT);
+	state.backend->submit(++state.submitted, present, vsync);
+	destroy_retired();
+	return state.submitted;
+}
+
+Ticket gpu_submit()
+{
+	return submit(nullptr, false);
+}
+
+Ticket gpu_present(const Texture &picture, bool vsync)
+{
+	return submit(&picture, vsync);
+}
+
+// The backends keep only the last MAX_IN_FLIGHT tickets: anything older has been waited for.
+static bool reached(Ticket ticket, bool block)
+{
+	return ticket == 0 || ticket + MAX_IN_FLIGHT <= state.submitted || state.backend->wait(ticket, block);
+}
+
+bool gpu_done(Ticket ticket)
+{
+	return ticket <= state.submitted && reached(ticket, false);
+}
+
+void gpu_wait(Ticket ticket)
+{
+	reached(ticket, true);
+	destroy_retired();
+}

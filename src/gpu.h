@@ -1,0 +1,141 @@
+// The GPU as the passes see it. Commands run in the order given, and each sees all that came before it.
+// Row 0 of every texture is the picture's top, on both backends.
+#pragma once
+
+#include "base.h"
+#include "shaders/slots.h"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+struct GLFWwindow;
+
+enum class Format { RGBA32F, RGBA16F, RGBA8, R32F, DEPTH };
+enum class Wrap { CLAMP, AROUND, TILE }; // AROUND repeats across only, as a sky does
+enum class Memory { DEVICE, UPLOAD, DOWNLOAD };
+
+struct TextureDesc {
+	Size size;
+	Format format;
+	Wrap wrap;
+	bool mipmapped;
+	bool operator==(const TextureDesc &) const = default;
+};
+
+// In a handle, id 0 means none.
+struct Texture : TextureDesc {
+	int id;
+};
+
+struct Buffer {
+	int id;
+	size_t size;
+	std::byte *mapped; // null in DEVICE memory
+};
+
+// A shader is named by its file in shaders/, less the extension. The variant is a compile-time constant in it.
+struct Shader {
+	const char *name;
+	int variant;
+};
+
+struct Image {
+	Texture texture;
+	int level;
+};
+
+struct Bindings {
+	Buffer uniforms;
+	std::array<Buffer, BUFFER_SLOTS> buffers;
+	std::array<Texture, TEXTURE_SLOTS> textures;
+	std::array<Image, IMAGE_SLOTS> images;
+	std::array<int, 4> args;
+	std::array<float, 4> amounts;
+};
+
+// A pass keeps its colour targets, blends over them with premultiplied alpha, and clears depth to 0, the farthest.
+struct Pass {
+	std::array<Texture, 2> colors;
+	Texture depth;
+};
+
+struct Rows {
+	int first, count;
+};
+
+using Ticket = uint64_t;
+
+struct GpuRequest {
+	int backend;
+	std::string device; // a number from the list, or part of a name; empty for the best
+	bool debug;
+	GLFWwindow *window; // null for headless
+};
+
+struct GpuInfo {
+	int backend;
+	std::string device;
+	bool software;
+	int max_side;
+	size_t max_allocation, memory;
+};
+
+Error gpu_start(const GpuRequest &request);
+void gpu_stop();
+const GpuInfo &gpu_info();
+Error gpu_list_devices(int backend, std::vector<std::string> &names);
+size_t gpu_bytes_in_use();
+
+// `fit` leaves a resource alone if it already is as asked, else replaces it and returns true.
+bool gpu_fit(Texture &texture, const TextureDesc &desc);
+bool gpu_fit(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
+void gpu_release(Texture &texture); // the GPU may still be using either
+void gpu_release(Buffer &buffer);
+
+void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
+void gpu_write(const Texture &texture, std::span<const std::byte> texels);
+void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
+void gpu_download(const Texture &from, const Buffer &to, Rows rows);
+
+void gpu_dispatch(Shader shader, const Bindings &bindings, Size groups);
+void gpu_dispatch_indirect(Shader shader, const Bindings &bindings, const Buffer &counts, size_t offset);
+// One thread a pixel. A large picture goes in several submissions, each short enough for a driver's watchdog.
+void gpu_dispatch_pixels(Shader shader, const Bindings &bindings, Size size);
+void gpu_dispatch_rows(Shader shader, const Bindings &bindings, int width, Rows rows);
+
+void gpu_begin_pass(const Pass &pass);
+void gpu_draw(Shader shader, const Bindings &bindings, int vertices, int instances = 1);
+void gpu_end_pass();
+
+constexpr int TIMESTAMP_SLOTS = 1024;
+void gpu_timestamp(int slot);
+double gpu_timestamp_seconds(int slot); // once its ticket is done
+
+Ticket gpu_submit();
+Ticket gpu_present(const Texture &picture, bool vsync);
+bool gpu_done(Ticket ticket);
+void gpu_wait(Ticket ticket);
+
+int texel_bytes(Format format);
+int level_count(const TextureDesc &desc);
+Size level_size(Size size, int level);
+
+template <typename T> std::span<T> mapped_as(const Buffer &buffer)
+{
+	return {reinterpret_cast<T *>(buffer.mapped), buffer.size / sizeof(T)};
+}
+
+// Fits a buffer to one value, or to a list of them, and fills it.
+template <typename T> void gpu_store(Buffer &buffer, const T &value)
+{
+	gpu_fit(buffer, sizeof value);
+	gpu_write(buffer, std::as_bytes(std::span(&value, 1)));
+}
+
+template <typename T> void gpu_store(Buffer &buffer, const std::vector<T> &values)
+{
+	gpu_fit(buffer, std::max(buffer.size, (values.size() + 1) * sizeof(T)));
+	gpu_write(buffer, std::as_bytes(std::span(values)));
+}

@@ -1,0 +1,70 @@
+// The table that each backend fills. gpu.cpp does once what both would need: ids, caching, checks and accounts.
+#pragma once
+
+#include "gpu.h"
+
+#include <string_view>
+
+constexpr int MAX_RESOURCES = 4096; // ids run from 1 to below this, and index a backend's own arrays
+
+struct PipelineDesc {
+	std::string name;
+	int variant;
+	bool draws;
+	int color_count;
+	std::array<Format, 2> color_formats;
+	bool depth;
+	bool operator==(const PipelineDesc &) const = default;
+};
+
+// Bytes into a buffer; or rows from a buffer to a texture; or, with `download`, the other way.
+struct Copy {
+	std::span<const std::byte> bytes;
+	Buffer buffer;
+	Texture texture;
+	Rows rows;
+	bool download;
+};
+
+struct Work {
+	int pipeline;
+	Bindings bindings; // with every slot filled
+	int first_row;
+	Size count;      // groups across and down, or vertices and instances
+	Buffer indirect; // or the groups are counted here
+	size_t offset;
+};
+
+struct Gpu {
+	Error (*list_devices)(std::vector<std::string> &names);
+	Error (*start)(const GpuRequest &request, GpuInfo &info);
+	void (*stop)();
+	void (*make_buffer)(Buffer &buffer, Memory memory);
+	void (*make_texture)(const Texture &texture);
+	void (*make_pipeline)(int id, const PipelineDesc &desc);
+	void (*destroy)(int id); // called once the GPU has finished with it
+	void (*copy)(const Copy &copy);
+	void (*pass)(const Pass *pass); // null ends it
+	void (*draw)(const Work &work);
+	void (*dispatch)(const Work &work);
+	void (*timestamp)(int slot);
+	double (*read_timestamp)(int slot);
+	void (*submit)(Ticket ticket, const Texture *present, bool vsync);
+	bool (*wait)(Ticket ticket, bool block);
+};
+
+extern const Gpu GL_GPU, VK_GPU;
+
+constexpr int MAX_IN_FLIGHT = 8; // submissions; gpu.cpp waits rather than have more
+
+// `names` has the best device first.
+Error pick_device(const std::vector<std::string> &names, const std::string &wanted, int &index);
+bool is_software(std::string_view device_name);
+size_t system_memory();
+void report_once(const std::string &message);
+
+// Some drivers count from 1970, which in a double would leave steps of a quarter of a microsecond; that is enough.
+inline double timestamp_seconds(uint64_t ticks, double nanoseconds_per_tick)
+{
+	return static_cast<double>(ticks) * nanoseconds_per_tick * 1e-9;
+}

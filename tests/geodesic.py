@@ -1,0 +1,349 @@
+"""The tests' float64 reference for Kerr null geodesics, by a different method from the renderer's.
+
+Hamilton's equations are integrated in an affine parameter with Dormand and Prince's adaptive 5(4) pair,
+all rays at once. With P = (r² + a²)E − aL,
+
+    2ΣH = Δ p_r² + J² − 2aEL + a²E² sin²θ − P²/Δ
+
+The angles are held as a unit vector n and their momenta as a vector J, with J_z = L and
+J² = p_θ² + L²/sin²θ, so the axis is an ordinary place. Views and results are in r_s and degrees;
+everything between has G = c = M = 1.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Channels = dict[str, Array]
+
+SKY, HOLE, DISK, SPHERE = range(4)
+IN_FLIGHT = -1
+
+# A state has a column for each ray, and these rows.
+R, P_R, TIME, ENERGY, N_X, N_Y, N_Z, J_X, J_Y, J_Z = range(10)
+N, J = slice(N_X, N_Z + 1), slice(J_X, J_Z + 1)
+
+R_S = 2.0
+SLACK_NUDGE = 1e-5
+STEP_TOLERANCE = 1e-11
+MAX_STEPS = 20000
+CAPTURE_HORIZONS = 1.001  # inside every photon orbit, so nothing that falls this far turns back
+ESCAPE_SCENE_SIZES = 1e4  # the bending left from there on is below 1e-8
+GRAZE_DEPTH = 1e-7  # a ray that dips no deeper into a sphere may miss it
+
+# The last stage is the fifth-order solution.
+STAGES = (
+    (1 / 5,),
+    (3 / 40, 9 / 40),
+    (44 / 45, -56 / 15, 32 / 9),
+    (19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729),
+    (9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656),
+    (35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84),
+)
+ERROR_WEIGHTS = (71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40)
+
+
+@dataclass(frozen=True)
+class View:
+    width: int
+    height: int
+    spin: float
+    distance: float
+    inclination: float
+    azimuth: float = 0
+    yaw: float = 0
+    pitch: float = 0
+    fov: float = 40
+    inner: float = 0
+    outer: float = 10
+    temperature: float = 6000
+    disk: bool = True
+    spheres: tuple[tuple[float, float, float, float], ...] = ()  # x, y, z, radius
+
+    def flags(self) -> list[str]:
+        """isco's flags for everything but the spheres, which only a scene file can give."""
+        flags = ["--size", f"{self.width}x{self.height}", "--disk", "on" if self.disk else "off"]
+        for name in "spin distance inclination azimuth yaw pitch fov inner outer temperature".split():
+            flags += [f"--{name}", str(getattr(self, name))]
+        return flags
+
+    def scene(self) -> str:
+        """The spheres, as the text of a scene file."""
+        return "".join(f"sphere {x} {y} {z} {radius} chalk\n" for x, y, z, radius in self.spheres)
+
+
+def horizon_radius(a: float) -> float:
+    return 1 + math.sqrt(1 - a * a)
+
+
+def isco_radius(a: float) -> float:
+    """Bisects for where circular orbits turn stable."""
+    unstable, stable = horizon_radius(a), 9.0
+    for _ in range(60):
+        r = (unstable + stable) / 2
+        if r * r - 6 * r + 8 * a * math.sqrt(r) - 3 * a * a > 0:
+            stable = r
+        else:
+            unstable = r
+    return stable
+
+
+def circular_orbit(a: float, r: Array) -> tuple[Array, Array, Array]:
+    """Ω, uᵗ and u_φ of the equatorial orbit toward +φ."""
+    omega = 1 / (r**1.5 + a)
+    g_tt, g_tphi, g_phiphi = 2 / r - 1, -2 * a / r, r * r + a * a + 2 * a * a / r
+    u_t = 1 / np.sqrt(-(g_tt + 2 * omega * g_tphi + omega**2 * g_phiphi))
+    return omega, u_t, u_t * (g_tphi + omega * g_phiphi)
+
+
+def disk_flux(a: float, r: Array) -> Array:
+    """Page and Thorne's −Ω′ / (r (E − ΩL)²) ∫ (E − ΩL) L′ dr from the ISCO, where E − ΩL = 1/uᵗ."""
+    tiny = 1e-30  # an imaginary step differentiates with no cancellation
+    nodes, weights = np.polynomial.legendre.leggauss(96)  # type: ignore[no-untyped-call]
+    isco = isco_radius(a)
+    log_span = np.log(r / isco)
+    radii = isco * np.exp(np.outer(log_span, (nodes + 1) / 2))
+    _, u_t, momentum = circular_orbit(a, radii + tiny * 1j)
+    integral = (momentum.imag / tiny / u_t.real * radii) @ weights * log_span / 2
+    omega, u_t, _ = circular_orbit(a, r + tiny * 1j)
+    flux: Array = -omega.imag / tiny * u_t.real**2 / r * integral
+    return np.maximum(flux, np.zeros_like(flux))
+
+
+def peak_flux(a: float) -> float:
+    radii = isco_radius(a) * np.linspace(1, 3, 41)
+    for _ in range(4):
+        best = int(np.argmax(disk_flux(a, radii)))
+        radii = np.linspace(radii[best - 1], radii[best + 1], 41)
+    return float(disk_flux(a, radii).max())
+
+
+def sin_cos(degrees: float) -> tuple[float, float]:
+    """Exact at right angles, so that a camera at 90 is in the disk's plane and not just above it."""
+    sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    return (round(sine), round(cosine)) if degrees % 90 == 0 else (sine, cosine)
+
+
+def length(vectors: Array) -> Array:
+    lengths: Array = np.sqrt((vectors * vectors).sum(axis=0))
+    return lengths
+
+
+def pixel_directions(view: View, nudge: float) -> Array:
+    """Unit vectors as (right, up, inward) of the camera before it turns."""
+    rows, columns = np.indices((view.height, view.width)).reshape(2, -1)
+    pixel = 2 * math.tan(math.radians(view.fov / 2)) / view.height
+    x = (columns + 0.5 - view.width / 2) * pixel
+    y = (view.height / 2 - rows - 0.5) * pixel
+    sin_yaw, cos_yaw = sin_cos(view.yaw)
+    sin_pitch, cos_pitch = sin_cos(view.pitch)
+    up, ahead = sin_pitch + y * cos_pitch, cos_pitch - y * sin_pitch
+    right, inward = ahead * sin_yaw + x * cos_yaw, ahead * cos_yaw - x * sin_yaw
+    directions = np.array([right * (1 + nudge), up * (1 + nudge), inward])
+    directions /= length(directions)
+    return directions
+
+
+def arriving_photons(view: View, directions: Array) -> Array:
+    """The states of photons that reach the camera from these directions, with unit energy in its frame."""
+    a, r = view.spin, view.distance * R_S
+    sin_theta, cos_theta = sin_cos(view.inclination)
+    sin_phi, cos_phi = sin_cos(view.azimuth)
+    e_r = np.array([[sin_theta * cos_phi], [sin_theta * sin_phi], [cos_theta]])
+    e_theta = np.array([[cos_theta * cos_phi], [cos_theta * sin_phi], [-sin_theta]])
+    e_phi = np.array([[-sin_phi], [cos_phi], [0]])
+    sigma, delta = r * r + (a * cos_theta) ** 2, r * r - 2 * r + a * a
+    big_a = (r * r + a * a) ** 2 - delta * (a * sin_theta) ** 2
+    lapse, frame_dragging = math.sqrt(sigma * delta / big_a), 2 * a * r / big_a
+
+    right, up, inward = directions
+    state = np.zeros((J_Z + 1, len(right)))
+    state[R] = r
+    state[P_R] = inward * math.sqrt(sigma / delta)
+    state[N] = e_r
+    state[J] = up * math.sqrt(sigma) * e_phi + right * math.sqrt(big_a / sigma) * e_theta
+    state[ENERGY] = lapse + frame_dragging * state[J_Z]
+    return state
+
+
+def hamilton(a: float, state: Array) -> Array:
+    """The state's rate of change along the affine parameter."""
+    r, p_r, _, energy, n_x, n_y, n_z, j_x, j_y, j_z = state
+    sigma, delta = r * r + (a * n_z) ** 2, r * r - 2 * r + a * a
+    p_over_delta = ((r * r + a * a) * energy - a * j_z) / delta
+    twist = a * energy * (1 - n_z * n_z)
+    angular = j_x * j_x + j_y * j_y + j_z * j_z + a * energy * (twist - 2 * j_z)
+    # H is zero on a light ray, but without its terms the rounding of a distant start grows as r².
+    twice_h = (delta * (p_r * p_r - p_over_delta**2) + angular) / sigma
+    radial_force = r * (twice_h + 2 * energy * p_over_delta) - (r - 1) * (p_r * p_r + p_over_delta**2)
+    polar_force = a * a * n_z * (energy * energy + twice_h)
+    drag = a * (p_over_delta - energy)
+    rates = np.array(
+        [
+            delta * p_r,
+            radial_force,
+            (r * r + a * a) * p_over_delta + a * (j_z - twist),
+            np.zeros_like(energy),
+            j_y * n_z - (j_z + drag) * n_y,
+            (j_z + drag) * n_x - j_x * n_z,
+            j_x * n_y - j_y * n_x,
+            polar_force * n_y - drag * j_y,
+            drag * j_x - polar_force * n_x,
+            np.zeros_like(j_z),
+        ]
+    )
+    rates /= sigma
+    return rates
+
+
+def step_back(a: float, state: Array, rate: Array, step: Array) -> tuple[Array, Array, Array]:
+    """The state one step into the past, its rate, and the step's error in tolerances."""
+    rates = [rate]
+    for weights in STAGES:
+        earlier = state - step * sum(weight * stage for weight, stage in zip(weights, rates))
+        rates.append(hamilton(a, earlier))
+    error = step * sum(weight * stage for weight, stage in zip(ERROR_WEIGHTS, rates))
+    return earlier, rates[-1], np.max(np.abs(error) / (1 + np.abs(state)), axis=0) / STEP_TOLERANCE
+
+
+def equator_crossing(a: float, state: Array, rate: Array, step: Array) -> Array:
+    """Newton's method for the state at n_z = 0, from a guess at the step that leads there."""
+    for _ in range(2):
+        near, near_rate, _error = step_back(a, state, rate, step)
+        correction = near[N_Z] / near_rate[N_Z]
+        step = step + correction
+    crossing: Array = near - correction * near_rate
+    return crossing
+
+
+def velocity(state: Array, rate: Array) -> Array:
+    result: Array = rate[R] * state[N] + state[R] * rate[N]
+    return result
+
+
+def sphere_gaps(spheres: Array, state: Array) -> Array:
+    """Each ray's distance (a column) to each sphere's surface (a row); negative inside."""
+    offsets = (state[R] * state[N])[:, None, :] - spheres[:3, :, None]
+    gaps: Array = length(offsets) - spheres[3, :, None]
+    return gaps
+
+
+def longest_step(spheres: Array, state: Array, rate: Array) -> Array:
+    """Keeps a step from jumping the hole or a sphere, which its error estimate cannot see."""
+    grazing_chords = np.sqrt(8 * GRAZE_DEPTH * spheres[3, :, None])
+    to_spheres = np.min(0.8 * np.abs(sphere_gaps(spheres, state)) + grazing_chords, axis=0, initial=np.inf)
+    step: Array = np.minimum(to_spheres, state[R] / 2) / length(velocity(state, rate))
+    return step
+
+
+def follow(view: View, photons: Array) -> tuple[Array, Array, Array]:
+    """Follows photons back to their sources: what each hit, its state there, and its equator crossings."""
+    a = view.spin
+    spheres = R_S * np.array(view.spheres, dtype=float).reshape(-1, 4).T
+    inner, outer = max(isco_radius(a), view.inner * R_S), view.outer * R_S
+    scene_size = max(view.distance * R_S, outer, *(length(spheres[:3]) + spheres[3]))
+
+    states, rates = photons.copy(), hamilton(a, photons)
+    steps = 0.01 * longest_step(spheres, states, rates)
+    hits, orders = np.full(len(steps), IN_FLIGHT), np.zeros(len(steps))
+    for _ in range(MAX_STEPS):
+        rays = np.flatnonzero(hits == IN_FLIGHT)
+        if not rays.size:
+            return hits, states, orders
+        state, rate = states[:, rays], rates[:, rays]
+        step = np.minimum(steps[rays], longest_step(spheres, state, rate))
+        end, end_rate, error = step_back(a, state, rate, step)
+        steps[rays] = step * np.clip(0.9 * (error + 1e-10) ** -0.2, 0.2, 4)
+        accepted = error <= 1
+
+        hit = np.full(len(rays), IN_FLIGHT)
+        crossed = np.flatnonzero(accepted & (state[N_Z] != 0) & (state[N_Z] * end[N_Z] <= 0))
+        if view.disk and crossed.size:
+            guess = step[crossed] * state[N_Z, crossed] / (state[N_Z, crossed] - end[N_Z, crossed])
+            crossing = equator_crossing(a, state[:, crossed], rate[:, crossed], guess)
+            on_disk = (inner <= crossing[R]) & (crossing[R] <= outer)
+            end[:, crossed[on_disk]] = crossing[:, on_disk]
+            hit[crossed[on_disk]] = DISK
+            orders[rays[crossed[~on_disk]]] += 1
+        hit[end[R] > ESCAPE_SCENE_SIZES * scene_size] = SKY
+        hit[end[R] < CAPTURE_HORIZONS * horizon_radius(a)] = HOLE
+        hit[np.any(sphere_gaps(spheres, end) < 0, axis=0)] = SPHERE
+
+        moved = rays[accepted]
+        states[:, moved], rates[:, moved], hits[moved] = (
+            end[:, accepted],
+            end_rate[:, accepted],
+            hit[accepted],
+        )
+    raise RuntimeError(f"rays are still in flight after {MAX_STEPS} steps: {view}")
+
+
+def trace_nudges(view: View, nudges: tuple[float, ...]) -> list[Channels]:
+    """The view's channels at each nudge; one batch costs far less than a trace for each."""
+    a = view.spin
+    photons = arriving_photons(view, np.hstack([pixel_directions(view, nudge) for nudge in nudges]))
+    hits, sources, orders = follow(view, photons)
+
+    emitted = sources[:, hits == DISK]
+    omega, u_t, _ = circular_orbit(a, emitted[R])
+    escaped = sources[:, hits == SKY]
+    x, y, z = -velocity(escaped, hamilton(a, escaped))
+
+    def only(hit: int, values: Array) -> Array:
+        channel = np.full(len(hits), np.nan)
+        channel[hits == hit] = values
+        return channel
+
+    channels = {
+        "hit": hits.astype(float),
+        "impact": length(photons[J]) / np.abs(photons[ENERGY]) / R_S,
+        "redshift": only(DISK, 1 / (u_t * (emitted[ENERGY] - omega * emitted[J_Z]))),
+        "temperature": only(DISK, view.temperature * (disk_flux(a, emitted[R]) / peak_flux(a)) ** 0.25),
+        "radius": only(DISK, emitted[R] / R_S),
+        "order": only(DISK, orders[hits == DISK]),
+        "delay": only(DISK, -emitted[TIME] / R_S - view.distance),
+        "sky_theta": only(SKY, np.degrees(np.arctan2(np.hypot(x, y), z))),
+        "sky_phi": only(SKY, np.degrees(np.arctan2(y, x))),
+    }
+    grids = {name: values.reshape(-1, view.height, view.width) for name, values in channels.items()}
+    return [{name: grid[index] for name, grid in grids.items()} for index in range(len(nudges))]
+
+
+def trace(view: View, nudge: float = 0.0) -> Channels:
+    """A height × width grid for each channel, with each ray's offset from the hole scaled by 1 + nudge."""
+    return trace_nudges(view, (nudge,))[0]
+
+
+def sky_separation(one: Channels, other: Channels) -> Array:
+    """The angle between two sets of sky directions, in radians."""
+    theta, other_theta = np.radians(one["sky_theta"]), np.radians(other["sky_theta"])
+    turn = np.radians(one["sky_phi"] - other["sky_phi"])
+    haversine = np.sin((theta - other_theta) / 2) ** 2
+    haversine += np.sin(theta) * np.sin(other_theta) * np.sin(turn / 2) ** 2
+    angle: Array = 2 * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
+    return angle
+
+
+def trace_with_slack(view: View) -> tuple[Channels, Array]:
+    """trace(view) and slack(view), from one batch."""
+    exact, *neighbours = trace_nudges(view, (0, -SLACK_NUDGE, SLACK_NUDGE))
+    movement = np.zeros((view.height, view.width))
+    edge = np.zeros_like(movement, dtype=bool)
+    for nudged in neighbours:
+        for name in ("radius", "redshift"):
+            movement = np.fmax(movement, np.abs(nudged[name] / exact[name] - 1))
+        movement = np.fmax(movement, sky_separation(nudged, exact))
+        edge |= (nudged["hit"] != exact["hit"]) | (np.abs(nudged["order"] - exact["order"]) > 0)
+    return exact, np.where(edge, np.nan, movement)
+
+
+def slack(view: View) -> Array:
+    """How far a nudge of 1e-5 either way moves each pixel's answer; NaN where it changes the hit or order.
+
+    On the disk it is the larger relative change of radius and redshift, on the sky radians, elsewhere 0.
+    """
+    return trace_with_slack(view)[1]
