@@ -14,6 +14,12 @@ Error parse_material_values(std::span<const std::string> five_words, Material &m
 	return {};
 }
 
+static bool starts_with_letter(const std::string &name)
+{
+	unsigned char first = name[0];
+	return isalpha(first) || first >= 0x80; // of any alphabet
+}
+
 static Error parse_entry(std::string_view line, Library &library)
 {
 	const Words words = split(strip_comment(line));
@@ -22,7 +28,7 @@ static Error parse_entry(std::string_view line, Library &library)
 	std::span<const std::string> all = words, name = all.first(all.size() - std::size(MATERIAL_VALUES));
 	Material material = {.name = canonical_name(join(name, " "))};
 	// A scene file tells a name from a value by its first character.
-	if (material.name.empty() || isdigit(static_cast<unsigned char>(material.name[0])) || material.name[0] == '.')
+	if (!starts_with_letter(material.name))
 		return {"the name " + cite(join(name, " ")) + " must start with a letter"};
 	if (name.size() > 1 && name.back().find_first_not_of("0123456789.,") == std::string::npos)
 		return {"too many values: a material is NAME R G B METALLIC ROUGHNESS"};

@@ -20,7 +20,8 @@ static Error parse_sphere(const Words &words, Sphere &sphere)
 	std::span<const std::string> material = std::span(words).subspan(GEOMETRY);
 	if (by_value)
 		return parse_material_values(material, sphere.material);
-	return unquote(join(material, " "), sphere.material.name);
+	Error error = unquote(join(material, " "), sphere.material.name);
+	return !error && sphere.material.name.empty() ? Error{"the material's name is empty"} : error;
 }
 
 static Error parse_line(std::string_view line, const std::string &origin, Layer &layer)
@@ -123,7 +124,7 @@ static Layer config_layer()
 static Error apply_layer(Layer layer, Settings &settings)
 {
 	auto is_preset = [](const Assignment &line) { return line.setting->integer == &Settings::preset; };
-	std::ranges::stable_partition(layer.assignments, is_preset);
+	std::stable_partition(layer.assignments.begin(), layer.assignments.end(), is_preset);
 	for (const Assignment &line : layer.assignments)
 		if (Error error = assign(settings, *line.setting, line.value, layer.folder))
 			return blame(line.origin, error);

@@ -123,7 +123,10 @@ Error unquote(std::string_view rest_of_line, std::string &value)
 std::string cite(std::string_view text)
 {
 	constexpr size_t LONGEST = 48;
-	return format("'%s%s'", std::string(text.substr(0, LONGEST)).c_str(), text.size() > LONGEST ? "..." : "");
+	size_t length = std::min(text.size(), LONGEST);
+	while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) // not inside a UTF-8 character
+		length--;
+	return format("'%s%s'", std::string(text.substr(0, length)).c_str(), length < text.size() ? "..." : "");
 }
 
 static bool read_number(std::string_view text, double &number)
@@ -172,7 +175,7 @@ std::string number_text(double number)
 
 std::string canonical_name(std::string_view name)
 {
-	return join(split(lowercase(name), " \t_-"), "-");
+	return join(split(lowercase(name), " \t\f\v_-"), "-");
 }
 
 int find_name(const Words &names, std::string_view name)
