@@ -1,0 +1,87 @@
+// libFuzzer's entry: each input goes to every parser that we wrote. What one accepts must also be sound.
+#include "embedded.h"
+#include "lut.h"
+#include "radiance.h"
+#include "scene_file.h"
+
+#include <cstdlib>
+
+constexpr EmbeddedFile FILES[] = {{"assets/materials.txt", "gold 1 0.8 0.3 1 0.2\n"}};
+const std::span<const EmbeddedFile> EMBEDDED_FILES = FILES;
+
+// Aborts, so that libFuzzer keeps the input.
+static void require(bool holds, const char *claim)
+{
+	if (holds)
+		return;
+	notice(format("not true that %s", claim));
+	abort();
+}
+
+static bool refused(const Error &error)
+{
+	require(!error || error.why.starts_with("input"), "an error names its file");
+	return static_cast<bool>(error);
+}
+
+static Error read_scene(std::string_view text, Scene &scene)
+{
+	Layer layer;
+	if (Error error = parse_layer(text, "input", layer))
+		return error;
+	// Building would open whatever file the input names.
+	std::erase_if(layer.assignments,
+	              [](const Assignment &line) { return line.setting->path == &Settings::materials; });
+	return build_scene({&layer, 1}, scene);
+}
+
+static void fuzz_scene(std::string_view text)
+{
+	Scene scene, again;
+	Layer layer; // most inputs end here, long before the slow part
+	if (refused(parse_layer(text, "input", layer)) || (layer.assignments.empty() && layer.spheres.empty()))
+		return;
+	if (!refused(read_scene(text, scene)))
+		require(!read_scene(scene_text(scene), again) && again == scene, "a printed scene reads back");
+}
+
+static void fuzz_library(std::string_view text)
+{
+	Library library;
+	if (refused(parse_library(text, "input", library)))
+		return;
+	Layer layer;
+	Material found;
+	require(!parse_layer("sphere 0 0 0 1 " + library.back().name, "input", layer) &&
+	            !find_material(library, layer.spheres[0].material.name, found) && found == library.back(),
+	        "a scene file can name any material");
+}
+
+static void fuzz_lut(std::string_view text)
+{
+	Lut lut;
+	if (refused(parse_lut(text, "input", lut)))
+		return;
+	size_t side = lut.cube.size;
+	require(!lut.entries.empty() && lut.entries.size() == lut.curve.size + side * side * side,
+	        "a table is whole");
+}
+
+static void fuzz_radiance(std::string_view bytes)
+{
+	Size size = {};
+	if (read_radiance_header(bytes, size))
+		return;
+	std::string_view row;
+	for (int count = 0; count < size.height && !take_radiance_row(bytes, size.width, row); count++) {
+		std::vector<float> rgb(3 * area({size.width, 1}));
+		require(!decode_radiance_row(row, rgb), "a row that was walked decodes");
+	}
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char *bytes, size_t count)
+{
+	for (auto fuzz : {fuzz_scene, fuzz_library, fuzz_lut, fuzz_radiance})
+		fuzz({bytes, count});
+	return 0;
+}

@@ -1,0 +1,22 @@
+// What the C++ tests share.
+#pragma once
+
+#include "file.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+inline void expect(bool holds, const std::string &claim)
+{
+	if (holds)
+		return;
+	fprintf(stderr, "FAILED: %s\n", claim.c_str());
+	_Exit(EXIT_FAILURE);
+}
+
+inline Path make_scratch_folder()
+{
+	std::string name = std::filesystem::temp_directory_path() / "isco-test-XXXXXX";
+	expect(mkdtemp(name.data()), "a scratch folder can be made");
+	return std::filesystem::canonical(name);
+}

@@ -1,0 +1,42 @@
+# The tests that are C++ programs. Each has its own objects, since a sanitizer must see all the code.
+
+FUZZ_CXX     = clang++
+FUZZ_SECONDS = 60
+NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test
+NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
+
+THREAD_FLAGS = -g -fsanitize=thread
+FUZZ_FLAGS   = -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+
+TEXT_UNITS   = base file text
+SCENE_UNITS  = $(TEXT_UNITS) kerr materials scene scene_file settings
+LOADER_UNITS = $(TEXT_UNITS) half_texels radiance sky_file sky_loader stb loader_test
+FUZZ_UNITS   = $(SCENE_UNITS) lut radiance stb fuzz
+
+vpath %.cpp src tests
+.PHONY: fuzz
+
+$(BUILD)/tests/%.thread.o: %.cpp $(OPTIONS)
+	$(CXX) $(COMPILE) $(THREAD_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/tests/%.fuzz.o: %.cpp $(OPTIONS)
+	$(FUZZ_CXX) $(COMPILE) -O1 $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/tests/loader_test: $(LOADER_UNITS:%=$(BUILD)/tests/%.thread.o)
+	$(CXX) $(THREAD_FLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
+
+$(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$(BUILD)/src/%.o)
+	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
+
+$(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
+	$(FUZZ_CXX) $(FUZZ_FLAGS) -o $@ $^
+
+# The corpus grows from run to run. An input that fails is left in $(BUILD)/tests, and the program replays it.
+fuzz: $(BUILD)/tests/fuzz
+	mkdir -p $<-corpus
+	printf '# library\ngold 1 0.8 0.3 1 0.2\nRed Paint 0.8 0 0 0 0.5\n' >$<-corpus/library
+	printf 'env "a b.hdr"\nsize = 4x3\nlimits 0:1\nfx fog\nsphere 1 2 3 1 gold\nsphere 1 2 3 1 1 1 1 0 1\n' >$<-corpus/scene
+	printf 'TITLE "t"\nDOMAIN_MAX 1 2 3\nLUT_1D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n0 0 0\n1 1 1\n' >$<-corpus/cube
+	printf '#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\210a\210b\2ab\206c\210\200' >$<-corpus/hdr
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=512 -timeout=5 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus

@@ -1,0 +1,146 @@
+// Printing a random scene and reading it back gives the same scene, and so the same text.
+// usage: roundtrip_test [FIRST-SEED [COUNT]]
+#include "embedded.h"
+#include "native.h"
+#include "scene_file.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+constexpr std::string_view LIBRARY = "gold 1 0.8 0.3 1 0.2\nRed_Paint 0.8 0 0 0 0.5\nbob's \"é\" 0 0 1 0 1\n";
+constexpr EmbeddedFile FILES[] = {{"assets/materials.txt", LIBRARY}};
+const std::span<const EmbeddedFile> EMBEDDED_FILES = FILES;
+
+static std::mt19937_64 generator;
+
+static int random_integer(int least, int most)
+{
+	return std::uniform_int_distribution(least, most)(generator);
+}
+
+template <typename List> static auto random_item(const List &list)
+{
+	return list[random_integer(0, static_cast<int>(std::size(list)) - 1)];
+}
+
+static double random_number(double least, double most)
+{
+	double any = std::uniform_real_distribution(least, most)(generator);
+	double small = std::ldexp(any, -random_integer(0, 80)), subnormal = std::ldexp(any, -1070);
+	return std::clamp(random_item(std::array{least, most, any, std::round(any), small, subnormal}), least,
+	                  most);
+}
+
+static std::string awkward_name()
+{
+	constexpr const char *PIECES[] = {"sky", "stars", ".hdr", " ",      "\t",     "\n",   "\r",
+	                                  "#",   "\"",    "'",    "\\",     "\\n",    "=",    ":",
+	                                  "~",   "%s",    "é",    "\u00a0", "\ufeff", "\xff", "\f"};
+	std::string name;
+	for (int count = random_integer(1, 6); count > 0; count--)
+		name += random_item(PIECES);
+	return name;
+}
+
+static std::string random_filename(const Setting &setting, const Path &folder)
+{
+	if (random_integer(0, 3) == 0)
+		return random_item(setting.names);
+	Path path =
+	    random_item(std::array{folder, folder / awkward_name(), folder.parent_path()}) / awkward_name();
+	if (setting.path == &Settings::materials) { // the one file that reading a scene opens
+		path = folder / (awkward_name() + ".txt");
+		check(write_file(path, LIBRARY));
+	}
+	return path;
+}
+
+static void randomise(Settings &settings, const Setting &setting, const Path &folder)
+{
+	int name_count = static_cast<int>(setting.names.size());
+	switch (setting.kind) {
+	case Kind::NUMBER:
+	case Kind::SCALE:
+		settings.*setting.number = random_number(setting.least, setting.most);
+		break;
+	case Kind::INTEGER:
+		settings.*setting.integer = nearest_int(random_number(setting.least, setting.most));
+		break;
+	case Kind::SWITCH:
+		settings.*setting.on = random_integer(0, 1) == 1;
+		break;
+	case Kind::CHOICE:
+		settings.*setting.integer = random_integer(0, name_count - 1);
+		break;
+	case Kind::LIST:
+		settings.*setting.integer = nearest_int(random_number(0, (1 << name_count) - 1));
+		break;
+	case Kind::SIZE:
+		if (random_integer(0, 3) > 0)
+			settings.*setting.size = {nearest_int(random_number(1, MAX_SIDE)), random_integer(1, MAX_SIDE)};
+		break;
+	case Kind::INTERVAL:
+		if (Interval pair = {random_number(-1e30, 1e30), random_number(-1e30, 1e30)}; pair.low < pair.high)
+			settings.*setting.interval = pair;
+		break;
+	case Kind::FILENAME:
+		settings.*setting.path = random_filename(setting, folder);
+		break;
+	}
+}
+
+static Sphere random_sphere(const Library &library)
+{
+	Sphere sphere = {.radius = random_number(MIN_RADIUS, MAX_COORDINATE)};
+	for (double &coordinate : sphere.position)
+		coordinate = random_number(-MAX_COORDINATE, MAX_COORDINATE);
+	for (const MaterialValue &value : MATERIAL_VALUES)
+		sphere.material.*value.field = random_number(0, 1);
+	if (random_integer(0, 1) == 1)
+		sphere.material = random_item(library);
+	return sphere;
+}
+
+static Scene random_scene(const Path &folder)
+{
+	Scene scene;
+	for (const Setting &setting : all_settings())
+		randomise(scene.settings, setting, folder);
+	keep_cameras_outside(scene.settings);
+	Library library;
+	check(load_library(scene.settings.materials, library));
+	for (int count = random_integer(0, 99) == 0 ? MAX_SPHERES : random_integer(0, 5); count > 0; count--)
+		scene.spheres.push_back(random_sphere(library));
+	return scene;
+}
+
+// With a folder, as a saved scene; without, as --print gives it.
+static void check_round_trip(const Scene &scene, const Path &folder, int seed)
+{
+	std::string text = scene_text(scene, folder), source = format("seed %d", seed);
+	Layer layer = {.folder = folder};
+	Scene again;
+	check(parse_layer(text, source, layer));
+	check(build_scene({&layer, 1}, again));
+	for (const Setting &setting : all_settings())
+		expect(setting_text(again.settings, setting) == setting_text(scene.settings, setting),
+		       source + ": " + setting.name + " reads back");
+	expect(again == scene, source + ": the scene reads back");
+	expect(scene_text(again, folder) == text, source + ": the scene prints the same again");
+}
+
+int main(int argc, char **argv)
+{
+	int first = argc > 1 ? atoi(argv[1]) : 1, count = argc > 2 ? atoi(argv[2]) : 500;
+	Path scratch = make_scratch_folder(), folder = scratch / "my #1 scenes";
+	std::filesystem::create_directory(folder);
+	for (int seed = first; seed < first + count; seed++) {
+		generator.seed(seed);
+		Scene scene = random_scene(folder);
+		check_round_trip(scene, "", seed);
+		check_round_trip(scene, folder, seed);
+	}
+	std::filesystem::remove_all(scratch);
+	printf("roundtrip_test: %d scenes passed\n", count);
+}
