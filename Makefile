@@ -14,7 +14,7 @@ CFLAGS   = -O2
 CXXFLAGS = -O2
 WARNINGS = -Wall -Wextra -Wshadow -Wold-style-cast -Wno-missing-field-initializers
 COMPILE  = -std=c++20 -I. -Isrc -isystem $(BUILD)/glad/include -DVERSION='"$(VERSION)"' -DWITH_VULKAN=$(VULKAN) \
-           -DWITH_EXR=$(EXR) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
+           -DWITH_EXR=$(EXR) -DCGLM_USE_ANONYMOUS_STRUCT=1 $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
 LIBS     = -lglfw -ldl -pthread
 
 PACKAGES = g++ pkg-config libglfw3-dev python3-glad libcglm-dev libstb-dev fonts-dejavu-core libegl1 libgl1 \

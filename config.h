@@ -191,6 +191,7 @@ KEY("o",           NEXT,       "preset",               "next look")
 KEY("t",           NEXT,       "tonemap",              "next tone map")
 KEY("-",           PREVIOUS,   "exposure",             "exposure")
 KEY("+",           NEXT,       "exposure",             "")
+KEY("=",           NEXT,       "exposure",             "")
 KEY("f1",          EFFECT,     "fxaa",                 "fxaa, bloom, dof")
 KEY("f2",          EFFECT,     "bloom",                "")
 KEY("f3",          EFFECT,     "dof",                  "")
@@ -257,7 +258,7 @@ constexpr double LATTICE_TOLERANCE = 0.04;    // pixels of error at a cell's tes
 constexpr int    PROBE_RAYS        = 1 << 18; // shared among the light probes
 constexpr double SKY_FADE_SECONDS  = 0.25;
 constexpr double FOG_COLOR[]       = {0.030, 0.036, 0.050}; // on top of the sky's own mean light
-constexpr double COMPARE_TOLERANCE = 0.5;     // --compare's default: mean difference, of 255
+constexpr double COMPARE_TOLERANCE = 1;       // --compare's default: root-mean-square difference, of 255
 
 // The window
 constexpr double FRAME_BUDGET      = 1 / 40.0; // seconds of rendering a frame; resolution drops in motion to fit

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 
 // Why something failed, as one line for the user. Empty means that it did not.
 struct [[nodiscard]] Error {

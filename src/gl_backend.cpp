@@ -5,13 +5,13 @@
 
 #include <glad/gl.h>
 
-struct Resource {
+struct GlResource {
 	GLuint buffer, texture, program;
 	GLint args, amounts, first_row; // a program's uniforms
 };
 
-static struct State {
-	std::array<Resource, MAX_RESOURCES> resources;
+static struct GlState {
+	std::array<GlResource, MAX_RESOURCES> resources;
 	std::array<GLsync, MAX_IN_FLIGHT> fences;
 	std::array<GLuint, TIMESTAMP_SLOTS> queries;
 	GLuint draw_framebuffer, read_framebuffer, vertex_array;
@@ -64,7 +64,6 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 
 	glGenFramebuffers(1, &gl.draw_framebuffer);
 	glGenFramebuffers(1, &gl.read_framebuffer);
-	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
 	glGenVertexArrays(1, &gl.vertex_array);
 	glBindVertexArray(gl.vertex_array);
 	glGenQueries(TIMESTAMP_SLOTS, gl.queries.data());
@@ -161,7 +160,7 @@ static void make_pipeline(int id, const PipelineDesc &desc)
 
 static void destroy(int id)
 {
-	Resource &resource = gl.resources[id];
+	GlResource &resource = gl.resources[id];
 	glDeleteBuffers(1, &resource.buffer);
 	glDeleteTextures(1, &resource.texture);
 	glDeleteProgram(resource.program);
@@ -170,7 +169,10 @@ static void destroy(int id)
 
 static void read_from(const Texture &texture)
 {
+	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
 	glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[texture.id].texture, 0);
+	if (!texture.id)
+		glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
 static void copy(const Copy &copy)
@@ -206,12 +208,14 @@ static void pass(const Pass *pass)
 	glViewport(0, 0, targets.colors[0].size.width, targets.colors[0].size.height);
 	if (targets.depth.id)
 		glClear(GL_DEPTH_BUFFER_BIT);
+	if (!pass)
+		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
 }
 
 static void bind(const Work &work)
 {
 	const Bindings &bindings = work.bindings;
-	const Resource &pipeline = gl.resources[work.pipeline];
+	const GlResource &pipeline = gl.resources[work.pipeline];
 	glUseProgram(pipeline.program);
 	glUniform4iv(pipeline.args, 1, bindings.args.data());
 	glUniform4fv(pipeline.amounts, 1, bindings.amounts.data());

@@ -79,7 +79,7 @@ static Error find_devices(const GpuRequest &request, bool stay, std::vector<Devi
 		}
 		gl_close_context();
 	}
-	std::ranges::stable_partition(devices, [](const Device &device) { return !is_software(device.name); });
+	std::stable_partition(devices.begin(), devices.end(), [](const Device &device) { return !is_software(device.name); });
 	return devices.empty() ? Error{"no EGL device has OpenGL 4.4"} : Error{};
 }
 

@@ -133,6 +133,11 @@ void gpu_stop()
 	state = {};
 }
 
+bool gpu_running()
+{
+	return state.blank_buffer.id != 0;
+}
+
 const GpuInfo &gpu_info()
 {
 	return state.info;

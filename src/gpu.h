@@ -84,6 +84,7 @@ struct GpuInfo {
 
 Error gpu_start(const GpuRequest &request);
 void gpu_stop();
+bool gpu_running();
 const GpuInfo &gpu_info();
 Error gpu_list_devices(int backend, std::vector<std::string> &names);
 size_t gpu_bytes_in_use();
@@ -127,6 +128,11 @@ template <typename T> std::span<T> mapped_as(const Buffer &buffer)
 	return {reinterpret_cast<T *>(buffer.mapped), buffer.size / sizeof(T)};
 }
 
+template <typename... Resources> void gpu_release_all(Resources &...resources)
+{
+	(gpu_release(resources), ...);
+}
+
 // Fits a buffer to one value, or to a list of them, and fills it.
 template <typename T> void gpu_store(Buffer &buffer, const T &value)
 {
@@ -138,4 +144,17 @@ template <typename T> void gpu_store(Buffer &buffer, const std::vector<T> &value
 {
 	gpu_fit(buffer, std::max(buffer.size, (values.size() + 1) * sizeof(T)));
 	gpu_write(buffer, std::as_bytes(std::span(values)));
+}
+
+// Has `ask` fill a buffer with so many values, and waits for them.
+template <typename T, typename Function> std::vector<T> gpu_query(size_t count, Function ask)
+{
+	Buffer answer = {};
+	gpu_fit(answer, count * sizeof(T), Memory::DOWNLOAD);
+	ask(answer);
+	gpu_wait(gpu_submit());
+	std::span<T> values = mapped_as<T>(answer);
+	std::vector<T> copy(values.begin(), values.end());
+	gpu_release(answer);
+	return copy;
 }

@@ -5,6 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+int sphere_count(const Scene &scene)
+{
+	return static_cast<int>(scene.spheres.size());
+}
+
 bool has_disk(const Settings &settings)
 {
 	return settings.hole && settings.disk && settings.outer > disk_inner_edge(settings);

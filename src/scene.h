@@ -19,6 +19,7 @@ struct Scene {
 	bool operator==(const Scene &) const = default;
 };
 
+int sphere_count(const Scene &scene);
 bool has_disk(const Settings &settings);
 double disk_inner_edge(const Settings &settings);   // these three in r_s
 double horizon_in_rs(const Settings &settings);

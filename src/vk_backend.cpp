@@ -2,7 +2,7 @@
 // from the last.
 #include "vk_pipeline.h"
 
-struct Resource {
+struct VulkanResource {
 	VkDeviceMemory memory;
 	VkBuffer buffer;
 	VkImage image;
@@ -16,8 +16,8 @@ struct Submission {
 	VkFence finished;
 };
 
-static struct State {
-	std::array<Resource, MAX_RESOURCES> resources;
+static struct VulkanState {
+	std::array<VulkanResource, MAX_RESOURCES> resources;
 	std::array<Submission, MAX_IN_FLIGHT> submissions;
 	VkCommandPool pool;
 	VkCommandBuffer commands; // being recorded
@@ -106,7 +106,8 @@ static void stop()
 static VkDeviceMemory allocate(const VkMemoryRequirements &needs, Memory memory)
 {
 	constexpr VkMemoryPropertyFlags MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-	VkMemoryPropertyFlags needed = memory == Memory::DEVICE ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : MAPPABLE;
+	constexpr VkMemoryPropertyFlags LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+	VkMemoryPropertyFlags needed = memory == Memory::DEVICE ? LOCAL : MAPPABLE;
 	VkMemoryPropertyFlags wanted = memory == Memory::DOWNLOAD ? MAPPABLE | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed;
 	for (VkMemoryPropertyFlags flags : {wanted, needed})
 		for (uint32_t type = 0; type < vk.memory.memoryTypeCount; type++)
@@ -121,7 +122,7 @@ static VkDeviceMemory allocate(const VkMemoryRequirements &needs, Memory memory)
 
 static void make_buffer(Buffer &buffer, Memory memory)
 {
-	Resource &resource = state.resources[buffer.id];
+	VulkanResource &resource = state.resources[buffer.id];
 	VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
 	                           .size = buffer.size,
 	                           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
@@ -156,7 +157,7 @@ static void make_texture(const Texture &texture)
 	                                         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
 	                                         VK_IMAGE_USAGE_TRANSFER_DST_BIT;
 	constexpr VkImageUsageFlags DEPTH_USES = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-	Resource &resource = state.resources[texture.id];
+	VulkanResource &resource = state.resources[texture.id];
 	bool is_depth = texture.format == Format::DEPTH;
 	uint32_t levels = level_count(texture);
 	VkExtent2D extent = vk_extent(texture.size);
@@ -187,7 +188,7 @@ static void make_pipeline(int id, const PipelineDesc &desc)
 
 static void destroy(int id)
 {
-	Resource &resource = state.resources[id];
+	VulkanResource &resource = state.resources[id];
 	if (!resource.memory && !resource.pipeline)
 		return;
 	for (VkImageView view : resource.levels)

@@ -95,7 +95,7 @@ static Error open_instance(const GpuRequest &request)
 	VkDebugUtilsMessengerCreateInfoEXT messenger = {
 	    .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
 	    .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-	    .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+	    .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, // not advice, which objects to the GENERAL layout
 	    .pfnUserCallback = on_message};
 	if (validate)
 		vk_check(vkCreateDebugUtilsMessengerEXT(vk.instance, &messenger, nullptr, &vk.messenger));

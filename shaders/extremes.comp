@@ -1,0 +1,21 @@
+// The least and greatest finite value in each column of a channel.
+#include "common.glsl"
+
+THREADS(GROUP_WIDTH * GROUP_HEIGHT);
+TEXTURE(0, values);
+BUFFER(0, writeonly, vec2 extremes[]);
+
+void main()
+{
+	ivec2 size = textureSize(values, 0);
+	int x = int(gl_GlobalInvocationID.x);
+	if (x >= size.x)
+		return;
+	vec2 range = vec2(HUGE, -HUGE);
+	for (int y = 0; y < size.y; y++) {
+		float value = texelFetch(values, ivec2(x, y), 0).r;
+		if (abs(value) < HUGE)
+			range = vec2(min(range.x, value), max(range.y, value));
+	}
+	extremes[x] = range;
+}

@@ -1,0 +1,188 @@
+// Kerr null geodesics as power series in Mino time, followed backward from an observer. G = c = M = 1.
+// The state y = (n, u) is a unit vector and 1/r. README.md has the equations.
+#pragma once
+
+#include "camera.glsl"
+
+const int ORDER = 8;
+const int Z = 2, U = 3; // components of y
+
+struct Photon {
+	float E, L;     // with unit energy for the observer
+	float ell;      // L / sin(theta) there, which is finite on the axis
+	float p_theta;
+};
+
+Photon photon_from(Observer from, vec3 aim)
+{
+	float ell = -aim.x * from.girth, L = ell * from.sin_theta;
+	return Photon(from.lapse + from.dragging * L, L, ell, aim.y * from.root_sigma);
+}
+
+// The ray in hand. Time is stretched so that it swings about a radian in each unit.
+Photon photon;
+float mino;            // Mino time in a unit
+vec3 radial_pull;      // u'' = u (x + y u + z u^2)
+vec2 polar_pull;       // n'' = y n_z e_z - (x + 2 y n_z^2) n
+vec4 term[ORDER + 1];  // this step's series for y
+vec2 pull[ORDER - 1];  // and for the two brackets above
+float psi;             // how far frame dragging has turned n, up to this step
+
+void launch(Observer from, vec3 aim)
+{
+	photon = photon_from(from, aim);
+	float a = hole.spin, aE = a * photon.E, ell2 = square(photon.ell), p_theta2 = square(photon.p_theta);
+	float Q = p_theta2 + square(from.e_r.z) * (ell2 - aE * aE);
+	float K = Q + square(photon.L - aE), J = Q + square(photon.L);
+	mino = inversesqrt(ell2 + p_theta2 + 1);
+	radial_pull = mino * mino * vec3(aE * aE - J, 3 * K, -2 * a * a * Q);
+	polar_pull = mino * mino * vec2(J, aE * aE);
+	term[0] = vec4(from.e_r.xyz, from.u);
+	term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz, aim.z * from.plunge);
+	psi = 0;
+}
+
+// Term k of y'' is a convolution of terms up to k, and gives term k + 2 of y.
+void add_term(const int k)
+{
+	vec2 squares = vec2(0); // of n_z and u
+	for (int i = 0; 2 * i < k; i++)
+		squares += term[i].zw * term[k - i].zw;
+	squares = k % 2 == 0 ? 2 * squares + term[k / 2].zw * term[k / 2].zw : 2 * squares;
+	pull[k] = vec2(-2 * polar_pull.y * squares.x, radial_pull.y * term[k].w + radial_pull.z * squares.y);
+	if (k == 0)
+		pull[k] += vec2(-polar_pull.x, radial_pull.x);
+
+	vec4 acceleration = pull[0].xxxy * term[k];
+	for (int i = 1; i <= k; i++)
+		acceleration += pull[i].xxxy * term[k - i];
+	acceleration.z += polar_pull.y * term[k].z;
+	term[k + 2] = acceleration * (1. / ((k + 1) * (k + 2)));
+}
+
+// Written out, because not every compiler unrolls a triangular loop.
+void expand_series()
+{
+	add_term(0), add_term(1), add_term(2), add_term(3), add_term(4), add_term(5), add_term(6);
+}
+
+vec4 y_at(float t)
+{
+	vec4 y = term[ORDER];
+	for (int k = ORDER - 1; k >= 0; k--)
+		y = y * t + term[k];
+	return y;
+}
+
+vec4 slope_at(float t)
+{
+	vec4 y = term[ORDER], slope = y;
+	for (int k = ORDER - 1; k > 0; k--) {
+		y = y * t + term[k];
+		slope = slope * t + y;
+	}
+	return slope;
+}
+
+// Only n_z and u decide it, so that a shader that needs no azimuth takes the same steps without computing one.
+float step_length()
+{
+	const float SINE_TERM = 1. / 40320; // the last of n_x and n_y
+	vec2 last = abs(term[ORDER].zw) + abs(term[ORDER - 1].zw) / ORDER;
+	float u_size = term[0].w + abs(term[1].w);
+	float size = max(max(last.x, last.y / u_size), SINE_TERM);
+	float h = exp2(log2(hole.step_error / size) / ORDER);
+
+	// psi and the delay have a pole at the horizon, which their quadrature must not come near.
+	float gap = hole.u_horizon - term[0].w;
+	float to_pole = gap / (abs(term[1].w) + sqrt(abs(gap * term[2].w)) + TINY);
+	return min(h, (term[1].w > 0 ? 0.55 : 1.2) * to_pole);
+}
+
+// Where a component, which is `last` at h, passes through zero.
+float root_of(const int component, float last, float h)
+{
+	float first = term[0][component], t = h * first / (first - last);
+	for (int newton = 0; newton < 2; newton++)
+		t -= y_at(t)[component] / slope_at(t)[component];
+	return clamp(t, 0., h);
+}
+
+const vec4 GAUSS_NODES = vec4(0.0694318442, 0.3300094782, 0.6699905218, 0.9305681558);
+const vec4 GAUSS_WEIGHTS = vec4(0.1739274226, 0.3260725774, 0.3260725774, 0.1739274226);
+
+float delta_u2(float u) // Delta / r^2
+{
+	return 1 + u * (hole.spin * hole.spin * u - 2);
+}
+
+float psi_rate(float u)
+{
+	return mino * hole.spin * u * (hole.spin * photon.L * u - 2 * photon.E) / delta_u2(u);
+}
+
+float psi_at(float t)
+{
+	float mean = 0;
+	for (int i = 0; i < 4; i++)
+		mean += GAUSS_WEIGHTS[i] * psi_rate(y_at(GAUSS_NODES[i] * t).w);
+	return psi + mean * t;
+}
+
+// Coordinate time grows as r does, without bound. That part, +-(2 ln u - 1/u), is kept out of the quadrature
+// and counted only where the ray turns round and where it ends.
+struct Clock {
+	float smooth_part, inward; // inward is 1 or -1
+};
+
+float tortoise(float u)
+{
+	return 2 * log(u) - 1 / u;
+}
+
+Clock start_clock()
+{
+	return Clock(-2 * log(term[0].w), 1.); // as if at minus the observer's distance
+}
+
+void run_clock(inout Clock clock, float t)
+{
+	float inward = term[1].w + term[2].w * t > 0 ? 1. : -1., a = hole.spin, E = photon.E, mean = 0;
+	for (int i = 0; i < 4; i++) {
+		vec4 y = y_at(GAUSS_NODES[i] * t);
+		float u = y.w, speed = inward * slope_at(GAUSS_NODES[i] * t).w / mino;
+		// Both are (E - speed) / u^2. Far out, the second avoids subtracting nearly equal numbers.
+		float potential = (radial_pull.x + u * (radial_pull.y * (2. / 3) + u * radial_pull.z / 2)) / (mino * mino);
+		float lag = u > 0.2 ? (E - speed) / (u * u) : -potential / (E + speed);
+		float dragged = (4 * E - 2 * a * photon.L * u) / delta_u2(u);
+		mean += GAUSS_WEIGHTS[i] * ((1 + 2 * u) * lag + dragged + a * a * E * y.z * y.z);
+	}
+	clock.smooth_part += mino * mean * t + (clock.inward - inward) * tortoise(term[0].w);
+	clock.inward = inward;
+}
+
+float read_clock(Clock clock, float u) // in r_s/c
+{
+	return (clock.smooth_part + clock.inward * tortoise(u)) / 2;
+}
+
+void advance(float t)
+{
+	psi = psi_at(t);
+	vec4 y = y_at(t), slope = slope_at(t);
+	term[0] = y;
+	term[1] = slope;
+}
+
+struct Point {
+	vec3 position, velocity; // in r_s
+	float growth;            // u' / u
+};
+
+Point point_at(float t)
+{
+	vec4 y = y_at(t), slope = slope_at(t);
+	float turn = psi_at(t), cosine = cos(turn), sine = sin(turn), r = 0.5 / y.w, growth = slope.w / y.w;
+	vec3 velocity = slope.xyz - growth * y.xyz + psi_rate(y.w) * vec3(-y.y, y.x, 0);
+	return Point(r * turn_about_z(y.xyz, cosine, sine), r * turn_about_z(velocity, cosine, sine), growth);
+}

@@ -1,0 +1,14 @@
+// Traces the lattice's nodes, as if there were no spheres.
+#include "lattice.glsl"
+
+THREAD_PER_PIXEL;
+OUTPUT(0, new_nodes);
+
+void main()
+{
+	ivec2 node = THIS_PIXEL;
+	if (outside(node, imageSize(new_nodes)))
+		return;
+	End end = trace(aim_at(NODE_SPACING * node + ivec2(0, BAND_TOP)));
+	imageStore(new_nodes, node, vec4(place_of(end), signature_of(end)));
+}

@@ -1,0 +1,30 @@
+// Shades the smooth cells of the list that the variant names, a column to each thread, from interpolated rays.
+#include "lens_shade.glsl"
+
+THREADS(LIST_THREADS);
+
+void main()
+{
+	int list = VARIANT >> FIRST_OWN_BIT;
+	int index = int(gl_GlobalInvocationID.x) / CELL, x = int(gl_GlobalInvocationID.x) % CELL;
+	if (index >= heads[list].count)
+		return;
+	ivec2 cell = listed_cell(list, index);
+	bool in_shadow = hit_in(int(node_of(cell, 1, 1).w)) == HIT_HOLE;
+	Column column = column_of(cell, x + SAMPLE_OFFSET.x);
+	for (int y = 0; y < CELL; y++) {
+		ivec2 pixel = corner_of(cell) + ivec2(x, y);
+		Footprint seen = interpolate(column, y + SAMPLE_OFFSET.y);
+		Photon arriving = photon_from(view.camera, aim_at(pixel + SAMPLE_OFFSET));
+		if (HAS(ONLY_GEOMETRY)) {
+			add_geometry(pixel, seen.place, list);
+			continue;
+		}
+		Sight sight = see_hole();
+		if (list == LIST_SKY)
+			sight = see_sky(seen, arriving);
+		else if (!in_shadow)
+			sight = see_disk(seen, arriving);
+		add_sample(pixel, sight);
+	}
+}

@@ -1,0 +1,18 @@
+// Traces one sample of every pixel in the rough cells, into the pool. With args.w, it has been traced before.
+#include "lattice.glsl"
+
+THREADS(LIST_THREADS);
+BUFFER(4, writeonly, uvec4 pool[]);
+
+void main()
+{
+	int index = int(gl_GlobalInvocationID.x) / CELL_PIXELS, within = int(gl_GlobalInvocationID.x) % CELL_PIXELS;
+	if (index >= heads[LIST_ROUGH].count || (args.w != 0 && pool_holds_all()))
+		return;
+	ivec2 pixel = corner_of(listed_cell(LIST_ROUGH, index)) + ivec2(within % CELL, within / CELL);
+	End end = trace(aim_at(pixel + SAMPLE_OFFSET));
+	uvec3 place = floatBitsToUint(place_of(end));
+	if (HAS(WITH_SPHERES) && end.hit == HIT_SPHERE)
+		place = uvec3(pack_unit(end.contact.normal), pack_unit(end.contact.heading), 0);
+	pool[pool_start(index) + within] = uvec4(place, signature_of(end));
+}

@@ -1,0 +1,20 @@
+// An icosphere's facet, with smooth normals, and with its edges drawn if args.y is set.
+#include "raster.glsl"
+
+layout(location = 0) flat in int sphere;
+layout(location = 1) in vec3 surface;
+layout(location = 2) in vec3 barycentric;
+
+void main()
+{
+	vec4 shape = balls[sphere].shape;
+	vec3 heading = world_direction(view.camera, aim_at(gl_FragCoord.xy));
+	vec3 normal = is_inside(position_of(view.camera), shape) ? -normalize(surface) : normalize(surface);
+	float depth = length(seen_from_camera(shape.xyz + shape.w * surface));
+	vec3 radiance = ball_radiance(sphere, normal, heading, max(view.pixel * depth / shape.w, 1e-9));
+
+	vec3 from_edges = barycentric / max(fwidth(barycentric), TINY);
+	float wire = args.y * saturate(max(view.height / 1400, 0.4) + 0.5 - min(from_edges.x, min(from_edges.y, from_edges.z)));
+	vec3 ink = luminance(radiance) > 0.1 * moment.outline_radiance ? vec3(0) : vec3(0.5 * moment.outline_radiance);
+	write_fragment(mix(radiance, ink, 0.85 * wire), 1., depth);
+}

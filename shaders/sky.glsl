@@ -1,0 +1,91 @@
+// The sky's light: sharp, within a pixel's footprint, or blurred for a rough surface.
+#pragma once
+
+#include "lighting.h"
+#include "stars.glsl"
+
+TEXTURE(0, sky);
+TEXTURE(1, fading_sky);
+TEXTURE(2, atlas);
+TEXTURE(3, fading_atlas);
+
+const int MAX_TAPS = 6;
+
+vec3 in_sky_frame(vec3 v)
+{
+	return turn_about_z(v, light.sky_cos, -light.sky_sin);
+}
+
+// The rate is worked out from the direction's, not from neighbouring texture coordinates, so there is no seam.
+vec2 uv_rate(vec3 direction, vec3 rate)
+{
+	float ring2 = max(dot(direction.xy, direction.xy), 1e-12);
+	float turn = (direction.y * rate.x - direction.x * rate.y) / ring2;
+	float tilt = (direction.z * dot(direction.xy, rate.xy) - ring2 * rate.z) * inversesqrt(ring2);
+	return vec2(clamp(turn, -PI, PI) / (2 * PI), tilt / PI);
+}
+
+// Taps along the footprint's long axis, from the level that suits its short one.
+vec3 filtered(sampler2D image, vec2 uv, vec2 dx, vec2 dy)
+{
+	vec2 size = textureSize(image, 0), x = dx * size, y = dy * size;
+	float longer = sqrt(max(dot(x, x), dot(y, y)));
+	float shorter = max(abs(x.x * y.y - x.y * y.x) / max(longer, TINY), max(longer / MAX_TAPS, 1.));
+	vec2 axis = dot(x, x) > dot(y, y) ? dx : dy;
+	// The taps spread out from a point as the footprint lengthens, so no edge shows where a second joins the first.
+	float aspect = max(longer / shorter, 1.), taps = ceil(aspect - 0.1), lod = log2(shorter);
+	vec2 stride = axis * (1 - 1 / aspect) / max(taps - 1, 1.);
+	vec3 sum = vec3(0);
+	for (float tap = 0; tap < taps; tap++)
+		sum += textureLod(image, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
+	return sum / taps;
+}
+
+vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
+{
+	direction = in_sky_frame(direction), dx = in_sky_frame(dx), dy = in_sky_frame(dy);
+	vec2 uv = equirect_uv(direction), uv_dx = uv_rate(direction, dx), uv_dy = uv_rate(direction, dy);
+	vec3 radiance = light.sky_gains.x * filtered(sky, uv, uv_dx, uv_dy);
+	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
+		radiance += light.sky_gains.y * filtered(fading_sky, uv, uv_dx, uv_dy);
+	if (HAS(WITH_STARS) && light.sky_gains.z > 0)
+		radiance += light.sky_gains.z * stars(direction, dx, dy);
+	return radiance;
+}
+
+vec3 atlas_level(vec2 uv, int level)
+{
+	vec2 texel = (uv * atlas_cells(level) + vec2(0.5, 0.5 + atlas_top(level))) / vec2(ATLAS_WIDTH, ATLAS_HEIGHT);
+	vec3 radiance = light.sky_gains.x * textureLod(atlas, texel, 0).rgb;
+	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
+		radiance += light.sky_gains.y * textureLod(fading_atlas, texel, 0).rgb;
+	return radiance;
+}
+
+vec3 sky_irradiance(vec3 normal) // over pi
+{
+	return atlas_level(equirect_uv(in_sky_frame(normal)), ATLAS_LEVELS - 1);
+}
+
+// As a GGX surface reflects it. Below the atlas's first roughness, the sky's own levels stand in for the lobe's core.
+vec3 sky_blurred(vec3 direction, float roughness, float footprint)
+{
+	float level = max(roughness - FIRST_ROUGHNESS, 0.) / ROUGHNESS_STEP;
+	int lower = min(int(level), ATLAS_LEVELS - 2);
+	vec2 uv = equirect_uv(in_sky_frame(direction));
+	vec3 radiance = mix(atlas_level(uv, lower), atlas_level(uv, lower + 1), level - lower);
+	if (roughness < FIRST_ROUGHNESS) {
+		vec3 east = normalize(vec3(-direction.y, direction.x, 0) + vec3(1e-9, 0, 0));
+		float width = length(vec2(footprint, 1.5 * roughness * roughness));
+		vec3 core = sky_sharp(direction, width * east, width * cross(direction, east));
+		radiance = mix(core, radiance, square(square(roughness / FIRST_ROUGHNESS)));
+	}
+	return radiance;
+}
+
+vec3 background(vec3 direction, vec3 dx, vec3 dy)
+{
+	if (HAS(WITH_BLUR))
+		return light.sky_gains.w * sky_blurred(direction, light.sky_roughness, max(length(dx), length(dy)));
+	return light.sky_gains.w * sky_sharp(direction, dx, dy);
+}

@@ -1,0 +1,14 @@
+// A level of the sky from level args.x, by solid angle. The last, of one texel, is the sky's mean.
+#include "sky_patch.glsl"
+
+THREAD_PER_PIXEL;
+OUTPUT(0, smaller);
+
+void main()
+{
+	ivec2 pixel = THIS_PIXEL, size = imageSize(smaller);
+	if (outside(pixel, size))
+		return;
+	vec4 power = sky_patch(pixel, size, args.x).power;
+	imageStore(smaller, pixel, vec4(min(power.rgb / power.a, 65504.), 1));
+}

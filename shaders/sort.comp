@@ -1,0 +1,38 @@
+// Orders args.x spheres from back to front, as seen from amounts.xyz, by Batcher's bitonic network. In this form
+// every comparison faces the same way, so places past the end can be left out, and any count works.
+#include "common.glsl"
+#include "world.h"
+
+const int SORT_THREADS = 256;
+THREADS(SORT_THREADS);
+BUFFER(0, readonly, Ball balls[]);
+BUFFER(3, coherent, Ranked order[]);
+
+// Compares each place with the one whose index differs from it in the bits of `mask`.
+void exchange(int mask)
+{
+	memoryBarrierBuffer();
+	barrier();
+	for (int place = int(gl_LocalInvocationID.x); place < args.x; place += SORT_THREADS) {
+		int partner = place ^ mask;
+		if (partner > place && partner < args.x && order[place].farness < order[partner].farness) {
+			Ranked nearer = order[place];
+			order[place] = order[partner];
+			order[partner] = nearer;
+		}
+	}
+}
+
+void main()
+{
+	// The length of a tangent, squared, puts spheres of any sizes in the right order; the centre's distance does not.
+	for (int sphere = int(gl_LocalInvocationID.x); sphere < args.x; sphere += SORT_THREADS) {
+		vec4 shape = balls[sphere].shape;
+		order[sphere] = Ranked(abs(length2(shape.xyz - amounts.xyz) - square(shape.w)), sphere);
+	}
+	for (int run = 2; run < 2 * args.x; run *= 2) {
+		exchange(run - 1);
+		for (int gap = run / 4; gap > 0; gap /= 2)
+			exchange(gap);
+	}
+}

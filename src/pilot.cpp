@@ -1,0 +1,137 @@
+#include "pilot.h"
+
+#include "scene.h"
+
+#include <algorithm>
+#include <cmath>
+
+constexpr double AT_REST = 1e-3;   // a speed, or an angle still to turn, that counts as none
+constexpr double LOOK_SPEED = 1;   // fields of view a second
+constexpr double STRIDE_RATE = 22; // radians of bob for each distance flown
+
+void start_move(Pilot &pilot, int move)
+{
+	if (!pilot.held[move])
+		pilot.ticks_owed[move] += TICKS_PER_KEY;
+	pilot.held[move] = true;
+}
+
+static bool is_active(const Pilot &pilot, int move)
+{
+	return pilot.held[move] || pilot.ticks_owed[move] > 0;
+}
+
+int move_axis(const Pilot &pilot, Move positive)
+{
+	return is_active(pilot, positive) - is_active(pilot, positive + 1);
+}
+
+bool is_moving(const Pilot &pilot)
+{
+	for (int move = 0; move < MOVE_COUNT; move++)
+		if (is_active(pilot, move))
+			return true;
+	return glms_vec3_norm(pilot.velocity) > 0 || glms_vec2_norm(pilot.look) > 0;
+}
+
+static double within_reach(const Settings &settings, double distance)
+{
+	return std::clamp(distance, nearest_distance(settings), find_setting("distance")->most);
+}
+
+static double turned(double angle, double by)
+{
+	return by == 0 ? angle : rounded_sum(std::remainder(angle + by, 360), 0);
+}
+
+static void orbit(Settings &settings, double right, double up)
+{
+	Camera camera = camera_in(settings);
+	camera.azimuth = turned(camera.azimuth, right);
+	camera.inclination = up == 0 ? camera.inclination : std::clamp(rounded_sum(camera.inclination, -up), 0.0, 180.0);
+	set_camera(settings, camera);
+}
+
+void zoom_camera(Settings &settings, double factor)
+{
+	Camera camera = camera_in(settings);
+	camera.distance = factor == 1 ? camera.distance : within_reach(settings, rounded_sum(camera.distance * factor, 0));
+	set_camera(settings, camera);
+}
+
+static void tick_orbit(Pilot &pilot, Settings &settings)
+{
+	orbit(settings, ORBIT_SPEED * TICK * move_axis(pilot, RIGHT), ORBIT_SPEED * TICK * move_axis(pilot, AHEAD));
+	zoom_camera(settings, std::exp(-ZOOM_SPEED * TICK * move_axis(pilot, RISE)));
+	Camera camera = camera_in(settings);
+	camera.yaw = turned(camera.yaw, pilot.look.x);
+	camera.pitch = turned(camera.pitch, pilot.look.y);
+	set_camera(settings, camera);
+	pilot.velocity = {};
+	pilot.look = {};
+}
+
+// Right is about the world's vertical, as a walker turns, so that looking round never tilts the horizon.
+static void turn_head(Basis &axes, vec2s degrees)
+{
+	for (vec3s *axis : {&axes.up, &axes.forward})
+		*axis = glms_vec3_rotate(glms_vec3_rotate(*axis, glm_rad(degrees.y), axes.right), glm_rad(-degrees.x), make_vec3(0, 0, 1));
+}
+
+static void tick_flight(Pilot &pilot, Settings &settings)
+{
+	Camera camera = camera_in(settings);
+	Basis axes = camera_axes(camera);
+	vec3s push = along_basis(axes, make_vec3(move_axis(pilot, RIGHT), move_axis(pilot, RISE), move_axis(pilot, AHEAD)));
+	pilot.velocity = scaled(glms_vec3_add(pilot.velocity, scaled(push, FLY_ACCELERATION * TICK)), std::exp(-FLY_FRICTION * TICK));
+	if (glms_vec3_norm(pilot.velocity) < AT_REST)
+		pilot.velocity = {};
+	vec2s turn = glms_vec2_norm(pilot.look) < AT_REST ? pilot.look : glms_vec2_scale(pilot.look, -std::expm1(-LOOK_SMOOTHING * TICK));
+	pilot.look = glms_vec2_sub(pilot.look, turn);
+	if (glms_vec3_norm(pilot.velocity) == 0 && glms_vec2_norm(turn) == 0)
+		return;
+
+	pilot.stride += STRIDE_RATE * TICK * glms_vec3_norm(pilot.velocity);
+	turn_head(axes, turn);
+	if (glms_vec3_norm(pilot.velocity) > 0)
+		place_camera(camera, glms_vec3_add(camera_position(camera), scaled(pilot.velocity, camera.distance * TICK)));
+	camera.distance = within_reach(settings, camera.distance);
+	aim_camera(camera, axes.forward, axes.up);
+	set_camera(settings, camera);
+}
+
+void tick_pilot(Pilot &pilot, Settings &settings, bool looking)
+{
+	if (!is_moving(pilot))
+		return;
+	double look_step = looking * LOOK_SPEED * TICK * camera_in(settings).fov;
+	pilot.look = glms_vec2_add(pilot.look, make_vec2(look_step * move_axis(pilot, LOOK_RIGHT), look_step * move_axis(pilot, LOOK_UP)));
+	if (settings.fly)
+		tick_flight(pilot, settings);
+	else
+		tick_orbit(pilot, settings);
+	for (int &ticks : pilot.ticks_owed)
+		ticks = std::max(ticks - 1, 0);
+}
+
+void settle_camera(Pilot pilot, Settings &settings)
+{
+	pilot.held = {};
+	while (is_moving(pilot))
+		tick_pilot(pilot, settings, true);
+}
+
+void drag_camera(Pilot &pilot, Settings &settings, vec2s heights)
+{
+	double fov = camera_in(settings).fov;
+	if (settings.fly)
+		pilot.look = glms_vec2_add(pilot.look, make_vec2(2 * fov * heights.x, -2 * fov * heights.y));
+	else
+		orbit(settings, -DRAG_DEGREES * heights.x, DRAG_DEGREES * heights.y);
+}
+
+double head_bob(const Pilot &pilot, const Settings &settings)
+{
+	constexpr double TOP_SPEED = FLY_ACCELERATION / FLY_FRICTION;
+	return settings.head_bob ? HEAD_BOB_DEGREES * std::sin(pilot.stride) * glms_vec3_norm(pilot.velocity) / TOP_SPEED : 0;
+}

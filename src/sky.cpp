@@ -1,0 +1,168 @@
+#include "sky.h"
+
+#include "config.h"
+#include "shaders/choices.h"
+#include "shaders/lighting.h"
+#include "text.h"
+#include "timing.h"
+
+#include <algorithm>
+
+constexpr Size PAINTED_SIZE = {2048, 1024};
+constexpr int TREE_SOURCE_WIDTH = 1024; // the quadtree's leaves are summed from a level no wider than twice this
+constexpr int TREE_THREADS = 32;
+
+static void release_image(SkyTextures &image)
+{
+	gpu_release(image.radiance);
+	gpu_release(image.atlas);
+	image = {};
+}
+
+static void make_radiance(SkyTextures &image, Size size, float scale)
+{
+	gpu_fit(image.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::AROUND, .mipmapped = true});
+	image.scale = scale;
+	image.levels = 1;
+}
+
+static void begin_sky(Sky &sky, const std::string &name)
+{
+	sky.wanted = name;
+	release_image(sky.coming);
+	int built_in = find_name(split(SKY_NAMES), name);
+	bool from_file = built_in < 0 && name != sky.shown.name;
+	if (from_file && gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
+		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
+	if (sky.band.id)
+		loader_request(sky.loader, from_file ? name : "");
+	if (name == sky.shown.name)
+		return;
+	sky.coming.name = name;
+	if (built_in >= 0) {
+		make_radiance(sky.coming, PAINTED_SIZE, 1);
+		gpu_dispatch_pixels({"sky_paint", built_in}, {.images = {{{sky.coming.radiance}}}}, PAINTED_SIZE);
+		sky.coming.rows = PAINTED_SIZE.height;
+	}
+}
+
+static void return_band(Sky &sky, bool may_wait)
+{
+	if (sky.band_read && may_wait)
+		gpu_wait(sky.band_read);
+	if (sky.band_read && gpu_done(sky.band_read)) {
+		loader_give_back(sky.loader);
+		sky.band_read = 0;
+	}
+}
+
+static Error upload_band(Sky &sky, bool may_wait)
+{
+	std::optional<SkyBand> band = loader_take(sky.loader, may_wait);
+	if (!band)
+		return {};
+	if (band->error) {
+		release_image(sky.coming);
+		return band->error;
+	}
+	make_radiance(sky.coming, band->size, band->scale);
+	gpu_upload(sky.band, sky.coming.radiance, {band->first_row, band->row_count});
+	sky.band_read = gpu_submit();
+	sky.coming.rows += band->row_count;
+	return {};
+}
+
+// A large level is a slice by itself; the small ones go together.
+static void filter_levels(SkyTextures &image)
+{
+	for (size_t texels = 0; image.levels < level_count(image.radiance) && texels < area(PAINTED_SIZE); image.levels++) {
+		Size size = level_size(image.radiance.size, image.levels);
+		gpu_dispatch_pixels({"sky_mip"},
+		                    {.textures = {image.radiance}, .images = {{{image.radiance, image.levels}}}, .args = {image.levels - 1}},
+		                    size);
+		texels += area(size);
+	}
+}
+
+static void build_tree(Sky &sky, const SkyTextures &image)
+{
+	int source = 0;
+	while (std::max(image.radiance.size.width, image.radiance.size.height) >> source > 2 * TREE_SOURCE_WIDTH)
+		source++;
+	gpu_fit(sky.tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3);
+	for (int level = 0; level < TREE_LEVELS; level++)
+		gpu_dispatch({"sky_tree"}, {.buffers = {sky.tree}, .textures = {image.radiance}, .args = {level, source}},
+		             {(TREE_LEAVES >> 2 * level) / TREE_THREADS, 1});
+}
+
+static void bake_atlas_rows(Sky &sky, SkyTextures &image)
+{
+	if (image.atlas_rows == 0) {
+		gpu_fit(image.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
+		build_tree(sky, image);
+	}
+	int count = std::min((gpu_info().software ? 2 : 12) * GROUP_HEIGHT, ATLAS_HEIGHT - image.atlas_rows);
+	gpu_dispatch_rows({"sky_atlas"}, {.buffers = {sky.tree}, .images = {{{image.atlas}}}}, ATLAS_WIDTH,
+	                  {image.atlas_rows, count});
+	image.atlas_rows += count;
+}
+
+Texture finished_atlas(const SkyTextures &image)
+{
+	return image.atlas_rows == ATLAS_HEIGHT ? image.atlas : Texture{};
+}
+
+static bool needs_atlas(const SkyTextures &image, const SkyRequest &request)
+{
+	return request.lit && image.radiance.id && !finished_atlas(image).id;
+}
+
+bool sky_ready(const Sky &sky, const SkyRequest &request)
+{
+	return sky.wanted == request.name && sky.coming.name.empty() && !needs_atlas(sky.shown, request);
+}
+
+Error step_sky(Sky &sky, const SkyRequest &request, bool may_wait)
+{
+	return_band(sky, may_wait);
+	if (sky_ready(sky, request))
+		return {};
+	time_pass("sky");
+	SkyTextures &coming = sky.coming;
+	if (sky.wanted != request.name) {
+		begin_sky(sky, request.name);
+	} else if (needs_atlas(sky.shown, request)) {
+		coming.atlas_rows = 0; // they share the tree
+		bake_atlas_rows(sky, sky.shown);
+		sky.version += !needs_atlas(sky.shown, request);
+	} else if (!coming.radiance.id || coming.rows < coming.radiance.size.height) {
+		return upload_band(sky, may_wait);
+	} else if (coming.levels < level_count(coming.radiance)) {
+		filter_levels(coming);
+	} else if (needs_atlas(coming, request)) {
+		bake_atlas_rows(sky, coming);
+	} else {
+		release_image(sky.fading);
+		sky.fading = std::exchange(sky.shown, std::exchange(coming, {}));
+		sky.shown.atlas_rows = finished_atlas(sky.shown).id ? ATLAS_HEIGHT : 0;
+		sky.fade = 0;
+		sky.version++;
+	}
+	return {};
+}
+
+void fade_sky(Sky &sky, double seconds)
+{
+	sky.fade = std::min(sky.fade + seconds / SKY_FADE_SECONDS, 1.0);
+	if (sky.fade == 1)
+		release_image(sky.fading);
+}
+
+void release_sky(Sky &sky)
+{
+	loader_stop(sky.loader);
+	for (SkyTextures *image : {&sky.shown, &sky.fading, &sky.coming})
+		release_image(*image);
+	gpu_release(sky.band);
+	gpu_release(sky.tree);
+}

@@ -1,0 +1,235 @@
+#include "window.h"
+
+#include "keyboard.h"
+#include "mouse.h"
+#include "pacer.h"
+#include "screen.h"
+#include "timing.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+constexpr size_t FRAMES_GRAPHED = 120;
+constexpr double BACKGROUND_POLL_SECONDS = 0.004;
+
+// GLFW's callbacks carry no typed context, and there is only one window.
+static struct Window {
+	GLFWwindow *handle;
+	App *app;
+	std::string last_error;
+	std::string place; // of the key whose character is about to arrive
+	vec2s cursor;
+	bool exposed;      // something happened that the screen does not show yet
+	Size size;         // the `window` setting, as last applied or reported
+	Box windowed;      // to return to from fullscreen
+} window;
+
+static std::string named_key(int key)
+{
+	constexpr int NAMED_RUN = GLFW_KEY_END - GLFW_KEY_ESCAPE + 1; // KEY_NAMES starts in GLFW's order
+	static const Words names = split(KEY_NAMES);
+	if (key >= GLFW_KEY_ESCAPE && key <= GLFW_KEY_END)
+		return names[key - GLFW_KEY_ESCAPE];
+	if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12)
+		return names[NAMED_RUN + 1 + key - GLFW_KEY_F1];
+	return key == GLFW_KEY_KP_ENTER ? "enter" : "";
+}
+
+static void press(const Keystroke &key)
+{
+	press_key(*window.app, key);
+	window.exposed = true;
+}
+
+static void on_key(GLFWwindow *, int key, int scancode, int action, int mods)
+{
+	bool has_letter = key > GLFW_KEY_SPACE && key <= GLFW_KEY_GRAVE_ACCENT;
+	window.place = has_letter ? lowercase(std::string{static_cast<char>(key)}) : "";
+	if (action == GLFW_RELEASE)
+		return release_key(*window.app, std::exchange(window.place, ""));
+	Modifiers modifiers = {(mods & GLFW_MOD_CONTROL) != 0, (mods & GLFW_MOD_ALT) != 0, (mods & GLFW_MOD_SHIFT) != 0};
+	std::string name = named_key(key);
+	if (name.empty() && (modifiers.ctrl || modifiers.alt)) { // these type no character
+		const char *printed = glfwGetKeyName(key, scancode);
+		name = printed && strlen(printed) == 1 ? printed : window.place;
+	}
+	if (!name.empty())
+		press({key_name(modifiers, name)});
+}
+
+static void on_character(GLFWwindow *, unsigned code)
+{
+	press({code == ' ' ? "space" : Path(std::u32string(1, code)).string(), window.place});
+}
+
+static void on_cursor(GLFWwindow *, double x, double y)
+{
+	App &app = *window.app;
+	Size size = {};
+	glfwGetWindowSize(window.handle, &size.width, &size.height);
+	window.cursor = make_vec2(x * app.screen.width / std::max(size.width, 1), y * app.screen.height / std::max(size.height, 1));
+	window.exposed |= move_mouse(app, window.cursor);
+}
+
+static void on_button(GLFWwindow *, int button, int action, int)
+{
+	if (button == GLFW_MOUSE_BUTTON_LEFT)
+		(action == GLFW_PRESS ? press_mouse : release_mouse)(*window.app, window.cursor);
+	window.exposed = true;
+}
+
+static void on_drop(GLFWwindow *, int count, const char **paths)
+{
+	for (const char *path : std::span(paths, count))
+		drop_file(*window.app, path);
+	window.exposed = true;
+}
+
+static void on_close(GLFWwindow *)
+{
+	glfwSetWindowShouldClose(window.handle, GLFW_FALSE);
+	request_quit(*window.app);
+	window.exposed = true;
+}
+
+static void listen()
+{
+	glfwSetKeyCallback(window.handle, on_key);
+	glfwSetCharCallback(window.handle, on_character);
+	glfwSetMouseButtonCallback(window.handle, on_button);
+	glfwSetCursorPosCallback(window.handle, on_cursor);
+	glfwSetScrollCallback(window.handle, [](GLFWwindow *, double, double up) { turn_wheel(*window.app, up); });
+	glfwSetDropCallback(window.handle, on_drop);
+	glfwSetWindowCloseCallback(window.handle, on_close);
+	glfwSetWindowRefreshCallback(window.handle, [](GLFWwindow *) { window.exposed = true; });
+}
+
+static Error open_window(GpuRequest request)
+{
+	const Settings &settings = window.app->scene.settings;
+	Size size = settings.window.width ? settings.window : settings.size;
+	if (const GLFWvidmode *mode = glfwGetPrimaryMonitor() ? glfwGetVideoMode(glfwGetPrimaryMonitor()) : nullptr) {
+		double fit = std::min({1.0, 1.0 * mode->width / size.width, 1.0 * mode->height / size.height}); // a poster's size, say
+		size = {std::max(nearest_int(fit * size.width), 1), std::max(nearest_int(fit * size.height), 1)};
+	}
+	glfwWindowHint(GLFW_CLIENT_API, request.backend == BACKEND_GL ? GLFW_OPENGL_API : GLFW_NO_API);
+	glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+	glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 4);
+	glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+	glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, request.debug);
+	glfwWindowHint(GLFW_DEPTH_BITS, 0);
+	glfwWindowHint(GLFW_STENCIL_BITS, 0);
+	glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+	request.window = window.handle = glfwCreateWindow(size.width, size.height, "isco", nullptr, nullptr);
+	if (!window.handle)
+		return {"cannot open a window: " + window.last_error};
+	Error error = gpu_start(request);
+	if (error)
+		glfwDestroyWindow(window.handle);
+	window.size = settings.window;
+	return error;
+}
+
+static void obey_settings(const Settings &settings)
+{
+	Box &box = window.windowed;
+	GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+	bool is_fullscreen = glfwGetWindowMonitor(window.handle) != nullptr;
+	if (settings.fullscreen && !is_fullscreen && monitor) {
+		const GLFWvidmode *mode = glfwGetVideoMode(monitor);
+		glfwGetWindowPos(window.handle, &box.x, &box.y);
+		glfwGetWindowSize(window.handle, &box.width, &box.height);
+		glfwSetWindowMonitor(window.handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+	} else if (!settings.fullscreen && is_fullscreen) {
+		glfwSetWindowMonitor(window.handle, nullptr, box.x, box.y, box.width, box.height, GLFW_DONT_CARE);
+	} else if (!is_fullscreen && std::exchange(window.size, settings.window) != settings.window && settings.window.width) {
+		glfwSetWindowSize(window.handle, settings.window.width, settings.window.height);
+	}
+}
+
+// A resize is only noticed here, between frames. False if there are no pixels to draw.
+static bool measure_screen(App &app)
+{
+	Size size = {};
+	float scale = 1;
+	glfwGetFramebufferSize(window.handle, &size.width, &size.height);
+	glfwGetWindowContentScale(window.handle, &scale, nullptr);
+	if (area(size) == 0 || glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED))
+		return false;
+	window.exposed |= size != app.screen || scale != app.screen_scale;
+	app.screen = {std::min(size.width, gpu_info().max_side), std::min(size.height, gpu_info().max_side)};
+	app.screen_scale = scale;
+	return true;
+}
+
+static void draw(App &app, Pacer &pacer, double started)
+{
+	const Settings &settings = app.scene.settings;
+	const Texture &screen = compose_screen(app, pace_frame(pacer, app));
+	end_timed_frame();
+	gpu_present(screen, settings.vsync);
+	trace_cpu("frame", started);
+	if (settings.frame_cap > 0)
+		std::this_thread::sleep_for(std::chrono::duration<double>(started + 1.0 / settings.frame_cap - seconds_now()));
+	app.frame_seconds.push_back(seconds_now() - started);
+	if (app.frame_seconds.size() > FRAMES_GRAPHED)
+		app.frame_seconds.pop_front();
+}
+
+static void wait_for_events(const App &app, bool animated, bool working)
+{
+	double timeout = working || is_moving(app.pilot) ? BACKGROUND_POLL_SECONDS : INFINITY;
+	for (const Note &note : app.notes)
+		timeout = std::min(timeout, note.until - app.clock);
+	if (animated)
+		glfwPollEvents();
+	else if (std::isinf(timeout))
+		glfwWaitEvents();
+	else
+		glfwWaitEventsTimeout(std::max(timeout, 1e-3));
+}
+
+static void run_frames(App &app)
+{
+	Pacer pacer = {};
+	size_t notes_shown = 0;
+	for (double last = seconds_now(); !app.quit;) {
+		double started = seconds_now();
+		run_clock(app, started - std::exchange(last, started));
+		obey_settings(app.scene.settings);
+		bool visible = measure_screen(app), was_exporting = !app.exports.empty();
+		bool working = step_background(app, false);
+		window.exposed |= was_exporting || is_moving(app.pilot) || std::exchange(notes_shown, app.notes.size()) != app.notes.size();
+		if (visible && (std::exchange(window.exposed, false) || wants_frame(pacer, app)))
+			draw(app, pacer, started);
+		else if (working)
+			gpu_submit();
+
+		bool was_still = !app.playing && !is_moving(app.pilot);
+		wait_for_events(app, visible && (!was_still || wants_frame(pacer, app)), working);
+		if (was_still) { // what has just begun was not going on all through the sleep
+			double woken = seconds_now();
+			app.clock += woken - std::exchange(last, woken);
+		}
+	}
+}
+
+void run_window(App &app)
+{
+	window.app = &app;
+	app.windowed = true;
+	glfwSetErrorCallback([](int, const char *why) { window.last_error = why; });
+	if (!glfwInit())
+		die("cannot open a window (" + window.last_error + "); -o PATH renders with no display");
+	start_backend(app, open_window);
+	check(use_lut(app.renderer.post, app.scene.settings.lut));
+	measure_screen(app);
+	play_keys(app, app.options.keys);
+	listen();
+	run_frames(app);
+	stop_app(app);
+	glfwTerminate();
+}
