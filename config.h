@@ -20,21 +20,21 @@
 
 GROUP(HOLE)
 SWITCH  (hole,        true,                                "the black hole; off is flat space with no disk")
-NUMBER  (spin,        0.9,     -0.998,  0.998,   0.02,     "a/M; negative turns the hole against the disk")
+NUMBER  (spin,        0.4,     -0.998,  0.998,   0.02,     "a/M; negative turns the hole against the disk")
 SCALE   (mass,        4.297e6, 1e-20,   1e15,    1.25,     "solar masses; sets metres and seconds in read-outs and headers")
 
 GROUP(DISK)
 SWITCH  (disk,        true,                                "the accretion disk")
 NUMBER  (inner,       0,       0,       100000,  0.25,     "inner edge in r_s; never inside the ISCO")
-SCALE   (outer,       11,      0,       100000,  1.05,     "outer edge in r_s")
-SCALE   (temperature, 4600,    100,     1e9,     1.05,     "the disk's peak temperature in kelvin")
+SCALE   (outer,       10,      0,       100000,  1.05,     "outer edge in r_s")
+SCALE   (temperature, 3900,    100,     1e9,     1.05,     "the disk's peak temperature in kelvin")
 SCALE   (brightness,  1,       0,       1e6,     1.1,      "the disk's gain")
 NUMBER  (turbulence,  0.7,     0,       1,       0.05,     "strength of the disk's texture")
 NUMBER  (time,        0,       -1e9,    1e9,     0.1,      "the animation clock in seconds")
 SCALE   (speed,       5,       0,       1000,    1.25,     "how many r_s/c pass in a second of that clock")
 
 GROUP(CAMERA)
-SCALE   (distance,    24,      0.5,     100000,  1.05,     "from the hole in r_s; at least 1.02 times the horizon")
+SCALE   (distance,    26,      0.5,     100000,  1.05,     "from the hole in r_s; at least 1.02 times the horizon")
 NUMBER  (inclination, 82,      0,       180,     1,        "angle from the spin axis")
 NUMBER  (azimuth,     0,       -1e6,    1e6,     2,        "angle round the spin axis")
 NUMBER  (yaw,         0,       -1e6,    1e6,     1,        "turn to the right, away from the hole")
@@ -65,7 +65,7 @@ FILENAME(lut,         "none",  "none",                     "a .cube colour table
 LIST    (fx,          FX_BLOOM | FX_DITHER, FX_NAMES,      "the effects in use")
 
 GROUP(EFFECTS)
-NUMBER  (bloom_amount,      0.12, 0,    1,       0.01,     "share of the light that bloom spreads")
+NUMBER  (bloom_amount,      0.2,  0,    1,       0.01,     "share of the light that bloom spreads")
 NUMBER  (dof_focus,         0,    0,    1e6,     0.5,      "distance in focus, in r_s; 0 is the hole's")
 NUMBER  (dof_aperture,      1,    0,    5,       0.1,      "blur radius of the sky, in percent of the height")
 NUMBER  (shutter,           180,  0,    360,     15,       "motion blur's shutter angle; 360 is a whole frame")
@@ -95,6 +95,7 @@ SCALE   (bin_width,   0.01,    0.001,   0.5,     1.25,     "width in g of the li
 GROUP(EDITOR)
 SWITCH  (grid,        true,                                "the ground grid of the scene view")
 SWITCH  (snap,        true,                                "move spheres from one grid line to the next")
+SWITCH  (lamp,        true,                                "light the editor's spheres when the sky is only stars")
 SWITCH  (mesh,        false,                               "draw icospheres in the scene view, not billboards")
 INTEGER (subdivision, 3,       0,       6,                 "how often the icosahedron is divided")
 SWITCH  (wireframe,   false,                               "draw the icospheres' edges")
@@ -226,7 +227,7 @@ constexpr const char *PRESET_NAMES = "default subtle cinematic vintage mono mirr
 constexpr const char *PRESETS[] = {
 	"",
 	"fx bloom,dither \n bloom-amount 0.04 \n tonemap agx",
-	"fx bloom,dof,motion-blur,vignette,grain,aberration,white-balance,grade,dither \n bloom-amount 0.22 \n"
+	"fx bloom,dof,motion-blur,vignette,grain,aberration,white-balance,grade,dither \n bloom-amount 0.28 \n"
 		"dof-aperture 0.35 \n grain-amount 0.15 \n aberration-amount 0.08 \n white-point 5900 \n contrast 1.1 \n"
 		"saturation 1.1 \n exposure 0.25",
 	"fx bloom,vignette,grain,aberration,white-balance,grade,dither \n tonemap agx \n bloom-amount 0.25 \n"

@@ -23,7 +23,14 @@ float eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
 	return cos(PI * age) * textureLod(noise, uv, lod).r; // two layers half a life apart keep a steady variance
 }
 
-// The factor on the temperature. The pattern is seen as it was when the light left.
+// The factor on the temperature. Toward the outer edge the disk frays and cools, so that it ends with no hard line.
+float heat_of(float u, float pattern)
+{
+	float rim = saturate(1 - (u - hole.u_outer) / min(0.2 * hole.u_outer, 0.25 * (hole.u_inner - hole.u_outer)));
+	return exp(moment.turbulence * (0.125 * pattern * (1 + rim) - 0.55 * rim * rim));
+}
+
+// The pattern is seen as it was when the light left.
 float turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 {
 	vec2 radial = position / dot(position, position), around = vec2(-radial.y, radial.x);
@@ -32,8 +39,7 @@ float turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 	dy = vec2(dot(dy, around), dot(dy, radial));
 	float omega = 2 * angular_velocity(u), phase = moment.eddy_phase - delay / moment.eddy_life;
 	float pattern = eddies(polar, dx, dy, omega, phase, 0) + eddies(polar, dx, dy, omega, phase + 0.5, 1);
-	float rim = saturate(1 - (u - hole.u_outer) / min(0.35 * hole.u_outer, 0.25 * (hole.u_inner - hole.u_outer)));
-	return exp(moment.turbulence * (0.1 * pattern * (1 + rim) - 0.6 * rim * rim));
+	return heat_of(u, pattern);
 }
 
 vec3 disk_radiance(float u, Photon arriving, float heat)

@@ -46,7 +46,7 @@ void launch(Observer from, vec3 aim)
 void add_term(const int k)
 {
 	vec2 squares = vec2(0); // of n_z and u
-	for (int i = 0; 2 * i < k; i++)
+	for (int i = 0; i < (k + 1) / 2; i++)
 		squares += term[i].zw * term[k - i].zw;
 	squares = k % 2 == 0 ? 2 * squares + term[k / 2].zw * term[k / 2].zw : 2 * squares;
 	pull[k] = vec2(-2 * polar_pull.y * squares.x, radial_pull.y * term[k].w + radial_pull.z * squares.y);
@@ -123,6 +123,8 @@ float psi_rate(float u)
 
 float psi_at(float t)
 {
+	if (HAS(NO_AZIMUTH))
+		return 0.;
 	float mean = 0;
 	for (int i = 0; i < 4; i++)
 		mean += GAUSS_WEIGHTS[i] * psi_rate(y_at(GAUSS_NODES[i] * t).w);
@@ -145,18 +147,27 @@ Clock start_clock()
 	return Clock(-2 * log(term[0].w), 1.); // as if at minus the observer's distance
 }
 
+float clock_rate(float t, float inward)
+{
+	vec4 y = y_at(t);
+	float u = y.w, a = hole.spin, E = photon.E, speed = inward * slope_at(t).w / mino;
+	// Both are (E - speed) / u^2. Far out, the second avoids subtracting nearly equal numbers.
+	float potential = (radial_pull.x + u * (radial_pull.y * (2. / 3) + u * radial_pull.z / 2)) / (mino * mino);
+	vec2 lag = u > 0.2 ? vec2(E - speed, u * u) : vec2(-potential, E + speed);
+	float dragged = (4 * E - 2 * a * photon.L * u) / delta_u2(u);
+	return (1 + 2 * u) * lag.x / lag.y + dragged + a * a * E * y.z * y.z;
+}
+
 void run_clock(inout Clock clock, float t)
 {
-	float inward = term[1].w + term[2].w * t > 0 ? 1. : -1., a = hole.spin, E = photon.E, mean = 0;
-	for (int i = 0; i < 4; i++) {
-		vec4 y = y_at(GAUSS_NODES[i] * t);
-		float u = y.w, speed = inward * slope_at(GAUSS_NODES[i] * t).w / mino;
-		// Both are (E - speed) / u^2. Far out, the second avoids subtracting nearly equal numbers.
-		float potential = (radial_pull.x + u * (radial_pull.y * (2. / 3) + u * radial_pull.z / 2)) / (mino * mino);
-		float lag = u > 0.2 ? (E - speed) / (u * u) : -potential / (E + speed);
-		float dragged = (4 * E - 2 * a * photon.L * u) / delta_u2(u);
-		mean += GAUSS_WEIGHTS[i] * ((1 + 2 * u) * lag + dragged + a * a * E * y.z * y.z);
-	}
+	if (HAS(NO_DELAY))
+		return;
+	float inward = term[1].w + term[2].w * t > 0 ? 1. : -1., mean = 0;
+	if (HAS(EXACT_DELAY))
+		for (int i = 0; i < 4; i++)
+			mean += GAUSS_WEIGHTS[i] * clock_rate(GAUSS_NODES[i] * t, inward);
+	else
+		mean = (clock_rate(0.2113249 * t, inward) + clock_rate(0.7886751 * t, inward)) / 2;
 	clock.smooth_part += mino * mean * t + (clock.inward - inward) * tortoise(term[0].w);
 	clock.inward = inward;
 }
@@ -170,8 +181,8 @@ void advance(float t)
 {
 	psi = psi_at(t);
 	vec4 y = y_at(t), slope = slope_at(t);
-	term[0] = y;
-	term[1] = slope;
+	term[0] = HAS(NO_AZIMUTH) ? vec4(0, 0, y.zw) : y;
+	term[1] = HAS(NO_AZIMUTH) ? vec4(0, 0, slope.zw) : slope;
 }
 
 struct Point {

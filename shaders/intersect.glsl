@@ -37,7 +37,7 @@ int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 	while (found < 0 && node < hole.bvh_nodes) {
 		BvhNode box = bvh[node];
 		vec3 offset = box.center.xyz - segment.line.anchor, extent = box.extent.xyz + segment.margin;
-		if (search.flare > 0)
+		if (search.girth > 0)
 			extent += search.girth + search.flare * (length(box.center.xyz) + length(box.extent.xyz));
 		vec3 middle = offset * segment.inverse, reach = extent * abs(segment.inverse);
 		vec3 enter = middle - reach, leave = middle + reach;
@@ -78,7 +78,7 @@ Contact search_line(Line line, Search search)
 	vec4 shape;
 	for (int node = 0, sphere; (sphere = next_near(segment, search, node, shape)) >= 0;) {
 		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
-		if (search.flare > 0)
+		if (search.girth > 0)
 			return Contact(sphere, 0., vec3(0), vec3(0));
 		if (crossing.miss <= shape.w && crossing.along > line.start && crossing.along < contact.t) {
 			contact = Contact(sphere, crossing.along, crossing.normal, line.direction);
@@ -136,7 +136,7 @@ Contact search_curve(float h, Search search)
 		vec4 shape;
 		int node = max(u, next_u) > hole.u_spheres ? 0 : hole.bvh_nodes;
 		for (int sphere; (sphere = next_near(chord, search, node, shape)) >= 0;) {
-			if (search.flare > 0)
+			if (search.girth > 0)
 				return Contact(sphere, t, vec3(0), vec3(0));
 			refine(contact, sphere, shape, is_inside(search.origin, shape), first, t, next);
 		}

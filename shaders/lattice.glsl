@@ -29,10 +29,23 @@ int hit_in(int signature)
 	return signature & 3;
 }
 
+int crossings_in(int signature)
+{
+	int route = signature / 4;
+	return route % PASSED_BEHIND + route % PASSED_WITHIN / PASSED_BEHIND + route / PASSED_WITHIN;
+}
+
+bool is_photon_ring(int signature)
+{
+	return hit_in(signature) == HIT_DISK && crossings_in(signature) >= 2;
+}
+
+const int ON_RING = 1 << 15; // a list's entry is x, this bit, and y from bit 16
+
 ivec2 listed_cell(int list, int index)
 {
-	int code = listed[list * BAND_CELLS + index];
-	return ivec2(code & 0xffff, code >> 16);
+	int entry = listed[list * BAND_CELLS + index];
+	return ivec2(entry & ON_RING - 1, entry >> 16);
 }
 
 ivec2 corner_of(ivec2 cell)

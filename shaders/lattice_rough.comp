@@ -38,10 +38,11 @@ void main()
 		seen.dy = cross(normal, seen.dx);
 
 	Photon arriving = photon_from(view.camera, aim_at(pixel + SAMPLE_OFFSET));
+	bool left_to_ring = (listed[LIST_ROUGH * BAND_CELLS + index] & ON_RING) != 0 && is_photon_ring(int(end.w));
 	Sight sight = see_hole();
 	if (hit == HIT_SKY)
 		sight = see_sky(seen, arriving);
-	else if (HAS(WITH_HOLE) && hit == HIT_DISK)
+	else if (HAS(WITH_HOLE) && hit == HIT_DISK && !left_to_ring)
 		sight = see_disk(seen, arriving);
 	else if (HAS(WITH_SPHERES) && hit == HIT_SPHERE)
 		sight = see_sphere(int(end.w) / 4, unpack_unit(end.x), unpack_unit(end.y), arriving);

@@ -1,4 +1,4 @@
-// Shades the smooth cells of the list that the variant names, a column to each thread, from interpolated rays.
+// Shades the smooth cells of the list that the variant names, from interpolated rays.
 #include "lens_shade.glsl"
 
 THREADS(LIST_THREADS);
@@ -6,13 +6,13 @@ THREADS(LIST_THREADS);
 void main()
 {
 	int list = VARIANT >> FIRST_OWN_BIT;
-	int index = int(gl_GlobalInvocationID.x) / CELL, x = int(gl_GlobalInvocationID.x) % CELL;
+	int thread = int(gl_GlobalInvocationID.x), index = thread / SMOOTH_CELL_THREADS, x = thread % CELL;
 	if (index >= heads[list].count)
 		return;
 	ivec2 cell = listed_cell(list, index);
 	bool in_shadow = hit_in(int(node_of(cell, 1, 1).w)) == HIT_HOLE;
 	Column column = column_of(cell, x + SAMPLE_OFFSET.x);
-	for (int y = 0; y < CELL; y++) {
+	for (int y = thread / CELL % ROWS_AT_ONCE; y < CELL; y += ROWS_AT_ONCE) {
 		ivec2 pixel = corner_of(cell) + ivec2(x, y);
 		Footprint seen = interpolate(column, y + SAMPLE_OFFSET.y);
 		Photon arriving = photon_from(view.camera, aim_at(pixel + SAMPLE_OFFSET));

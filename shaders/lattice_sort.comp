@@ -5,8 +5,8 @@
 THREAD_PER_PIXEL;
 shared int counts[LIST_COUNT], starts[LIST_COUNT];
 
-const vec2 TEST_POINT = CELL * vec2(0.24, 0.7); // near where a quadratic errs most
-const float TEST_REACH = 1.25 * CELL;           // from there to the farthest corner, and a little more
+const vec2 TEST_POINT = CELL * vec2(0.3, 0.67); // near where a quadratic errs most
+const float TEST_REACH = CELL;           // from there to the farthest corner, and a little more
 
 // How many pixels the picture would have to move to make up this error.
 float in_pixels(vec3 error, vec3 dx, vec3 dy)
@@ -32,8 +32,8 @@ int list_for(ivec2 cell)
 	Footprint guess = interpolate(column_of(cell, TEST_POINT.x), TEST_POINT.y);
 	vec3 keep = vec3(1, 1, hit == HIT_SKY), dx = guess.dx * keep, dy = guess.dy * keep;
 	float spread = TEST_REACH * sqrt(max(length2(dx), length2(dy)));
-	float girth = angle * view.camera.distance * (hit == HIT_HOLE ? 3. : 1.) + (hit == HIT_DISK ? spread : 0.);
-	Search search = Search(position_of(view.camera), -1, girth, max(angle, hit == HIT_SKY ? spread : 0.));
+	float girth = max(angle * view.camera.distance * (hit == HIT_HOLE ? 3. : 1.), hit == HIT_DISK ? spread : 0.);
+	Search search = Search(position_of(view.camera), -1, girth, hit == HIT_SKY ? max(angle, spread) : 0.);
 	End end = trace_search(view.camera, aim, search);
 	if (signature_of(end) != signature)
 		return LIST_ROUGH;
@@ -51,6 +51,25 @@ int list_for(ivec2 cell)
 	return LIST_ROUGH;
 }
 
+bool is_on_ring(ivec2 cell)
+{
+	int crossings = 0, lost = 0;
+	for (int y = 0; y < 3; y++)
+		for (int x = 0; x < 3; x++) {
+			int signature = int(node_of(cell, x, y).w);
+			crossings = max(crossings, crossings_in(signature));
+			lost += int(hit_in(signature) == HIT_HOLE);
+		}
+	return view.refines_ring != 0 && lost < 9 && crossings + int(lost > 0) >= 2;
+}
+
+void add_to_ring(int entry)
+{
+	int index = atomicAdd(heads[LIST_RING].count, 1);
+	atomicMax(heads[LIST_RING].groups_x, index + 1);
+	listed[LIST_RING * BAND_CELLS + index] = entry;
+}
+
 // The group counts among itself first, so that the lists' heads see few atomic operations.
 void main()
 {
@@ -65,11 +84,15 @@ void main()
 	}
 	barrier();
 	if (thread < LIST_COUNT && counts[thread] > 0) {
-		int cells_in_group = LIST_THREADS / (thread == LIST_ROUGH ? CELL_PIXELS : CELL);
+		int cells_in_group = LIST_THREADS / (thread == LIST_ROUGH ? CELL_PIXELS : SMOOTH_CELL_THREADS);
 		starts[thread] = atomicAdd(heads[thread].count, counts[thread]);
 		atomicMax(heads[thread].groups_x, (starts[thread] + counts[thread] - 1) / cells_in_group + 1);
 	}
 	barrier();
-	if (list >= 0)
-		listed[list * BAND_CELLS + starts[list] + rank] = cell.x | cell.y << 16;
+	if (list < 0)
+		return;
+	int entry = cell.x | cell.y << 16;
+	if (list == LIST_ROUGH && is_on_ring(cell))
+		add_to_ring(entry |= ON_RING);
+	listed[list * BAND_CELLS + starts[list] + rank] = entry;
 }

@@ -13,7 +13,8 @@ struct TreeNode {
 
 // The atlas stacks the sky blurred for roughness 0.2, 0.3 ... 1, each with texels on its poles and both sides
 // of its seam. At roughness 1 the GGX lobe is a cosine, so the last is also the diffuse irradiance over pi.
-const int ATLAS_LEVELS = 9, ATLAS_WIDTH = 513, ATLAS_HEIGHT = 257 + 129 + 6 * 65 + 129;
+const int ATLAS_LEVELS = 9, ATLAS_BLOCK = 4; // each level is padded to whole blocks
+const int ATLAS_WIDTH = 516, ATLAS_HEIGHT = 260 + 132 + 6 * 68 + 132;
 const float FIRST_ROUGHNESS = 0.2f, ROUGHNESS_STEP = 0.1f;
 
 #ifdef GLSL
@@ -29,7 +30,7 @@ ivec2 atlas_cells(int level)
 
 int atlas_top(int level)
 {
-	return level < 2 ? 257 * level : 257 + 129 + 65 * (level - 2);
+	return level < 2 ? 260 * level : 260 + 132 + 68 * (level - 2);
 }
 #endif
 

@@ -24,5 +24,7 @@ vec3 ball_radiance(int sphere, vec3 normal, vec3 heading, float pixel)
 {
 	if (HAS(WITH_HOLE) && balls[sphere].is_marker != 0)
 		return marker_radiance(saturate(-dot(normal, heading)));
-	return outlined(shade_sphere(sphere, normal, heading, pixel), sphere, normal, heading, pixel);
+	vec3 lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - heading); // over the left shoulder
+	vec3 lamplight = moment.lamp * balls[sphere].albedo.rgb * square(0.55 + 0.45 * dot(normal, lamp));
+	return outlined(shade_sphere(sphere, normal, heading, pixel) + lamplight, sphere, normal, heading, pixel);
 }

@@ -41,9 +41,9 @@ vec3 galaxy(vec3 direction)
 	float lumps = clouds(7 * drawn_out, 5), wisps = clouds(9 * drawn_out + 31 + 0.4 * lumps, 5);
 	float band = (bell(latitude / 0.085) + 0.22 * bell(latitude / 0.24)) * (0.45 + 0.55 * bell(from_center / 1.1));
 	float bulge = bell(from_center / 0.3) * bell(latitude / 0.13);
-	vec3 glow = (band * vec3(0.62, 0.72, 1) + bulge * vec3(1, 0.76, 0.55)) * exp(0.9 * lumps);
+	vec3 glow = (band * vec3(0.52, 0.66, 1) + bulge * vec3(1, 0.76, 0.55)) * exp(0.9 * lumps);
 	float dust = bell((latitude + 0.04 * lumps) / 0.07) * smoothstep(-0.35, 0.6, wisps);
-	return 0.036 * glow * exp(-dust * vec3(2.4, 2.9, 3.6)) + vec3(0.0016, 0.0019, 0.0032);
+	return 0.055 * glow * exp(-dust * vec3(2.4, 2.9, 3.6)) + vec3(0.0016, 0.0019, 0.0032);
 }
 
 float softbox(vec3 direction, vec3 toward, vec2 half_size)

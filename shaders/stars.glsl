@@ -26,7 +26,7 @@ vec3 star_layer(Starlight seen, const float cells, const float mean_radiance)
 	float flux = 0.045 / square(traits.x + 0.043) / (cells * cells);
 	float glow = seen.peak * exp(-0.5 * dot(seen.inverse, offset.xxy * offset.xyy * vec3(1, 2, 1)));
 	float warmth = 2 * traits.y - 1;
-	vec3 tint = 1 + warmth * vec3(0.38, -0.07, -0.52);
+	vec3 tint = 1 + warmth * vec3(0.5, -0.08, -0.75);
 	// Once a footprint holds several stars, their mean is all that can be seen.
 	return mean_radiance * mix(flux * glow * tint, vec3(1), smoothstep(0.4 * MARGIN, MARGIN, seen.radius * cells));
 }

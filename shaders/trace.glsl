@@ -5,7 +5,6 @@
 
 const int MAX_STEPS = 400; // a ray that is still circling by then is taken as lost
 
-// The compiler drops the work behind any field that a shader does not read.
 struct End {
 	int hit;
 	int order;

@@ -7,7 +7,9 @@
 // Bits of a shader's variant. The software drivers pay for a branch that is never taken, so it is compiled out.
 const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_PROBES = 4, WITH_STARS = 8, WITH_FADE = 16, WITH_MOTION = 32,
           WITH_INSPECT = 64, WITH_BLUR = 128, ONLY_GEOMETRY = 256;
-const int FIRST_OWN_BIT = 9; // from here up, a variant means what its shader says
+// What a tracer may leave out. The colour needs the delay only roughly.
+const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
+const int FIRST_OWN_BIT = 12; // from here up, a variant means what its shader says
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
@@ -31,6 +33,7 @@ struct View {
 	float width, height;
 	float pixel; // its size on the plane one unit ahead
 	int samples, interpolate;
+	int refines_ring;
 	COMPARABLE(View)
 };
 
@@ -61,7 +64,7 @@ struct Moment {
 	float eddy_life, eddy_phase; // in r_s/c, and the part of it that has passed
 	int eddy_generation;
 	int inspect, selected;
-	float outline_radiance;
+	float outline_radiance, lamp;
 	COMPARABLE(Moment)
 };
 

@@ -10,12 +10,21 @@ std::string channel_name(int channel)
 	return split(CHANNEL_NAMES)[channel];
 }
 
+static int channel_variant(const Stage &stage, int channel)
+{
+	int variant = (stage.state.variant & GEOMETRY_BITS) | channel << FIRST_OWN_BIT;
+	if (channel == CHANNEL_DELAY)
+		return variant | EXACT_DELAY;
+	bool needs_azimuth = variant & WITH_SPHERES || channel == CHANNEL_SKY_THETA || channel == CHANNEL_SKY_PHI;
+	return variant | NO_DELAY | (needs_azimuth ? 0 : NO_AZIMUTH);
+}
+
 void trace_channel(const Stage &stage, int channel, const Texture &values)
 {
 	time_pass("channel");
 	Bindings bindings = stage_bindings(stage);
 	bindings.images = {{{values}}};
-	gpu_dispatch_pixels({"channel", (stage.state.variant & GEOMETRY_BITS) | channel << FIRST_OWN_BIT}, bindings, values.size);
+	gpu_dispatch_pixels({"channel", channel_variant(stage, channel)}, bindings, values.size);
 }
 
 static Interval measured_range(const Texture &values)
@@ -57,7 +66,7 @@ Pick pick(const Stage &stage, vec2s point, bool straight)
 		Bindings bindings = stage_bindings(stage);
 		bindings.buffers[3] = answer;
 		bindings.amounts = {point.x, point.y};
-		gpu_dispatch({"pick", stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)}, bindings, {1, 1});
+		gpu_dispatch({"pick", (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)) | EXACT_DELAY}, bindings, {1, 1});
 	});
 	Pick found = {.sphere = nearest_int(values[CHANNEL_COLOR])};
 	std::ranges::copy(values, found.values.begin());

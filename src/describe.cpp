@@ -5,7 +5,10 @@
 
 #include <cmath>
 
-constexpr double DISK_RADIANCE = 1;     // the luminance of its hottest ring, seen at rest, at a brightness of 1
+constexpr double DISK_RADIANCE = 0.6;   // the luminance of its hottest ring, seen at rest, at a brightness of 1
+constexpr int RING_SAMPLES = 4;         // from this many, a photon ring thinner than a pixel gets rays of its own
+constexpr double RING_WIDTH = 0.004;    // roughly, in r_s
+constexpr double LAMP_RADIANCE = 0.4;
 constexpr double EDDY_ORBITS = 1.2;     // an eddy's life, in orbits at the hottest ring
 constexpr double HOTTEST_RING = 1.6;    // roughly, in inner radii
 constexpr double EDDY_GENERATIONS = 1 << 24;
@@ -58,7 +61,8 @@ View describe_view(const Settings &settings, const Shot &shot)
 	        .height = single(shot.size.height),
 	        .pixel = single(pixel_size(camera, shot.size)),
 	        .samples = shot.samples,
-	        .interpolate = settings.interpolate};
+	        .interpolate = settings.interpolate,
+	        .refines_ring = has_disk(settings) && shot.samples >= RING_SAMPLES && pixel_size(camera, shot.size) * camera.distance > RING_WIDTH};
 }
 
 static double distance_of(const Sphere &sphere)
@@ -101,6 +105,12 @@ Light describe_light(const Settings &settings)
 	        .disk_stops = blackbody(settings.temperature).w};
 }
 
+static bool is_dark_editor(const Settings &settings)
+{
+	return settings.lamp && settings.workspace == WORKSPACE_EDITOR && settings.inspect == INSPECT_NONE &&
+	       settings.env == split(SKY_NAMES)[SKY_STARS];
+}
+
 Moment describe_moment(const Settings &settings, const Shot &shot)
 {
 	Camera camera = camera_in(settings), earlier = needs_motion(settings) ? shot.earlier : camera;
@@ -120,7 +130,8 @@ Moment describe_moment(const Settings &settings, const Shot &shot)
 	        .eddy_generation = nearest_int(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
 	        .inspect = settings.inspect,
 	        .selected = shot.selected,
-	        .outline_radiance = single(shows_scene_view(settings) || shot.selected >= 0 ? std::exp2(-settings.exposure) : 1)};
+	        .outline_radiance = single(shows_scene_view(settings) || shot.selected >= 0 ? std::exp2(-settings.exposure) : 1),
+	        .lamp = single(is_dark_editor(settings) ? LAMP_RADIANCE * std::exp2(-settings.exposure) : 0)};
 }
 
 std::vector<Ball> describe_balls(const Scene &scene)

@@ -3,7 +3,10 @@
 #include "gl_context.h"
 #include "gpu_backend.h"
 
+#include <algorithm>
 #include <glad/gl.h>
+
+constexpr GLsizeiptr RING_BYTES = 4 << 20;
 
 struct GlResource {
 	GLuint buffer, texture, program;
@@ -15,6 +18,8 @@ static struct GlState {
 	std::array<GLsync, MAX_IN_FLIGHT> fences;
 	std::array<GLuint, TIMESTAMP_SLOTS> queries;
 	GLuint draw_framebuffer, read_framebuffer, vertex_array;
+	Buffer ring; // with id 0, which gpu.cpp never gives out
+	GLintptr ring_used;
 } gl;
 
 struct TexelFormat {
@@ -37,11 +42,32 @@ static TexelFormat texel_format(Format format)
 	}
 }
 
-static void GLAD_API_PTR on_message(GLenum, GLenum, GLuint, GLenum severity, GLsizei, const GLchar *message,
+static void GLAD_API_PTR on_message(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar *message,
                                     const void *)
 {
-	if (severity != GL_DEBUG_SEVERITY_NOTIFICATION)
+	if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE)
 		report_once(format("OpenGL: %s", message));
+}
+
+static void check_allocation()
+{
+	if (glGetError() == GL_OUT_OF_MEMORY)
+		die("the GPU is out of memory");
+}
+
+static void make_buffer(Buffer &buffer, Memory memory)
+{
+	GLuint &name = gl.resources[buffer.id].buffer;
+	glGenBuffers(1, &name);
+	glBindBuffer(GL_COPY_WRITE_BUFFER, name);
+	auto size = static_cast<GLsizeiptr>(buffer.size);
+	GLbitfield access =
+	    GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | (memory == Memory::UPLOAD ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
+	glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr,
+	                memory == Memory::DEVICE ? 0 : access | GL_CLIENT_STORAGE_BIT);
+	if (memory != Memory::DEVICE)
+		buffer.mapped = static_cast<std::byte *>(glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, access));
+	check_allocation();
 }
 
 static Error start(const GpuRequest &request, GpuInfo &info)
@@ -64,6 +90,8 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 
 	glGenFramebuffers(1, &gl.draw_framebuffer);
 	glGenFramebuffers(1, &gl.read_framebuffer);
+	gl.ring = {.size = RING_BYTES};
+	make_buffer(gl.ring, Memory::UPLOAD);
 	glGenVertexArrays(1, &gl.vertex_array);
 	glBindVertexArray(gl.vertex_array);
 	glGenQueries(TIMESTAMP_SLOTS, gl.queries.data());
@@ -80,27 +108,6 @@ static void stop()
 {
 	gl_close_context();
 	gl = {};
-}
-
-static void check_allocation()
-{
-	if (glGetError() == GL_OUT_OF_MEMORY)
-		die("the GPU is out of memory");
-}
-
-static void make_buffer(Buffer &buffer, Memory memory)
-{
-	GLuint &name = gl.resources[buffer.id].buffer;
-	glGenBuffers(1, &name);
-	glBindBuffer(GL_COPY_WRITE_BUFFER, name);
-	auto size = static_cast<GLsizeiptr>(buffer.size);
-	GLbitfield access =
-	    GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | (memory == Memory::UPLOAD ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
-	glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr,
-	                GL_DYNAMIC_STORAGE_BIT | (memory == Memory::DEVICE ? 0 : access | GL_CLIENT_STORAGE_BIT));
-	if (memory != Memory::DEVICE)
-		buffer.mapped = static_cast<std::byte *>(glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, access));
-	check_allocation();
 }
 
 static void make_texture(const Texture &texture)
@@ -167,33 +174,58 @@ static void destroy(int id)
 	resource = {};
 }
 
-static void read_from(const Texture &texture)
+// Given to a buffer directly, bytes would draw it out of the GPU's own memory. They go by way of a mapped ring.
+static void write_bytes(GLuint buffer, std::span<const std::byte> bytes)
 {
-	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
-	glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[texture.id].texture, 0);
-	if (!texture.id)
-		glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+	glBindBuffer(GL_COPY_READ_BUFFER, gl.resources[gl.ring.id].buffer);
+	glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+	for (GLintptr done = 0; done < std::ssize(bytes);) {
+		if (gl.ring_used == RING_BYTES) {
+			glFinish();
+			gl.ring_used = 0;
+		}
+		GLsizeiptr count = std::min(std::ssize(bytes) - done, RING_BYTES - gl.ring_used);
+		std::copy_n(&bytes[done], count, gl.ring.mapped + gl.ring_used);
+		glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, gl.ring_used, done, count);
+		gl.ring_used += count;
+		done += count;
+	}
+}
+
+// glReadPixels can be hundreds of times slower, and OpenGL 4.4 gets only whole textures: part of one is copied first.
+static void read_rows(const Texture &texture, Rows rows, GLuint buffer)
+{
+	TexelFormat texel = texel_format(texture.format);
+	GLuint whole = gl.resources[texture.id].texture, part = 0;
+	if (rows.count < texture.size.height) {
+		glGenTextures(1, &part);
+		glBindTexture(GL_TEXTURE_2D, part);
+		glTexStorage2D(GL_TEXTURE_2D, 1, texel.internal, texture.size.width, rows.count);
+		glCopyImageSubData(whole, GL_TEXTURE_2D, 0, 0, rows.first, 0, part, GL_TEXTURE_2D, 0, 0, 0, 0, texture.size.width, rows.count, 1);
+	}
+	glBindTexture(GL_TEXTURE_2D, part ? part : whole);
+	glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+	glGetTexImage(GL_TEXTURE_2D, 0, texel.components, texel.type, nullptr);
+	glDeleteTextures(1, &part);
+}
+
+static void write_rows(const Texture &texture, Rows rows, GLuint buffer)
+{
+	TexelFormat texel = texel_format(texture.format);
+	glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+	glBindTexture(GL_TEXTURE_2D, gl.resources[texture.id].texture);
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture.size.width, rows.count, texel.components, texel.type, nullptr);
 }
 
 static void copy(const Copy &copy)
 {
 	GLuint buffer = gl.resources[copy.buffer.id].buffer;
-	auto [first, count] = copy.rows;
-	int width = copy.texture.size.width;
-	TexelFormat texel = texel_format(copy.texture.format);
-	if (!copy.texture.id) {
-		glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-		glBufferSubData(GL_COPY_WRITE_BUFFER, 0, std::ssize(copy.bytes), copy.bytes.data());
-	} else if (copy.download) {
-		read_from(copy.texture);
-		glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-		glReadPixels(0, first, width, count, texel.components, texel.type, nullptr);
-		read_from({});
-	} else {
-		glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-		glBindTexture(GL_TEXTURE_2D, gl.resources[copy.texture.id].texture);
-		glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first, width, count, texel.components, texel.type, nullptr);
-	}
+	if (!copy.texture.id)
+		write_bytes(buffer, copy.bytes);
+	else if (copy.download)
+		read_rows(copy.texture, copy.rows, buffer);
+	else
+		write_rows(copy.texture, copy.rows, buffer);
 }
 
 static void pass(const Pass *pass)
@@ -266,10 +298,9 @@ static void submit(Ticket ticket, const Texture *present, bool vsync)
 {
 	if (present) {
 		auto [width, height] = present->size;
-		read_from(*present);
-		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+		glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
+		glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[present->id].texture, 0);
 		glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-		read_from({});
 	}
 	GLsync &fence = gl.fences[ticket % MAX_IN_FLIGHT];
 	glDeleteSync(fence);

@@ -35,18 +35,17 @@ static void trace_lattice(const Lens &lens, const Stage &stage, const Band &band
 {
 	time_pass("lattice");
 	Bindings bindings = band_bindings(lens, stage, band);
-	if (stage.state.world.view.interpolate) {
-		bindings.images = {{{lens.nodes}}};
-		gpu_dispatch_pixels({"lattice_nodes", stage.state.variant & WITH_HOLE}, bindings, lens.nodes.size);
-		bindings.images = {};
-	}
+	bindings.images = {{{lens.nodes}}};
+	gpu_dispatch_pixels({"lattice_nodes", stage.state.variant & WITH_HOLE}, bindings, lens.nodes.size);
+	bindings.images = {};
 	std::array<ListHead, LIST_COUNT> empty = {};
 	empty.fill({.groups_y = 1, .groups_z = 1});
+	empty[LIST_RING].groups_y = RING_CELL_GROUPS;
 	gpu_write(lens.lists, std::as_bytes(std::span(empty)));
 	bindings.args[2] = band.cells.width;
 	bindings.args[3] = band.cells.height;
 	bindings.amounts = {single(LATTICE_TOLERANCE)};
-	gpu_dispatch_pixels({"lattice_sort", stage.state.variant & GEOMETRY_BITS}, bindings, band.cells);
+	gpu_dispatch_pixels({"lattice_sort", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY}, bindings, band.cells);
 }
 
 static void add_sample(const Lens &lens, const Stage &stage, const Targets &targets, const Band &band, int sample)
@@ -68,6 +67,12 @@ static void add_sample(const Lens &lens, const Stage &stage, const Targets &targ
 	variant &= ~(WITH_STARS | WITH_FADE | WITH_BLUR);
 	if (variant & WITH_HOLE)
 		run(LIST_DISK, {"lattice_smooth", variant | LIST_DISK << FIRST_OWN_BIT});
+
+	const View &view = stage.state.world.view;
+	if (view.refines_ring && sample == view.samples - 1 && !(variant & ONLY_GEOMETRY)) {
+		time_pass("ring");
+		run(LIST_RING, {"lattice_ring", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY});
+	}
 }
 
 void render_lens(Lens &lens, const Stage &stage, const Targets &targets, Samples samples)

@@ -22,7 +22,7 @@ static std::vector<ProfileRay> trace_rays(const Stage &stage, const Settings &se
 		bindings.buffers[3] = rays;
 		bindings.args = {side};
 		bindings.amounts = {single(finest), single(widest)};
-		gpu_dispatch_pixels({"profile", stage.state.variant & GEOMETRY_BITS}, bindings, {side, side});
+		gpu_dispatch_pixels({"profile", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY}, bindings, {side, side});
 	});
 }
 

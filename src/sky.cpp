@@ -101,9 +101,9 @@ static void bake_atlas_rows(Sky &sky, SkyTextures &image)
 		gpu_fit(image.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
 		build_tree(sky, image);
 	}
-	int count = std::min((gpu_info().software ? 2 : 12) * GROUP_HEIGHT, ATLAS_HEIGHT - image.atlas_rows);
-	gpu_dispatch_rows({"sky_atlas"}, {.buffers = {sky.tree}, .images = {{{image.atlas}}}}, ATLAS_WIDTH,
-	                  {image.atlas_rows, count});
+	int count = std::min((gpu_info().software ? 1 : 4) * GROUP_HEIGHT * ATLAS_BLOCK, ATLAS_HEIGHT - image.atlas_rows);
+	gpu_dispatch_rows({"sky_atlas"}, {.buffers = {sky.tree}, .images = {{{image.atlas}}}}, ATLAS_WIDTH / ATLAS_BLOCK,
+	                  {image.atlas_rows / ATLAS_BLOCK, count / ATLAS_BLOCK});
 	image.atlas_rows += count;
 }
 

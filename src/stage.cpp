@@ -90,7 +90,7 @@ static void trace_probes(Stage &stage)
 	gpu_fit(stage.next_probes, stage.probes.size);
 	Bindings bindings = stage_bindings(stage);
 	bindings.args = {std::clamp(PROBE_RAYS / count, FEWEST_PROBE_RAYS, MOST_PROBE_RAYS)};
-	Shader shader = {"probe", stage.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_PROBES)};
+	Shader shader = {"probe", (stage.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_PROBES)) | NO_DELAY};
 
 	gpu_write(stage.probes, std::vector<std::byte>(stage.probes.size)); // at first, only the sky lights the others
 	for (int bounce = 0; bounce < 2; bounce++) {

@@ -1,0 +1,127 @@
+"""Prints the table of `make bench`: every speed and memory target, on both backends.
+
+usage: bench.py [WORD...]    only the rows with one of these words in their names
+"""
+
+import math
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from bench_others import gyoto_rays_per_second, orbiting_frames_per_second
+
+BINARY = str(Path(os.environ.get("ISCO", Path(__file__).resolve().parent.parent / "isco")).resolve())
+VIEW = "--spin 0.9 --distance 20 --inclination 75 --fov 40 --outer 10 --temperature 6000"
+EFFECT_PASSES = ("fog", "dof", "motion_blur", "bloom", "auto_exposure", "composite", "fxaa")
+
+
+def sphere_cloud(count: int) -> str:
+    """Spheres strewn round the disk. Their total cross-section is the same for any count."""
+    chance, lines = random.Random(1), []
+    for _ in range(count):
+        radius, turn, height = chance.uniform(4, 12), chance.uniform(0, 2 * math.pi), chance.uniform(-5, 5)
+        size, roughness = 3.5 / math.sqrt(count), chance.random()
+        lines.append(f"sphere {radius * math.cos(turn)} {radius * math.sin(turn)} {height} {size} .8 .8 .8 0 {roughness}")
+    return "\n".join(lines)
+
+
+class Bench:
+    def __init__(self, backend: str, folder: Path) -> None:
+        self.command = [BINARY, "--backend", backend]
+        self.folder = folder
+        self.reports: dict[str, dict[str, str]] = {}
+        self.frames = 1
+        self.device = self.report("--size 8x8 --channels hit")["device"]
+        self.software = "llvmpipe" in self.device
+        self.size, self.frames = ("1280x720", 9) if self.software else ("3840x2160", 200)
+        self.view = f"{VIEW} --size {self.size}"
+        self.frame = f"{self.view} --samples 1"
+
+    def report(self, flags: str) -> dict[str, str]:
+        if flags not in self.reports:
+            text = subprocess.check_output([*self.command, *flags.split(), "--bench", str(self.frames)], text=True)
+            self.reports[flags] = dict(line.split(" ", 1) for line in text.splitlines())
+        return self.reports[flags]
+
+    def figure(self, flags: str, name: str = "frame_ms") -> float:
+        return float(self.report(flags).get(name, 0))
+
+    def rays(self) -> float:
+        return self.figure(f"{self.view} --channels redshift", "rays_per_s")
+
+    def with_spheres(self, count: int) -> float:
+        scene = self.folder / f"{count}.scene"
+        scene.write_text(sphere_cloud(count))
+        return self.figure(f"{self.frame} {scene}")
+
+    def effects(self, flags: str) -> float:
+        return sum(self.figure(f"{self.frame} {flags}", f"pass_{name}_ms") for name in EFFECT_PASSES)
+
+    def seconds_to_picture(self, flags: str) -> float:
+        """The median of three runs, after one that fills the shader cache."""
+        seconds = []
+        for _ in range(4):
+            started = time.perf_counter()
+            subprocess.run([*self.command, *flags.split(), "-o", self.folder / "first.png"], check=True)
+            seconds.append(time.perf_counter() - started)
+        return statistics.median(seconds[1:])
+
+    def film_frames_per_second(self) -> float:
+        """Through a pipe, from the start of the process to its end."""
+        frames = 10 if self.software else 300
+        flags = f"{VIEW} --size 1920x1080 --frames {frames} --sweep azimuth=0:30 -o -".split()
+        started = time.perf_counter()
+        subprocess.run(["bash", "-o", "pipefail", "-c", '"$@" | cat >/dev/null', "film", *self.command, *flags], check=True)
+        return frames / (time.perf_counter() - started)
+
+    def times_gyoto(self) -> float | None:
+        return self.rays() / gyoto_rays_per_second() if shutil.which("gyoto") else None
+
+
+Measure = Callable[[Bench], float | None]
+ROWS: list[tuple[str, str, Measure]] = [
+    ("geometry alone", "M rays/s", lambda b: b.rays() / 1e6),
+    ("only writing its pixels", "M pixels/s", lambda b: b.rays() / 1e6 * b.figure(f"{b.view} --channels redshift") / b.figure(f"{b.view} --channels redshift", "fill_ms")),
+    ("GYOTO, on the CPU", "M rays/s", lambda b: gyoto_rays_per_second() / 1e6 if shutil.which("gyoto") else None),
+    ("geometry over GYOTO", "times", Bench.times_gyoto),
+    ("colour's geometry, by the lattice", "M pixels/s", lambda b: b.figure(f"{b.frame} --inspect rays", "rays_per_s") / 1e6),
+    ("frame, camera moving", "ms", lambda b: b.figure(b.frame)),
+    ("frame, with no lattice", "ms", lambda b: b.figure(f"{b.frame} --interpolate off")),
+    ("frame, at rest", "ms", lambda b: b.figure(f"{b.frame} --at-rest")),
+    ("frame, only writing radiance", "ms", lambda b: b.figure(b.frame, "fill_ms")),
+    ("100 spheres over none", "times", lambda b: b.with_spheres(100) / b.figure(b.frame)),
+    ("1000 spheres over 100", "times", lambda b: b.with_spheres(1000) / b.with_spheres(100)),
+    ("default effects", "ms", lambda b: None if b.software else b.effects("")),
+    ("all effects", "ms", lambda b: None if b.software else b.effects("--fx all")),
+    ("film, 1920x1080 through -o -", "frames/s", Bench.film_frames_per_second),
+    ("window, 1280x720, orbiting", "frames/s", lambda b: orbiting_frames_per_second([*b.command, *VIEW.split()], b.folder) if b.software else None),
+    ("demo materials, 1280x720", "ms", lambda b: b.figure("--demo materials --size 1280x720")),
+    ("start to the first picture", "s", lambda b: b.seconds_to_picture("")),
+    ("start to lit materials", "s", lambda b: b.seconds_to_picture("--demo materials")),
+    ("GPU memory, 1920x1080", "MB", lambda b: b.figure("--size 1920x1080", "gpu_mb")),
+]
+
+
+def cell(value: float | None) -> str:
+    return "-" if value is None else f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        benches = [Bench(backend, Path(folder)) for backend in ("gl", "vk")]
+        print(f"gl: {benches[0].device}\nvk: {benches[1].device}\nsize: {benches[0].size}, unless named\n")
+        print(f"{'':36}{'gl':>9}{'vk':>9}")
+        for name, unit, measure in ROWS:
+            if any(word in name for word in sys.argv[1:] or [""]):
+                print(f"{name:36}{cell(measure(benches[0])):>9}{cell(measure(benches[1])):>9}  {unit}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
