@@ -255,7 +255,7 @@ constexpr int    MAX_UNDO          = 256;     // steps
 constexpr int    MAX_PIPELINES     = 64;      // specialised shaders kept at once
 
 // Rendering
-constexpr double LATTICE_TOLERANCE = 0.04;    // pixels of error at a cell's test ray before the cell is traced in full
+constexpr double LATTICE_TOLERANCE = 0.07;    // pixels of estimated error, beyond which a cell is traced in full
 constexpr int    PROBE_RAYS        = 1 << 18; // shared among the light probes
 constexpr double SKY_FADE_SECONDS  = 0.25;
 constexpr double FOG_COLOR[]       = {0.030, 0.036, 0.050}; // on top of the sky's own mean light

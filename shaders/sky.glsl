@@ -25,15 +25,16 @@ vec2 uv_rate(vec3 direction, vec3 rate)
 	return vec2(clamp(turn, -PI, PI) / (2 * PI), tilt / PI);
 }
 
-// Taps along the footprint's long axis, from the level that suits its short one.
-vec3 filtered(sampler2D image, vec2 uv, vec2 dx, vec2 dy)
+// Taps along the footprint's long axis, from the level that suits its short one. At a pole, where it spans
+// many columns, the level is held to the angle that it covers.
+vec3 filtered(sampler2D image, vec2 uv, vec2 dx, vec2 dy, float angle)
 {
 	vec2 size = textureSize(image, 0), x = dx * size, y = dy * size;
 	float longer = sqrt(max(dot(x, x), dot(y, y)));
 	float shorter = max(abs(x.x * y.y - x.y * y.x) / max(longer, TINY), max(longer / MAX_TAPS, 1.));
 	vec2 axis = dot(x, x) > dot(y, y) ? dx : dy;
 	// The taps spread out from a point as the footprint lengthens, so no edge shows where a second joins the first.
-	float aspect = max(longer / shorter, 1.), taps = ceil(aspect - 0.1), lod = log2(shorter);
+	float aspect = max(longer / shorter, 1.), taps = ceil(aspect - 0.1), lod = log2(min(shorter, max(angle * size.y / PI, 1.)));
 	vec2 stride = axis * (1 - 1 / aspect) / max(taps - 1, 1.);
 	vec3 sum = vec3(0);
 	for (float tap = 0; tap < taps; tap++)
@@ -45,9 +46,10 @@ vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
 {
 	direction = in_sky_frame(direction), dx = in_sky_frame(dx), dy = in_sky_frame(dy);
 	vec2 uv = equirect_uv(direction), uv_dx = uv_rate(direction, dx), uv_dy = uv_rate(direction, dy);
-	vec3 radiance = light.sky_gains.x * filtered(sky, uv, uv_dx, uv_dy);
+	float angle = sqrt(max(length2(dx), length2(dy)));
+	vec3 radiance = light.sky_gains.x * filtered(sky, uv, uv_dx, uv_dy, angle);
 	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
-		radiance += light.sky_gains.y * filtered(fading_sky, uv, uv_dx, uv_dy);
+		radiance += light.sky_gains.y * filtered(fading_sky, uv, uv_dx, uv_dy, angle);
 	if (HAS(WITH_STARS) && light.sky_gains.z > 0)
 		radiance += light.sky_gains.z * stars(direction, dx, dy);
 	return radiance;

@@ -54,14 +54,15 @@ float softbox(vec3 direction, vec3 toward, vec2 half_size)
 	return inside.x * inside.y * (1 - 0.2 * min(length2(vec3(on_box / half_size, 0)), 2.));
 }
 
-// A grey room with a warm key light, a cool fill, a light overhead and a strip behind.
+// A dark room with a warm key light, a cool fill, a light overhead and a strip behind.
 vec3 studio(vec3 direction)
 {
-	float walls = mix(0.1, 0.26, bell(direction.z / 0.7)), ground = mix(0.2, 0.11, saturate(-direction.z));
-	return vec3(0.96, 1, 1.07) * mix(ground, walls, smoothstep(-0.5, -0.42, direction.z)) +
-	       vec3(11, 10.2, 9) * softbox(direction, vec3(0.75, -0.7, 0.65), vec2(0.3, 0.24)) +
-	       vec3(2, 2.3, 2.8) * softbox(direction, vec3(0.55, 0.9, 0.1), vec2(0.22, 0.42)) +
-	       vec3(3) * softbox(direction, vec3(-0.1, 0, 1), vec2(0.5, 0.16)) +
+	float walls = 0.025 + 0.06 * bell(distance(direction, vec3(-1, 0, 0)) / 0.42) + 0.14 * saturate(direction.x);
+	float ground = mix(0.12, 0.07, saturate(-direction.z));
+	return vec3(0.96, 1, 1.07) * mix(ground, walls, smoothstep(-0.75, -0.45, direction.z)) +
+	       vec3(9, 8.4, 7.5) * softbox(direction, vec3(0.75, -0.7, 0.65), vec2(0.3, 0.24)) +
+	       vec3(1.3, 1.5, 1.9) * softbox(direction, vec3(0.55, 0.9, 0.1), vec2(0.22, 0.42)) +
+	       vec3(2.2) * softbox(direction, vec3(-0.1, 0, 1), vec2(0.5, 0.16)) +
 	       vec3(6, 6.3, 7) * softbox(direction, vec3(-0.45, 0.9, 0.35), vec2(0.06, 0.45));
 }
 

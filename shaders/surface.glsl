@@ -52,11 +52,18 @@ float widened(float roughness, float normal_footprint)
 	return sqrt(sqrt(min(alpha * alpha + 0.125 * square(normal_footprint), 1.)));
 }
 
+// A rough surface's lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
+vec3 lobe_direction(vec3 normal, vec3 heading, float roughness)
+{
+	float alpha = roughness * roughness;
+	return normalize(mix(normal, reflect(heading, normal), (1 - alpha) * (sqrt(1 - alpha) + alpha)));
+}
+
 // `pixel` is the size of a pixel at the sphere, in its radii.
 vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel)
 {
-	vec3 albedo = balls[sphere].albedo.rgb, mirrored = reflect(heading, normal);
 	float metallic = balls[sphere].albedo.a, roughness = balls[sphere].roughness;
+	vec3 albedo = balls[sphere].albedo.rgb, mirrored = lobe_direction(normal, heading, roughness);
 	float n_dot_v = saturate(-dot(normal, heading)), normal_footprint = min(pixel * inversesqrt(n_dot_v + pixel), 0.5);
 
 	vec3 irradiance = with_probe(sky_irradiance(normal), sphere, normal, DIFFUSE_LOBE);

@@ -32,6 +32,11 @@ bool crosses_plane(float before, float after)
 	return before != 0 && sign(before) != sign(after);
 }
 
+bool is_lost(float u, float rise)
+{
+	return u > hole.u_lost && rise > 0;
+}
+
 End trace_curved(Observer from, vec3 aim, Search search)
 {
 	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., Contact(-1, 0., vec3(0), vec3(0)));
@@ -51,7 +56,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 			if (end.u >= hole.u_outer && end.u <= hole.u_inner) {
 				end.hit = HIT_DISK;
 				h = t;
-			} else if (end.u > 0 && end.u < hole.u_lost) {
+			} else if (end.u > 0 && !is_lost(end.u, slope_at(t).w)) {
 				end.order++;
 				end.route += end.u > hole.u_inner ? PASSED_WITHIN : slope_at(t).w > 0 ? PASSED_IN_FRONT : PASSED_BEHIND;
 			}
@@ -60,7 +65,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 			end.contact = search_curve(h, search);
 			end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : end.hit;
 		}
-		if (end.hit != HIT_HOLE || (next.w > hole.u_lost && next.w > term[0].w))
+		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - term[0].w))
 			break;
 		run_clock(clock, h);
 		advance(h);
