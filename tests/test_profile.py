@@ -1,0 +1,85 @@
+"""The disk's line profile: energy flux against g, with unit area."""
+
+import io
+import math
+
+import numpy as np
+import pytest
+from geodesic import DISK, ENERGY, J_Z, R, R_S, View, arriving_photons, circular_orbit, follow
+from harness import Array, Isco
+
+
+def profile(isco: Isco, view: View, emissivity: float = 3, width: float = 0.01) -> tuple[Array, Array]:
+    flags = f"--hole on --emissivity {emissivity} --bin-width {width} --profile -"
+    text = isco.run(*view.flags(), flags).stdout.decode()
+    assert text.startswith("g,flux\n")
+    g, flux = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1).T
+    np.testing.assert_allclose(np.diff(g), width, 1e-5)
+    assert flux.sum() * width == pytest.approx(1, abs=1e-5)
+    return g, flux
+
+
+def reference_rays(view: View, emissivity: float, count: int = 12000) -> tuple[Array, Array]:
+    """The redshifts and fluxes of rays on a spiral that is evenly spaced in angle from the hole."""
+    widest = math.asin((view.outer + 2) / view.distance) if view.distance > view.outer + 2 else math.pi
+    index = np.arange(count) + 0.5
+    away, around = widest * index / count, math.pi * (3 - math.sqrt(5)) * index
+    aims = np.array([np.sin(away) * np.cos(around), np.sin(away) * np.sin(around), np.cos(away)])
+    hits, sources, _ = follow(view, arriving_photons(view, aims))
+    emitted = sources[:, hits == DISK]
+    omega, u_t, _ = circular_orbit(view.spin, emitted[R])
+    g = 1 / (u_t * (emitted[ENERGY] - omega * emitted[J_Z]))
+    return g, g**4 * (emitted[R] / R_S) ** -emissivity * np.sin(away[hits == DISK])
+
+
+@pytest.mark.parametrize(
+    "view, emissivity",
+    [
+        (View(1, 1, 0, 1000, 30), 3),
+        (View(1, 1, 0.998, 500, 75, outer=8), 2),
+        (View(1, 1, -0.8, 9, 55, outer=12), 1),
+    ],
+    ids=["still", "spinning", "over-the-disk"],
+)
+def test_it_matches_the_reference(isco: Isco, view: View, emissivity: float) -> None:
+    g, flux = profile(isco, view, emissivity)
+    shifts, fluxes = reference_rays(view, emissivity)
+    share_below = (shifts < g[:, None] + 0.005) @ fluxes / fluxes.sum()
+    print("profile", np.abs(np.cumsum(flux) * 0.01 - share_below).max())
+    assert np.abs(np.cumsum(flux) * 0.01 - share_below).max() < 0.01
+    assert g @ flux * 0.01 == pytest.approx(np.average(shifts, weights=fluxes), abs=2e-3)
+
+
+def test_its_extent_is_that_published_with_gradus(each: Isco) -> None:
+    """github.com/astro-group-bristol/Gradus.jl, test/line-profiles/test-cunningham.jl, with its tolerance."""
+    g, flux = profile(each, View(1, 1, 0.6, 500, 60, outer=125))
+    assert g[flux > 0].min() == pytest.approx(0.355, abs=0.05)
+    assert g[flux > 0].max() == pytest.approx(1.2, abs=0.05)
+
+
+def test_a_narrow_ring_has_horns_at_its_extremes(isco: Isco) -> None:
+    """As Karas and Sochora describe it (arXiv:1010.5785). Beaming makes the blue one the taller."""
+    g, flux = profile(isco, View(1, 1, 0, 1000, 40, inner=10, outer=10.2))
+    line = flux[flux > 0.05 * flux.max()]
+    middle = len(line) // 2
+    assert line[:middle].argmax() <= 1 and line.argmax() >= len(line) - 2
+    assert line.max() > line[:middle].max() > 1.3 * line[middle]
+
+
+def test_a_wide_ring_has_the_profile_of_a_classical_orbit(isco: Isco) -> None:
+    g, flux = profile(isco, View(1, 1, 0, 100000, 50, inner=200, outer=210), width=0.001)
+    speed = math.sqrt(0.5 / 205) * math.sin(math.radians(50))
+    shifts = math.sqrt(1 - 1.5 / 205) / (1 + speed * np.cos(np.linspace(0, math.pi, 2000)))
+    share_below = (shifts < g[:, None] + 0.0005) @ shifts**4 / (shifts**4).sum()
+    assert np.abs(np.cumsum(flux) * 0.001 - share_below).max() < 0.02
+
+
+def test_it_does_not_depend_on_the_cameras_aim(isco: Isco) -> None:
+    _, ahead = profile(isco, View(16, 9, 0.9, 30, 60))
+    _, away = profile(isco, View(3, 7, 0.9, 30, 60, azimuth=50, yaw=170, pitch=20, fov=2))
+    np.testing.assert_allclose(away, ahead, atol=0.01)
+
+
+def test_it_needs_a_disk(isco: Isco) -> None:
+    assert "disk" in isco.error("--disk off --profile line.csv", status=1)
+    assert not (isco.folder / "line.csv").exists()
