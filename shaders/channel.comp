@@ -1,4 +1,4 @@
-// One data channel, named by the variant: an exact ray through each pixel's centre.
+// One data channel: an exact ray through each pixel's centre. The variant names it, or else args.x does.
 #include "channels.glsl"
 
 THREAD_PER_PIXEL;
@@ -10,5 +10,6 @@ void main()
 	if (outside(pixel, ivec2(view.width, view.height)))
 		return;
 	vec3 aim = aim_at(pixel + 0.5);
-	imageStore(values, pixel, vec4(channel_value(VARIANT >> FIRST_OWN_BIT, aim, trace(aim))));
+	int channel = VARIANT >> FIRST_OWN_BIT != 0 ? VARIANT >> FIRST_OWN_BIT : args.x;
+	imageStore(values, pixel, vec4(channel_value(channel, aim, trace(aim))));
 }

@@ -114,14 +114,6 @@ static Error write_profile(App &app, const Scene &scene, int frame)
 	return app.options.profile == "-" ? write_stdout(text) : write_file(profile_path(app.options, frame), text);
 }
 
-// A picture of thousands of samples can be given up part of the way through.
-static void render_interruptibly(Renderer &renderer, const Scene &scene, const Shot &shot)
-{
-	do
-		render_radiance(renderer, scene, shot, SAMPLES_BETWEEN_CHECKS);
-	while (renderer.samples_left > 0 && !interrupted);
-}
-
 static Error write_pictures(App &app, Writer &writer, const Scene &scene, const Shot &shot)
 {
 	const Options &options = app.options;
@@ -130,11 +122,9 @@ static Error write_pictures(App &app, Writer &writer, const Scene &scene, const 
 	if (error || (error = prepare_output(app, scene, shot.size, options.channels)))
 		return error;
 	for (int channel : channels_in(options.channels)) {
-		if (channel == CHANNEL_COLOR && !shows_overlay(app)) {
-			render_interruptibly(app.renderer, scene, shot);
-			if (app.renderer.samples_left > 0)
+		while (channel == CHANNEL_COLOR && !shows_overlay(app) && !render_radiance(app.renderer, scene, shot, SAMPLES_BETWEEN_CHECKS))
+			if (interrupted) // a picture of thousands of samples can be given up part of the way through
 				return {};
-		}
 		const Texture &texture = render_output(app, scene, shot, channel, format);
 		time_pass("read-back");
 		write_texture(writer, texture, {output_path(options, channel, shot.number), format, channel}, scene);

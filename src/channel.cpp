@@ -10,21 +10,23 @@ std::string channel_name(int channel)
 	return split(CHANNEL_NAMES)[channel];
 }
 
+// With spheres, a shader is slow to compile and gains little from knowing its channel.
 static int channel_variant(const Stage &stage, int channel)
 {
-	int variant = (stage.state.variant & GEOMETRY_BITS) | channel << FIRST_OWN_BIT;
-	if (channel == CHANNEL_DELAY)
-		return variant | EXACT_DELAY;
-	bool needs_azimuth = variant & WITH_SPHERES || channel == CHANNEL_SKY_THETA || channel == CHANNEL_SKY_PHI;
-	return variant | NO_DELAY | (needs_azimuth ? 0 : NO_AZIMUTH);
+	int variant = (stage.state.variant & GEOMETRY_BITS) | (channel == CHANNEL_DELAY ? EXACT_DELAY : NO_DELAY);
+	if (variant & WITH_SPHERES)
+		return variant;
+	bool needs_azimuth = channel == CHANNEL_SKY_THETA || channel == CHANNEL_SKY_PHI;
+	return variant | (needs_azimuth ? 0 : NO_AZIMUTH) | channel << FIRST_OWN_BIT;
 }
 
-void trace_channel(const Stage &stage, int channel, const Texture &values)
+void trace_channel(const Stage &stage, int channel, const Texture &values, Rows rows)
 {
 	time_pass("channel");
 	Bindings bindings = stage_bindings(stage);
 	bindings.images = {{{values}}};
-	gpu_dispatch_pixels({"channel", channel_variant(stage, channel)}, bindings, values.size);
+	bindings.args = {channel};
+	gpu_dispatch_rows({"channel", channel_variant(stage, channel)}, bindings, values.size.width, rows);
 }
 
 static Interval measured_range(const Texture &values)

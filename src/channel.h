@@ -3,7 +3,7 @@
 
 #include "stage.h"
 
-void trace_channel(const Stage &stage, int channel, const Texture &values);
+void trace_channel(const Stage &stage, int channel, const Texture &values, Rows rows);
 
 // The range that the colour map covers: `limits`, or else what the channel can or does hold. It may wait for the GPU.
 Interval channel_range(const Texture &values, int channel, const Settings &settings);

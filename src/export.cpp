@@ -6,6 +6,7 @@
 #include <cmath>
 
 constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40;
+constexpr int RAYS_A_STEP = 1 << 22, SOFTWARE_RAYS_A_STEP = 1 << 18;
 
 // The bar goes in a strip below the picture, so that it hides no data.
 static void add_colorbar(Renderer &renderer, Canvas &canvas, int channel)
@@ -63,18 +64,18 @@ Error start_export(Export &job, const Scene &scene)
 	return save_scene(scene, job.folder / "isco.scene");
 }
 
-// Colour comes a sample at a time, after its sky.
+// Data comes some rows at a time; colour a sample at a time, after its sky.
 static bool ready_to_write(Export &job, const Shot &shot, bool may_wait)
 {
-	if (job.files[0].channel != CHANNEL_COLOR)
-		return true;
+	int rays = gpu_info().software ? SOFTWARE_RAYS_A_STEP : RAYS_A_STEP;
+	if (int channel = job.files[0].channel; channel != CHANNEL_COLOR)
+		return render_values(job.renderer, job.scene, shot, channel, divide_up(rays / shot.size.width, GROUP_HEIGHT) * GROUP_HEIGHT);
 	if (!sky_ready(job.renderer.stage.sky, sky_request(job.scene))) {
 		job.writer.error = step_sky(job.renderer.stage.sky, sky_request(job.scene), may_wait);
 		return false;
 	}
 	fade_sky(job.renderer.stage.sky, INFINITY);
-	render_radiance(job.renderer, job.scene, shot, 1);
-	return job.renderer.samples_left == 0;
+	return render_radiance(job.renderer, job.scene, shot, 1);
 }
 
 bool step_export(Export &job, bool may_wait)

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-void render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, int most_samples)
+bool render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, int most_samples)
 {
 	const Settings &settings = scene.settings;
 	Targets &targets = renderer.targets;
@@ -12,7 +12,7 @@ void render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, i
 	if (std::exchange(renderer.exposed, exposed) != exposed)
 		renderer.samples_left = scene_view ? 1 : shot.samples;
 	if (renderer.samples_left == 0)
-		return;
+		return true;
 
 	gpu_fit(targets.color, {.size = shot.size});
 	if (needs_motion(settings))
@@ -29,13 +29,20 @@ void render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, i
 		render_lens(renderer.lens, renderer.stage, targets, samples);
 	}
 	renderer.samples_left -= samples.count;
+	return renderer.samples_left == 0;
 }
 
-void render_values(Renderer &renderer, const Scene &scene, const Shot &shot, int channel)
+bool render_values(Renderer &renderer, const Scene &scene, const Shot &shot, int channel, int most_rows)
 {
 	set_stage(renderer.stage, scene, shot);
 	gpu_fit(renderer.values, {.size = shot.size, .format = Format::R32F});
-	trace_channel(renderer.stage, channel, renderer.values);
+	std::pair valued = {rays_of(renderer.stage.state), channel};
+	if (std::exchange(renderer.valued, valued) != valued)
+		renderer.rows_left = shot.size.height;
+	Rows rows = {shot.size.height - renderer.rows_left, std::min(most_rows, renderer.rows_left)};
+	trace_channel(renderer.stage, channel, renderer.values, rows);
+	renderer.rows_left -= rows.count;
+	return renderer.rows_left == 0;
 }
 
 void render_frame(Renderer &renderer, const Scene &scene, const Shot &shot, int channel, int most_samples)
@@ -65,7 +72,7 @@ Error load_assets(Renderer &renderer, const Scene &scene)
 void forget_frame(Renderer &renderer)
 {
 	renderer.exposed = {};
-	renderer.samples_left = 0;
+	renderer.valued = {};
 	renderer.lens.traced = {};
 }
 

@@ -23,13 +23,16 @@ struct Renderer {
 	Exposed exposed;
 	int samples_left; // of those that `exposed` asks for
 	Texture values;   // of a data channel
+	std::pair<StageState, int> valued; // their rays, and the channel
+	int rows_left;
 	Interval range;   // of its colour map
 	Texture picture;  // finished: sRGB bytes
 };
 
-// Each leaves its result in the renderer. Radiance gains up to `most_samples` a call, until none are left.
-void render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, int most_samples);
-void render_values(Renderer &renderer, const Scene &scene, const Shot &shot, int channel);
+// Each leaves its result in the renderer, and does no work twice. The first two can be done a part at a time, and
+// return true once they are whole.
+bool render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, int most_samples);
+bool render_values(Renderer &renderer, const Scene &scene, const Shot &shot, int channel, int most_rows = MAX_SIDE);
 void render_frame(Renderer &renderer, const Scene &scene, const Shot &shot, int channel, int most_samples);
 
 // Reads the sky and the LUT, and waits until both are ready.

@@ -281,20 +281,20 @@ void gpu_dispatch_indirect(Shader shader, const Bindings &bindings, const Buffer
 
 void gpu_dispatch_rows(Shader shader, const Bindings &bindings, int width, Rows rows)
 {
-	Size groups = {divide_up(width, GROUP_WIDTH), divide_up(rows.count, GROUP_HEIGHT)};
-	Work work = work_for({shader.name, shader.variant}, bindings, groups);
-	work.first_row = rows.first;
-	state.backend->dispatch(work);
+	int band = PIXELS_PER_SUBMISSION / width / GROUP_HEIGHT * GROUP_HEIGHT;
+	for (int done = 0; done < rows.count; done += band) {
+		if (done > 0)
+			gpu_submit();
+		Size groups = {divide_up(width, GROUP_WIDTH), divide_up(std::min(band, rows.count - done), GROUP_HEIGHT)};
+		Work work = work_for({shader.name, shader.variant}, bindings, groups);
+		work.first_row = rows.first + done;
+		state.backend->dispatch(work);
+	}
 }
 
 void gpu_dispatch_pixels(Shader shader, const Bindings &bindings, Size size)
 {
-	int band = PIXELS_PER_SUBMISSION / size.width / GROUP_HEIGHT * GROUP_HEIGHT;
-	for (int row = 0; row < size.height; row += band) {
-		if (row > 0)
-			gpu_submit();
-		gpu_dispatch_rows(shader, bindings, size.width, {row, std::min(band, size.height - row)});
-	}
+	gpu_dispatch_rows(shader, bindings, size.width, {0, size.height});
 }
 
 void gpu_begin_pass(const Pass &pass)

@@ -82,8 +82,7 @@ void render_lens(Lens &lens, const Stage &stage, const Targets &targets, Samples
 	gpu_fit(lens.lists, LIST_COUNT * (sizeof(ListHead) + area(most) * sizeof(int)));
 	gpu_fit(lens.pool, area(most) * CELL_PIXELS * RAY_END_BYTES);
 
-	const StageState &now = stage.state;
-	StageState rays = {.world = {now.world.view, now.world.hole}, .variant = now.variant & GEOMETRY_BITS, .spheres_version = now.spheres_version};
+	const StageState rays = rays_of(stage.state);
 	for (int row = 0; row < all.height; row += most.height) {
 		Band band = {row * CELL, {all.width, std::min(most.height, all.height - row)}};
 		if (lens.traced != rays || most != all) {

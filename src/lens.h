@@ -7,7 +7,7 @@
 struct Lens {
 	Texture nodes;
 	Buffer lists, pool;
-	StageState traced; // less all that does not bend or stop a ray
+	StageState traced;
 	int samples_traced;
 };
 

@@ -24,7 +24,7 @@ static bool is_unfinished(const Pacer &pacer, const App &app)
 {
 	const Settings &settings = app.scene.settings;
 	double adapting = settings.fx & FX_AUTO_EXPOSURE ? ADAPTED_TIMES / std::min(settings.adapt_up, settings.adapt_down) : 0;
-	return pacer.reduced || pacer.blurred || app.renderer.samples_left > 0 || pacer.drawn_at < pacer.changed_at + adapting ||
+	return pacer.partial || pacer.drawn_at < pacer.changed_at + adapting ||
 	       (app.renderer.stage.sky.version > 0 && app.renderer.stage.sky.fade < 1);
 }
 
@@ -75,14 +75,14 @@ const Scene &pace_frame(Pacer &pacer, App &app)
 	double started = seconds_now();
 	complain(app, use_lut(app.renderer.post, settings.lut));
 	fade_sky(sky, shot.seconds);
-	render_view(app, subject.scene, shot, samples);
+	bool whole = render_view(app, subject.scene, shot, samples);
 	gpu_wait(gpu_submit());
 	if (moving)
 		pacer.costs[pacer.frames % pacer.costs.size()] = (seconds_now() - started) / shot.size.width / shot.size.height / samples;
 	trace_cpu("render", started);
 
-	pacer.reduced = shot.size != app.screen || (shot.samples < settings.samples && !app.playing);
-	pacer.blurred = needs_motion(settings) && shot.earlier != camera_in(settings);
+	pacer.partial = !whole || shot.size != app.screen || shot.samples < settings.samples ||
+	                (needs_motion(settings) && shot.earlier != camera_in(settings));
 	pacer.drawn = subject;
 	pacer.drawn_at = app.clock;
 	pacer.frames++;

@@ -16,7 +16,7 @@ struct Subject {
 struct Pacer {
 	Subject drawn;
 	double changed_at, drawn_at;
-	bool reduced, blurred; // the last frame had less than was asked for; or showed motion
+	bool partial; // the last frame had less than was asked for, or was blurred by a motion that may have ended
 	int frames;
 	std::array<double, 3> costs; // of the last frames, in seconds for each sample of each pixel
 };

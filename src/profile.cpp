@@ -34,7 +34,7 @@ Profile line_profile(const Stage &stage, const Settings &settings, int side)
 		if (!(ray.solid_angle > 0 && ray.g > 0 && ray.g < MOST_SPAN))
 			continue;
 		// Intensity over frequency cubed is invariant, and the line's width is shifted too: g to the fourth.
-		double flux = std::pow(ray.g, 4) * std::pow(ray.radius, -settings.emissivity) * ray.solid_angle;
+		double g2 = ray.g * ray.g, flux = g2 * g2 * std::pow(ray.radius, -settings.emissivity) * ray.solid_angle;
 		size_t bin = nearest_int(std::floor(ray.g / settings.bin_width));
 		profile.flux.resize(std::max(profile.flux.size(), bin + 1));
 		profile.flux[bin] += flux;

@@ -207,7 +207,29 @@ std::string scene_text(const Scene &scene, const Path &folder)
 	return text;
 }
 
+// A comment after a setting stays with it. Any other goes to the end, with the sphere that it was about.
+static std::string with_comments(std::string text, const std::string &old)
+{
+	std::string others;
+	for (const std::string &untrimmed : split(replace_all(old, "\ufeff", ""), "\r\n")) {
+		std::string line(trim(untrimmed)), name = line.substr(0, line.find_first_of(" \t=:#"));
+		size_t hash = line.find('#');
+		for (std::string value; hash != std::string::npos && hash > name.size() && unquote(line.substr(name.size(), hash - name.size()), value);)
+			hash = line.find('#', hash + 1); // that one was inside quotes
+		if (hash == std::string::npos || line == "# Spheres" || text.find(line + "\n") != std::string::npos)
+			continue;
+		if (const Setting *setting = find_setting(name))
+			text.insert(text.find('\n', text.find("\n" + setting->name + " ") + 1), "  " + line.substr(hash));
+		else
+			others += (hash > 0 ? "# " : "") + line + "\n";
+	}
+	return others.empty() ? text : text + "\n" + others;
+}
+
 Error save_scene(const Scene &scene, const Path &path)
 {
-	return write_file(path, scene_text(scene, absolute_path(path).parent_path()));
+	std::string old;
+	if (std::error_code failed; !std::filesystem::is_regular_file(path, failed) || read_file(path, MAX_TEXT_BYTES, old))
+		old.clear();
+	return write_file(path, with_comments(scene_text(scene, absolute_path(path).parent_path()), old));
 }

@@ -28,4 +28,4 @@ Error build_scene(std::span<const Layer> layers, Scene &scene);
 
 // Files under `folder` are named relative to it, so that the folder can move.
 std::string scene_text(const Scene &scene, const Path &folder = "");
-Error save_scene(const Scene &scene, const Path &path);
+Error save_scene(const Scene &scene, const Path &path); // keeps the old file's comments

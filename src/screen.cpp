@@ -6,22 +6,21 @@
 #include <algorithm>
 #include <cmath>
 
-constexpr int LIVE_PROFILE_SIDE = 256;
+constexpr int LIVE_PROFILE_SIDE = 640, SOFTWARE_PROFILE_SIDE = 320;
 
 static int shown_channel(const Settings &settings)
 {
 	return settings.workspace == WORKSPACE_EDITOR ? CHANNEL_COLOR : settings.show;
 }
 
-void render_view(App &app, const Scene &scene, Shot shot, int most_samples)
+bool render_view(App &app, const Scene &scene, Shot shot, int most_samples)
 {
 	int channel = shown_channel(scene.settings);
 	shot.selected = shows_overlay(app) ? app.editor.selected : -1;
 	if (channel != CHANNEL_COLOR && app.probe)
 		render_radiance(app.renderer, scene, shot, most_samples);
-	else if (channel != CHANNEL_COLOR)
-		forget_frame(app.renderer);
 	render_frame(app.renderer, scene, shot, channel, most_samples);
+	return app.renderer.samples_left == 0 || (channel != CHANNEL_COLOR && !app.probe);
 }
 
 static std::vector<Readout> read_probe(const Renderer &renderer, vec2s part, bool straight)
@@ -37,7 +36,7 @@ static const Profile &live_profile(App &app, Scene scene)
 {
 	scene.settings.time = 0;
 	if (app.profile.flux.empty() || app.profiled != scene)
-		app.profile = line_profile(app.renderer.stage, scene.settings, LIVE_PROFILE_SIDE);
+		app.profile = line_profile(app.renderer.stage, scene.settings, gpu_info().software ? SOFTWARE_PROFILE_SIDE : LIVE_PROFILE_SIDE);
 	app.profiled = scene;
 	return app.profile;
 }

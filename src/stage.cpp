@@ -55,6 +55,11 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 	stage.state = next;
 }
 
+StageState rays_of(const StageState &state)
+{
+	return {{state.world.view, state.world.hole}, state.variant & GEOMETRY_BITS, state.spheres_version};
+}
+
 Bindings stage_bindings(const Stage &stage)
 {
 	const Sky &sky = stage.sky;

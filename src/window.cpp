@@ -230,6 +230,7 @@ void run_window(App &app)
 	play_keys(app, app.options.keys);
 	listen();
 	run_frames(app);
+	glfwHideWindow(window.handle); // an export may have some way to go
 	stop_app(app);
 	glfwTerminate();
 }
