@@ -31,5 +31,4 @@ def test_the_backends_agree_and_are_clean(tmp_path: Path, name: str) -> None:
         (path,) = tmp_path.glob(f"{backend}*.png")
         pictures.append(read_png(path))
         assert pictures[-1].std() > 5
-    print("backends", np.abs(pictures[0] - pictures[-1]).mean())
     assert np.abs(pictures[0] - pictures[-1]).mean() < 0.1

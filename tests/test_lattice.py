@@ -62,7 +62,6 @@ def test_every_ray_ends_within_a_tenth_of_a_pixel(isco: Isco, name: str) -> None
     hit = isco.channels("hit", "view.scene", *view.flags())["hit"]
     assert (hit == (SPHERE if view.spheres else DISK if view.disk else SKY)).any()
     errors = errors_in_pixels(got, exact, hit)
-    print("lattice", errors.max())
     assert errors.max() < 0.1, f"{(errors >= 0.1).sum()} pixels, first at {np.argwhere(errors >= 0.1)[0]}"
 
 

@@ -62,7 +62,6 @@ def test_white_spheres_vanish_in_a_uniform_sky(each: Isco, view: str, probes: st
     got = shot(
         each, scene, View(220, 100, 0, 60, 90, fov=12), sky, f"--view {view} --probes {probes} --sky on"
     )
-    print("furnace", np.abs(got / 0.5 - 1).max())
     np.testing.assert_allclose(got, 0.5, 0.02)
 
 
@@ -83,7 +82,6 @@ def test_irradiance_matches_brute_force(isco: Isco, sun: str) -> None:
     chosen = (facing > 0.25) & (np.indices(facing.shape) % 5 == 0).all(axis=0)
     want = convolved(sky, normals[chosen], 1)
     assert want.max() > 5 * want.min()
-    print("irradiance", np.abs((lit / white)[chosen] / want - 1).max())
     np.testing.assert_allclose((lit / white)[chosen], want, 0.03)
 
 
@@ -98,7 +96,6 @@ def test_each_prefiltered_level_matches_brute_force(isco: Isco, sun: str, fovs: 
     for frame, fov in enumerate(np.linspace(*fovs, 9)):
         got = np.load(isco.folder / f"level_{frame:04}.npy")[..., 1].ravel()
         want = convolved(sky, straight_rays(replace(camera, fov=fov)).reshape(-1, 3), 0.2 + frame / 10)
-        print("prefilter", np.abs(got / want - 1).max())
         np.testing.assert_allclose(got, want, 0.03, err_msg=f"level {frame}")
 
 
@@ -108,8 +105,13 @@ def test_a_metal_reflects_the_level_of_its_roughness(isco: Isco, roughness: floa
     sky, camera = skies.sunny(120, 6, 4), replace(BALL, width=255, height=255, fov=2)
     scene = f"sphere 0 0 0 1 1 1 1 1 {roughness}"
     got = shot(isco, scene, camera, skies.use(isco.folder, sky), "--inspect specular")[::32, ::32, 1].ravel()
-    glossy = convolved(sky, reflected(camera)[::32, ::32].reshape(-1, 3), roughness)
-    diffuse = convolved(sky, surface(camera)[0][::32, ::32].reshape(-1, 3), 1)
+    normals, mirrored = (
+        vectors[::32, ::32].reshape(-1, 3) for vectors in (surface(camera)[0], reflected(camera))
+    )
+    alpha = roughness**2
+    lean = (1 - alpha) * (np.sqrt(1 - alpha) + alpha)  # Lagarde and de Rousiers (2014)
+    glossy = convolved(sky, skies.unit(normals + lean * (mirrored - normals)), roughness)
+    diffuse = convolved(sky, normals, 1)
     share = np.median((got - glossy) / (diffuse - glossy))
     assert 0 <= share < 2 * roughness**4 + 0.005
     np.testing.assert_allclose(got, glossy + share * (diffuse - glossy), 0.03)

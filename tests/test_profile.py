@@ -45,7 +45,6 @@ def test_it_matches_the_reference(isco: Isco, view: View, emissivity: float) -> 
     g, flux = profile(isco, view, emissivity)
     shifts, fluxes = reference_rays(view, emissivity)
     share_below = (shifts < g[:, None] + 0.005) @ fluxes / fluxes.sum()
-    print("profile", np.abs(np.cumsum(flux) * 0.01 - share_below).max())
     assert np.abs(np.cumsum(flux) * 0.01 - share_below).max() < 0.01
     assert g @ flux * 0.01 == pytest.approx(np.average(shifts, weights=fluxes), abs=2e-3)
 

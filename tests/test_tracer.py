@@ -107,7 +107,6 @@ def worst_errors(got: Channels, view: View) -> dict[str, float]:
 def check(isco: Isco, view: View) -> Channels:
     got = traced(isco, view, "--hole on")
     errors = worst_errors(got, view)
-    print(errors)
     assert not {name: error for name, error in errors.items() if error > TOLERANCES[name]}, view
     return got
 
