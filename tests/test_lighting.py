@@ -229,7 +229,7 @@ def test_billboards_blend_back_to_front(each: Isco, count: int) -> None:
         "--inspect albedo",
     )
     ordered, shuffled = (
-        shot(each, "".join(scene), camera, *flags) for scene in (lines[::-1], random.permutation(lines))
+        shot(each, "".join(scene), camera, *flags) for scene in (lines[::-1], list(random.permutation(lines)))
     )
     assert ordered[..., 1].std() > 0.1
     np.testing.assert_array_equal(shuffled, ordered)
