@@ -27,7 +27,7 @@ GROUP(DISK)
 SWITCH  (disk,        true,                                "the accretion disk")
 NUMBER  (inner,       0,       0,       100000,  0.25,     "inner edge in r_s; never inside the ISCO")
 SCALE   (outer,       10,      0,       100000,  1.05,     "outer edge in r_s")
-SCALE   (temperature, 3900,    100,     1e9,     1.05,     "the disk's peak temperature in kelvin")
+SCALE   (temperature, 3900,    100,     1e9,     1.05,     "the disk's peak in kelvin; a fast spin needs more to light the outer disk")
 SCALE   (brightness,  1,       0,       1e6,     1.1,      "the disk's gain")
 NUMBER  (turbulence,  0.7,     0,       1,       0.05,     "strength of the disk's texture")
 NUMBER  (time,        0,       -1e9,    1e9,     0.1,      "the animation clock in seconds")
@@ -69,7 +69,7 @@ NUMBER  (bloom_amount,      0.2,  0,    1,       0.01,     "share of the light t
 NUMBER  (dof_focus,         0,    0,    1e6,     0.5,      "distance in focus, in r_s; 0 is the hole's")
 NUMBER  (dof_aperture,      1,    0,    5,       0.1,      "blur radius of the sky, in percent of the height")
 NUMBER  (shutter,           180,  0,    360,     15,       "motion blur's shutter angle; 360 is a whole frame")
-SCALE   (exposure_key,      0.3,  0.01, 4,       1.1,      "the level auto-exposure brings the subject to")
+SCALE   (exposure_key,      0.25, 0.01, 4,       1.1,      "the level auto-exposure brings the subject to")
 SCALE   (adapt_up,          3,    0.01, 100,     1.25,     "auto-exposure's rate as the scene brightens, per second")
 SCALE   (adapt_down,        1,    0.01, 100,     1.25,     "auto-exposure's rate as the scene darkens, per second")
 NUMBER  (fog_density,       0.2,  0,    10,      0.02,     "optical depth over the camera's distance from the hole")
@@ -232,7 +232,7 @@ constexpr const char *PRESETS[] = {
 		"saturation 1.1 \n exposure 0.25",
 	"fx bloom,vignette,grain,aberration,white-balance,grade,dither \n tonemap agx \n bloom-amount 0.25 \n"
 		"vignette-amount 0.9 \n grain-amount 0.55 \n white-point 8500 \n white-tint -0.1 \n saturation 0.8 \n"
-		"contrast 0.95 \n offset 0.008",
+		"contrast 1.05 \n offset 0.0015 \n exposure 0.5",
 	"fx bloom,vignette,grain,grade,dither \n saturation 0 \n contrast 1.15 \n grain-amount 0.25",
 	"fx bloom,auto-exposure,vignette,grain,white-balance,grade,dither \n tonemap agx \n bloom-amount 0.07 \n"
 		"vignette-amount 0.3 \n grain-amount 0.12 \n white-point 6200 \n white-tint 0.04 \n contrast 1.25 \n"
@@ -258,7 +258,7 @@ constexpr int    MAX_PIPELINES     = 64;      // specialised shaders kept at onc
 constexpr double LATTICE_TOLERANCE = 0.07;    // pixels of estimated error, beyond which a cell is traced in full
 constexpr int    PROBE_RAYS        = 1 << 18; // shared among the light probes
 constexpr double SKY_FADE_SECONDS  = 0.25;
-constexpr double FOG_COLOR[]       = {0.030, 0.036, 0.050}; // on top of the sky's own mean light
+constexpr double FOG_COLOR[]       = {0.016, 0.020, 0.030}; // on top of the sky's own mean light
 constexpr double COMPARE_TOLERANCE = 1;       // --compare's default: root-mean-square difference, of 255
 
 // The window

@@ -1,10 +1,12 @@
-// Reduces the meter's zones to one level, in stops, and moves the adapted level toward it. A zone darker than
-// the mean counts for that much less, so a black sky is ignored; the mean of logarithms ignores a small sun.
+// Reduces the meter's zones to one level, in stops, and moves the adapted level toward it. A zone counts by its
+// light, so a black sky is ignored; but only up to a few times the mean, so a small sun is too.
 #include "look.glsl"
 
 THREADS(METER_WIDTH);
 BUFFER(0, restrict, float adapted);
 shared vec2 sums[METER_WIDTH];
+
+const float MOST_WEIGHT = 3;
 
 vec2 sum_over_group(vec2 own)
 {
@@ -32,7 +34,7 @@ void main()
 		light += vec2(zone(y), 1);
 	light = sum_over_group(light);
 	for (int y = 0; y < METER_HEIGHT; y++)
-		stops += min(zone(y) * light.y / light.x, 1.) * vec2(log2(zone(y)), 1);
+		stops += min(zone(y) * light.y / light.x, MOST_WEIGHT) * vec2(log2(zone(y)), 1);
 	stops = sum_over_group(stops);
 
 	if (gl_LocalInvocationID.x == 0) {

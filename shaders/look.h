@@ -4,8 +4,8 @@
 #include "shared.h"
 
 // A composite's variant is its FX bits, then these.
-const int WITH_CURVE = 1 << 12, WITH_CUBE = 1 << 13;
-const int TONEMAP_SHIFT = 14, INSPECT_SHIFT = 16;
+const int WITH_CURVE = 1 << 20, WITH_CUBE = 1 << 21;
+const int TONEMAP_SHIFT = 22, INSPECT_SHIFT = 24;
 
 const int METER_WIDTH = 128, METER_HEIGHT = 64; // auto-exposure's view of the picture
 const float NEAR_BLUR_LIMIT = 1.5f;             // of the aperture, for things in front of the focus
