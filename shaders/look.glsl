@@ -24,10 +24,13 @@ vec4 blend_four(sampler2D image, vec2 point, float spread)
 	               blend(image, point + spread) + blend(image, point + vec2(-spread, spread)));
 }
 
-// The radius in pixels of a thin lens's circle of confusion: negative in front of the focus.
+// The radius in pixels of a thin lens's circle of confusion: negative in front of the focus. A pixel on a
+// smoothed edge has some of the nearer thing's colour, so it takes its nearest neighbour's depth.
 float confusion(ivec2 pixel)
 {
-	return look.aperture * max(1 - look.focus * fetch(motion, pixel).z, -NEAR_BLUR_LIMIT);
+	vec2 size = textureSize(motion, 0);
+	vec4 nearness = max(textureGather(motion, pixel / size, 2), textureGather(motion, (pixel + 1) / size, 2));
+	return look.aperture * max(1 - look.focus * max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)), -NEAR_BLUR_LIMIT);
 }
 
 // Triangular noise of one step either way keeps both the mean and the variance of the rounding steady. It

@@ -27,7 +27,7 @@ vec3 with_probe(vec3 from_sky, int sphere, vec3 direction, vec2 lobe)
 	vec4 seen = vec4(0);
 	for (int i = 0; i < PROBE_TERMS; i++)
 		seen += probes[PROBE_TERMS * sphere + i] * basis[i] * (i == 0 ? 1. : i < 4 ? 3 * lobe.x : 5 * lobe.y);
-	return max(from_sky * max(1 - seen.a, 0.) + max(seen.rgb, 0.), 0.);
+	return from_sky * saturate(1 - seen.a) + max(seen.rgb, 0.) / max(seen.a, 1.); // nine terms overshoot both ways
 }
 
 // A cosine keeps 1/4 of the second band (Ramamoorthi and Hanrahan 2001). At 1/5, no light shows on the far side.

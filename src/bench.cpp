@@ -56,6 +56,24 @@ static std::string pass_report(int frames, const std::function<void()> &frame)
 	return report;
 }
 
+// As in the window: a slice of the new sky, then a frame, until it has faded in.
+static std::string swap_report(Sky &sky, Scene &scene, const std::string &name, const std::function<void()> &frame)
+{
+	check(blame("--swap", assign(scene.settings, *find_setting("env"), name)));
+	double longest = 0, first = seconds_now();
+	while (!sky_ready(sky, sky_request(scene)) || sky.fade < 1) {
+		double started = seconds_now();
+		check(step_sky(sky, sky_request(scene), false));
+		fade_sky(sky, TICK);
+		frame();
+		end_timed_frame();
+		gpu_wait(gpu_submit());
+		trace_cpu("frame", started);
+		longest = std::max(longest, seconds_now() - started);
+	}
+	return format("swap_ms %.1f\nswap_longest_frame_ms %.4f\n", (seconds_now() - first) * 1e3, longest * 1e3);
+}
+
 Error bench(App &app)
 {
 	Scene scene = app.scene;
@@ -80,9 +98,12 @@ Error bench(App &app)
 	double rays_a_pixel = static_cast<double>(channels.size()) + (with_color && !shows_scene_view(settings) ? shot.samples - 1 : 0);
 	size_t memory = gpu_bytes_in_use();
 	double fill_seconds = median_seconds(std::max(app.options.bench, PROFILED_FRAMES), [&] { gpu_dispatch_pixels({"fill"}, {.images = {{{target}}}}, shot.size); });
-	return write_stdout(format("device %s\nbackend %s\nsize %dx%d\nframes %d\nframe_ms %.4f\nrays_per_s %.0f\nfill_ms %.4f\ngpu_mb %zu\n",
+	std::string report = format("device %s\nbackend %s\nsize %dx%d\nframes %d\nframe_ms %.4f\nrays_per_s %.0f\nfill_ms %.4f\ngpu_mb %zu\n",
 	                           gpu_info().device.c_str(), split(BACKEND_NAMES)[gpu_info().backend].c_str(), shot.size.width, shot.size.height,
 	                           app.options.bench, seconds * 1e3, rays_a_pixel * shot.size.width * shot.size.height / seconds,
-	                           fill_seconds * 1e3, memory / 1000000) +
-	                    pass_report(app.options.bench, frame));
+	                           fill_seconds * 1e3, memory / 1000000);
+	report += pass_report(app.options.bench, frame);
+	if (!app.options.swap.empty())
+		report += swap_report(app.renderer.stage.sky, scene, app.options.swap, frame);
+	return write_stdout(report);
 }

@@ -24,6 +24,12 @@ bool needs_motion(const Settings &settings)
 	       settings.inspect == INSPECT_VELOCITY;
 }
 
+bool shows_no_light(const Settings &settings)
+{
+	int inspect = settings.inspect;
+	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS || inspect == INSPECT_CELLS;
+}
+
 static float4 widen(vec3s v, double w = 0)
 {
 	return {v.x, v.y, v.z, single(w)};

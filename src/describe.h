@@ -19,6 +19,7 @@ struct Shot {
 Shot still_shot(const Settings &settings);
 
 bool needs_motion(const Settings &settings);
+bool shows_no_light(const Settings &settings); // but a term such as a normal, which no effect should touch
 
 View describe_view(const Settings &settings, const Shot &shot);
 Hole describe_hole(const Scene &scene);

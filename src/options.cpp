@@ -69,6 +69,7 @@ constexpr Flag FLAGS[] = {
 	{"--bench", "N", "time N frames with nothing reused", {}, {},
 	 [](std::string_view text, Options &options) { return parse_integer(text, 1, MAX_FRAMES, options.bench); }},
 	{"--at-rest", "", "with --bench: keep the rays, and only turn the disk", {}, &Options::at_rest},
+	{"--swap", "SKY", "with --bench: also time the frames while this sky replaces the first", &Options::swap},
 	{"--trace", "PATH", "write CPU and GPU timings as a Chrome trace", &Options::trace},
 	{"--list-devices", "", "list each backend's devices, the best first", {}, &Options::list_devices},
 	{"--device", "NAME", "use the device with this number, or with this in its name", &Options::device},
@@ -157,8 +158,8 @@ static Error check_together(const Options &options)
 		return {format("--range: the frames are numbered from 0 to %d", options.frames - 1)};
 	if (options.channels && options.output.empty() && options.compare.empty() && !options.bench)
 		return {"--channels needs -o, --compare or --bench; --show picks the window's channel"};
-	if (options.at_rest && !options.bench)
-		return {"--at-rest needs --bench"};
+	if ((options.at_rest || !options.swap.empty()) && !options.bench)
+		return {format("%s needs --bench", options.at_rest ? "--at-rest" : "--swap")};
 	return check_output(options);
 }
 

@@ -12,7 +12,7 @@ struct Sweep {
 struct Options {
 	std::string scene_file, demo;
 	Layer flags; // the settings among them
-	std::string output, compare, profile, trace, device;
+	std::string output, compare, profile, trace, device, swap;
 	int channels; // a bit for each; 0 if none were named
 	int frames;   // 0 for a single picture, with no number in its name
 	int first_frame, last_frame = -1;

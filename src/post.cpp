@@ -63,16 +63,10 @@ static Look describe_look(const Post &post, const Stage &stage, const Settings &
 	        .seed = shot.number};
 }
 
-// A term that is not light, such as a normal, is shown as it is.
-static bool is_plain(int inspect)
-{
-	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS || inspect == INSPECT_CELLS;
-}
-
 static int composite_variant(const Post &post, const Settings &settings)
 {
 	constexpr int OWN_PASSES = FX_FOG | FX_DOF | FX_MOTION_BLUR;
-	if (is_plain(settings.inspect))
+	if (shows_no_light(settings))
 		return TONEMAP_NONE << TONEMAP_SHIFT;
 	if (settings.inspect >= INSPECT_COC)
 		return (settings.fx & FX_AUTO_EXPOSURE) | settings.inspect << INSPECT_SHIFT;
@@ -99,7 +93,7 @@ static void release_unused(Post &post, int fx, size_t relays_used)
 void develop(Post &post, const Targets &targets, const Stage &stage, const Settings &settings, const Shot &shot,
              const Texture &picture)
 {
-	int fx = is_plain(settings.inspect) ? 0 : settings.fx, variant = composite_variant(post, settings);
+	int fx = shows_no_light(settings) ? 0 : settings.fx, variant = composite_variant(post, settings);
 	Look look = describe_look(post, stage, settings, shot);
 	gpu_store(post.uniforms, look);
 	Bindings inputs = {.uniforms = post.uniforms, .textures = {targets.color, targets.motion}};

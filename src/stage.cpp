@@ -11,7 +11,7 @@ constexpr int FEWEST_PROBE_RAYS = 128, MOST_PROBE_RAYS = 8192;
 
 SkyRequest sky_request(const Scene &scene)
 {
-	return {scene.settings.env, !scene.spheres.empty() || scene.settings.sky_blur > 0};
+	return {scene.settings.env, (!scene.spheres.empty() && !shows_no_light(scene.settings)) || scene.settings.sky_blur > 0};
 }
 
 static float4 sky_gains(const Sky &sky, const Settings &settings)
@@ -28,7 +28,7 @@ static int variant_for(const Scene &scene, float4 gains)
 	bool spheres = !scene.spheres.empty();
 	// A real GPU skips these two for nothing, and then a new sky does not have to wait for a new shader.
 	int sky_bits = gpu_info().software ? (gains.y > 0) * WITH_FADE | (gains.z > 0) * WITH_STARS : WITH_FADE | WITH_STARS;
-	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES | (spheres && settings.probes) * WITH_PROBES |
+	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES | (spheres && settings.probes && !shows_no_light(settings)) * WITH_PROBES |
 	       needs_motion(settings) * WITH_MOTION | (settings.sky_blur > 0) * WITH_BLUR |
 	       (settings.inspect >= INSPECT_ALBEDO && settings.inspect <= INSPECT_SPECULAR) * WITH_INSPECT |
 	       (settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS) * ONLY_GEOMETRY;

@@ -81,6 +81,17 @@ class Bench:
         subprocess.run(["bash", "-o", "pipefail", "-c", '"$@" | cat >/dev/null', "film", *self.command, *flags], check=True)
         return frames / (time.perf_counter() - started)
 
+    def longest_frame_in_a_swap(self) -> float:
+        sky = self.folder / "4k.hdr"
+        texels = random.Random(1).randbytes(4096 * 2048)
+        pixels = bytearray(b"\x80" * 4 * len(texels))
+        pixels[1::4] = texels
+        sky.write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2048 +X 4096\n" + pixels)
+        return self.figure(f"--demo planets --size 1920x1080 --swap {sky}", "swap_longest_frame_ms")
+
+    def pixels_written(self) -> float:
+        return math.prod(map(int, self.size.split("x"))) / self.figure(f"{self.view} --channels redshift", "fill_ms") * 1e3
+
     def times_gyoto(self) -> float | None:
         return self.rays() / gyoto_rays_per_second() if shutil.which("gyoto") else None
 
@@ -88,7 +99,7 @@ class Bench:
 Measure = Callable[[Bench], float | None]
 ROWS: list[tuple[str, str, Measure]] = [
     ("geometry alone", "M rays/s", lambda b: b.rays() / 1e6),
-    ("only writing its pixels", "M pixels/s", lambda b: b.rays() / 1e6 * b.figure(f"{b.view} --channels redshift") / b.figure(f"{b.view} --channels redshift", "fill_ms")),
+    ("only writing its pixels", "M pixels/s", lambda b: b.pixels_written() / 1e6),
     ("GYOTO, on the CPU", "M rays/s", lambda b: gyoto_rays_per_second() / 1e6 if shutil.which("gyoto") else None),
     ("geometry over GYOTO", "times", Bench.times_gyoto),
     ("colour's geometry, by the lattice", "M pixels/s", lambda b: b.figure(f"{b.frame} --inspect rays", "rays_per_s") / 1e6),
@@ -100,6 +111,7 @@ ROWS: list[tuple[str, str, Measure]] = [
     ("1000 spheres over 100", "times", lambda b: b.with_spheres(1000) / b.with_spheres(100)),
     ("default effects", "ms", lambda b: None if b.software else b.effects("")),
     ("all effects", "ms", lambda b: None if b.software else b.effects("--fx all")),
+    ("longest frame, swapping a 4k sky", "ms", lambda b: None if b.software else b.longest_frame_in_a_swap()),
     ("film, 1920x1080 through -o -", "frames/s", Bench.film_frames_per_second),
     ("window, 1280x720, orbiting", "frames/s", lambda b: orbiting_frames_per_second([*b.command, *VIEW.split()], b.folder) if b.software else None),
     ("demo materials, 1280x720", "ms", lambda b: b.figure("--demo materials --size 1280x720")),
