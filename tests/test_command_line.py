@@ -1,0 +1,213 @@
+"""Flags, their precedence, exit statuses, and the actions that write no picture."""
+
+import json
+import re
+import shlex
+
+import numpy as np
+import pytest
+from harness import BACKENDS, Isco, read_png
+from interface import VIEW, files_in, named_in_help, printed, settings_in, spheres_in, write_sky
+from PIL import Image
+
+NO_VULKAN = {"VK_ICD_FILENAMES": "missing.json", "VK_DRIVER_FILES": "missing.json"}
+NO_OPENGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}
+needs_vulkan = pytest.mark.skipif("vk" not in BACKENDS, reason="built without Vulkan")
+
+
+def report(isco: Isco, flags: str) -> dict[str, str]:
+    return dict(line.split(" ", 1) for line in isco.run(VIEW, flags).stdout.decode().splitlines())
+
+
+def test_help_and_version(isco: Isco) -> None:
+    text = isco.run("--help").stdout
+    assert text.startswith(b"usage: isco [options] [scene-file]\n")
+    assert isco.run("-h").stdout == text
+    assert re.fullmatch(rb"isco \d+\.\d+\S*\n", isco.run("--version").stdout)
+
+
+def test_help_gives_every_setting_its_true_default(isco: Isco) -> None:
+    text = isco.run("--help").stdout.decode()
+    defaults = dict(re.findall(r"^  --(\S+) .*\n .*; default (.*)$", text, re.MULTILINE))
+    assert defaults == settings_in(printed(Isco(isco.folder)))
+
+
+@pytest.mark.parametrize("line", ["--spin 0.3 a.scene", "a.scene --spin 0.3", "--spin 0 a.scene --spin=0.3"])
+def test_the_last_flag_beats_the_scene_file_wherever_it_stands(isco: Isco, line: str) -> None:
+    isco.write("a.scene", "spin 0.1\nfov 51\n")
+    assert settings_in(printed(isco, *line.split())) == settings_in(printed(isco, "--spin 0.3 --fov 51"))
+
+
+def test_a_scene_file_beats_a_demo(isco: Isco) -> None:
+    demo = printed(isco, "--demo materials")
+    scene = printed(isco, isco.write("a.scene", "fov 51\n"), "--demo materials")
+    assert settings_in(scene) == settings_in(demo) | {"fov": "51"}
+    assert len(spheres_in(scene)) == 100
+
+
+def test_a_setting_beats_a_preset_wherever_it_stands(isco: Isco) -> None:
+    expected = settings_in(printed(isco, "--preset mono")) | {"saturation": "0.7"}
+    assert settings_in(printed(isco, "--saturation 0.7 --preset mono")) == expected
+    assert settings_in(printed(isco, "--preset mono --saturation 0.7")) == expected
+
+
+def test_a_negative_value_is_not_a_flag_nor_is_a_name_after_two_dashes(isco: Isco) -> None:
+    isco.write("-odd.scene", "fov 51\n")
+    settings = settings_in(isco.run("--print --spin -0.5 -- -odd.scene").stdout.decode())
+    assert (settings["spin"], settings["fov"]) == ("-0.5", "51")
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("--spin 0.999", r"--spin.*-0\.998 to 0\.998"),
+        ("--spin nan", "--spin.*not a number"),
+        ("--spin 0,5", "--spin.*decimal point"),
+        ("--spin", "--spin needs a value"),
+        ("--spin --print", "--spin needs a value"),
+        ("--spni 0.5", "--spni.*--spin"),
+        ("--inclination 180.1", "--inclination.*0 to 180"),
+        ("--fov 0", r"--fov.*0\.001 to 170"),
+        ("--distance 100001", "--distance.*100000"),
+        ("--spin 0 --distance 1.019", r"--distance.*1\.02 to 100000"),
+        ("--samples 1.5", "--samples.*whole number"),
+        ("--size 0x10", "--size.*1x1 to 16384x16384"),
+        ("--size 16385x1", "--size.*1x1 to 16384x16384"),
+        ("--disk maybe", "--disk.*off, on"),
+        ("--backend metal", "--backend.*gl, vk"),
+        ("--fx bloom,glow", "--fx.*glow"),
+        ("--limits 2:1", "--limits.*lower"),
+        ("--demo nothing", "--demo.*materials"),
+        ("--keys 'n ctrl+zed'", "--keys.*zed"),
+        ("--print=yes", "--print takes no value"),
+        ("-o x.jpg", r"-o.*\.jpg.*png"),
+        ("-o x.hdr --channels radius", r"\.hdr holds only colour"),
+        ("-o x.png --channels colour", "--channels.*colour"),
+        ("-o - --channels all", "one channel"),
+        ("-o - --print", "stdout"),
+        ("--channels radius", "--channels needs -o"),
+        ("--frames 2", "--frames needs -o"),
+        ("-o x.png --frames 0", "--frames.*from 1"),
+        ("-o x.png --sweep spin=0:0.5", "--sweep needs --frames"),
+        ("-o x.png --frames 2 --sweep spin=0:2", r"--sweep.*spin.*0\.998"),
+        ("-o x.png --frames 2 --sweep view=0:1", "--sweep.*not a number"),
+        ("-o x.png --frames 2 --sweep fov=1:2 --sweep fov=2:3", "twice"),
+        ("-o x.png --frames 3 --spin 0 --sweep distance=5:1", "frame 2.*horizon"),
+        ("-o x.png --frames 3 --range 1:3", "--range.*0 to 2"),
+        ("-o x.png --frames 3 --range 2:1", "--range.*lower"),
+        ("--at-rest", "--at-rest needs --bench"),
+        ("a.scene b.scene", "one scene file"),
+        ("--spin '1\n\x1b[2J'", r"--spin.*'1\?\?\[2J'"),
+    ],
+)
+def test_bad_usage(isco: Isco, line: str, cause: str) -> None:
+    assert re.match(f"isco: .*{cause}", isco.error(*shlex.split(line), status=2))
+    assert files_in(isco.folder) == []
+
+
+@pytest.mark.parametrize(
+    "flags, culprit",
+    [
+        ("--print missing.scene", "missing.scene"),
+        ("--env missing.hdr -o x.png", "missing.hdr"),
+        ("--lut missing.cube -o x.png", "missing.cube"),
+        ("--materials missing.txt -o x.png", "missing.txt"),
+        ("--compare missing.png", "missing.png"),
+        ("-o missing/x.png", "missing/x.png"),
+        ("--trace missing/x.json -o x.png", "missing/x.json"),
+        ("--device missing -o x.png", "--list-devices"),
+        ("--disk off --profile x.csv", "no disk"),
+    ],
+)
+def test_failure_names_its_cause_and_writes_nothing(isco: Isco, flags: str, culprit: str) -> None:
+    assert culprit in isco.error(VIEW, flags, status=1)
+    assert files_in(isco.folder) == []
+
+
+def test_a_missing_display_points_to_files(each: Isco) -> None:
+    assert "-o" in each.error(status=1)
+
+
+def test_a_named_backend_works_or_fails(each: Isco) -> None:
+    api, missing = ("Vulkan", NO_VULKAN) if "vk" in each.flags else ("OpenGL", NO_OPENGL)
+    assert f"cannot start {api}" in each.error(VIEW, "-o x.png", status=1, **missing)
+
+
+@needs_vulkan
+def test_vulkan_falls_back_to_opengl_with_a_notice(isco: Isco) -> None:
+    scene = isco.write("a.scene", "backend vk\n")
+    result = Isco(isco.folder).run(scene, VIEW, "--channels hit --bench 1", status=0, **NO_VULKAN)
+    assert re.fullmatch(rb"isco: .*Vulkan.*using OpenGL\n", result.stderr)
+    assert b"\nbackend gl\n" in result.stdout
+
+
+@needs_vulkan
+def test_with_no_driver_one_line_names_both(isco: Isco) -> None:
+    scene = isco.write("a.scene", "backend vk\n")
+    line = Isco(isco.folder).error(scene, "-o x.png", status=1, **NO_VULKAN, **NO_OPENGL)
+    assert "Vulkan" in line and "OpenGL" in line
+
+
+def test_a_listed_device_is_picked_by_number_or_name(each: Isco) -> None:
+    listed = each.run("--list-devices").stdout.decode()
+    name = re.findall(rf"^{each.flags[1]} 0 (.+)$", listed, re.MULTILINE)[0]
+    for wanted in ("0", name.split()[0].upper()):
+        assert report(each, f"--device {wanted} --channels hit --bench 1")["device"] == name
+
+
+@pytest.mark.parametrize("flags, rays", [("--samples 4 --env sky.png", 4), ("--channels hit,redshift", 2)])
+def test_bench_counts_the_rays_of_a_frame(each: Isco, flags: str, rays: int) -> None:
+    write_sky(each.folder / "sky.png")
+    figures = report(each, f"{flags} --bench 3")
+    rays_a_frame = float(figures["rays_per_s"]) * float(figures["frame_ms"]) / 1000
+    assert rays_a_frame == pytest.approx(32 * 18 * rays, rel=0.02)
+    assert (figures["backend"], figures["size"], figures["frames"]) == (each.flags[1], "32x18", "3")
+    assert files_in(each.folder) == ["sky.png"]
+
+
+def test_trace_holds_each_frame_and_its_passes(each: Isco) -> None:
+    each.run(VIEW, "--channels hit --frames 3 --trace trace.json -o x.npy")
+    events = json.loads((each.folder / "trace.json").read_text())["traceEvents"]
+    tracks = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
+    spans = [(tracks[event["tid"]], event["name"]) for event in events if event["ph"] == "X"]
+    assert spans.count(("CPU", "frame")) == spans.count(("GPU", "channel")) == 3
+    assert all(event["dur"] >= 0 for event in events if event["ph"] == "X")
+
+
+def test_compare_measures_the_difference_and_shows_where(isco: Isco) -> None:
+    isco.flags += ["--env", str(write_sky(isco.folder / "sky.png"))]
+    picture = isco.picture(VIEW).astype(np.uint8)
+    assert float(report(isco, "--size 5x5 --compare picture.png --tolerance 0")["rms"]) == 0
+    picture[3, 7] ^= 128
+    Image.fromarray(picture).save(isco.folder / "picture.png")
+    assert float(report(isco, "--compare picture.png --tolerance 5.4")["rms"]) == pytest.approx(
+        128 / 24, 1e-4
+    )
+    assert files_in(isco.folder) == ["picture.png", "sky.png"]
+    assert "picture_diff.png" in isco.error(VIEW, "--compare picture.png --tolerance 5.3", status=1)
+    assert np.argwhere(read_png(isco.folder / "picture_diff.png").any(axis=2)).tolist() == [[3, 7]]
+
+
+def test_compare_refuses_what_is_not_a_png(isco: Isco) -> None:
+    assert "not a PNG" in isco.error("--compare", isco.write("a.png", "text"), status=1)
+
+
+def test_every_demo_loads(isco: Isco) -> None:
+    scenes = {name: printed(isco, "--demo", name) for name in named_in_help(isco, "demos")}
+    assert "materials" in scenes
+    assert len({printed(isco), *scenes.values()}) == len(scenes) + 1
+
+
+@pytest.mark.parametrize("width, height", [(1, 1), (16384, 1), (1, 16384)])
+def test_the_extreme_sizes_render(each: Isco, width: int, height: int) -> None:
+    picture = each.picture(VIEW, f"--size {width}x{height} --env", write_sky(each.folder / "sky.png"))
+    assert picture.shape == (height, width, 3)
+    assert width * height == 1 or picture.std() > 1
+
+
+def test_what_the_device_cannot_hold_is_refused_with_what_it_can(each: Isco) -> None:
+    if "llvmpipe" not in report(each, "--channels hit --bench 1")["device"]:
+        pytest.skip("a GPU may hold the largest picture")
+    line = each.error(VIEW, "--size 16384x16384 -o x.png", status=1)
+    assert re.search(r"cannot hold a 16384x16384 .* is (\d+)x\1$", line)
+    assert files_in(each.folder) == []

@@ -1,0 +1,315 @@
+"""Every key bound in config.h, played through --keys."""
+
+import os
+import random
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import HEADLESS, ROOT, Isco, read_png
+from interface import (
+    BOUND_KEYS,
+    VIEW,
+    files_in,
+    named_in_help,
+    printed,
+    run_on_full_disk,
+    settings_in,
+    spheres_in,
+    write_sky,
+)
+from PIL import Image
+
+Test = Callable[[Isco], None]
+
+SANITIZED = Path(os.environ.get("ISCO_SANITIZED", ROOT / "build/sanitized/isco")).resolve()
+GOLD, JADE = "0 5 3 1 gold", "0 -5 3 2 jade"
+START = (
+    "".join(f"{line.strip()}\n" for line in VIEW.split("--"))
+    + "env sky.png\nfx none\ntonemap aces\nexposure 0\ngrid on\nsnap on\nfly off\nmass 10\n"
+    + f"sphere {GOLD}\nsphere {JADE}\n"
+)
+EFFECTS = "fxaa bloom dof motion-blur auto-exposure fog vignette grain aberration white-balance grade dither"
+ON_SPIN = "down down"
+MORE, LESS = 1, -1
+
+# key: the keys before it, and every setting that it changes
+CHANGES: dict[str, tuple[str, dict[str, str | int]]] = {
+    "1": ("2", {"workspace": "simulation"}),
+    "2": ("", {"workspace": "editor"}),
+    "3": ("", {"workspace": "export"}),
+    "h": ("", {"overlay": "off"}),
+    "alt+enter": ("", {"fullscreen": "on"}),
+    "left": (ON_SPIN, {"spin": LESS}),
+    "right": (ON_SPIN, {"spin": MORE}),
+    "enter": (f"{ON_SPIN} enter - . 2 5", {"spin": "-0.25"}),
+    "w": ("", {"inclination": LESS}),
+    "s": ("", {"inclination": MORE}),
+    "a": ("", {"azimuth": LESS}),
+    "d": ("", {"azimuth": MORE}),
+    "r": ("", {"distance": LESS}),
+    "f": ("", {"distance": MORE}),
+    "i": ("", {"pitch": MORE}),
+    "k": ("", {"pitch": LESS}),
+    "j": ("", {"yaw": LESS}),
+    "l": ("", {"yaw": MORE}),
+    "c": ("", {"fly": "on"}),
+    "0": ("w d r i", {"inclination": "70", "azimuth": "0", "distance": "20", "pitch": "0"}),
+    "4": ("d j", {"inclination": "90", "azimuth": "0", "yaw": "0"}),
+    "5": ("", {"inclination": "90", "azimuth": "180"}),
+    "6": ("", {"inclination": "90", "azimuth": "90"}),
+    "7": ("", {"inclination": "90", "azimuth": "-90"}),
+    "8": ("", {"inclination": "0"}),
+    "9": ("", {"inclination": "180"}),
+    "space": ("", {"time": MORE}),
+    "v": ("", {"show": "hit"}),
+    "V": ("v v", {"show": "hit"}),
+    "u": ("", {"plot": "on"}),
+    "t": ("", {"tonemap": "agx"}),
+    "-": ("", {"exposure": LESS}),
+    "+": ("", {"exposure": MORE}),
+    "=": ("", {"exposure": MORE}),
+    "g": ("", {"grid": "off"}),
+    "G": ("", {"snap": "off"}),
+    **{f"f{number}": ("", {"fx": name}) for number, name in enumerate(EFFECTS.split(), 1)},
+}
+
+# key: keys that include it, and the spheres that they leave
+EDITS = {
+    "delete": ("2 . delete", [JADE]),
+    ".": ("2 . . delete", [GOLD]),
+    ",": ("2 . , delete", [GOLD]),
+    "escape": ("2 . escape delete", [GOLD, JADE]),
+    "ctrl+d": ("2 G . ctrl+d", [GOLD, JADE, "2.5 5 3 1 gold"]),
+    "pageup": ("2 . pageup pageup pageup", ["1 5 3 1 gold", JADE]),
+    "pagedown": ("2 G . pagedown", ["-0.1 5 3 1 gold", JADE]),
+    "y": ("2 G . y pageup y pagedown", ["0 5.1 2.9 1 gold", JADE]),
+    "ctrl+z": ("2 . delete delete ctrl+z", [JADE]),
+    "ctrl+y": ("2 . delete delete ctrl+z ctrl+z ctrl+y", [JADE]),
+}
+
+tested = {*CHANGES, *EDITS}
+
+
+def presses(*keys: str) -> Callable[[Test], Test]:
+    """Marks the test that sees these keys' effect."""
+    tested.update(keys)
+    return lambda test: test
+
+
+@pytest.fixture
+def user(isco: Isco) -> Isco:
+    write_sky(isco.folder / "sky.png")
+    return Isco(isco.folder, [*isco.flags, str(isco.write("a.scene", START))])
+
+
+def after(user: Isco, keys: str) -> str:
+    return printed(user, "--keys", f" {keys}")
+
+
+def changes(user: Isco, before: str, keys: str) -> dict[str, str]:
+    old, new = settings_in(after(user, before)), settings_in(after(user, f"{before} {keys}"))
+    return dict(new.items() - old.items())
+
+
+def saved_spheres(user: Isco) -> list[str]:
+    return spheres_in((user.folder / "a.scene").read_text())
+
+
+def test_every_binding_is_tested() -> None:
+    assert sorted(tested) == sorted(BOUND_KEYS)
+
+
+@pytest.mark.parametrize("key", CHANGES)
+def test_a_key_changes_its_settings_and_no_others(user: Isco, key: str) -> None:
+    before, expected = CHANGES[key]
+    old, changed = settings_in(after(user, before)), changes(user, before, key)
+    assert changed.keys() == expected.keys()
+    for name, want in expected.items():
+        got = changed[name] if isinstance(want, str) else np.sign(float(changed[name]) - float(old[name]))
+        assert got == want
+
+
+@pytest.mark.parametrize("key", EDITS)
+def test_a_key_edits_the_spheres(user: Isco, key: str) -> None:
+    keys, spheres = EDITS[key]
+    assert key in keys.split()
+    assert spheres_in(after(user, keys)) == spheres
+
+
+@presses("up", "down", "tab", "shift+tab")
+def test_the_cursor_walks_the_rows_and_panels(user: Isco) -> None:
+    walks = {"down": "hole", "down down down up": "spin", "tab": "disk", "tab tab shift+tab": "disk"}
+    for keys, row in walks.items():
+        assert list(changes(user, keys, "right")) == [row]
+
+
+def test_each_workspace_keeps_its_row_and_the_editor_its_camera(user: Isco) -> None:
+    assert list(changes(user, f"{ON_SPIN} 2 tab 3 down 1", "right")) == ["spin"]
+    assert list(changes(user, "2", "d")) == ["editor-azimuth"]
+
+
+@presses("shift+left", "shift+right", "ctrl+left", "ctrl+right")
+def test_modifiers_scale_the_step(user: Isco) -> None:
+    def step(key: str) -> float:
+        return float(changes(user, f"{ON_SPIN} enter 0 enter", key)["spin"])
+
+    steps = [step(key) / step("right") for key in ("shift+left", "shift+right", "ctrl+left", "ctrl+right")]
+    assert steps == pytest.approx([-10, 10, -0.1, 0.1])
+
+
+@presses("backspace")
+def test_a_row_resets_to_its_default(user: Isco) -> None:
+    default = settings_in(printed(Isco(user.folder)))["spin"]
+    assert changes(user, f"{ON_SPIN} enter - . 1 enter", "backspace") == {"spin": default}
+
+
+def test_typing_can_be_mended_or_given_up_and_sets_off_no_other_key(user: Isco) -> None:
+    assert changes(user, ON_SPIN, "enter . 2 é backspace 5 enter") == {"spin": "0.25"}
+    assert changes(user, ON_SPIN, "enter 2 w h escape") == {}
+    result = user.run("--print --keys", f"{ON_SPIN} enter 2 enter")
+    assert b"-0.998 to 0.998" in result.stderr and result.stdout.decode() == after(user, "")
+
+
+def test_a_sphere_takes_typed_properties(user: Isco) -> None:
+    keys = "2 . tab enter 7 enter down down down enter . 5 enter down enter c h a l k enter"
+    assert spheres_in(after(user, keys)) == ["7 5 3 0.5 chalk", JADE]
+
+
+@presses("n")
+def test_new_spheres_come_in_the_editor_each_in_its_own_place(user: Isco) -> None:
+    assert spheres_in(after(user, "n")) == [GOLD, JADE]
+    assert len({tuple(sphere.split()[:3]) for sphere in spheres_in(after(user, "2 n n n"))}) == 5
+
+
+@presses("m", "M")
+def test_materials_step_through_the_table(user: Isco) -> None:
+    table = user.write("table.txt", "".join(f"{name} 1 1 1 0 1\n" for name in ("tin", "gold", "ash", "jade")))
+    user.flags += ["--materials", str(table)]
+    assert [spheres_in(after(user, f"2 . {key}"))[0].split()[-1] for key in "mM"] == ["ash", "tin"]
+
+
+@presses("b", "B")
+def test_skies_step_through_their_folder(user: Isco) -> None:
+    first, last = write_sky(user.folder / "a.png"), write_sky(user.folder / "z.jpg")
+    assert [changes(user, "", key) for key in ("b", "B")] == [{"env": str(last)}, {"env": str(first)}]
+
+
+@presses("o")
+def test_the_next_look_is_the_whole_preset(user: Isco) -> None:
+    assert after(user, "o") == printed(user, "--preset subtle") != after(user, "")
+
+
+def test_undo_takes_back_edits_but_not_the_camera(user: Isco) -> None:
+    assert after(user, f"{ON_SPIN} right f2 w 2 n m 1" + " ctrl+z" * 5) == after(user, "w")
+    assert after(user, "f2 ctrl+z t ctrl+y") == after(user, "t")
+
+
+@presses("?", "x")
+def test_help_and_the_probe_show_until_they_are_closed(user: Isco) -> None:
+    user.flags += ["--size", "480x270", "--overlay", "on", "--show", "radius"]
+    plain = user.picture()
+    for key in "?x":
+        assert (user.picture("--keys", key) != plain).mean() > 0.02
+        assert np.array_equal(user.picture("--keys", f"{key} escape"), plain)
+    assert changes(user, "x", "i j") == {}
+
+
+@presses("p")
+def test_a_screenshot_is_the_picture_and_never_overwrites(user: Isco) -> None:
+    picture = user.picture("--keys", "p p")
+    shots = list(user.folder.glob("exports/*.png"))
+    assert len(shots) == 2 and all(np.array_equal(read_png(shot), picture) for shot in shots)
+
+
+@presses("e")
+def test_an_export_never_overwrites_and_its_scene_reproduces_it(user: Isco) -> None:
+    user.flags += ["--export-channels", "all", "--export-format", "npy"]
+    after(user, "c w 2 n e e")
+    first, second = sorted((user.folder / "exports").iterdir())
+    names = [f"isco_{name}.{kind}" for name in named_in_help(user, "channels") for kind in ("png", "npy")]
+    assert files_in(first) == files_in(second) == sorted([*names, "isco.scene"])
+    assert len(spheres_in((first / "isco.scene").read_text())) == 3
+    for kind in ("png", "npy"):
+        Isco(user.folder).run(first / "isco.scene", f"--channels all -o isco.{kind}")
+    for name in names:
+        assert (user.folder / name).read_bytes() == (first / name).read_bytes(), name
+
+
+def test_an_export_that_cannot_be_written_fails_the_run(user: Isco) -> None:
+    user.write("exports", "in the way")
+    assert "exports" in user.error("--keys e --print", status=1)
+
+
+@presses("ctrl+s")
+def test_a_saved_scene_reopens_as_it_was(user: Isco) -> None:
+    assert after(user, "w 2 n d ctrl+s") == after(user, "")
+    assert len(saved_spheres(user)) == 3
+
+
+def test_saving_keeps_each_comment_once(user: Isco) -> None:
+    path = user.write("a.scene", f'# my notes\n{START}Spin = 0.7 # as measured\nlut "#1.cube" # warm\n')
+    after(user, "ctrl+s")
+    saved = path.read_text()
+    assert {"# my notes", "spin 0.7  # as measured", 'lut "./#1.cube"  # warm'} <= set(saved.splitlines())
+    after(user, "ctrl+s")
+    assert path.read_text() == saved
+
+
+def test_with_no_file_a_save_picks_a_new_name_and_says_so(isco: Isco) -> None:
+    said = [isco.run("--print --keys", "2 n ctrl+s n ctrl+s").stderr.decode().split()[-1] for _ in range(2)]
+    assert files_in(isco.folder) == sorted(said) and len(set(said)) == 2
+
+
+def test_a_failed_save_keeps_the_edits_and_the_old_file(user: Isco) -> None:
+    result = run_on_full_disk(user, 100, "--print --keys", "2 n ctrl+s ctrl+q y n")
+    assert result.returncode == 1 and "cannot write" in result.stderr
+    assert len(spheres_in(result.stdout)) == 4
+    assert (user.folder / "a.scene").read_text() == START
+    assert files_in(user.folder) == ["a.scene", "sky.png"]
+
+
+@presses("ctrl+q")
+def test_quitting_asks_only_about_unsaved_edits(user: Isco) -> None:
+    def quits(keys: str) -> bool:
+        return settings_in(after(user, f"{keys} escape t"))["tonemap"] == "aces"
+
+    assert quits("w ctrl+q") and quits("2 n ctrl+z ctrl+q") and quits("2 n ctrl+q n")
+    assert not quits("2 n ctrl+q")
+    assert saved_spheres(user) == [GOLD, JADE]
+    assert quits("2 n ctrl+q y")
+    assert len(saved_spheres(user)) == 3
+
+
+@pytest.mark.parametrize("key, start", [("r", ""), ("w", "c")], ids=["orbiting", "flying"])
+@pytest.mark.parametrize("spin", [0, 0.998])
+def test_the_camera_cannot_enter_the_horizon(user: Isco, key: str, start: str, spin: float) -> None:
+    user.flags += ["--spin", str(spin)]
+    distance = float(settings_in(after(user, start + f" {key}" * 200))["distance"])
+    assert distance == pytest.approx(1.02 * (1 + np.sqrt(1 - spin**2)) / 2)
+
+
+def test_random_keys_upset_no_sanitizer(each: Isco) -> None:
+    """Each run ends in a picture of the overlay, which --compare keeps small whatever the keys have set."""
+    write_sky(each.folder / "sky.png")
+    Image.new("RGB", (160, 90)).save(each.folder / "black.png")
+    generator = random.Random(each.flags[1])
+    keys = [key for key in BOUND_KEYS if key not in ("e", "p", "h", "?")] + ["é", "escape"]
+    keys += 4 * "up down down down tab left right enter n".split()
+    for start in ("p e", "2", "3"):
+        each.write("a.scene", START)
+        played = " ".join([start, *generator.choices(keys, k=600)]).replace("ctrl+q", "ctrl+q escape")
+        command = each.command("a.scene", "--overlay on --compare black.png --tolerance 255 --keys", played)
+        result = subprocess.run(
+            [SANITIZED, *command[1:]],
+            cwd=each.folder,
+            env=HEADLESS | {"ASAN_OPTIONS": "detect_leaks=0"},  # the drivers leak
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=600,
+        )
+        assert result.returncode == 0, result.stderr
+        assert result.stdout.startswith("rms ")

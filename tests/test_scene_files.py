@@ -1,0 +1,121 @@
+"""Scene files and material tables, as people type them."""
+
+import re
+
+import numpy as np
+import pytest
+from harness import ROOT, Isco
+from interface import VIEW, printed, settings_in, spheres_in, write_sky
+
+PLAIN = "spin -0.5\nsky-gain 2\nsize 64x36\nfx bloom,grain\ndisk off\nsphere 1 2 3 0.5 red-paint\n"
+TYPED = {
+    "CRLF": PLAIN.replace("\n", "\r\n"),
+    "CR": PLAIN.replace("\n", "\r"),
+    "byte order mark": "\ufeff" + PLAIN,
+    "no last newline": PLAIN.rstrip(),
+    "tabs": PLAIN.replace(" ", "\t"),
+    "blanks": PLAIN.replace(" ", "   ").replace("\n", " \n\n \t\n  "),
+    "no-break spaces": PLAIN.replace(" ", "\u00a0"),
+    "capitals": PLAIN.upper(),
+    "equals": re.sub(r"(?m)^(\S+) ", r"\1 = ", PLAIN),
+    "tight equals": re.sub(r"(?m)^(\S+) ", r"\1=", PLAIN),
+    "colons": re.sub(r"(?m)^(\S+) ", r"\1: ", PLAIN),
+    "comments": "# spin 0.1\n" + PLAIN.replace("\n", ' # it\'s "so"\n'),
+    "underscores": PLAIN.replace("sky-gain", "sky_gain").replace("red-paint", "Red Paint"),
+    "typeset": PLAIN.replace("-0.5", "\u22120.5").replace("64x36", "64 \u00d7 36").replace(",", ", "),
+    "other numbers": PLAIN.replace("-0.5", "-5E-1").replace("gain 2", "gain +2.").replace(" 0.5", " .5"),
+    "said twice": "spin 0.1\n" + PLAIN,
+}
+
+
+@pytest.mark.parametrize("style", TYPED)
+def test_every_way_of_typing_means_the_same(isco: Isco, style: str) -> None:
+    (isco.folder / "a.scene").write_bytes(TYPED[style].encode())
+    scene = printed(isco, "a.scene")
+    assert settings_in(scene) == settings_in(printed(isco)) | settings_in(PLAIN)
+    assert spheres_in(scene) == spheres_in(PLAIN)
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("spin 0,5", "spin.*decimal point"),
+        ("spin 2", r"spin.*-0\.998 to 0\.998"),
+        ("spin 0.5 0.6", "spin.*not a number"),
+        ("spin", "spin.*needs a value"),
+        ("inclinaton 5", "inclinaton.*closest is 'inclination'"),
+        ("distance 0.9", "distance.*horizon"),
+        ("= 5", "name"),
+        ('env "a.hdr', "closing quote"),
+        ("sphere 1 2 3 1", "X Y Z RADIUS"),
+        ("sphere 1 2 3 1 1 1 1 0", "X Y Z RADIUS"),
+        ("sphere 1 2 3 0 gold", "radius.*out of range"),
+        ("sphere 1 2,5 3 1 gold", "y.*decimal point"),
+        ("sphere 1 2 3 1 255 0 0 0 1", "from 0 to 1"),
+        ("sphere 1 2 3 1 glod", "glod.*closest is 'gold'"),
+    ],
+)
+def test_an_error_has_its_file_line_and_cause(isco: Isco, line: str, cause: str) -> None:
+    isco.write("a.scene", f"# a comment\r\nspin 0\n\n{line}\nfov 20\n")
+    assert re.match(rf"isco: a\.scene:4: .*{cause}", isco.error("a.scene", "--print", status=1))
+
+
+def test_utf16_is_refused_by_name(isco: Isco) -> None:
+    (isco.folder / "a.scene").write_text(PLAIN, "utf-16")
+    assert re.search("a.scene.*UTF-16", isco.error("a.scene", "--print", status=1))
+
+
+@pytest.mark.parametrize(
+    "typed, name", [("my sky.png", "my sky.png"), ('"#1.png" # best', "#1.png"), ("'Été.png'", "Été.png")]
+)
+def test_a_path_starts_at_the_scene_files_folder(isco: Isco, typed: str, name: str) -> None:
+    (isco.folder / "my scenes").mkdir()
+    scene = printed(isco, isco.write("my scenes/a.scene", f"env {typed}\n"))
+    assert settings_in(scene)["env"].strip('"') == str(isco.folder / "my scenes" / name)
+
+
+def test_spheres_replace_the_built_in_ones(isco: Isco) -> None:
+    assert spheres_in(printed(isco, "--demo materials", isco.write("a.scene", PLAIN))) == spheres_in(PLAIN)
+
+
+def test_the_limit_of_spheres(isco: Isco) -> None:
+    line = "sphere 1 2 3 1 gold\n"
+    assert len(spheres_in(printed(isco, isco.write("a.scene", 4096 * line)))) == 4096
+    assert re.search(":4097: .*4096", isco.error(isco.write("a.scene", 4097 * line), "--print", status=1))
+
+
+def test_a_printed_scene_gives_the_same_picture_from_another_folder(isco: Isco) -> None:
+    write_sky(isco.folder / "sky #1.png")
+    scene = isco.write("a.scene", "sphere 0 5 3 2 gold\nsphere 0 -5 3 2 0.1 0.2 0.9 0 0.3\n")
+    flags = (scene, VIEW, "--preset mono --saturation 0.3 --time 1.23456789 --env", "sky #1.png")
+    text = printed(isco, *flags)
+    elsewhere = Isco(isco.folder / "elsewhere")
+    elsewhere.folder.mkdir()
+    assert printed(elsewhere, elsewhere.write("b.scene", text)) == text
+    assert np.array_equal(elsewhere.picture("b.scene"), isco.picture(*flags))
+
+
+def test_a_scene_of_format_1_still_opens(isco: Isco) -> None:
+    """Users keep such files. If this fails, mend the reader and leave the file as it is."""
+    path = ROOT / "tests/format-1.scene"
+    scene = printed(Isco(isco.folder), path)
+    assert settings_in(path.read_text()).items() <= settings_in(scene).items()
+    assert spheres_in(scene) == spheres_in(path.read_text()) != []
+
+
+def test_a_material_table_replaces_the_built_in_one(isco: Isco) -> None:
+    isco.write("table.txt", "\ufeff# mine\r\nSea Glass\t0.1 0.6 0.5  0 0.25 # smooth\r\n")
+    view = (VIEW, "--materials table.txt --env", write_sky(isco.folder / "sky.png"))
+    by_name = isco.radiance(*view, isco.write("a.scene", "sphere 0 5 3 2 sea-glass\n"))
+    by_value = isco.radiance(*view, isco.write("a.scene", "sphere 0 5 3 2 0.1 0.6 0.5 0 0.25\n"))
+    assert np.array_equal(by_name, by_value)
+    assert "gold" in isco.error(*view, isco.write("a.scene", "sphere 0 5 3 2 gold\n"), "--print", status=1)
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [("tin 1 1 1 1", "NAME R G B"), ("tin 1 1 1 1 0,5", "decimal point"), ("Gold 1 1 1 1 0", "already")],
+)
+def test_an_error_in_a_material_table_has_its_line(isco: Isco, line: str, cause: str) -> None:
+    isco.write("table.txt", f"gold 1 0.8 0.3 1 0.2\n{line}\n")
+    assert re.search(f"table.txt:2: .*{cause}", isco.error("--materials table.txt --print", status=1))
