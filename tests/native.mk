@@ -1,8 +1,8 @@
-# The tests that are C++ programs. Each has its own objects, since a sanitizer must see all the code.
+# The tests that are C++ programs. One with a sanitizer has its own objects, since that must see all the code.
 
 FUZZ_CXX     = clang++
 FUZZ_SECONDS = 60
-NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test
+NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test $(BUILD)/tests/sort_test
 NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
 
 THREAD_FLAGS = -g -fsanitize=thread
@@ -27,6 +27,9 @@ $(BUILD)/tests/loader_test: $(LOADER_UNITS:%=$(BUILD)/tests/%.thread.o)
 
 $(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$(BUILD)/src/%.o)
 	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
+
+$(BUILD)/tests/sort_test: $(BUILD)/tests/sort_test.o $(filter-out $(BUILD)/src/main.o,$(OBJECTS))
+	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
 	$(FUZZ_CXX) $(FUZZ_FLAGS) -o $@ $^
