@@ -4,6 +4,7 @@ import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -60,6 +61,28 @@ def test_shards_are_the_bytes_of_the_whole_film(each: Isco, view: str) -> None:
     shards = [each.run(*film, "--range", frames).stdout for frames in ("0:1", "2:2", "3:4")]
     assert b"".join(shards) == each.run(*film).stdout
     assert shards[1] != each.run(*film, "--range 2:2 --shutter 0").stdout
+
+
+@pytest.mark.parametrize("view", ["lens", "scene"])
+def test_moving_the_camera_compiles_no_shader(each: Isco, view: str) -> None:
+    """Mesa's software Vulkan can specialise a shader on a uniform's value, and so compile it for each frame."""
+    write_sky(each.folder / "sky.png")
+    cache = each.folder / "cache"
+    film = (
+        each.write("a.scene", "sphere 0 5 3 2 gold\n"),
+        VIEW,
+        f"--view {view} --env sky.png --probes off --fx none -o -",
+        "--frames 4 --sweep azimuth=10:40 --sweep distance=20:23 --sweep spin=0.1:0.4",
+    )
+
+    def compiled_after(frames: str) -> set[Path]:
+        each.run(*film, "--range", frames, MESA_SHADER_CACHE_DIR=str(cache))
+        return set(cache.glob("*/??/*"))
+
+    first = compiled_after("0:1")
+    if not first:
+        pytest.skip("the driver is not Mesa's")
+    assert len(compiled_after("0:3") - first) == 0
 
 
 def test_the_stream_is_the_files_in_order(each: Isco) -> None:
