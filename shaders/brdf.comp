@@ -5,7 +5,7 @@
 THREAD_PER_PIXEL;
 OUTPUT(0, table);
 
-const int SAMPLES = 512;
+#define SAMPLES args.x // as a constant, it would be unrolled for seconds
 
 // Height-correlated Smith (Heitz 2014), over 4 n.l n.v.
 float visibility(float n_dot_v, float n_dot_l, float alpha2)

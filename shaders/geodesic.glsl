@@ -111,9 +111,10 @@ float root_of(const int component, float last, float h)
 const vec4 GAUSS_NODES = vec4(0.0694318442, 0.3300094782, 0.6699905218, 0.9305681558);
 const vec4 GAUSS_WEIGHTS = vec4(0.1739274226, 0.3260725774, 0.3260725774, 0.1739274226);
 
-float delta_u2(float u) // Delta / r^2
+// Delta / r^2. By its roots, it keeps its digits beside the horizon.
+float delta_u2(float u)
 {
-	return 1 + u * (hole.spin * hole.spin * u - 2);
+	return (1 - u * hole.outer_horizon) * (1 - u * hole.inner_horizon);
 }
 
 float psi_rate(float u)

@@ -1,4 +1,4 @@
-// Traces the lattice's nodes, as if there were no spheres.
+// Traces the lattice's nodes, as if there were no spheres, and empties the lists.
 #include "lattice.glsl"
 
 THREAD_PER_PIXEL;
@@ -7,6 +7,9 @@ OUTPUT(0, new_nodes);
 void main()
 {
 	ivec2 node = THIS_PIXEL;
+	if (node == ivec2(0))
+		for (int list = 0; list < LIST_COUNT; list++)
+			heads[list] = ListHead(0, list == LIST_RING ? RING_CELL_GROUPS : 1, 1, 0);
 	if (outside(node, imageSize(new_nodes)))
 		return;
 	End end = trace(aim_at(NODE_SPACING * node + ivec2(0, BAND_TOP)));

@@ -40,6 +40,7 @@ struct View {
 struct Hole {
 	float4 flux_roots, flux_weights; // of DiskFlux; their w are x0 and 1 / the peak
 	float spin, u_horizon;
+	float outer_horizon, inner_horizon;
 	float u_lost;           // a ray that falls past this meets nothing more
 	float u_outer, u_inner; // the disk's edges
 	float u_spheres;        // there is no sphere further out

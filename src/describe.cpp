@@ -90,11 +90,13 @@ Hole describe_hole(const Scene &scene)
 	        .flux_weights = make_float4(flux.weight[0], flux.weight[1], flux.weight[2], 1 / peak_flux(flux)),
 	        .spin = single(settings.spin),
 	        .u_horizon = single(1 / horizon),
+	        .outer_horizon = single(horizon),
+	        .inner_horizon = single(2 - horizon),
 	        .u_lost = single(1 / std::max(nearest, 1.005 * horizon)),
 	        .u_outer = disk_u(settings.outer),
 	        .u_inner = disk_u(disk_inner_edge(settings)),
 	        .u_spheres = single(0.9 / farthest), // a ray can pass a little nearer between a chord's ends than at them
-	        .step_error = single(0.3 * std::pow(10, -settings.quality)),
+	        .step_error = single(0.6 * std::pow(10, -settings.quality)),
 	        .temperature = single(settings.temperature),
 	        .bvh_nodes = std::max(2 * sphere_count(scene) - 1, 0)};
 }

@@ -120,6 +120,8 @@ static void make_texture(const Texture &texture)
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, texture.mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, texture.wrap == Wrap::CLAMP ? GL_CLAMP_TO_EDGE : GL_REPEAT);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, texture.wrap == Wrap::TILE ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+	if (texture.mipmapped) // makes the driver place it now, on the GPU; a first upload would stall instead
+		glClearTexImage(name, 0, GL_RGBA, GL_FLOAT, nullptr);
 	check_allocation();
 }
 

@@ -38,10 +38,6 @@ static void trace_lattice(const Lens &lens, const Stage &stage, const Band &band
 	bindings.images = {{{lens.nodes}}};
 	gpu_dispatch_pixels({"lattice_nodes", stage.state.variant & WITH_HOLE}, bindings, lens.nodes.size);
 	bindings.images = {};
-	std::array<ListHead, LIST_COUNT> empty = {};
-	empty.fill({.groups_y = 1, .groups_z = 1});
-	empty[LIST_RING].groups_y = RING_CELL_GROUPS;
-	gpu_write(lens.lists, std::as_bytes(std::span(empty)));
 	bindings.args[2] = band.cells.width;
 	bindings.args[3] = band.cells.height;
 	bindings.amounts = {single(LATTICE_TOLERANCE)};

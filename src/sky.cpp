@@ -32,10 +32,9 @@ static void begin_sky(Sky &sky, const std::string &name)
 	release_image(sky.coming);
 	int built_in = find_name(split(SKY_NAMES), name);
 	bool from_file = built_in < 0 && name != sky.shown.name;
-	if (from_file && gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
+	if (gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD)) // with the first sky, since mapping it would cost a later frame
 		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
-	if (sky.band.id)
-		loader_request(sky.loader, from_file ? name : "");
+	loader_request(sky.loader, from_file ? name : "");
 	if (name == sky.shown.name)
 		return;
 	sky.coming.name = name;

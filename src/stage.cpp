@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+constexpr int BRDF_SAMPLES = 512;
 constexpr int FEWEST_PROBE_RAYS = 128, MOST_PROBE_RAYS = 8192;
 
 SkyRequest sky_request(const Scene &scene)
@@ -78,7 +79,7 @@ static void make_tables(Stage &stage)
 		for (int level = 0; level < level_count(stage.noise); level++)
 			gpu_dispatch_pixels({"noise"}, {.images = {{{stage.noise, level}}}}, level_size(stage.noise.size, level));
 	if (!stage.spheres.empty() && gpu_fit(stage.brdf, {.size = {BRDF_SIDE, BRDF_SIDE}}))
-		gpu_dispatch_pixels({"brdf"}, {.images = {{{stage.brdf}}}}, stage.brdf.size);
+		gpu_dispatch_pixels({"brdf"}, {.images = {{{stage.brdf}}}, .args = {BRDF_SAMPLES}}, stage.brdf.size);
 }
 
 static void trace_probes(Stage &stage)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 constexpr size_t BAND_BYTES = 128 << 20, MOST_BYTES_UNDER_WAY = 512 << 20;
@@ -11,6 +13,24 @@ Error write_stdout(std::string_view bytes)
 {
 	int code = write_fully(STDOUT_FILENO, bytes);
 	return code == EPIPE ? PIPE_CLOSED : code ? Error{format("cannot write to stdout: %s", strerror(code))} : Error{};
+}
+
+// A film's rate is the pipe's, and half of that is the copy into it. So the pipe is lent the frame's whole pages,
+// which are then given up, lest they be written again before they are read. What it will not take is written.
+static Error send_frame(std::string &bytes)
+{
+	const size_t page = sysconf(_SC_PAGESIZE), head = std::min(-reinterpret_cast<uintptr_t>(bytes.data()) % page, bytes.size());
+	if (Error error = write_stdout({bytes.data(), head}))
+		return error;
+	size_t sent = head, end = head + (bytes.size() - head) / page * page;
+	for (ssize_t count = 0; sent < end && count >= 0; sent += std::max<ssize_t>(count, 0)) {
+		iovec rest = {&bytes[sent], end - sent};
+		count = vmsplice(STDOUT_FILENO, &rest, 1, 0);
+	}
+	Error error = write_stdout(std::string_view(bytes).substr(sent));
+	if (sent > head)
+		madvise(&bytes[head], end - head, MADV_DONTNEED);
+	return error;
 }
 
 // One band is used where it lies.
@@ -43,7 +63,7 @@ static Error deliver(const Parcel *parcel, std::shared_future<Error> before)
 	if (!parcel->destination.path.empty())
 		return write_file(parcel->destination.path, bytes);
 	Error earlier = before.valid() ? std::exchange(before, {}).get() : Error{};
-	return earlier ? earlier : write_stdout(bytes);
+	return earlier ? earlier : send_frame(bytes);
 }
 
 static void start_arrivals(Writer &writer)

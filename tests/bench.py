@@ -73,13 +73,17 @@ class Bench:
             seconds.append(time.perf_counter() - started)
         return statistics.median(seconds[1:])
 
-    def film_frames_per_second(self) -> float:
-        """Through a pipe, from the start of the process to its end."""
+    def film_rate(self, with_start: bool) -> float:
+        """Start-up, which is mostly the driver's, is taken off by timing a film of one frame."""
         frames = 10 if self.software else 300
+        one, many = (statistics.median(self.film_seconds(count) for _ in range(3)) for count in (1, frames))
+        return frames / many if with_start else (frames - 1) / (many - one)
+
+    def film_seconds(self, frames: int) -> float:
         flags = f"{VIEW} --size 1920x1080 --frames {frames} --sweep azimuth=0:30 -o -".split()
         started = time.perf_counter()
         subprocess.run(["bash", "-o", "pipefail", "-c", '"$@" | cat >/dev/null', "film", *self.command, *flags], check=True)
-        return frames / (time.perf_counter() - started)
+        return time.perf_counter() - started
 
     def longest_frame_in_a_swap(self) -> float:
         sky = self.folder / "4k.hdr"
@@ -112,7 +116,8 @@ ROWS: list[tuple[str, str, Measure]] = [
     ("default effects", "ms", lambda b: None if b.software else b.effects("")),
     ("all effects", "ms", lambda b: None if b.software else b.effects("--fx all")),
     ("longest frame, swapping a 4k sky", "ms", lambda b: None if b.software else b.longest_frame_in_a_swap()),
-    ("film, 1920x1080 through -o -", "frames/s", Bench.film_frames_per_second),
+    ("film, 1920x1080 through -o -", "frames/s", lambda b: b.film_rate(with_start=False)),
+    ("film, counting start-up", "frames/s", lambda b: b.film_rate(with_start=True)),
     ("window, 1280x720, orbiting", "frames/s", lambda b: orbiting_frames_per_second([*b.command, *VIEW.split()], b.folder) if b.software else None),
     ("demo materials, 1280x720", "ms", lambda b: b.figure("--demo materials --size 1280x720")),
     ("start to the first picture", "s", lambda b: b.seconds_to_picture("")),
