@@ -4,7 +4,11 @@
 #include "common.glsl"
 #include "world.h"
 
-UNIFORMS(View view; Hole hole; Light light; Moment moment);
+UNIFORMS(World);
+#define view UNIFORM.view
+#define hole UNIFORM.hole
+#define light UNIFORM.light
+#define moment UNIFORM.moment
 
 // On the plane one unit ahead. A pixel's centre is at its index plus a half.
 vec2 on_film(vec2 point)

@@ -7,7 +7,10 @@
 // clang-format off
 #ifdef FOR_VULKAN
 layout(constant_id = 0) const int VARIANT = 0;
+layout(constant_id = 1) const int ON_SOFTWARE = 0;
 layout(push_constant) uniform Push { ivec4 args; vec4 amounts; int first_row; };
+// Lavapipe compiles a shader anew for each value of a uniform that it can see a branch on. It cannot see through this zero.
+#define UNIFORM blocks[ON_SOFTWARE * (first_row >> 30)]
 #define BINDING(first, slot) binding = first + slot
 #define VERTEX_INDEX gl_VertexIndex
 #define INSTANCE_INDEX gl_InstanceIndex
@@ -15,12 +18,13 @@ layout(push_constant) uniform Push { ivec4 args; vec4 amounts; int first_row; };
 uniform ivec4 args;
 uniform vec4 amounts;
 uniform int first_row;
+#define UNIFORM blocks[0]
 #define BINDING(first, slot) binding = slot
 #define VERTEX_INDEX gl_VertexID
 #define INSTANCE_INDEX gl_InstanceID
 #endif
 
-#define UNIFORMS(members) layout(std140, binding = 0) uniform Uniforms { members; }
+#define UNIFORMS(type) layout(std140, binding = 0) uniform Uniforms { type blocks[1]; }
 #define BUFFER(slot, access, members) \
 	layout(std430, BINDING(FIRST_BUFFER_BINDING, slot)) access buffer Buffer##slot { members; }
 #define TEXTURE(slot, name) layout(BINDING(FIRST_TEXTURE_BINDING, slot)) uniform sampler2D name

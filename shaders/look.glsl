@@ -4,7 +4,8 @@
 #include "common.glsl"
 #include "look.h"
 
-UNIFORMS(Look look);
+UNIFORMS(Look);
+#define look UNIFORM
 TEXTURE(0, source);
 TEXTURE(1, motion);
 

@@ -124,8 +124,9 @@ static VkPipeline make_graphics(const PipelineDesc &desc, VkPipelineLayout layou
 
 VkPipeline vk_make_pipeline(const PipelineDesc &desc, VkPipelineLayout layout)
 {
-	VkSpecializationMapEntry entry = {.size = sizeof desc.variant};
-	VkSpecializationInfo variant = {1, &entry, entry.size, &desc.variant};
+	const int constants[] = {desc.variant, gpu_info().software};
+	const VkSpecializationMapEntry entries[] = {{0, 0, sizeof(int)}, {1, sizeof(int), sizeof(int)}};
+	VkSpecializationInfo variant = {vk_count(entries), entries, sizeof constants, constants};
 	std::vector<VkPipelineShaderStageCreateInfo> stages;
 	VkPipeline pipeline = nullptr;
 	if (desc.draws) {
