@@ -2,7 +2,7 @@
 #include "camera.glsl"
 
 BUFFER(0, readonly, Ball balls[]);
-BUFFER(3, readonly, Ranked order[]);
+BUFFER(2, readonly, Ranked order[]);
 layout(location = 0) flat out int sphere;
 
 void main()

@@ -3,9 +3,9 @@
 
 #include "geodesic.glsl"
 
-BUFFER(1, readonly, BvhNode bvh[]);
+TEXTURE(7, bvh); // a row for each node: software drivers read textures faster than buffers
 
-// A search that a caller can widen: a ray then counts as touching any sphere within girth + flare r of it.
+// With THICK_RAYS, a ray counts as touching any sphere within girth + flare r of it.
 struct Search {
 	vec3 origin;
 	int ignored; // a probe looks out through its own sphere
@@ -35,9 +35,9 @@ int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 {
 	int found = -1;
 	while (found < 0 && node < hole.bvh_nodes) {
-		BvhNode box = bvh[node];
+		BvhNode box = BvhNode(texelFetch(bvh, ivec2(0, node), 0), texelFetch(bvh, ivec2(1, node), 0));
 		vec3 offset = box.center.xyz - segment.line.anchor, extent = box.extent.xyz + segment.margin;
-		if (search.girth > 0)
+		if (HAS(THICK_RAYS))
 			extent += search.girth + search.flare * (length(box.center.xyz) + length(box.extent.xyz));
 		vec3 middle = offset * segment.inverse, reach = extent * abs(segment.inverse);
 		vec3 enter = middle - reach, leave = middle + reach;
@@ -78,7 +78,7 @@ Contact search_line(Line line, Search search)
 	vec4 shape;
 	for (int node = 0, sphere; (sphere = next_near(segment, search, node, shape)) >= 0;) {
 		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
-		if (search.girth > 0)
+		if (HAS(THICK_RAYS))
 			return Contact(sphere, 0., vec3(0), vec3(0));
 		if (crossing.miss <= shape.w && crossing.along > line.start && crossing.along < contact.t) {
 			contact = Contact(sphere, crossing.along, crossing.normal, line.direction);
@@ -128,7 +128,7 @@ Contact search_curve(float h, Search search)
 	float t = 0, u = term[0].w;
 	while (t < h && contact.sphere < 0 && (u > hole.u_spheres || first.growth > 0)) {
 		float change = first.growth > 0 ? max(u, hole.u_spheres / 2) : u / 2;
-		float next = min(t + min(change / abs(first.growth * u), 0.45), h), next_u = y_at(next).w;
+		float next = min(t + min(change / abs(first.growth * u), 0.7), h), next_u = y_at(next).w;
 		if (next_u <= 0)
 			break;
 		Point last = point_at(next);
@@ -136,7 +136,7 @@ Contact search_curve(float h, Search search)
 		vec4 shape;
 		int node = max(u, next_u) > hole.u_spheres ? 0 : hole.bvh_nodes;
 		for (int sphere; (sphere = next_near(chord, search, node, shape)) >= 0;) {
-			if (search.girth > 0)
+			if (HAS(THICK_RAYS))
 				return Contact(sphere, t, vec3(0), vec3(0));
 			refine(contact, sphere, shape, is_inside(search.origin, shape), first, t, next);
 		}

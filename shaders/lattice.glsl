@@ -10,8 +10,8 @@
 #define SAMPLE args.z
 #define SAMPLE_OFFSET amounts.xy
 
-TEXTURE(7, nodes);
-BUFFER(3, restrict, ListHead heads[LIST_COUNT]; int listed[]);
+TEXTURE(8, nodes);
+BUFFER(2, restrict, ListHead heads[LIST_COUNT]; int listed[]);
 
 vec3 place_of(End end)
 {

@@ -2,7 +2,7 @@
 #include "lens_shade.glsl"
 
 THREADS(LIST_THREADS);
-BUFFER(4, readonly, uvec4 pool[]);
+BUFFER(3, readonly, uvec4 pool[]);
 
 // The way to a neighbour that saw the same image, or zero if neither did.
 vec3 footprint(int slot, int along, int stride, uvec4 end)

@@ -2,7 +2,7 @@
 #include "lattice.glsl"
 
 THREADS(LIST_THREADS);
-BUFFER(4, writeonly, uvec4 pool[]);
+BUFFER(3, writeonly, uvec4 pool[]);
 
 void main()
 {

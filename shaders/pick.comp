@@ -2,7 +2,7 @@
 #include "channels.glsl"
 
 THREADS(16); // a software driver goes astray in a group narrower than its vectors
-BUFFER(3, writeonly, float values[CHANNEL_COUNT]);
+BUFFER(2, writeonly, float values[CHANNEL_COUNT]);
 
 void main()
 {

@@ -6,7 +6,7 @@
 
 const int RAY_THREADS = 64;
 THREADS(RAY_THREADS);
-BUFFER(3, writeonly, vec4 new_probes[]);
+BUFFER(2, writeonly, vec4 new_probes[]);
 shared vec4 sums[RAY_THREADS][PROBE_TERMS];
 
 // Evenly over the sphere, on a Fibonacci spiral.

@@ -4,7 +4,7 @@
 #include "trace.glsl"
 
 THREAD_PER_PIXEL;
-BUFFER(3, writeonly, vec4 rays[]);
+BUFFER(2, writeonly, vec4 rays[]);
 
 void main()
 {

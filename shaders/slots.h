@@ -1,7 +1,7 @@
 // What any shader can be given, for C++ and GLSL: one uniform block, and these numbers of everything else.
 #pragma once
 
-const int BUFFER_SLOTS = 6, TEXTURE_SLOTS = 8, IMAGE_SLOTS = 2;
+const int BUFFER_SLOTS = 4, TEXTURE_SLOTS = 9, IMAGE_SLOTS = 2;
 const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
 
 // Vulkan numbers all its bindings in one sequence; OpenGL starts again for each kind.

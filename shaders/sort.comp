@@ -6,7 +6,7 @@
 const int SORT_THREADS = 256;
 THREADS(SORT_THREADS);
 BUFFER(0, readonly, Ball balls[]);
-BUFFER(3, coherent, Ranked order[]);
+BUFFER(2, coherent, Ranked order[]);
 
 // Compares each place with the one whose index differs from it in the bits of `mask`.
 void exchange(int mask)

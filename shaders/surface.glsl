@@ -4,7 +4,7 @@
 #include "sky.glsl"
 
 BUFFER(0, readonly, Ball balls[]);
-BUFFER(2, readonly, vec4 probes[]);
+BUFFER(1, readonly, vec4 probes[]);
 TEXTURE(4, brdf_table);
 
 const float DIELECTRIC_F0 = 0.04;

@@ -9,7 +9,8 @@ const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_PROBES = 4, WITH_STARS = 8, WITH
           WITH_INSPECT = 64, WITH_BLUR = 128, ONLY_GEOMETRY = 256;
 // What a tracer may leave out. The colour needs the delay only roughly.
 const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
-const int FIRST_OWN_BIT = 12; // from here up, a variant means what its shader says
+const int THICK_RAYS = 4096;
+const int FIRST_OWN_BIT = 13; // from here up, a variant means what its shader says
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 

@@ -66,7 +66,7 @@ Pick pick(const Stage &stage, vec2s point, bool straight)
 {
 	std::vector<float> values = gpu_query<float>(CHANNEL_COUNT, [&](const Buffer &answer) {
 		Bindings bindings = stage_bindings(stage);
-		bindings.buffers[3] = answer;
+		bindings.buffers[2] = answer;
 		bindings.amounts = {point.x, point.y};
 		gpu_dispatch({"pick", (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)) | EXACT_DELAY}, bindings, {1, 1});
 	});

@@ -24,9 +24,9 @@ static std::array<float, 4> sample_offset(int sample, int samples)
 static Bindings band_bindings(const Lens &lens, const Stage &stage, const Band &band)
 {
 	Bindings bindings = stage_bindings(stage);
-	bindings.buffers[3] = lens.lists;
-	bindings.buffers[4] = lens.pool;
-	bindings.textures[7] = lens.nodes;
+	bindings.buffers[2] = lens.lists;
+	bindings.buffers[3] = lens.pool;
+	bindings.textures[8] = lens.nodes;
 	bindings.args = {band.top, band.cells.width * band.cells.height};
 	return bindings;
 }
@@ -41,7 +41,7 @@ static void trace_lattice(const Lens &lens, const Stage &stage, const Band &band
 	bindings.args[2] = band.cells.width;
 	bindings.args[3] = band.cells.height;
 	bindings.amounts = {single(LATTICE_TOLERANCE)};
-	gpu_dispatch_pixels({"lattice_sort", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY}, bindings, band.cells);
+	gpu_dispatch_pixels({"lattice_sort", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY | THICK_RAYS}, bindings, band.cells);
 }
 
 static void add_sample(const Lens &lens, const Stage &stage, const Targets &targets, const Band &band, int sample)

@@ -19,7 +19,7 @@ static std::vector<ProfileRay> trace_rays(const Stage &stage, const Settings &se
 	time_pass("profile");
 	return gpu_query<ProfileRay>(area({side, side}), [&](const Buffer &rays) {
 		Bindings bindings = stage_bindings(stage);
-		bindings.buffers[3] = rays;
+		bindings.buffers[2] = rays;
 		bindings.args = {side};
 		bindings.amounts = {single(finest), single(widest)};
 		gpu_dispatch_pixels({"profile", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY}, bindings, {side, side});

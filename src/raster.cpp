@@ -6,7 +6,7 @@ constexpr int QUAD_VERTICES = 6, ICOSAHEDRON_VERTICES = 20 * 3;
 
 void sort_balls(const Buffer &balls, int count, vec3s eye, const Buffer &order)
 {
-	gpu_dispatch({"sort"}, {.buffers = {balls, {}, {}, order}, .args = {count}, .amounts = {eye.x, eye.y, eye.z}}, {1, 1});
+	gpu_dispatch({"sort"}, {.buffers = {balls, {}, order}, .args = {count}, .amounts = {eye.x, eye.y, eye.z}}, {1, 1});
 }
 
 void render_raster(Raster &raster, const Stage &stage, const Targets &targets, const Settings &settings)
@@ -26,7 +26,7 @@ void render_raster(Raster &raster, const Stage &stage, const Targets &targets, c
 		sort_balls(stage.balls, count, camera_position(camera_in(settings)), raster.order);
 	int side = 1 << settings.subdivision;
 	bindings.images = {};
-	bindings.buffers[3] = raster.order;
+	bindings.buffers[2] = raster.order;
 	bindings.args = {side, settings.wireframe};
 	gpu_begin_pass({.colors = {targets.color, targets.motion}, .depth = raster.depth});
 	if (count > 0 && meshes)

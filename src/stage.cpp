@@ -35,6 +35,14 @@ static int variant_for(const Scene &scene, float4 gains)
 	       (settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS) * ONLY_GEOMETRY;
 }
 
+static void store_bvh(Texture &texture, const std::vector<BvhNode> &nodes)
+{
+	if (nodes.empty())
+		return gpu_release(texture);
+	gpu_fit(texture, {.size = {sizeof(BvhNode) / sizeof(float4), static_cast<int>(nodes.size())}});
+	gpu_write(texture, std::as_bytes(std::span(nodes)));
+}
+
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 {
 	StageState next = stage.state;
@@ -48,7 +56,7 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 	if (!stage.balls.id || !same_metric || stage.spheres != scene.spheres) {
 		stage.spheres = scene.spheres;
 		gpu_store(stage.balls, describe_balls(scene));
-		gpu_store(stage.bvh, build_bvh(scene.spheres));
+		store_bvh(stage.bvh, build_bvh(scene.spheres));
 		next.spheres_version++;
 	}
 	if (next.world != stage.state.world)
@@ -65,9 +73,9 @@ Bindings stage_bindings(const Stage &stage)
 {
 	const Sky &sky = stage.sky;
 	return {.uniforms = stage.uniforms,
-	        .buffers = {stage.balls, stage.bvh, stage.probes},
+	        .buffers = {stage.balls, stage.probes},
 	        .textures = {sky.shown.radiance, sky.fading.radiance, finished_atlas(sky.shown), finished_atlas(sky.fading),
-	                     stage.brdf, stage.blackbody, stage.noise}};
+	                     stage.brdf, stage.blackbody, stage.noise, stage.bvh}};
 }
 
 static void make_tables(Stage &stage)
@@ -100,8 +108,8 @@ static void trace_probes(Stage &stage)
 
 	gpu_write(stage.probes, std::vector<std::byte>(stage.probes.size)); // at first, only the sky lights the others
 	for (int bounce = 0; bounce < 2; bounce++) {
-		bindings.buffers[2] = stage.probes;
-		bindings.buffers[3] = stage.next_probes;
+		bindings.buffers[1] = stage.probes;
+		bindings.buffers[2] = stage.next_probes;
 		gpu_dispatch(shader, bindings, {count, 1});
 		std::swap(stage.probes, stage.next_probes);
 	}

@@ -17,8 +17,8 @@ struct Stage {
 	StageState probed; // as the probes saw it, less all that they cannot see
 	std::vector<Sphere> spheres;
 	Sky sky;
-	Buffer uniforms, balls, bvh, probes, next_probes;
-	Texture blackbody, noise, brdf;
+	Buffer uniforms, balls, probes, next_probes;
+	Texture bvh, blackbody, noise, brdf;
 };
 
 // What either pass draws: radiance, and velocity and depth if an effect needs them.
