@@ -11,8 +11,8 @@ vec3 blackbody(float kelvin, float stops)
 	float along = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
 	// Blended here, because a sampler's weights have only 8 bits.
 	float entry = along * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
-	vec4 body = mix(texelFetch(blackbody_table, ivec2(lower, 0), 0), texelFetch(blackbody_table, ivec2(lower + 1, 0), 0),
-	                entry - lower);
+	vec4 body = mix(texelFetch(blackbody_table, ivec2(lower, 0), 0),
+	                texelFetch(blackbody_table, ivec2(lower + 1, 0), 0), entry - lower);
 	return body.rgb * exp2(clamp(body.a - stops, -100., 40.));
 }
 

@@ -8,5 +8,6 @@ void main()
 {
 	ivec2 pixel = THIS_PIXEL;
 	if (!outside(pixel, imageSize(level)))
-		imageStore(level, pixel, amounts.x * imageLoad(level, pixel) + amounts.y * blend_four(source, (pixel + 0.5) / 2, 0.5));
+		imageStore(level, pixel,
+		           amounts.x * imageLoad(level, pixel) + amounts.y * blend_four(source, (pixel + 0.5) / 2, 0.5));
 }

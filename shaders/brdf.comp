@@ -10,7 +10,8 @@ OUTPUT(0, table);
 // Height-correlated Smith (Heitz 2014), over 4 n.l n.v.
 float visibility(float n_dot_v, float n_dot_l, float alpha2)
 {
-	return 0.5 / (n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1, alpha2)) + n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1, alpha2)));
+	return 0.5 /
+	       (n_dot_l * sqrt(mix(n_dot_v * n_dot_v, 1, alpha2)) + n_dot_v * sqrt(mix(n_dot_l * n_dot_l, 1, alpha2)));
 }
 
 // Schlick (1994): the share of 1 - f0 that is reflected too.

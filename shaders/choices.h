@@ -6,9 +6,9 @@ const int CHANNEL_COLOR = 0, CHANNEL_HIT = 1, CHANNEL_IMPACT = 2, CHANNEL_REDSHI
           CHANNEL_COUNT = 10;
 const int ALL_CHANNELS = (1 << CHANNEL_COUNT) - 1;
 
-const int FX_FXAA = 1 << 0, FX_BLOOM = 1 << 1, FX_DOF = 1 << 2, FX_MOTION_BLUR = 1 << 3,
-          FX_AUTO_EXPOSURE = 1 << 4, FX_FOG = 1 << 5, FX_VIGNETTE = 1 << 6, FX_GRAIN = 1 << 7,
-          FX_ABERRATION = 1 << 8, FX_WHITE_BALANCE = 1 << 9, FX_GRADE = 1 << 10, FX_DITHER = 1 << 11;
+const int FX_FXAA = 1 << 0, FX_BLOOM = 1 << 1, FX_DOF = 1 << 2, FX_MOTION_BLUR = 1 << 3, FX_AUTO_EXPOSURE = 1 << 4,
+          FX_FOG = 1 << 5, FX_VIGNETTE = 1 << 6, FX_GRAIN = 1 << 7, FX_ABERRATION = 1 << 8, FX_WHITE_BALANCE = 1 << 9,
+          FX_GRADE = 1 << 10, FX_DITHER = 1 << 11;
 
 const int TONEMAP_ACES = 0, TONEMAP_AGX = 1, TONEMAP_NEUTRAL = 2, TONEMAP_NONE = 3;
 

@@ -6,7 +6,8 @@
 vec3 from_oklch(float lightness, float chroma, float hue)
 {
 	const mat3 TO_CONES = mat3(1, 0.3963378, 0.2158038, 1, -0.1055613, -0.0638542, 1, -0.0894842, -1.2914855);
-	const mat3 TO_RGB = mat3(4.0767417, -3.3077116, 0.2309699, -1.2684380, 2.6097574, -0.3413194, -0.0041961, -0.7034186, 1.7076147);
+	const mat3 TO_RGB =
+	    mat3(4.0767417, -3.3077116, 0.2309699, -1.2684380, 2.6097574, -0.3413194, -0.0041961, -0.7034186, 1.7076147);
 	vec3 cones = vec3(lightness, chroma * cos(radians(hue)), chroma * sin(radians(hue))) * TO_CONES;
 	return srgb_encode(clamp(cones * cones * cones * TO_RGB, 0., 1.));
 }

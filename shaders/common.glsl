@@ -33,7 +33,7 @@ uniform int first_row;
 #define THREADS(count) layout(local_size_x = count) in
 #define THREAD_PER_PIXEL layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in
 #define THIS_PIXEL (ivec2(gl_GlobalInvocationID.xy) + ivec2(0, first_row))
-// clang-format on
+	// clang-format on
 
 #define HAS(bit) ((VARIANT & (bit)) != 0)
 

@@ -4,16 +4,18 @@
 #include "tonemap.glsl"
 
 THREAD_PER_PIXEL;
-TEXTURE(2, bloom);
+TEXTURE(2, bloom); // args.x times smaller
 BUFFER(0, readonly, float adapted);
 OUTPUT(0, picture);
 
 const float MIDDLE_GREY = 0.18;
 
-// Red is magnified and blue shrunk, about the centre. Green lies between, so a star is drawn out and not split.
+// Red is magnified and blue shrunk, about the centre. Green lies between, so a star is drawn out and not
+// split.
 vec3 aberrated(vec2 point, vec2 from_center)
 {
-	const vec3 SPECTRUM[] = {vec3(0.55, 0, 0), vec3(0.35, 0.25, 0), vec3(0.1, 0.5, 0.1), vec3(0, 0.25, 0.35), vec3(0, 0, 0.55)};
+	const vec3 SPECTRUM[] = {vec3(0.55, 0, 0), vec3(0.35, 0.25, 0), vec3(0.1, 0.5, 0.1), vec3(0, 0.25, 0.35),
+	                         vec3(0, 0, 0.55)};
 	vec3 color = vec3(0);
 	for (int band = 0; band < 5; band++)
 		color += SPECTRUM[band] * blend(source, point + from_center * look.aberration * (band - 2) / 2).rgb;
@@ -57,9 +59,10 @@ void main()
 
 	vec3 color = HAS(FX_ABERRATION) ? aberrated(point, from_center) : texelFetch(source, pixel, 0).rgb;
 	if (HAS(FX_BLOOM))
-		color = mix(color, blend(bloom, point / 2).rgb, look.bloom);
+		color = mix(color, blend(bloom, point / args.x).rgb, look.bloom);
 	if (HAS(FX_VIGNETTE))
-		color *= mix(1., 1 / square(1 + 0.5 * dot(from_center, from_center)), look.vignette); // the cosine's fourth power
+		color *= mix(1., 1 / square(1 + 0.5 * dot(from_center, from_center)),
+		             look.vignette); // the cosine's fourth power
 	color *= look.exposure;
 	if (HAS(FX_AUTO_EXPOSURE))
 		color *= look.exposure_key * exp2(-adapted);

@@ -1,4 +1,5 @@
-// Puts the blur back over the full picture. A pixel in focus keeps its own colour, unless something nearer spills on it.
+// Puts the blur back over the full picture. A pixel in focus keeps its own colour, unless something nearer spills on
+// it.
 #include "look.glsl"
 
 THREAD_PER_PIXEL;

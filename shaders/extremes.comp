@@ -1,7 +1,7 @@
 // The least and greatest finite value in each column of a channel.
 #include "common.glsl"
 
-THREADS(GROUP_WIDTH * GROUP_HEIGHT);
+THREADS(GROUP_WIDTH *GROUP_HEIGHT);
 TEXTURE(0, values);
 BUFFER(0, writeonly, vec2 extremes[]);
 

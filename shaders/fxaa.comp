@@ -40,7 +40,8 @@ vec3 smoothed(ivec2 pixel)
 		jump = dot(before, across), across = -across;
 
 	float level = own.a + jump / 2, tolerance = abs(jump) / 4 + 1e-6;
-	vec2 one = walk(point + across / 2, across.yx, level, tolerance), other = walk(point + across / 2, -across.yx, level, tolerance);
+	vec2 one = walk(point + across / 2, across.yx, level, tolerance),
+	     other = walk(point + across / 2, -across.yx, level, tolerance);
 	vec2 nearer = one.x < other.x ? one : other;
 	float lean = nearer.y * jump > 0 ? 0.5 - (nearer.x - 0.5) / (one.x + other.x - 1) : 0.;
 	float speck = square(smoothstep(0., 1., abs(dot(before + after, vec2(0.25))) / contrast));

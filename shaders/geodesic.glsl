@@ -8,8 +8,8 @@ const int ORDER = 8;
 const int Z = 2, U = 3; // components of y
 
 struct Photon {
-	float E, L;     // with unit energy for the observer
-	float ell;      // L / sin(theta) there, which is finite on the axis
+	float E, L; // with unit energy for the observer
+	float ell;  // L / sin(theta) there, which is finite on the axis
 	float p_theta;
 };
 
@@ -21,12 +21,12 @@ Photon photon_from(Observer from, vec3 aim)
 
 // The ray in hand. Time is stretched so that it swings about a radian in each unit.
 Photon photon;
-float mino;            // Mino time in a unit
-vec3 radial_pull;      // u'' = u (x + y u + z u^2)
-vec2 polar_pull;       // n'' = y n_z e_z - (x + 2 y n_z^2) n
-vec4 term[ORDER + 1];  // this step's series for y
-vec2 pull[ORDER - 1];  // and for the two brackets above
-float psi;             // how far frame dragging has turned n, up to this step
+float mino;           // Mino time in a unit
+vec3 radial_pull;     // u'' = u (x + y u + z u^2)
+vec2 polar_pull;      // n'' = y n_z e_z - (x + 2 y n_z^2) n
+vec4 term[ORDER + 1]; // this step's series for y
+vec2 pull[ORDER - 1]; // and for the two brackets above
+float psi;            // how far frame dragging has turned n, up to this step
 
 void launch(Observer from, vec3 aim)
 {

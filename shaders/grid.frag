@@ -33,7 +33,8 @@ void main()
 	ink = over(ink, vec3(0.6, 0.07, 0.06), 0.8 * stroke(place.y, pixel.y));
 	ink = over(ink, vec3(0.08, 0.42, 0.08), 0.8 * stroke(place.x, pixel.x));
 	if (hole.u_outer > 0)
-		ink = over(ink, 0.6 * AMBER, 0.6 * stroke(min(abs(radius - 0.5 / hole.u_outer), abs(radius - 0.5 / hole.u_inner)), radial_pixel));
+		ink = over(ink, 0.6 * AMBER,
+		           0.6 * stroke(min(abs(radius - 0.5 / hole.u_outer), abs(radius - 0.5 / hole.u_inner)), radial_pixel));
 	float coverage = ink.a * (1 - smoothstep(1., 4., depth / view.camera.distance));
 	if (view.camera.e_r.z == 0 || !(depth > 0 && coverage > 0))
 		discard;

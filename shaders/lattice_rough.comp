@@ -17,7 +17,7 @@ vec3 footprint(int slot, int along, int stride, uvec4 end)
 
 void main()
 {
-	int index = int(gl_GlobalInvocationID.x) / CELL_PIXELS, within = int(gl_GlobalInvocationID.x) % CELL_PIXELS;
+	int thread = int(gl_GlobalInvocationID.x), index = thread / CELL_PIXELS, within = thread % CELL_PIXELS;
 	if (index >= heads[LIST_ROUGH].count)
 		return;
 	ivec2 in_cell = ivec2(within % CELL, within / CELL), pixel = corner_of(listed_cell(LIST_ROUGH, index)) + in_cell;
@@ -29,7 +29,8 @@ void main()
 		return;
 	}
 
-	Footprint seen = Footprint(uintBitsToFloat(end.xyz), footprint(slot, in_cell.x, 1, end), footprint(slot, in_cell.y, CELL, end));
+	Footprint seen =
+	    Footprint(uintBitsToFloat(end.xyz), footprint(slot, in_cell.x, 1, end), footprint(slot, in_cell.y, CELL, end));
 	// With no neighbour one way, the footprint is taken to be round; with none at all, to be unlensed.
 	vec3 normal = hit == HIT_SKY ? seen.place : vec3(0, 0, 1);
 	if (seen.dx == vec3(0))

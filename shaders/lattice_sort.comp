@@ -42,7 +42,8 @@ bool interpolates(ivec2 cell, int hit, out float spread)
 	spread = 0;
 	for (int corner = 0; corner < 4; corner++) {
 		ivec2 side = ivec2(corner & 1, corner >> 1), inward = 1 - 2 * side;
-		mat2x3 across = edge_from(2 * (cell + side), ivec2(inward.x, 0)), down = edge_from(2 * (cell + side), ivec2(0, inward.y));
+		mat2x3 across = edge_from(2 * (cell + side), ivec2(inward.x, 0)),
+		       down = edge_from(2 * (cell + side), ivec2(0, inward.y));
 		float rate = sqrt(max(length2(across[0] * keep), length2(down[0] * keep)));
 		vec3 scale = keep / rate, dx = across[0] * scale, dy = down[0] * scale; // lest products of small numbers vanish
 		close = close && in_pixels(across[1] * scale, dx, dy) + in_pixels(down[1] * scale, dx, dy) < amounts.x;

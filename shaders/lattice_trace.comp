@@ -6,7 +6,7 @@ BUFFER(3, writeonly, uvec4 pool[]);
 
 void main()
 {
-	int index = int(gl_GlobalInvocationID.x) / CELL_PIXELS, within = int(gl_GlobalInvocationID.x) % CELL_PIXELS;
+	int thread = int(gl_GlobalInvocationID.x), index = thread / CELL_PIXELS, within = thread % CELL_PIXELS;
 	if (index >= heads[LIST_ROUGH].count || (args.w != 0 && pool_holds_all()))
 		return;
 	ivec2 pixel = corner_of(listed_cell(LIST_ROUGH, index)) + ivec2(within % CELL, within / CELL);

@@ -7,7 +7,7 @@
 const int TREE_LEAVES_DOWN = 128, TREE_LEAVES = 2 * TREE_LEAVES_DOWN * TREE_LEAVES_DOWN, TREE_LEVELS = 6;
 
 struct TreeNode {
-	float4 power;    // radiance times solid angle; w is the solid angle
+	float4 power;  // radiance times solid angle; w is the solid angle
 	float4 center; // directions weighted by luminance, and summed
 };
 

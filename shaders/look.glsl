@@ -31,7 +31,8 @@ float confusion(ivec2 pixel)
 {
 	vec2 size = textureSize(motion, 0);
 	vec4 nearness = max(textureGather(motion, pixel / size, 2), textureGather(motion, (pixel + 1) / size, 2));
-	return look.aperture * max(1 - look.focus * max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)), -NEAR_BLUR_LIMIT);
+	return look.aperture *
+	       max(1 - look.focus * max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)), -NEAR_BLUR_LIMIT);
 }
 
 // Triangular noise of one step either way keeps both the mean and the variance of the rounding steady. It

@@ -14,7 +14,8 @@ void main()
 	vec3 radiance = ball_radiance(sphere, normal, heading, max(view.pixel * depth / shape.w, 1e-9));
 
 	vec3 from_edges = barycentric / max(fwidth(barycentric), TINY);
-	float wire = args.y * saturate(max(view.height / 1400, 0.4) + 0.5 - min(from_edges.x, min(from_edges.y, from_edges.z)));
+	float wire =
+	    args.y * saturate(max(view.height / 1400, 0.4) + 0.5 - min(from_edges.x, min(from_edges.y, from_edges.z)));
 	vec3 ink = luminance(radiance) > 0.1 * moment.outline_radiance ? vec3(0) : vec3(0.5 * moment.outline_radiance);
 	write_fragment(mix(radiance, ink, 0.85 * wire), 1., depth);
 }

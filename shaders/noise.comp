@@ -1,4 +1,5 @@
-// One level of the disk's noise: it tiles, has unit variance, and leaves out the octaves that the level cannot hold.
+// One level of the disk's noise: it tiles, has unit variance, and leaves out the octaves that the level
+// cannot hold.
 #include "common.glsl"
 
 THREAD_PER_PIXEL;
@@ -6,7 +7,8 @@ OUTPUT(0, noise);
 
 float corner(ivec2 cell, vec2 offset, ivec2 period)
 {
-	return dot(halves(hash(ivec3(cell % period, period.y))) * 2 - 1, offset);
+	cell -= period * ivec2(greaterThanEqual(cell, period));
+	return dot(halves(hash(ivec3(cell, period.y))) * 2 - 1, offset);
 }
 
 float gradient_noise(vec2 uv, ivec2 period)

@@ -15,7 +15,8 @@ void main()
 	if (kind == SHAPE_GLYPH)
 		color *= texelFetch(font, ivec2(detail.xy + within), 0).r;
 	else if (kind == SHAPE_LINE)
-		color *= saturate(detail.x / 2 + 0.5 - distance(within, span * saturate(dot(within, span) / (dot(span, span) + TINY))));
+		color *= saturate(detail.x / 2 + 0.5 -
+		                  distance(within, span * saturate(dot(within, span) / (dot(span, span) + TINY))));
 	else if (kind == SHAPE_COLORBAR)
 		color = vec4(channel_color(int(detail.z), mix(detail.x, detail.y, within.x / span.x), detail.xy), 1);
 }

@@ -34,7 +34,8 @@ vec3 filtered(sampler2D image, vec2 uv, vec2 dx, vec2 dy, float angle)
 	float shorter = max(abs(x.x * y.y - x.y * y.x) / max(longer, TINY), max(longer / MAX_TAPS, 1.));
 	vec2 axis = dot(x, x) > dot(y, y) ? dx : dy;
 	// The taps spread out from a point as the footprint lengthens, so no edge shows where a second joins the first.
-	float aspect = max(longer / shorter, 1.), taps = ceil(aspect - 0.1), lod = log2(min(shorter, max(angle * size.y / PI, 1.)));
+	float aspect = max(longer / shorter, 1.), taps = ceil(aspect - 0.1),
+	      lod = log2(min(shorter, max(angle * size.y / PI, 1.)));
 	vec2 stride = axis * (1 - 1 / aspect) / max(taps - 1, 1.);
 	vec3 sum = vec3(0);
 	for (float tap = 0; tap < taps; tap++)

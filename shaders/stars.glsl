@@ -44,8 +44,9 @@ vec3 stars(vec3 direction, vec3 dx, vec3 dy)
 	float own = square(clamp(STAR_SIZE * view.pixel * view.height, 1e-6, 5e-4));
 	vec3 spread = across.xxy * across.xyy + down.xxy * down.xyy;
 	float determinant = square(across.x * down.y - across.y * down.x) + own * (spread.x + spread.z + own);
-	Starlight seen = Starlight(uv, 2 * axis + int(rays[0].z < 0), vec3(spread.z + own, -spread.y, spread.x + own) / determinant,
-	                           inversesqrt(determinant) / (2 * PI), sqrt(spread.x + spread.z + own));
+	Starlight seen =
+	    Starlight(uv, 2 * axis + int(rays[0].z < 0), vec3(spread.z + own, -spread.y, spread.x + own) / determinant,
+	              inversesqrt(determinant) / (2 * PI), sqrt(spread.x + spread.z + own));
 
 	float crowding = 1 + 2.5 / (1 + square(dot(direction, GALACTIC_POLE) / 0.16));
 	return star_layer(seen, 9., 6e-4) + star_layer(seen, 31., 8e-4) + crowding * star_layer(seen, 97., 5e-4);

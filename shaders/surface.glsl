@@ -67,13 +67,15 @@ vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel)
 	float n_dot_v = saturate(-dot(normal, heading)), normal_footprint = min(pixel * inversesqrt(n_dot_v + pixel), 0.5);
 
 	vec3 irradiance = with_probe(sky_irradiance(normal), sphere, normal, DIFFUSE_LOBE);
-	vec3 radiance = sky_blurred(mirrored, widened(roughness, normal_footprint * min(5 * roughness, 1.)), 2 * normal_footprint);
+	vec3 radiance =
+	    sky_blurred(mirrored, widened(roughness, normal_footprint * min(5 * roughness, 1.)), 2 * normal_footprint);
 	radiance = with_probe(radiance, sphere, mirrored, mix(GLOSSY_LOBE, DIFFUSE_LOBE, roughness));
 
 	// A half-metal is a mixture of two surfaces, not a surface with a mixed f0, which would lose energy.
 	vec2 split_sum = textureLod(brdf_table, (vec2(n_dot_v, roughness) * (BRDF_SIDE - 1) + 0.5) / BRDF_SIDE, 0).xy;
 	Reflectance coat = reflectance(vec3(DIELECTRIC_F0), split_sum), metal = reflectance(albedo, split_sum);
-	vec3 specular = mix(coat.single, metal.single, metallic) * radiance + mix(coat.multiple, metal.multiple, metallic) * irradiance;
+	vec3 specular =
+	    mix(coat.single, metal.single, metallic) * radiance + mix(coat.multiple, metal.multiple, metallic) * irradiance;
 	vec3 diffuse = (1 - metallic) * albedo * (1 - coat.single - coat.multiple) * irradiance;
 
 	if (HAS(WITH_INSPECT))

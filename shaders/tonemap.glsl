@@ -16,7 +16,8 @@ vec3 aces(vec3 color)
 vec3 agx(vec3 color)
 {
 	const mat3 INSET = mat3(0.842479, 0.078434, 0.079224, 0.042328, 0.878469, 0.079166, 0.042376, 0.078434, 0.879143);
-	const mat3 OUTSET = mat3(1.196879, -0.098021, -0.099030, -0.052897, 1.151903, -0.098961, -0.052972, -0.098043, 1.151074);
+	const mat3 OUTSET =
+	    mat3(1.196879, -0.098021, -0.099030, -0.052897, 1.151903, -0.098961, -0.052972, -0.098043, 1.151074);
 	vec3 x = clamp((log2(max(color * INSET, 1e-10)) + 12.47393) / 16.5, 0., 1.);
 	vec3 curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
 	return pow(max(curve * OUTSET, 1e-10), vec3(2.2));
@@ -36,6 +37,9 @@ vec3 neutral(vec3 color)
 vec3 tone_mapped(vec3 color, int tonemap)
 {
 	color = clamp(color, 0., 1e6);
-	color = tonemap == TONEMAP_ACES ? aces(color) : tonemap == TONEMAP_AGX ? agx(color) : tonemap == TONEMAP_NEUTRAL ? neutral(color) : color;
+	color = tonemap == TONEMAP_ACES      ? aces(color)
+	        : tonemap == TONEMAP_AGX     ? agx(color)
+	        : tonemap == TONEMAP_NEUTRAL ? neutral(color)
+	                                     : color;
 	return clamp(color, 0., 1.);
 }

@@ -9,7 +9,7 @@ const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_PROBES = 4, WITH_STARS = 8, WITH
           WITH_INSPECT = 64, WITH_BLUR = 128, ONLY_GEOMETRY = 256;
 // What a tracer may leave out. The colour needs the delay only roughly.
 const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
-const int THICK_RAYS = 4096;
+const int THICK_RAYS = 4096;  // that stop at any sphere nearby
 const int FIRST_OWN_BIT = 13; // from here up, a variant means what its shader says
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
@@ -52,7 +52,7 @@ struct Hole {
 };
 
 struct Light {
-	float4 sky_gains; // of the sky and of the one fading out; then of the stars; then 1 if the background shows
+	float4 sky_gains; // of the sky, of the one fading out, of the stars, and of the background
 	float4 white;     // a black body at WHITE_KELVIN, as the table has it
 	float sky_cos, sky_sin, sky_roughness;
 	float disk_gain, disk_stops; // log2 of the luminance at its peak temperature
@@ -60,13 +60,14 @@ struct Light {
 };
 
 struct Moment {
-	float4 earlier_axes[3]; // the camera a frame ago; w is how far it has come since, along each, over its distance
+	float4 earlier_axes[3]; // a frame ago; w is how far the camera has come along each, over its distance
 	float earlier_pixel;
 	float turbulence;
 	float eddy_life, eddy_phase; // in r_s/c, and the part of it that has passed
 	int eddy_generation;
 	int inspect, selected;
-	float outline_radiance, lamp;
+	float outline_radiance; // of what is drawn and not lit, so that exposure does not change it
+	float lamp;
 	COMPARABLE(Moment)
 };
 
@@ -97,7 +98,8 @@ struct BvhNode {
 	float4 extent; // w is the sphere of a leaf, or -1
 };
 
-const int PROBE_TERMS = 9; // spherical harmonics: light from the disk and spheres, and in w the sky that is hidden
+// Spherical harmonics of the light from the disk and spheres, and in w of the sky that is hidden.
+const int PROBE_TERMS = 9;
 
 const int GRID_CELLS_PER_RS = 3;
 

@@ -34,7 +34,8 @@ void stop_app(App &app)
 void start_backend(const App &app, const std::function<Error(const GpuRequest &)> &start)
 {
 	bool named = names_setting(app.options, "backend");
-	GpuRequest request = {WITH_VULKAN || named ? app.scene.settings.backend : BACKEND_GL, app.options.device, app.options.debug};
+	GpuRequest request = {WITH_VULKAN || named ? app.scene.settings.backend : BACKEND_GL, app.options.device,
+	                      app.options.debug};
 	Error error = start(request);
 	if (!error || named || request.backend == BACKEND_GL)
 		return check(error);

@@ -30,7 +30,8 @@ static Settings settings_at(const Options &options, Settings settings, int frame
 	double start = settings.time, along = options.frames > 1 ? frame / (options.frames - 1.0) : 0;
 	bool time_swept = false;
 	for (const auto &[setting, range] : options.sweeps) {
-		double value = std::stod(format("%.15g", std::lerp(range.low, range.high, along))); // 0.3, not 0.30000000000000004
+		double value =
+		    std::stod(format("%.15g", std::lerp(range.low, range.high, along))); // 0.3, not 0.30000000000000004
 		value = std::clamp(value, setting->least, setting->most);
 		if (setting->number)
 			settings.*setting->number = value;
@@ -54,7 +55,9 @@ Error check_sweeps(const Options &options, const Settings &settings)
 
 static Path output_path(const Options &options, int channel, int frame)
 {
-	return options.output == "-" ? Path() : numbered_path(options.output, options.channels ? channel : -1, options.frames ? frame : -1);
+	return options.output == "-"
+	           ? Path()
+	           : numbered_path(options.output, options.channels ? channel : -1, options.frames ? frame : -1);
 }
 
 static Path profile_path(const Options &options, int frame)
@@ -122,7 +125,8 @@ static Error write_pictures(App &app, Writer &writer, const Scene &scene, const 
 	if (error || (error = prepare_output(app, scene, shot.size, options.channels)))
 		return error;
 	for (int channel : channels_in(options.channels)) {
-		while (channel == CHANNEL_COLOR && !shows_overlay(app) && !render_radiance(app.renderer, scene, shot, SAMPLES_BETWEEN_CHECKS))
+		while (channel == CHANNEL_COLOR && !shows_overlay(app) &&
+		       !render_radiance(app.renderer, scene, shot, SAMPLES_BETWEEN_CHECKS))
 			if (interrupted) // a picture of thousands of samples can be given up part of the way through
 				return {};
 		const Texture &texture = render_output(app, scene, shot, channel, format);
@@ -154,7 +158,8 @@ Error write_frames(App &app)
 {
 	const Options &options = app.options;
 	const Settings base = app.scene.settings;
-	int first = options.first_frame, last = options.last_frame >= 0 ? options.last_frame : std::max(options.frames - 1, 0);
+	int first = options.first_frame,
+	    last = options.last_frame >= 0 ? options.last_frame : std::max(options.frames - 1, 0);
 	if (options.output == "-")
 		fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
 	catch_interrupts();

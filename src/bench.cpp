@@ -95,13 +95,16 @@ Error bench(App &app)
 
 	double seconds = median_seconds(app.options.bench, frame);
 	const Texture &target = with_color ? app.renderer.targets.color : app.renderer.values;
-	double rays_a_pixel = static_cast<double>(channels.size()) + (with_color && !shows_scene_view(settings) ? shot.samples - 1 : 0);
+	double rays_a_pixel =
+	    static_cast<double>(channels.size()) + (with_color && !shows_scene_view(settings) ? shot.samples - 1 : 0);
 	size_t memory = gpu_bytes_in_use();
-	double fill_seconds = median_seconds(std::max(app.options.bench, PROFILED_FRAMES), [&] { gpu_dispatch_pixels({"fill"}, {.images = {{{target}}}}, shot.size); });
-	std::string report = format("device %s\nbackend %s\nsize %dx%d\nframes %d\nframe_ms %.4f\nrays_per_s %.0f\nfill_ms %.4f\ngpu_mb %zu\n",
-	                           gpu_info().device.c_str(), split(BACKEND_NAMES)[gpu_info().backend].c_str(), shot.size.width, shot.size.height,
-	                           app.options.bench, seconds * 1e3, rays_a_pixel * shot.size.width * shot.size.height / seconds,
-	                           fill_seconds * 1e3, memory / 1000000);
+	double fill_seconds = median_seconds(std::max(app.options.bench, PROFILED_FRAMES),
+	                                     [&] { gpu_dispatch_pixels({"fill"}, {.images = {{{target}}}}, shot.size); });
+	std::string report = format(
+	    "device %s\nbackend %s\nsize %dx%d\nframes %d\nframe_ms %.4f\nrays_per_s %.0f\nfill_ms %.4f\ngpu_mb %zu\n",
+	    gpu_info().device.c_str(), split(BACKEND_NAMES)[gpu_info().backend].c_str(), shot.size.width, shot.size.height,
+	    app.options.bench, seconds * 1e3, rays_a_pixel * shot.size.width * shot.size.height / seconds,
+	    fill_seconds * 1e3, memory / 1000000);
 	report += pass_report(app.options.bench, frame);
 	if (!app.options.swap.empty())
 		report += swap_report(app.renderer.stage.sky, scene, app.options.swap, frame);

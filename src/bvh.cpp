@@ -31,13 +31,17 @@ static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chose
 	double after = static_cast<double>(nodes.size() + 2 * chosen.size() - 1);
 	if (chosen.size() == 1) {
 		const auto &[position, radius, material] = spheres[chosen[0]];
-		nodes.push_back({make_float4(position[0], position[1], position[2], after), make_float4(radius, radius, radius, chosen[0])});
+		nodes.push_back({make_float4(position[0], position[1], position[2], after),
+		                 make_float4(radius, radius, radius, chosen[0])});
 		return;
 	}
 	const Bounds box = box_round(spheres, chosen, 1);
 	auto center = [&](int axis) { return (box.high[axis] + box.low[axis]) / 2; };
-	auto extent = [&](int axis) { return (box.high[axis] - center(axis)) * 1.000001 + 1e-6 * std::abs(center(axis)); }; // rounded outward
-	nodes.push_back({make_float4(center(0), center(1), center(2), after), make_float4(extent(0), extent(1), extent(2), -1)});
+	auto extent = [&](int axis) {
+		return (box.high[axis] - center(axis)) * 1.000001 + 1e-6 * std::abs(center(axis));
+	}; // rounded outward
+	nodes.push_back(
+	    {make_float4(center(0), center(1), center(2), after), make_float4(extent(0), extent(1), extent(2), -1)});
 
 	int axis = longest_axis(box_round(spheres, chosen, 0));
 	size_t half = chosen.size() / 2;

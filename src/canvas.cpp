@@ -66,7 +66,8 @@ void begin_canvas(Canvas &canvas, Size size, int font_pixels)
 
 static float4 unpack(unsigned color)
 {
-	return make_float4((color >> 24) / 255.0, (color >> 16 & 255) / 255.0, (color >> 8 & 255) / 255.0, (color & 255) / 255.0);
+	return make_float4((color >> 24) / 255.0, (color >> 16 & 255) / 255.0, (color >> 8 & 255) / 255.0,
+	                   (color & 255) / 255.0);
 }
 
 static float4 corners_of(Box box)
@@ -97,7 +98,8 @@ void draw_text(Canvas &canvas, int x, int y, std::string_view text, unsigned col
 			canvas.glyphs += character;
 		float4 in_font = corners_of(glyph_box(canvas, canvas.glyphs.find(character)));
 		if (character != ' ')
-			canvas.shapes.push_back({corners_of({x, y, canvas.cell.width, canvas.cell.height}), in_font, unpack(color), SHAPE_GLYPH});
+			canvas.shapes.push_back(
+			    {corners_of({x, y, canvas.cell.width, canvas.cell.height}), in_font, unpack(color), SHAPE_GLYPH});
 		x += canvas.cell.width;
 	}
 }
@@ -120,7 +122,8 @@ void draw_colorbar(Canvas &canvas, Box box, int channel, Interval range)
 	const Size cell = canvas.cell;
 	std::string title = split(CHANNEL_NAMES)[channel], unit = CHANNEL_UNITS[channel];
 	title += channel == CHANNEL_HIT ? ": 0 sky, 1 hole, 2 disk, 3 sphere" : unit.empty() ? "" : " (" + unit + ")";
-	Box bar = {box.x + 3 * cell.width, box.y + cell.height * 5 / 4, std::max(box.width - 6 * cell.width, 1), cell.height * 3 / 4};
+	Box bar = {box.x + 3 * cell.width, box.y + cell.height * 5 / 4, std::max(box.width - 6 * cell.width, 1),
+	           cell.height * 3 / 4};
 	draw_text(canvas, bar.x, box.y + cell.height / 4, title, TEXT_COLOR);
 	canvas.shapes.push_back({corners_of(bar), make_float4(range.low, range.high, channel), {}, SHAPE_COLORBAR});
 
@@ -128,7 +131,8 @@ void draw_colorbar(Canvas &canvas, Box box, int channel, Interval range)
 	if (channel == CHANNEL_HIT || channel == CHANNEL_ORDER)
 		spacing = std::max(spacing, 1.0);
 	for (int tick = 0; tick <= MOST_TICKS; tick++) {
-		double value = (std::ceil(range.low / spacing - 1e-6) + tick) * spacing, along = (value - range.low) / (range.high - range.low);
+		double value = (std::ceil(range.low / spacing - 1e-6) + tick) * spacing,
+		       along = (value - range.low) / (range.high - range.low);
 		if (!(along < 1 + 1e-6))
 			break;
 		std::string label = format("%g", value + 0.0); // which makes -0 into 0
@@ -150,11 +154,14 @@ static void bake_glyphs(Canvas &canvas)
 	for (size_t slot = 0; slot < canvas.glyphs.size(); slot++) {
 		Box cell = glyph_box(canvas, slot), ink = {};
 		int character = std::max<int>(static_cast<int>(canvas.glyphs[slot]), ' ');
-		unsigned char *bitmap = stbtt_GetCodepointBitmap(&font(), scale, scale, character, &ink.width, &ink.height, &ink.x, &ink.y);
+		unsigned char *bitmap =
+		    stbtt_GetCodepointBitmap(&font(), scale, scale, character, &ink.width, &ink.height, &ink.x, &ink.y);
 		ink.y += baseline;
 		for (int y = std::max(ink.y, 0); y < std::min(ink.y + ink.height, cell.height); y++)
-			for (int x = std::max(ink.x, 0); x < std::min(ink.x + ink.width, cell.width); x++) // light strokes on dark look thin
-				coverage[(cell.y + y) * size.width + cell.x + x] = single(std::pow(bitmap[(y - ink.y) * ink.width + x - ink.x] / 255.0, 0.75));
+			for (int x = std::max(ink.x, 0); x < std::min(ink.x + ink.width, cell.width);
+			     x++) // light strokes on dark look thin
+				coverage[(cell.y + y) * size.width + cell.x + x] =
+				    single(std::pow(bitmap[(y - ink.y) * ink.width + x - ink.x] / 255.0, 0.75));
 		stbtt_FreeBitmap(bitmap, nullptr);
 	}
 	gpu_fit(canvas.font, {.size = size, .format = Format::R32F});
@@ -170,7 +177,8 @@ void paint_canvas(Canvas &canvas, const Texture &target)
 		bake_glyphs(canvas);
 	gpu_store(canvas.buffer, canvas.shapes);
 	gpu_begin_pass({.colors = {target}});
-	gpu_draw({"overlay"}, {.buffers = {canvas.buffer}, .textures = {canvas.font}, .args = {target.size.width, target.size.height}},
+	gpu_draw({"overlay"},
+	         {.buffers = {canvas.buffer}, .textures = {canvas.font}, .args = {target.size.width, target.size.height}},
 	         6 * static_cast<int>(canvas.shapes.size()));
 	gpu_end_pass();
 }

@@ -34,7 +34,8 @@ static Interval measured_range(const Texture &values)
 	int columns = values.size.width;
 	Interval range = {INFINITY, -INFINITY};
 	for (vec2s column : gpu_query<vec2s>(columns, [&](const Buffer &extremes) {
-		     gpu_dispatch({"extremes"}, {.buffers = {extremes}, .textures = {values}}, {divide_up(columns, GROUP_WIDTH * GROUP_HEIGHT), 1});
+		     gpu_dispatch({"extremes"}, {.buffers = {extremes}, .textures = {values}},
+		                  {divide_up(columns, GROUP_WIDTH * GROUP_HEIGHT), 1});
 	     }))
 		range = {std::min<double>(range.low, column.x), std::max<double>(range.high, column.y)};
 	return range.low <= range.high ? range : Interval{0, 1};
@@ -58,7 +59,10 @@ void colorize(const Texture &values, int channel, Interval range, const Texture 
 {
 	time_pass("colorize");
 	gpu_dispatch_pixels({"colorize"},
-	                    {.textures = {values}, .images = {{{picture}}}, .args = {channel}, .amounts = {single(range.low), single(range.high)}},
+	                    {.textures = {values},
+	                     .images = {{{picture}}},
+	                     .args = {channel},
+	                     .amounts = {single(range.low), single(range.high)}},
 	                    picture.size);
 }
 
@@ -68,7 +72,8 @@ Pick pick(const Stage &stage, vec2s point, bool straight)
 		Bindings bindings = stage_bindings(stage);
 		bindings.buffers[2] = answer;
 		bindings.amounts = {point.x, point.y};
-		gpu_dispatch({"pick", (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)) | EXACT_DELAY}, bindings, {1, 1});
+		gpu_dispatch({"pick", (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)) | EXACT_DELAY},
+		             bindings, {1, 1});
 	});
 	Pick found = {.sphere = nearest_int(values[CHANNEL_COLOR])};
 	std::ranges::copy(values, found.values.begin());

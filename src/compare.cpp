@@ -16,8 +16,11 @@ Error compare(App &app)
 	if (error || (error = prepare_output(app, app.scene, size, app.options.channels)))
 		return error;
 	app.scene.settings.size = size;
-	const Texture &picture = render_output(app, app.scene, still_shot(app.scene.settings), channels_in(app.options.channels)[0], FORMAT_PNG);
-	std::vector<uint8_t> bytes = gpu_query<uint8_t>(reference.size(), [&](const Buffer &to) { gpu_download(picture, to, {0, size.height}); });
+	const Texture &picture =
+	    render_output(app, app.scene, still_shot(app.scene.settings), channels_in(app.options.channels)[0], FORMAT_PNG);
+	std::vector<uint8_t> bytes = gpu_query<uint8_t>(reference.size(), [&](const Buffer &to) {
+		gpu_download(picture, to, {0, size.height});
+	});
 
 	double sum = 0, squares = 0, values = 3.0 * size.width * size.height;
 	int largest = 0;
@@ -29,12 +32,14 @@ Error compare(App &app)
 		bytes[at] = at % RGBA == 3 ? 255 : std::min(DIFFERENCE_GAIN * difference, 255);
 	}
 	double rms = std::sqrt(squares / values);
-	if ((error = write_stdout(format("rms %.4f\nmean %.4f\nlargest %d\n", rms, sum / values, largest))) && error.why != PIPE_CLOSED.why)
+	if ((error = write_stdout(format("rms %.4f\nmean %.4f\nlargest %d\n", rms, sum / values, largest))) &&
+	    error.why != PIPE_CLOSED.why)
 		return error;
 	if (rms <= app.options.tolerance)
 		return {};
 	Path path = reference_path.parent_path() / (reference_path.stem().string() + "_diff.png");
-	error = write_file(path, encode_picture({.channel = CHANNEL_COLOR, .size = size, .rgba = bytes}, FORMAT_PNG, app.scene));
+	error = write_file(path,
+	                   encode_picture({.channel = CHANNEL_COLOR, .size = size, .rgba = bytes}, FORMAT_PNG, app.scene));
 	return {format("the picture differs from %s by %.4f, beyond the tolerance of %g; %s", reference_path.c_str(), rms,
 	               app.options.tolerance, (error ? error.why : "see " + path.string()).c_str())};
 }

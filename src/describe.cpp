@@ -5,12 +5,12 @@
 
 #include <cmath>
 
-constexpr double DISK_RADIANCE = 0.6;   // the luminance of its hottest ring, seen at rest, at a brightness of 1
-constexpr int RING_SAMPLES = 4;         // from this many, a photon ring thinner than a pixel gets rays of its own
-constexpr double RING_WIDTH = 0.004;    // roughly, in r_s
+constexpr double DISK_RADIANCE = 0.6; // the luminance of its hottest ring, seen at rest, at a brightness of 1
+constexpr int RING_SAMPLES = 4;       // from this many, a photon ring thinner than a pixel gets rays of its own
+constexpr double RING_WIDTH = 0.004;  // roughly, in r_s
 constexpr double LAMP_RADIANCE = 0.4;
-constexpr double EDDY_ORBITS = 1.2;     // an eddy's life, in orbits at the hottest ring
-constexpr double HOTTEST_RING = 1.6;    // roughly, in inner radii
+constexpr double EDDY_ORBITS = 1.2;  // an eddy's life, in orbits at the hottest ring
+constexpr double HOTTEST_RING = 1.6; // roughly, in inner radii
 constexpr double EDDY_GENERATIONS = 1 << 24;
 
 Shot still_shot(const Settings &settings)
@@ -27,7 +27,8 @@ bool needs_motion(const Settings &settings)
 bool shows_no_light(const Settings &settings)
 {
 	int inspect = settings.inspect;
-	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS || inspect == INSPECT_CELLS;
+	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS ||
+	       inspect == INSPECT_CELLS;
 }
 
 static float4 widen(vec3s v, double w = 0)
@@ -68,7 +69,8 @@ View describe_view(const Settings &settings, const Shot &shot)
 	        .pixel = single(pixel_size(camera, shot.size)),
 	        .samples = shot.samples,
 	        .interpolate = settings.interpolate,
-	        .refines_ring = has_disk(settings) && shot.samples >= RING_SAMPLES && pixel_size(camera, shot.size) * camera.distance > RING_WIDTH};
+	        .refines_ring = has_disk(settings) && shot.samples >= RING_SAMPLES &&
+	                        pixel_size(camera, shot.size) * camera.distance > RING_WIDTH};
 }
 
 static double distance_of(const Sphere &sphere)
@@ -138,7 +140,8 @@ Moment describe_moment(const Settings &settings, const Shot &shot)
 	        .eddy_generation = nearest_int(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
 	        .inspect = settings.inspect,
 	        .selected = shot.selected,
-	        .outline_radiance = single(shows_scene_view(settings) || shot.selected >= 0 ? std::exp2(-settings.exposure) : 1),
+	        .outline_radiance =
+	            single(shows_scene_view(settings) || shot.selected >= 0 ? std::exp2(-settings.exposure) : 1),
 	        .lamp = single(is_dark_editor(settings) ? LAMP_RADIANCE * std::exp2(-settings.exposure) : 0)};
 }
 
@@ -148,7 +151,8 @@ std::vector<Ball> describe_balls(const Scene &scene)
 	for (const auto &[position, radius, material] : scene.spheres) {
 		Camera center = {};
 		place_camera(center, make_vec3(position[0], position[1], position[2]));
-		center.distance = std::max(center.distance, scene.settings.hole ? nearest_distance(scene.settings) : MIN_RADIUS);
+		center.distance =
+		    std::max(center.distance, scene.settings.hole ? nearest_distance(scene.settings) : MIN_RADIUS);
 		balls.push_back({.shape = make_float4(position[0], position[1], position[2], radius),
 		                 .albedo = make_float4(material.red, material.green, material.blue, material.metallic),
 		                 .roughness = single(material.roughness),

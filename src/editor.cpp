@@ -38,7 +38,8 @@ Error add_sphere(Scene &scene, Editor &editor)
 	for (int place = 0; place == 0 || is_taken(scene, sphere); place++) {
 		auto [sine, cosine] = sin_cos(90 + 137.5 * place);
 		double out = NEW_SPHERE_RADIUS * std::sqrt(36 + 3 * place);
-		sphere.position = {std::round(out * cosine) + 0.0, std::round(out * sine) + 0.0, 2 * NEW_SPHERE_RADIUS}; // never -0
+		sphere.position = {std::round(out * cosine) + 0.0, std::round(out * sine) + 0.0,
+		                   2 * NEW_SPHERE_RADIUS}; // never -0
 	}
 	if (find_material(editor.library, NEW_MATERIALS[scene.spheres.size() % std::size(NEW_MATERIALS)], sphere.material))
 		sphere.material = editor.library[0];
@@ -48,7 +49,8 @@ Error add_sphere(Scene &scene, Editor &editor)
 Error duplicate_sphere(Scene &scene, Editor &editor)
 {
 	Sphere copy = scene.spheres[editor.selected];
-	move_sphere(copy, editor.axis, copy.position[editor.axis] + 2.5 * copy.radius, scene.settings.snap && copy.radius > 0.5);
+	move_sphere(copy, editor.axis, copy.position[editor.axis] + 2.5 * copy.radius,
+	            scene.settings.snap && copy.radius > 0.5);
 	return append(scene, editor, copy);
 }
 
@@ -61,7 +63,8 @@ void delete_sphere(Scene &scene, Editor &editor)
 void select_next(const Scene &scene, Editor &editor, int direction)
 {
 	if (!scene.spheres.empty())
-		editor.selected = wrap(editor.selected < 0 ? std::min(direction, 0) : editor.selected + direction, sphere_count(scene));
+		editor.selected =
+		    wrap(editor.selected < 0 ? std::min(direction, 0) : editor.selected + direction, sphere_count(scene));
 }
 
 void next_material(Sphere &sphere, const Library &library, int steps)

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-constexpr double MAX_GATHER_RADIUS = 7;                     // in the depth of field's small pixels
-constexpr int MOTION_TILES_DOWN = 24;                       // a smear reaches one tile either way
-constexpr double FINEST_BLOOM = 256, COARSEST_BLOOM = 6;    // texels down the picture
+constexpr double MAX_GATHER_RADIUS = 7;                  // in the depth of field's small pixels
+constexpr int MOTION_TILES_DOWN = 24;                    // a smear reaches one tile either way
+constexpr double FINEST_BLOOM = 180, COARSEST_BLOOM = 6; // texels down the picture
+
+constexpr double LEAST_SHARE = 1e-9; // so that even a picture of one pixel has some total
 
 static void run(const char *shader, Bindings bindings, const Texture &result, const Texture &second_result = {})
 {
@@ -55,21 +57,22 @@ void blur_motion(MotionBlur &buffers, Bindings inputs, const Texture &result)
 	run("motion_blur", inputs, result);
 }
 
-// Each octave between the finest and the coarsest gets an equal share, wherever the picture's own octaves fall.
+// Each octave between the finest and the coarsest gets an equal share, wherever the picture's own octaves
+// fall.
 static double bloom_share(double texels_down)
 {
 	double octave = std::log2(texels_down);
 	return std::clamp(std::min(std::log2(FINEST_BLOOM) - octave, octave - std::log2(COARSEST_BLOOM)) + 1, 0.0, 1.0);
 }
 
-void spread_bloom(Bloom &bloom, Bindings inputs)
+Glow spread_bloom(Bloom &bloom, Bindings inputs)
 {
 	time_pass("bloom");
 	Texture source = inputs.textures[0];
 	std::vector<double> shares;
 	double total = 0, texels_down = source.size.height / 2.0;
 	for (; shares.empty() || texels_down > COARSEST_BLOOM / 2; texels_down /= 2)
-		total += shares.emplace_back(bloom_share(texels_down) + 1e-9);
+		total += shares.emplace_back(bloom_share(texels_down) + LEAST_SHARE);
 	if (bloom.levels.size() != shares.size())
 		release(bloom);
 	bloom.levels.resize(shares.size());
@@ -79,11 +82,16 @@ void spread_bloom(Bloom &bloom, Bindings inputs)
 		run("bloom_down", {.textures = {source}}, level);
 		source = level;
 	}
-	for (double below = shares.back() / total; shares.size() > 1; below = 1) {
-		shares.pop_back();
-		run("bloom_up", {.textures = {source}, .amounts = {single(shares.back() / total), single(below)}}, bloom.levels[shares.size() - 1]);
-		source = bloom.levels[shares.size() - 1];
+	// A level that adds nothing only smooths the one below, and the composite's own blending does for the
+	// first.
+	size_t level = shares.size() - 1, last = level > 0 && shares[0] < 2 * LEAST_SHARE ? 1 : 0;
+	for (double below = shares[level] / total; level > last; below = 1) {
+		level--;
+		run("bloom_up", {.textures = {source}, .amounts = {single(shares[level] / total), single(below)}},
+		    bloom.levels[level]);
+		source = bloom.levels[level];
 	}
+	return {source, 2 << last};
 }
 
 void adapt_exposure(Meter &meter, Bindings inputs)

@@ -19,9 +19,13 @@ struct MotionBlur {
 void blur_motion(MotionBlur &buffers, Bindings inputs, const Texture &result);
 
 struct Bloom {
-	std::vector<Texture> levels; // the first, at half size, is the result
+	std::vector<Texture> levels; // from half size down
 };
-void spread_bloom(Bloom &bloom, Bindings inputs);
+struct Glow {
+	Texture texture;
+	int shrink;
+};
+Glow spread_bloom(Bloom &bloom, Bindings inputs);
 
 struct Meter {
 	Texture zones;

@@ -12,7 +12,8 @@ constexpr int RAYS_A_STEP = 1 << 22, SOFTWARE_RAYS_A_STEP = 1 << 18;
 static void add_colorbar(Renderer &renderer, Canvas &canvas, int channel)
 {
 	Size size = renderer.values.size;
-	int font_pixels = std::max(std::min(size.height, size.width) / LABELS_DOWN, LEAST_LABEL_PIXELS), strip = colorbar_height(font_pixels);
+	int font_pixels = std::max(std::min(size.height, size.width) / LABELS_DOWN, LEAST_LABEL_PIXELS),
+	    strip = colorbar_height(font_pixels);
 	size.height = std::min(size.height + strip, gpu_info().max_side);
 	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
 	colorize(renderer.values, channel, renderer.range, renderer.picture);
@@ -23,7 +24,8 @@ static void add_colorbar(Renderer &renderer, Canvas &canvas, int channel)
 	paint_canvas(canvas, renderer.picture);
 }
 
-const Texture &render_for_file(Renderer &renderer, Canvas &canvas, const Scene &scene, const Shot &shot, int channel, int format)
+const Texture &render_for_file(Renderer &renderer, Canvas &canvas, const Scene &scene, const Shot &shot, int channel,
+                               int format)
 {
 	if (holds_floats(format) && channel == CHANNEL_COLOR) {
 		render_radiance(renderer, scene, shot, shot.samples);
@@ -52,14 +54,17 @@ Path numbered_path(const Path &path, int channel, int frame)
 Error start_export(Export &job, const Scene &scene)
 {
 	const Settings &settings = scene.settings;
-	Error error = settings.export_channels ? check_fits(settings, settings.size, settings.export_channels) : Error{"no channel is chosen"};
-	if (error || (error = use_lut(job.renderer.post, settings.lut)) || (error = claim_new_folder(EXPORT_FOLDER, job.folder)))
+	Error error = settings.export_channels ? check_fits(settings, settings.size, settings.export_channels)
+	                                       : Error{"no channel is chosen"};
+	if (error || (error = use_lut(job.renderer.post, settings.lut)) ||
+	    (error = claim_new_folder(EXPORT_FOLDER, job.folder)))
 		return error;
 	job.scene = scene;
 	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
 		for (int format : {FORMAT_PNG, settings.export_format})
 			if (settings.export_channels >> channel & 1)
-				job.files.push_back({numbered_path(job.folder / ("isco." + split(FORMAT_NAMES)[format]), channel, -1), format, channel});
+				job.files.push_back({numbered_path(job.folder / ("isco." + split(FORMAT_NAMES)[format]), channel, -1),
+				                     format, channel});
 	job.file_count = job.files.size();
 	return save_scene(scene, job.folder / "isco.scene");
 }
@@ -69,7 +74,8 @@ static bool ready_to_write(Export &job, const Shot &shot, bool may_wait)
 {
 	int rays = gpu_info().software ? SOFTWARE_RAYS_A_STEP : RAYS_A_STEP;
 	if (int channel = job.files[0].channel; channel != CHANNEL_COLOR)
-		return render_values(job.renderer, job.scene, shot, channel, divide_up(rays / shot.size.width, GROUP_HEIGHT) * GROUP_HEIGHT);
+		return render_values(job.renderer, job.scene, shot, channel,
+		                     divide_up(rays / shot.size.width, GROUP_HEIGHT) * GROUP_HEIGHT);
 	if (!sky_ready(job.renderer.stage.sky, sky_request(job.scene))) {
 		job.writer.error = step_sky(job.renderer.stage.sky, sky_request(job.scene), may_wait);
 		return false;
@@ -86,7 +92,8 @@ bool step_export(Export &job, bool may_wait)
 	Shot shot = still_shot(job.scene.settings);
 	if ((may_wait || has_room(job.writer)) && ready_to_write(job, shot, may_wait)) {
 		const Destination &file = job.files[0];
-		write_texture(job.writer, render_for_file(job.renderer, job.canvas, job.scene, shot, file.channel, file.format), file, job.scene);
+		write_texture(job.writer, render_for_file(job.renderer, job.canvas, job.scene, shot, file.channel, file.format),
+		              file, job.scene);
 		job.files.pop_front();
 	}
 	gpu_submit();

@@ -6,7 +6,8 @@
 #include "writer.h"
 
 // The texture that a file of this format is made from. Radiance is rendered to the last sample.
-const Texture &render_for_file(Renderer &renderer, Canvas &canvas, const Scene &scene, const Shot &shot, int channel, int format);
+const Texture &render_for_file(Renderer &renderer, Canvas &canvas, const Scene &scene, const Shot &shot, int channel,
+                               int format);
 
 // dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
 Path numbered_path(const Path &path, int channel, int frame);

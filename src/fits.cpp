@@ -42,8 +42,7 @@ static void add_value(std::string &header, const std::string &name, const std::s
 	add_card(header, card_start(name) + format("%20s", value.c_str()), comment);
 }
 
-static void add_real(std::string &header, const std::string &name, double value,
-                     const std::string &comment = "")
+static void add_real(std::string &header, const std::string &name, double value, const std::string &comment = "")
 {
 	std::string text = uppercase(number_text(value));
 	if (text.find('.') == std::string::npos)
@@ -77,8 +76,7 @@ static void add_text(std::string &header, const std::string &name, std::string_v
 	add_card(header, start + format("'%-8s'", rest.c_str()), comment);
 }
 
-static void add_axis(std::string &header, int axis, const char *type, const char *unit, double centre,
-                     double step)
+static void add_axis(std::string &header, int axis, const char *type, const char *unit, double centre, double step)
 {
 	add_text(header, format("CTYPE%d", axis), type);
 	add_text(header, format("CUNIT%d", axis), unit);

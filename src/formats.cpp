@@ -19,8 +19,7 @@ Error format_of(const Path &path, int &format)
 	std::string extension = extension_of(path);
 	auto found = std::ranges::find(names, extension == "fit" ? "fits" : extension);
 	if (found == names.end()) {
-		std::string fault =
-		    extension.empty() ? "there is no extension" : "unknown extension " + cite("." + extension);
+		std::string fault = extension.empty() ? "there is no extension" : "unknown extension " + cite("." + extension);
 		return {fault + ": the formats are " + join(names, ", ")};
 	}
 	format = static_cast<int>(found - names.begin());
@@ -70,15 +69,14 @@ static std::string with_raw_floats(std::string bytes, const Picture &picture, bo
 static std::string encode_pfm(const Picture &picture)
 {
 	auto [width, height] = picture.size;
-	return with_raw_floats(format("%s\n%d %d\n-1.0\n", is_color(picture) ? "PF" : "Pf", width, height),
-	                       picture, true);
+	return with_raw_floats(format("%s\n%d %d\n-1.0\n", is_color(picture) ? "PF" : "Pf", width, height), picture, true);
 }
 
 static std::string encode_npy(const Picture &picture)
 {
 	constexpr char TEXT_BYTES = 118; // starts the data at byte 128, aligned as the format asks
-	std::string text = format("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d%s), }",
-	                          picture.size.height, picture.size.width, is_color(picture) ? ", 3" : "");
+	std::string text = format("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d%s), }", picture.size.height,
+	                          picture.size.width, is_color(picture) ? ", 3" : "");
 	text.resize(TEXT_BYTES - 1, ' ');
 	std::string version_and_length = {1, 0, TEXT_BYTES, 0};
 	return with_raw_floats("\x93NUMPY" + version_and_length + text + "\n", picture, false);
@@ -175,8 +173,7 @@ Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba)
 		return error;
 	const auto *bytes = reinterpret_cast<const stbi_uc *>(contents.data());
 	int length = static_cast<int>(contents.size());
-	if (!contents.starts_with("\x89PNG") ||
-	    !stbi_info_from_memory(bytes, length, &size.width, &size.height, nullptr))
+	if (!contents.starts_with("\x89PNG") || !stbi_info_from_memory(bytes, length, &size.width, &size.height, nullptr))
 		return {path.string() + ": not a PNG that can be read"};
 	if (size.width > MAX_SIDE || size.height > MAX_SIDE)
 		return {format("%s: %dx%d is more than %d a side", path.c_str(), size.width, size.height, MAX_SIDE)};

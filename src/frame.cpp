@@ -8,7 +8,8 @@ bool render_radiance(Renderer &renderer, const Scene &scene, const Shot &shot, i
 	Targets &targets = renderer.targets;
 	set_stage(renderer.stage, scene, shot);
 	bool scene_view = shows_scene_view(settings);
-	Exposed exposed = {renderer.stage.state, scene_view, settings.grid, settings.mesh, settings.wireframe, settings.subdivision};
+	Exposed exposed = {renderer.stage.state, scene_view,         settings.grid,
+	                   settings.mesh,        settings.wireframe, settings.subdivision};
 	if (std::exchange(renderer.exposed, exposed) != exposed)
 		renderer.samples_left = scene_view ? 1 : shot.samples;
 	if (renderer.samples_left == 0)
@@ -88,7 +89,8 @@ void release_renderer(Renderer &renderer)
 // On the device, with one copy on its way to a file.
 static double bytes_per_pixel(const Settings &settings, int channels)
 {
-	constexpr double COLOR = 16 + 16.0 / 3 + 4 + 4, WITH_DEPTH = 8 + 2 * 16, WITH_FXAA = 8, DATA = 4 + 4, COPIES = 3 * 4;
+	constexpr double COLOR = 16 + 16.0 / 3 + 4 + 4, WITH_DEPTH = 8 + 2 * 16, WITH_FXAA = 8, DATA = 4 + 4,
+	                 COPIES = 3 * 4;
 	double color = COLOR + needs_motion(settings) * WITH_DEPTH + (settings.fx & FX_FXAA ? WITH_FXAA : 0);
 	return COPIES + (channels & 1 << CHANNEL_COLOR ? color : 0) + (channels & ~(1 << CHANNEL_COLOR) ? DATA : 0);
 }
@@ -100,10 +102,13 @@ Error check_fits(const Settings &settings, Size size, int channels)
 	int widest_texel = texel_bytes(channels & 1 << CHANNEL_COLOR ? Format::RGBA32F : Format::R32F);
 	double most_pixels = std::min(static_cast<double>(device.max_allocation) / widest_texel,
 	                              USABLE * static_cast<double>(device.memory) / bytes_per_pixel(settings, channels));
-	double scale = std::min(std::sqrt(most_pixels / size.width / size.height), 1.0 * device.max_side / std::max(size.width, size.height));
+	double scale = std::min(std::sqrt(most_pixels / size.width / size.height),
+	                        1.0 * device.max_side / std::max(size.width, size.height));
 	if (scale >= 1)
 		return {};
-	auto side = [&](int length) { return std::max(nearest_int(std::floor(0.995 * scale * length)), 1); }; // drivers pad rows
+	auto side = [&](int length) {
+		return std::max(nearest_int(std::floor(0.995 * scale * length)), 1);
+	}; // drivers pad rows
 	return {format("%s cannot hold a %dx%d picture with these settings; the largest of that shape is %dx%d",
 	               device.device.c_str(), size.width, size.height, side(size.width), side(size.height))};
 }

@@ -21,12 +21,12 @@ struct Renderer {
 	Post post;
 	Targets targets;
 	Exposed exposed;
-	int samples_left; // of those that `exposed` asks for
-	Texture values;   // of a data channel
+	int samples_left;                  // of those that `exposed` asks for
+	Texture values;                    // of a data channel
 	std::pair<StageState, int> valued; // their rays, and the channel
 	int rows_left;
-	Interval range;   // of its colour map
-	Texture picture;  // finished: sRGB bytes
+	Interval range;  // of its colour map
+	Texture picture; // finished: sRGB bytes
 };
 
 // Each leaves its result in the renderer, and does no work twice. The first two can be done a part at a time, and

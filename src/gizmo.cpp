@@ -8,7 +8,8 @@ std::optional<Handle> gizmo_handle(const Scene &scene, int sphere, int axis, Siz
 		return {};
 	Camera camera = camera_in(scene.settings);
 	vec3s center = center_of(scene.spheres[sphere]);
-	Handle handle = {.length = HANDLE_HEIGHTS * screen.height * pixel_size(camera, screen) * glms_vec3_distance(center, camera_position(camera))};
+	Handle handle = {.length = HANDLE_HEIGHTS * screen.height * pixel_size(camera, screen) *
+	                           glms_vec3_distance(center, camera_position(camera))};
 	vec3s tip = glms_vec3_add(center, scaled(make_vec3(axis == 0, axis == 1, axis == 2), handle.length));
 	if (!project(camera, screen, center, handle.from) || !project(camera, screen, tip, handle.to) ||
 	    glms_vec2_distance(handle.from, handle.to) < 2)

@@ -63,8 +63,7 @@ static void make_buffer(Buffer &buffer, Memory memory)
 	auto size = static_cast<GLsizeiptr>(buffer.size);
 	GLbitfield access =
 	    GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | (memory == Memory::UPLOAD ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
-	glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr,
-	                memory == Memory::DEVICE ? 0 : access | GL_CLIENT_STORAGE_BIT);
+	glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr, memory == Memory::DEVICE ? 0 : access | GL_CLIENT_STORAGE_BIT);
 	if (memory != Memory::DEVICE)
 		buffer.mapped = static_cast<std::byte *>(glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, access));
 	check_allocation();
@@ -203,7 +202,8 @@ static void read_rows(const Texture &texture, Rows rows, GLuint buffer)
 		glGenTextures(1, &part);
 		glBindTexture(GL_TEXTURE_2D, part);
 		glTexStorage2D(GL_TEXTURE_2D, 1, texel.internal, texture.size.width, rows.count);
-		glCopyImageSubData(whole, GL_TEXTURE_2D, 0, 0, rows.first, 0, part, GL_TEXTURE_2D, 0, 0, 0, 0, texture.size.width, rows.count, 1);
+		glCopyImageSubData(whole, GL_TEXTURE_2D, 0, 0, rows.first, 0, part, GL_TEXTURE_2D, 0, 0, 0, 0,
+		                   texture.size.width, rows.count, 1);
 	}
 	glBindTexture(GL_TEXTURE_2D, part ? part : whole);
 	glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
@@ -216,7 +216,8 @@ static void write_rows(const Texture &texture, Rows rows, GLuint buffer)
 	TexelFormat texel = texel_format(texture.format);
 	glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
 	glBindTexture(GL_TEXTURE_2D, gl.resources[texture.id].texture);
-	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture.size.width, rows.count, texel.components, texel.type, nullptr);
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture.size.width, rows.count, texel.components, texel.type,
+	                nullptr);
 }
 
 static void copy(const Copy &copy)
@@ -322,5 +323,6 @@ static bool wait(Ticket ticket, bool block)
 	return status != GL_TIMEOUT_EXPIRED;
 }
 
-const Gpu GL_GPU = {gl_list_devices, start, stop,     make_buffer, make_texture,   make_pipeline, destroy, copy,
-                    pass,            draw,  dispatch, timestamp,   read_timestamp, submit,        wait};
+const Gpu GL_GPU = {gl_list_devices, start,     stop,           make_buffer, make_texture,
+                    make_pipeline,   destroy,   copy,           pass,        draw,
+                    dispatch,        timestamp, read_timestamp, submit,      wait};

@@ -79,7 +79,8 @@ static Error find_devices(const GpuRequest &request, bool stay, std::vector<Devi
 		}
 		gl_close_context();
 	}
-	std::stable_partition(devices.begin(), devices.end(), [](const Device &device) { return !is_software(device.name); });
+	std::stable_partition(devices.begin(), devices.end(),
+	                      [](const Device &device) { return !is_software(device.name); });
 	return devices.empty() ? Error{"no EGL device has OpenGL 4.4"} : Error{};
 }
 

@@ -20,8 +20,7 @@ void to_half_texels_portably(std::span<const float> rgb, float gain, std::span<s
 {
 	for (size_t index = 0; index < rgb.size() / 3; index++) {
 		const float *from = &rgb[3 * index];
-		uint16_t texel[] = {to_half(from[0] * gain), to_half(from[1] * gain), to_half(from[2] * gain),
-		                    to_half(1)};
+		uint16_t texel[] = {to_half(from[0] * gain), to_half(from[1] * gain), to_half(from[2] * gain), to_half(1)};
 		memcpy(&texels[index * HALF_TEXEL_BYTES], texel, sizeof texel);
 	}
 }

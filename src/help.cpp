@@ -65,7 +65,8 @@ void lay_out_help(Canvas &canvas, Size size, int font_pixels)
 	Box box = {(size.width - extent.width) / 2, (size.height - extent.height) / 2, extent.width, extent.height};
 	draw_box(canvas, box, PANEL_COLOR | 0xf0);
 	int x = box.x + GAP * cell.width;
-	draw_text(canvas, x, box.y + cell.height, "Keys. The mouse works too: drag to turn, wheel to zoom, click to select.", DIM_COLOR);
+	draw_text(canvas, x, box.y + cell.height,
+	          "Keys. The mouse works too: drag to turn, wheel to zoom, click to select.", DIM_COLOR);
 	for (const HelpColumn &column : columns) {
 		for (int y = box.y + 3 * cell.height; const Readout &line : column.lines) {
 			draw_text(canvas, x, y, line.label, ACCENT_COLOR);

@@ -93,7 +93,10 @@ static void jump_camera(App &app, const Binding &binding)
 		camera = camera_in(app.initial);
 	} else {
 		Words angles = split(binding.argument);
-		camera = {.distance = camera.distance, .inclination = std::stod(angles.at(0)), .azimuth = std::stod(angles.at(1)), .fov = camera.fov};
+		camera = {.distance = camera.distance,
+		          .inclination = std::stod(angles.at(0)),
+		          .azimuth = std::stod(angles.at(1)),
+		          .fov = camera.fov};
 	}
 	app.pilot = {};
 	set_camera(settings, camera);

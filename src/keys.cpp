@@ -15,7 +15,8 @@ const std::span<const Binding> BINDINGS = TABLE;
 
 std::string key_name(Modifiers modifiers, const std::string &key)
 {
-	return std::string(modifiers.ctrl ? "ctrl+" : "") + (modifiers.alt ? "alt+" : "") + (modifiers.shift ? "shift+" : "") + key;
+	return std::string(modifiers.ctrl ? "ctrl+" : "") + (modifiers.alt ? "alt+" : "") +
+	       (modifiers.shift ? "shift+" : "") + key;
 }
 
 static Error parse_key(std::string key, Keystroke &keystroke)

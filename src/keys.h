@@ -26,8 +26,9 @@ struct Keystroke {
 	std::string place; // the letter that the key has on a US keyboard, if any
 };
 
-constexpr const char *KEY_NAMES = "escape enter tab backspace insert delete right left down up pageup pagedown home end "
-                                  "space f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12";
+constexpr const char *KEY_NAMES =
+    "escape enter tab backspace insert delete right left down up pageup pagedown home end "
+    "space f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12";
 
 struct Modifiers {
 	bool ctrl, alt, shift;

@@ -41,7 +41,8 @@ static void trace_lattice(const Lens &lens, const Stage &stage, const Band &band
 	bindings.args[2] = band.cells.width;
 	bindings.args[3] = band.cells.height;
 	bindings.amounts = {single(LATTICE_TOLERANCE)};
-	gpu_dispatch_pixels({"lattice_sort", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY | THICK_RAYS}, bindings, band.cells);
+	gpu_dispatch_pixels({"lattice_sort", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY | THICK_RAYS}, bindings,
+	                    band.cells);
 }
 
 static void add_sample(const Lens &lens, const Stage &stage, const Targets &targets, const Band &band, int sample)
@@ -51,7 +52,9 @@ static void add_sample(const Lens &lens, const Stage &stage, const Targets &targ
 	bindings.args[2] = sample;
 	bindings.args[3] = sample < lens.samples_traced;
 	bindings.amounts = sample_offset(sample, stage.state.world.view.samples);
-	auto run = [&](int list, Shader shader) { gpu_dispatch_indirect(shader, bindings, lens.lists, list * sizeof(ListHead)); };
+	auto run = [&](int list, Shader shader) {
+		gpu_dispatch_indirect(shader, bindings, lens.lists, list * sizeof(ListHead));
+	};
 
 	time_pass("trace");
 	run(LIST_ROUGH, {"lattice_trace", variant & GEOMETRY_BITS});
@@ -73,7 +76,8 @@ static void add_sample(const Lens &lens, const Stage &stage, const Targets &targ
 
 void render_lens(Lens &lens, const Stage &stage, const Targets &targets, Samples samples)
 {
-	Size all = divide_up(targets.color.size, CELL), most = {all.width, std::min(all.height, MAX_BAND_CELLS / all.width)};
+	Size all = divide_up(targets.color.size, CELL),
+	     most = {all.width, std::min(all.height, MAX_BAND_CELLS / all.width)};
 	gpu_fit(lens.nodes, {.size = {2 * most.width + 1, 2 * most.height + 1}});
 	gpu_fit(lens.lists, LIST_COUNT * (sizeof(ListHead) + area(most) * sizeof(int)));
 	gpu_fit(lens.pool, area(most) * CELL_PIXELS * RAY_END_BYTES);

@@ -40,7 +40,8 @@ static int grabbed_axis(const App &app, vec2s point)
 	double nearest = GRAB_PIXELS * app.screen_scale;
 	for (int axis = 0; axis < 3; axis++)
 		if (std::optional<Handle> handle = gizmo_handle(app.scene, app.editor.selected, axis, app.screen)) {
-			vec2s on_handle = glms_vec2_lerp(handle->from, handle->to, single(std::clamp(along_handle(*handle, point), 0.15, 1.1)));
+			vec2s on_handle =
+			    glms_vec2_lerp(handle->from, handle->to, single(std::clamp(along_handle(*handle, point), 0.15, 1.1)));
 			if (double away = glms_vec2_distance(point, on_handle); away < nearest) {
 				nearest = away;
 				grabbed = axis;
@@ -64,7 +65,8 @@ static void drag_sphere(App &app, const Drag &drag, vec2s point)
 	int index = drag.before.selected;
 	if (std::optional<Handle> handle = gizmo_handle(drag.before.scene, index, drag.axis, app.screen)) {
 		double moved = (along_handle(*handle, point) - along_handle(*handle, drag.from)) * handle->length;
-		move_sphere(app.scene.spheres[index], drag.axis, drag.before.scene.spheres[index].position[drag.axis] + moved, app.scene.settings.snap);
+		move_sphere(app.scene.spheres[index], drag.axis, drag.before.scene.spheres[index].position[drag.axis] + moved,
+		            app.scene.settings.snap);
 	}
 }
 
@@ -79,7 +81,8 @@ bool move_mouse(App &app, vec2s point)
 	if (drag.moved && drag.axis >= 0)
 		drag_sphere(app, drag, point);
 	else if (drag.moved)
-		drag_camera(app.pilot, app.scene.settings, glms_vec2_divs(glms_vec2_sub(point, std::exchange(drag.last, point)), single(app.screen.height)));
+		drag_camera(app.pilot, app.scene.settings,
+		            glms_vec2_divs(glms_vec2_sub(point, std::exchange(drag.last, point)), single(app.screen.height)));
 	return true;
 }
 

@@ -140,7 +140,9 @@ static Error check_output(const Options &options)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
 		return {"--channels: -o - and --compare take one channel at a time"};
-	if ((options.output == "-") + (options.profile == "-") + options.print + (options.bench > 0) + !options.compare.empty() > 1)
+	if ((options.output == "-") + (options.profile == "-") + options.print + (options.bench > 0) +
+	        !options.compare.empty() >
+	    1)
 		return {"only one of -o -, --profile -, --print, --bench and --compare can have stdout"};
 	return {};
 }
@@ -192,9 +194,10 @@ bool names_setting(const Options &options, std::string_view name)
 
 std::string help_text()
 {
-	std::string text = "usage: isco [options] [scene-file]\n\n"
-	                   "Traces light round a spinning black hole. With no action it opens a window, where ? lists the keys.\n"
-	                   "Values come from config.h, then the scene file, then the flags. `man isco` has the rest.\n\nActions\n";
+	std::string text =
+	    "usage: isco [options] [scene-file]\n\n"
+	    "Traces light round a spinning black hole. With no action it opens a window, where ? lists the keys.\n"
+	    "Values come from config.h, then the scene file, then the flags. `man isco` has the rest.\n\nActions\n";
 	for (const Flag &flag : FLAGS)
 		text += format("  %-22s %s\n", (flag.name + std::string(" ") + flag.value).c_str(), flag.help);
 	text += format("\nChannels: %s\nDemos: %s\n", CHANNEL_NAMES, join(demo_names(), " ").c_str());

@@ -55,10 +55,13 @@ static void draw_row(App &app, Box box, const Row &row, bool at_cursor)
 	if (at_cursor)
 		draw_box(canvas, box, SELECTED_COLOR);
 	if (row.is_graph)
-		draw_frame_graph(canvas, {box.x + 3 * canvas.cell.width, box.y, box.width - 4 * canvas.cell.width, 2 * box.height}, app.frame_seconds);
+		draw_frame_graph(canvas,
+		                 {box.x + 3 * canvas.cell.width, box.y, box.width - 4 * canvas.cell.width, 2 * box.height},
+		                 app.frame_seconds);
 	bool typed = at_cursor && app.typing;
 	unsigned color = row.marked ? ACCENT_COLOR : row.adjust ? TEXT_COLOR : DIM_COLOR;
-	Readout pair = {(row.index > 0 && !row.label.empty() ? "  " : "") + row.label, typed ? *app.typing + "▏" : row.value};
+	Readout pair = {(row.index > 0 && !row.label.empty() ? "  " : "") + row.label,
+	                typed ? *app.typing + "▏" : row.value};
 	draw_pair(canvas, box, pair, color, at_cursor ? ACCENT_COLOR : color);
 }
 
@@ -94,9 +97,13 @@ static void draw_panels(App &app, const std::vector<Row> &rows, int cursor)
 	draw_tabs(app);
 	draw_box(app.canvas, layout.rows, PANEL_COLOR);
 	for (int line = 0; line < shown; line++)
-		draw_row(app, {layout.rows.x, top + line * cell.height, layout.rows.width, cell.height}, rows[layout.first_row + line], layout.first_row + line == cursor);
+		draw_row(app, {layout.rows.x, top + line * cell.height, layout.rows.width, cell.height},
+		         rows[layout.first_row + line], layout.first_row + line == cursor);
 	if (shown < count)
-		draw_box(app.canvas, {layout.rows.x + layout.rows.width - 2, top + layout.rows.height * layout.first_row / count, 2, layout.rows.height * shown / count}, DIM_COLOR);
+		draw_box(app.canvas,
+		         {layout.rows.x + layout.rows.width - 2, top + layout.rows.height * layout.first_row / count, 2,
+		          layout.rows.height * shown / count},
+		         DIM_COLOR);
 }
 
 // One line of text on a ground of its own. Returns its width.
@@ -151,7 +158,8 @@ static void draw_notes(App &app)
 	int columns = std::max(app.screen.width / canvas.cell.width - PANEL_COLUMNS - 5, 20), y = canvas.cell.width;
 	for (const Note &note : notes)
 		for (const std::string &line : wrapped(note.text, columns)) {
-			draw_label(canvas, app.screen.width - (text_columns(line) + 3) * canvas.cell.width, y, line, note.is_error ? ERROR_COLOR : TEXT_COLOR);
+			draw_label(canvas, app.screen.width - (text_columns(line) + 3) * canvas.cell.width, y, line,
+			           note.is_error ? ERROR_COLOR : TEXT_COLOR);
 			y += canvas.cell.height;
 		}
 }
@@ -162,8 +170,8 @@ static void draw_gizmo(App &app)
 		if (std::optional<Handle> handle = gizmo_handle(app.scene, app.editor.selected, axis, app.screen)) {
 			draw_stroke(app.canvas, handle->from, handle->to, axis == app.editor.axis ? 2.4 : 1, AXIS_COLORS[axis]);
 			draw_stroke(app.canvas, handle->to, handle->to, 6, AXIS_COLORS[axis]);
-			draw_text(app.canvas, nearest_int(handle->to.x) + app.canvas.cell.width, nearest_int(handle->to.y) - app.canvas.cell.height,
-			          std::string{"xyz"[axis]}, AXIS_COLORS[axis]);
+			draw_text(app.canvas, nearest_int(handle->to.x) + app.canvas.cell.width,
+			          nearest_int(handle->to.y) - app.canvas.cell.height, std::string{"xyz"[axis]}, AXIS_COLORS[axis]);
 		}
 }
 
@@ -175,7 +183,8 @@ static void draw_probe(App &app, const std::vector<Readout> &readouts)
 	for (auto [dx, dy] : {Size{1, 0}, Size{-1, 0}, Size{0, 1}, Size{0, -1}})
 		draw_stroke(canvas, make_vec2(x + 0.5 + dx * cell.width / 2.0, y + 0.5 + dy * cell.width / 2.0),
 		            make_vec2(x + 0.5 + dx * cell.height, y + 0.5 + dy * cell.height), 0.7, TEXT_COLOR);
-	Box box = {x + cell.height, y + cell.height, PROBE_COLUMNS * cell.width, static_cast<int>(readouts.size()) * cell.height};
+	Box box = {x + cell.height, y + cell.height, PROBE_COLUMNS * cell.width,
+	           static_cast<int>(readouts.size()) * cell.height};
 	if (box.x + box.width > app.screen.width)
 		box.x = std::max(x - cell.height - box.width, 0);
 	if (box.y + box.height > app.screen.height)
@@ -190,16 +199,21 @@ static void draw_probe(App &app, const std::vector<Readout> &readouts)
 static void draw_profile(Canvas &canvas, Box box, const Profile &profile)
 {
 	const Size cell = canvas.cell;
-	Box plot = {box.x + 2 * cell.width, box.y + cell.height * 3 / 2, box.width - 4 * cell.width, box.height - 3 * cell.height};
-	double peak = std::max(*std::ranges::max_element(profile.flux), 1e-30), span = profile.bin_width * static_cast<double>(profile.flux.size());
-	auto point = [&](double g, double flux) { return make_vec2(plot.x + g / span * plot.width, plot.y + (1 - flux / peak) * plot.height); };
+	Box plot = {box.x + 2 * cell.width, box.y + cell.height * 3 / 2, box.width - 4 * cell.width,
+	            box.height - 3 * cell.height};
+	double peak = std::max(*std::ranges::max_element(profile.flux), 1e-30),
+	       span = profile.bin_width * static_cast<double>(profile.flux.size());
+	auto point = [&](double g, double flux) {
+		return make_vec2(plot.x + g / span * plot.width, plot.y + (1 - flux / peak) * plot.height);
+	};
 	draw_box(canvas, box, PANEL_COLOR);
 	draw_text(canvas, plot.x, box.y + cell.height / 4, "line profile: flux against g", DIM_COLOR);
 	for (int tick = 0; tick <= 4; tick++) {
 		double g = tick * std::floor(span / 2 + 1e-6) / 2;
 		std::string label = format("%g", g);
 		draw_line(canvas, point(g, 0), point(g, peak), 1, SELECTED_COLOR);
-		draw_text(canvas, nearest_int(point(g, 0).x) - text_columns(label) * cell.width / 2, plot.y + plot.height + cell.height / 4, label, DIM_COLOR);
+		draw_text(canvas, nearest_int(point(g, 0).x) - text_columns(label) * cell.width / 2,
+		          plot.y + plot.height + cell.height / 4, label, DIM_COLOR);
 	}
 	vec2s last = point(0, 0);
 	for (int bin = 0; double flux : profile.flux) {
@@ -244,7 +258,8 @@ void lay_out_overlay(App &app, const Measurements &measured)
 void lay_out_question(App &app)
 {
 	Canvas &canvas = app.canvas;
-	const std::string question = "There are unsaved edits. Save them?", answers = "y save and quit   n quit   escape stay";
+	const std::string question = "There are unsaved edits. Save them?",
+	                  answers = "y save and quit   n quit   escape stay";
 	Size size = {(text_columns(answers) + 4) * canvas.cell.width, 4 * canvas.cell.height};
 	Box box = {(app.screen.width - size.width) / 2, (app.screen.height - size.height) / 2, size.width, size.height};
 	draw_box(canvas, box, PANEL_COLOR | 0xff);

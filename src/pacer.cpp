@@ -23,7 +23,8 @@ static Subject subject_of(const App &app)
 static bool is_unfinished(const Pacer &pacer, const App &app)
 {
 	const Settings &settings = app.scene.settings;
-	double adapting = settings.fx & FX_AUTO_EXPOSURE ? ADAPTED_TIMES / std::min(settings.adapt_up, settings.adapt_down) : 0;
+	double adapting =
+	    settings.fx & FX_AUTO_EXPOSURE ? ADAPTED_TIMES / std::min(settings.adapt_up, settings.adapt_down) : 0;
 	return pacer.partial || pacer.drawn_at < pacer.changed_at + adapting ||
 	       (app.renderer.stage.sky.version > 0 && app.renderer.stage.sky.fade < 1);
 }
@@ -63,13 +64,16 @@ const Scene &pace_frame(Pacer &pacer, App &app)
 	shot.seconds = std::min(app.clock - pacer.drawn_at, 0.1);
 	if (pacer.frames > 0 && settings.workspace == pacer.drawn.scene.settings.workspace)
 		shot.earlier = camera_in(pacer.drawn.scene.settings);
-	double affordable = pacer.frames < std::ssize(pacer.costs) && gpu_info().software ? 0.1 : affordable_samples(pacer.costs, app.screen);
+	double affordable = pacer.frames < std::ssize(pacer.costs) && gpu_info().software
+	                        ? 0.1
+	                        : affordable_samples(pacer.costs, app.screen);
 	int samples = shows_scene_view(settings) ? 1 : std::clamp(nearest_int(std::floor(affordable)), 1, shot.samples);
 	if ((moving || app.playing) && !shows_scene_view(settings))
 		shot.samples = samples;
 	if (moving && affordable < 1) {
 		double scale = std::max(std::floor(std::sqrt(affordable) * SCALE_STEPS) / SCALE_STEPS, MIN_RESOLUTION);
-		shot.size = {std::max(nearest_int(scale * app.screen.width), 1), std::max(nearest_int(scale * app.screen.height), 1)};
+		shot.size = {std::max(nearest_int(scale * app.screen.width), 1),
+		             std::max(nearest_int(scale * app.screen.height), 1)};
 	}
 
 	double started = seconds_now();
@@ -78,7 +82,8 @@ const Scene &pace_frame(Pacer &pacer, App &app)
 	bool whole = render_view(app, subject.scene, shot, samples);
 	gpu_wait(gpu_submit());
 	if (moving)
-		pacer.costs[pacer.frames % pacer.costs.size()] = (seconds_now() - started) / shot.size.width / shot.size.height / samples;
+		pacer.costs[pacer.frames % pacer.costs.size()] =
+		    (seconds_now() - started) / shot.size.width / shot.size.height / samples;
 	trace_cpu("render", started);
 
 	pacer.partial = !whole || shot.size != app.screen || shot.samples < settings.samples ||

@@ -75,7 +75,8 @@ static void tick_orbit(Pilot &pilot, Settings &settings)
 static void turn_head(Basis &axes, vec2s degrees)
 {
 	for (vec3s *axis : {&axes.up, &axes.forward})
-		*axis = glms_vec3_rotate(glms_vec3_rotate(*axis, glm_rad(degrees.y), axes.right), glm_rad(-degrees.x), make_vec3(0, 0, 1));
+		*axis = glms_vec3_rotate(glms_vec3_rotate(*axis, glm_rad(degrees.y), axes.right), glm_rad(-degrees.x),
+		                         make_vec3(0, 0, 1));
 }
 
 static void tick_flight(Pilot &pilot, Settings &settings)
@@ -83,10 +84,13 @@ static void tick_flight(Pilot &pilot, Settings &settings)
 	Camera camera = camera_in(settings);
 	Basis axes = camera_axes(camera);
 	vec3s push = along_basis(axes, make_vec3(move_axis(pilot, RIGHT), move_axis(pilot, RISE), move_axis(pilot, AHEAD)));
-	pilot.velocity = scaled(glms_vec3_add(pilot.velocity, scaled(push, FLY_ACCELERATION * TICK)), std::exp(-FLY_FRICTION * TICK));
+	pilot.velocity =
+	    scaled(glms_vec3_add(pilot.velocity, scaled(push, FLY_ACCELERATION * TICK)), std::exp(-FLY_FRICTION * TICK));
 	if (glms_vec3_norm(pilot.velocity) < AT_REST)
 		pilot.velocity = {};
-	vec2s turn = glms_vec2_norm(pilot.look) < AT_REST ? pilot.look : glms_vec2_scale(pilot.look, -std::expm1(-LOOK_SMOOTHING * TICK));
+	vec2s turn = glms_vec2_norm(pilot.look) < AT_REST
+	                 ? pilot.look
+	                 : glms_vec2_scale(pilot.look, -std::expm1(-LOOK_SMOOTHING * TICK));
 	pilot.look = glms_vec2_sub(pilot.look, turn);
 	if (glms_vec3_norm(pilot.velocity) == 0 && glms_vec2_norm(turn) == 0)
 		return;
@@ -105,7 +109,8 @@ void tick_pilot(Pilot &pilot, Settings &settings, bool looking)
 	if (!is_moving(pilot))
 		return;
 	double look_step = looking * LOOK_SPEED * TICK * camera_in(settings).fov;
-	pilot.look = glms_vec2_add(pilot.look, make_vec2(look_step * move_axis(pilot, LOOK_RIGHT), look_step * move_axis(pilot, LOOK_UP)));
+	pilot.look = glms_vec2_add(
+	    pilot.look, make_vec2(look_step * move_axis(pilot, LOOK_RIGHT), look_step * move_axis(pilot, LOOK_UP)));
 	if (settings.fly)
 		tick_flight(pilot, settings);
 	else
@@ -133,5 +138,6 @@ void drag_camera(Pilot &pilot, Settings &settings, vec2s heights)
 double head_bob(const Pilot &pilot, const Settings &settings)
 {
 	constexpr double TOP_SPEED = FLY_ACCELERATION / FLY_FRICTION;
-	return settings.head_bob ? HEAD_BOB_DEGREES * std::sin(pilot.stride) * glms_vec3_norm(pilot.velocity) / TOP_SPEED : 0;
+	return settings.head_bob ? HEAD_BOB_DEGREES * std::sin(pilot.stride) * glms_vec3_norm(pilot.velocity) / TOP_SPEED
+	                         : 0;
 }

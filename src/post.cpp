@@ -30,7 +30,8 @@ static float4 white_balance(const Settings &settings)
 {
 	float4 light = blackbody(settings.white_point), white = blackbody(WHITE_KELVIN);
 	double green = std::exp2(-0.5 * settings.white_tint), others = std::exp2(0.2 * settings.white_tint);
-	return make_float4(others * white.x / light.x, green * white.y / light.y, others * white.z / std::max(light.z, 0.05F));
+	return make_float4(others * white.x / light.x, green * white.y / light.y,
+	                   others * white.z / std::max(light.z, 0.05F));
 }
 
 static Look describe_look(const Post &post, const Stage &stage, const Settings &settings, const Shot &shot)
@@ -38,7 +39,8 @@ static Look describe_look(const Post &post, const Stage &stage, const Settings &
 	auto bound = [](const Triple &values, int size) { return float4{values[0], values[1], values[2], single(size)}; };
 	double percent = shot.size.height / 100.0, distance = camera_in(settings).distance;
 	return {.balance = white_balance(settings),
-	        .fog_color = make_float4(FOG_COLOR[0], FOG_COLOR[1], FOG_COLOR[2], FOG_SKY_SHARE * stage.state.world.light.sky_gains.x),
+	        .fog_color = make_float4(FOG_COLOR[0], FOG_COLOR[1], FOG_COLOR[2],
+	                                 FOG_SKY_SHARE * stage.state.world.light.sky_gains.x),
 	        .curve_low = bound(post.curve.low, post.curve.size),
 	        .curve_high = bound(post.curve.high, 0),
 	        .cube_low = bound(post.cube.low, post.cube.size),
@@ -110,8 +112,7 @@ void develop(Post &post, const Targets &targets, const Stage &stage, const Setti
 	step(FX_FOG, [&](const Texture &result) { add_fog(inputs, stage.sky.shown.radiance, result); });
 	step(FX_DOF, [&](const Texture &result) { defocus(post.defocus, inputs, look.aperture, result); });
 	step(FX_MOTION_BLUR, [&](const Texture &result) { blur_motion(post.motion_blur, inputs, result); });
-	if (fx & FX_BLOOM)
-		spread_bloom(post.bloom, inputs);
+	Glow glow = fx & FX_BLOOM ? spread_bloom(post.bloom, inputs) : Glow{};
 	if (fx & FX_AUTO_EXPOSURE)
 		adapt_exposure(post.meter, inputs);
 	release_unused(post, fx, steps);
@@ -120,12 +121,14 @@ void develop(Post &post, const Targets &targets, const Stage &stage, const Setti
 	if (variant & FX_FXAA)
 		gpu_fit(post.aliased, {.size = picture.size, .format = Format::RGBA16F});
 	inputs.buffers = {post.meter.adapted, post.lut};
-	inputs.textures[2] = fx & FX_BLOOM ? post.bloom.levels[0] : Texture{};
+	inputs.textures[2] = glow.texture;
+	inputs.args = {glow.shrink};
 	inputs.images = {{{variant & FX_FXAA ? post.aliased : picture}}};
 	gpu_dispatch_pixels({"composite", variant}, inputs, picture.size);
 	if (variant & FX_FXAA) {
 		time_pass("fxaa");
-		gpu_dispatch_pixels({"fxaa", fx & FX_DITHER}, {.uniforms = post.uniforms, .textures = {post.aliased}, .images = {{{picture}}}},
+		gpu_dispatch_pixels({"fxaa", fx & FX_DITHER},
+		                    {.uniforms = post.uniforms, .textures = {post.aliased}, .images = {{{picture}}}},
 		                    picture.size);
 	}
 }

@@ -28,7 +28,8 @@ static std::vector<ProfileRay> trace_rays(const Stage &stage, const Settings &se
 
 Profile line_profile(const Stage &stage, const Settings &settings, int side)
 {
-	Profile profile = {settings.bin_width, std::vector<double>(nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)))};
+	Profile profile = {settings.bin_width,
+	                   std::vector<double>(nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)))};
 	double total = 0;
 	for (const ProfileRay &ray : trace_rays(stage, settings, side)) {
 		if (!(ray.solid_angle > 0 && ray.g > 0 && ray.g < MOST_SPAN))

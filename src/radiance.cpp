@@ -78,9 +78,8 @@ Error decode_radiance_row(std::string_view row, std::span<float> rgb)
 {
 	std::string file = format("#?RADIANCE\n%s\n\n-Y 1 +X %zu\n", RGBE_FORMAT, rgb.size() / 3).append(row);
 	Size size = {};
-	float *decoded =
-	    stbi_loadf_from_memory(reinterpret_cast<const stbi_uc *>(file.data()), static_cast<int>(file.size()),
-	                           &size.width, &size.height, nullptr, 3);
+	float *decoded = stbi_loadf_from_memory(reinterpret_cast<const stbi_uc *>(file.data()),
+	                                        static_cast<int>(file.size()), &size.width, &size.height, nullptr, 3);
 	if (!decoded)
 		return {stbi_failure_reason()};
 	std::copy_n(decoded, rgb.size(), rgb.begin());

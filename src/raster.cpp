@@ -19,7 +19,8 @@ void render_raster(Raster &raster, const Stage &stage, const Targets &targets, c
 	time_pass("backdrop");
 	Bindings bindings = stage_bindings(stage);
 	bindings.images = {{{targets.color}, {targets.motion}}};
-	gpu_dispatch_pixels({"backdrop", variant & (WITH_STARS | WITH_FADE | WITH_BLUR | WITH_MOTION)}, bindings, targets.color.size);
+	gpu_dispatch_pixels({"backdrop", variant & (WITH_STARS | WITH_FADE | WITH_BLUR | WITH_MOTION)}, bindings,
+	                    targets.color.size);
 
 	time_pass("raster");
 	if (!meshes)

@@ -13,7 +13,8 @@ struct Unit {
 };
 
 constexpr Unit LENGTHS[] = {{"m", 1}, {"km", 1e3}, {"Mkm", 1e9}, {"au", 1.495978707e11}, {"ly", 9.4607304725808e15}};
-constexpr Unit TIMES[] = {{"µs", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"h", 3600}, {"days", 86400}, {"years", 31557600}};
+constexpr Unit TIMES[] = {{"µs", 1e-6}, {"ms", 1e-3},    {"s", 1},           {"min", 60},
+                          {"h", 3600},  {"days", 86400}, {"years", 31557600}};
 
 static std::string in_best_unit(double value, std::span<const Unit> units)
 {
@@ -28,7 +29,9 @@ std::vector<Readout> hole_readouts(const Settings &settings)
 	double metres = metres_per_rs(settings), isco = isco_radius(settings.spin);
 	auto length = [&](double radius) { return format("%.3g r_s, ", radius) + in_best_unit(radius * metres, LENGTHS); };
 	double period = orbital_period(settings.spin, isco) / M_PER_RS * metres / LIGHT_METRES_PER_SECOND;
-	return {{"horizon", length(horizon_in_rs(settings))}, {"ISCO", length(isco / M_PER_RS)}, {"ISCO period", in_best_unit(period, TIMES)}};
+	return {{"horizon", length(horizon_in_rs(settings))},
+	        {"ISCO", length(isco / M_PER_RS)},
+	        {"ISCO period", in_best_unit(period, TIMES)}};
 }
 
 std::vector<Readout> diagnostics(const std::deque<double> &frame_seconds, Size rendered)
@@ -37,10 +40,11 @@ std::vector<Readout> diagnostics(const std::deque<double> &frame_seconds, Size r
 	start_timing();
 	ptrdiff_t frames = std::min(std::ssize(frame_seconds), AVERAGED);
 	double seconds = std::accumulate(frame_seconds.end() - frames, frame_seconds.end(), 0.0);
-	std::vector<Readout> readouts = {{gpu_info().device},
-	                                 {"frames a second", frames ? format("%.1f", static_cast<double>(frames) / seconds) : "none yet"},
-	                                 {"rendered at", format("%dx%d", rendered.width, rendered.height)},
-	                                 {"GPU memory", format("%zu MB", gpu_bytes_in_use() / 1000000)}};
+	std::vector<Readout> readouts = {
+	    {gpu_info().device},
+	    {"frames a second", frames ? format("%.1f", static_cast<double>(frames) / seconds) : "none yet"},
+	    {"rendered at", format("%dx%d", rendered.width, rendered.height)},
+	    {"GPU memory", format("%zu MB", gpu_bytes_in_use() / 1000000)}};
 	for (const PassTime &pass : pass_times())
 		readouts.push_back({"  " + pass.name, format("%.2f ms", pass.seconds * 1e3)});
 	return readouts;
@@ -55,7 +59,9 @@ std::vector<Readout> probe_readouts(const Pick &pick, float4 radiance)
 		readouts.back().value += format(" %d", pick.sphere + 1);
 	for (int channel = CHANNEL_HIT + 1; channel < CHANNEL_COUNT; channel++) {
 		float value = pick.values[channel];
-		readouts.push_back({channel_name(channel), std::isnan(value) ? "–" : std::string(trim(format("%.5g %s", value, CHANNEL_UNITS[channel])))});
+		readouts.push_back(
+		    {channel_name(channel),
+		     std::isnan(value) ? "–" : std::string(trim(format("%.5g %s", value, CHANNEL_UNITS[channel])))});
 	}
 	return readouts;
 }

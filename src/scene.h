@@ -21,7 +21,7 @@ struct Scene {
 
 int sphere_count(const Scene &scene);
 bool has_disk(const Settings &settings);
-double disk_inner_edge(const Settings &settings);   // these three in r_s
+double disk_inner_edge(const Settings &settings); // these three in r_s
 double horizon_in_rs(const Settings &settings);
 double nearest_distance(const Settings &settings);
 double metres_per_rs(const Settings &settings);

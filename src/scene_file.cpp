@@ -51,8 +51,8 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 	Settings trial;
 	Error error = unquote(rest, value);
 	if (!error)
-		error = value.empty() ? Error{"needs a value: " + setting_syntax(*setting)}
-		                      : parse_setting(trial, *setting, value);
+		error =
+		    value.empty() ? Error{"needs a value: " + setting_syntax(*setting)} : parse_setting(trial, *setting, value);
 	layer.assignments.push_back({setting, value, origin + ": " + setting->name});
 	return blame(setting->name, error);
 }
@@ -214,7 +214,8 @@ static std::string with_comments(std::string text, const std::string &old)
 	for (const std::string &untrimmed : split(replace_all(old, "\ufeff", ""), "\r\n")) {
 		std::string line(trim(untrimmed)), name = line.substr(0, line.find_first_of(" \t=:#"));
 		size_t hash = line.find('#');
-		for (std::string value; hash != std::string::npos && hash > name.size() && unquote(line.substr(name.size(), hash - name.size()), value);)
+		for (std::string value; hash != std::string::npos && hash > name.size() &&
+		                        unquote(line.substr(name.size(), hash - name.size()), value);)
 			hash = line.find('#', hash + 1); // that one was inside quotes
 		if (hash == std::string::npos || line == "# Spheres" || text.find(line + "\n") != std::string::npos)
 			continue;

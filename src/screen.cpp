@@ -28,7 +28,9 @@ static std::vector<Readout> read_probe(const Renderer &renderer, vec2s part, boo
 	const Texture &color = renderer.targets.color;
 	auto pixel = [](double along, int side) { return std::min(nearest_int(std::floor(along * side)), side - 1); };
 	int x = pixel(part.x, color.size.width), y = pixel(part.y, color.size.height);
-	std::vector<float4> row = gpu_query<float4>(color.size.width, [&](const Buffer &to) { gpu_download(color, to, {y, 1}); });
+	std::vector<float4> row = gpu_query<float4>(color.size.width, [&](const Buffer &to) {
+		gpu_download(color, to, {y, 1});
+	});
 	return probe_readouts(pick(renderer.stage, make_vec2(x + 0.5, y + 0.5), straight), row[x]);
 }
 
@@ -36,7 +38,8 @@ static const Profile &live_profile(App &app, Scene scene)
 {
 	scene.settings.time = 0;
 	if (app.profile.flux.empty() || app.profiled != scene)
-		app.profile = line_profile(app.renderer.stage, scene.settings, gpu_info().software ? SOFTWARE_PROFILE_SIDE : LIVE_PROFILE_SIDE);
+		app.profile = line_profile(app.renderer.stage, scene.settings,
+		                           gpu_info().software ? SOFTWARE_PROFILE_SIDE : LIVE_PROFILE_SIDE);
 	app.profiled = scene;
 	return app.profile;
 }
@@ -46,7 +49,8 @@ static Measurements measure(App &app, const Scene &scene)
 	const Settings &settings = scene.settings;
 	Measurements measured = {shown_channel(settings)};
 	if (app.probe)
-		measured.probe = read_probe(app.renderer, *app.probe, measured.channel == CHANNEL_COLOR && shows_scene_view(settings));
+		measured.probe =
+		    read_probe(app.renderer, *app.probe, measured.channel == CHANNEL_COLOR && shows_scene_view(settings));
 	if (settings.plot && settings.workspace != WORKSPACE_EDITOR)
 		measured.profile = &live_profile(app, scene);
 	return measured;
@@ -66,7 +70,8 @@ const Texture &compose_screen(App &app, const Scene &scene)
 
 	time_pass("overlay");
 	gpu_fit(app.screen_picture, {.size = app.screen, .format = Format::RGBA8});
-	gpu_dispatch_pixels({"stretch"}, {.textures = {app.renderer.picture}, .images = {{{app.screen_picture}}}}, app.screen);
+	gpu_dispatch_pixels({"stretch"}, {.textures = {app.renderer.picture}, .images = {{{app.screen_picture}}}},
+	                    app.screen);
 	paint_canvas(app.canvas, app.screen_picture);
 	return app.screen_picture;
 }

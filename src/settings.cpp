@@ -246,7 +246,7 @@ static double scaled(double value, const Setting &setting, double steps)
 
 static Size next_size(Size size, int direction)
 {
-	constexpr Size COMMON[] = {{640, 360},   {960, 540},   {1280, 720}, {1600, 900},
+	constexpr Size COMMON[] = {{640, 360},   {960, 540},   {1280, 720},  {1600, 900},
 	                           {1920, 1080}, {2560, 1440}, {3840, 2160}, {7680, 4320}};
 	const Size *found = direction > 0 ? std::ranges::upper_bound(COMMON, size.width, {}, &Size::width)
 	                                  : std::ranges::lower_bound(COMMON, size.width, {}, &Size::width);

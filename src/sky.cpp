@@ -32,7 +32,8 @@ static void begin_sky(Sky &sky, const std::string &name)
 	release_image(sky.coming);
 	int built_in = find_name(split(SKY_NAMES), name);
 	bool from_file = built_in < 0 && name != sky.shown.name;
-	if (gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD)) // with the first sky, since mapping it would cost a later frame
+	if (gpu_fit(sky.band, SKY_BAND_BYTES,
+	            Memory::UPLOAD)) // with the first sky, since mapping it would cost a later frame
 		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
 	loader_request(sky.loader, from_file ? name : "");
 	if (name == sky.shown.name)
@@ -76,9 +77,10 @@ static void filter_levels(SkyTextures &image)
 {
 	for (size_t texels = 0; image.levels < level_count(image.radiance) && texels < area(PAINTED_SIZE); image.levels++) {
 		Size size = level_size(image.radiance.size, image.levels);
-		gpu_dispatch_pixels({"sky_mip"},
-		                    {.textures = {image.radiance}, .images = {{{image.radiance, image.levels}}}, .args = {image.levels - 1}},
-		                    size);
+		gpu_dispatch_pixels(
+		    {"sky_mip"},
+		    {.textures = {image.radiance}, .images = {{{image.radiance, image.levels}}}, .args = {image.levels - 1}},
+		    size);
 		texels += area(size);
 	}
 }

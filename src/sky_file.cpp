@@ -41,8 +41,8 @@ static Error make_room(const Reading &reading, Size size)
 {
 	int side = std::max(size.width, size.height);
 	if (side > MAX_SKY_WIDTH || area(size) > MAX_SKY_TEXELS)
-		return {format("%dx%d is too large for a sky: the limit is %dx%d", size.width, size.height,
-		               MAX_SKY_WIDTH, MAX_SKY_TEXELS / MAX_SKY_WIDTH)};
+		return {format("%dx%d is too large for a sky: the limit is %dx%d", size.width, size.height, MAX_SKY_WIDTH,
+		               MAX_SKY_TEXELS / MAX_SKY_WIDTH)};
 	if (side > reading.max_side)
 		return {format("%dx%d is too large for this device: its limit is %d a side", size.width, size.height,
 		               reading.max_side)};
@@ -52,8 +52,7 @@ static Error make_room(const Reading &reading, Size size)
 }
 
 // Has `decode` fill each row in turn, and makes its values harmless.
-static Error fill_rows(const Reading &reading,
-                       const std::function<Error(int row, std::span<float> rgb)> &decode)
+static Error fill_rows(const Reading &reading, const std::function<Error(int row, std::span<float> rgb)> &decode)
 {
 	float peak = 0;
 	for (int row = 0; row < reading.image.size.height; row++) {
@@ -79,8 +78,7 @@ static Error read_hdr(const Reading &reading, std::string_view bytes)
 	for (std::string_view &row : rows)
 		if ((error = reading.cancelled() ? Error{CANCELLED} : take_radiance_row(bytes, size.width, row)))
 			return error;
-	return fill_rows(reading,
-	                 [&](int row, std::span<float> rgb) { return decode_radiance_row(rows[row], rgb); });
+	return fill_rows(reading, [&](int row, std::span<float> rgb) { return decode_radiance_row(rows[row], rgb); });
 }
 
 using Codes = std::shared_ptr<uint16_t[]>;
@@ -98,8 +96,8 @@ static Codes decode_unless_cancelled(std::string bytes, const Cancelled &cancell
 	std::packaged_task<Codes()> task([file = std::move(bytes)] {
 		Size size = {};
 		uint16_t *codes =
-		    stbi_load_16_from_memory(reinterpret_cast<const stbi_uc *>(file.data()),
-		                             static_cast<int>(file.size()), &size.width, &size.height, nullptr, 3);
+		    stbi_load_16_from_memory(reinterpret_cast<const stbi_uc *>(file.data()), static_cast<int>(file.size()),
+		                             &size.width, &size.height, nullptr, 3);
 		running--;
 		return Codes(codes, stbi_image_free);
 	});
@@ -116,8 +114,7 @@ static std::vector<float> srgb_to_linear_table()
 	std::vector<float> table(UINT16_MAX + 1);
 	for (int code = 0; code <= UINT16_MAX; code++) {
 		double level = code / double{UINT16_MAX};
-		table[code] =
-		    static_cast<float>(level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4));
+		table[code] = static_cast<float>(level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4));
 	}
 	return table;
 }
@@ -125,8 +122,8 @@ static std::vector<float> srgb_to_linear_table()
 static Error read_png_or_jpeg(const Reading &reading, std::string bytes)
 {
 	Size size = {};
-	if (!stbi_info_from_memory(reinterpret_cast<const stbi_uc *>(bytes.data()),
-	                           static_cast<int>(bytes.size()), &size.width, &size.height, nullptr))
+	if (!stbi_info_from_memory(reinterpret_cast<const stbi_uc *>(bytes.data()), static_cast<int>(bytes.size()),
+	                           &size.width, &size.height, nullptr))
 		return {"the header is damaged, claims an absurd size, or is of a kind that is not supported"};
 	if (Error error = make_room(reading, size))
 		return error;
@@ -199,8 +196,7 @@ static Error read_any(const Reading &reading, const std::string &path)
 {
 	constexpr size_t MAGIC_BYTES = 4;
 	std::error_code failed;
-	size_t length =
-	    std::filesystem::file_size(path, failed); // also refuses a pipe, which could block for ever
+	size_t length = std::filesystem::file_size(path, failed); // also refuses a pipe, which could block for ever
 	if (failed)
 		return {failed == std::errc::not_supported ? "not a regular file" : failed.message()};
 	std::ifstream file(path, std::ios::binary);

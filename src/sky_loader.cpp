@@ -20,8 +20,7 @@ static float scale_for(float peak)
 static bool wait_for_buffer(SkyLoader &loader, int request)
 {
 	std::unique_lock lock(loader.guard);
-	loader.changed.wait(lock,
-	                    [&] { return loader.request != request || (!loader.band && !loader.buffer_in_use); });
+	loader.changed.wait(lock, [&] { return loader.request != request || (!loader.band && !loader.buffer_in_use); });
 	return loader.request == request;
 }
 
@@ -47,8 +46,7 @@ static void load(SkyLoader &loader, int request, const std::string &path)
 	if (Error error = read_sky(path, std::min(loader.max_side, buffer_texels), stale, image))
 		return hand_over(loader, request, {.error = error});
 	SkyBand band = {.size = image.size, .scale = scale_for(image.peak)};
-	for (; band.first_row < image.size.height && wait_for_buffer(loader, request);
-	     band.first_row += band.row_count) {
+	for (; band.first_row < image.size.height && wait_for_buffer(loader, request); band.first_row += band.row_count) {
 		band.row_count = std::min(buffer_texels / image.size.width, image.size.height - band.first_row);
 		to_half_texels(sky_rows(image, band.first_row, band.row_count), 1 / band.scale, loader.buffer);
 		hand_over(loader, request, band);

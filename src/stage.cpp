@@ -12,7 +12,8 @@ constexpr int FEWEST_PROBE_RAYS = 128, MOST_PROBE_RAYS = 8192;
 
 SkyRequest sky_request(const Scene &scene)
 {
-	return {scene.settings.env, (!scene.spheres.empty() && !shows_no_light(scene.settings)) || scene.settings.sky_blur > 0};
+	return {scene.settings.env,
+	        (!scene.spheres.empty() && !shows_no_light(scene.settings)) || scene.settings.sky_blur > 0};
 }
 
 static float4 sky_gains(const Sky &sky, const Settings &settings)
@@ -28,8 +29,10 @@ static int variant_for(const Scene &scene, float4 gains)
 	const Settings &settings = scene.settings;
 	bool spheres = !scene.spheres.empty();
 	// A real GPU skips these two for nothing, and then a new sky does not have to wait for a new shader.
-	int sky_bits = gpu_info().software ? (gains.y > 0) * WITH_FADE | (gains.z > 0) * WITH_STARS : WITH_FADE | WITH_STARS;
-	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES | (spheres && settings.probes && !shows_no_light(settings)) * WITH_PROBES |
+	int sky_bits =
+	    gpu_info().software ? (gains.y > 0) * WITH_FADE | (gains.z > 0) * WITH_STARS : WITH_FADE | WITH_STARS;
+	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES |
+	       (spheres && settings.probes && !shows_no_light(settings)) * WITH_PROBES |
 	       needs_motion(settings) * WITH_MOTION | (settings.sky_blur > 0) * WITH_BLUR |
 	       (settings.inspect >= INSPECT_ALBEDO && settings.inspect <= INSPECT_SPECULAR) * WITH_INSPECT |
 	       (settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS) * ONLY_GEOMETRY;
@@ -52,7 +55,8 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 	next.variant = variant_for(scene, next.world.light.sky_gains);
 	next.sky_version = stage.sky.version;
 
-	bool same_metric = next.world.hole.spin == stage.state.world.hole.spin && !((next.variant ^ stage.state.variant) & WITH_HOLE);
+	bool same_metric =
+	    next.world.hole.spin == stage.state.world.hole.spin && !((next.variant ^ stage.state.variant) & WITH_HOLE);
 	if (!stage.balls.id || !same_metric || stage.spheres != scene.spheres) {
 		stage.spheres = scene.spheres;
 		gpu_store(stage.balls, describe_balls(scene));
@@ -125,6 +129,6 @@ void light_stage(Stage &stage)
 void release_stage(Stage &stage)
 {
 	release_sky(stage.sky);
-	gpu_release_all(stage.uniforms, stage.balls, stage.bvh, stage.probes, stage.next_probes, stage.blackbody, stage.noise,
-	                stage.brdf);
+	gpu_release_all(stage.uniforms, stage.balls, stage.bvh, stage.probes, stage.next_probes, stage.blackbody,
+	                stage.noise, stage.brdf);
 }

@@ -30,7 +30,7 @@ constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES; // the variant of a shad
 
 SkyRequest sky_request(const Scene &scene);
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot);
-void light_stage(Stage &stage); // makes what only colour needs: the tables and the probes
+void light_stage(Stage &stage);              // makes what only colour needs: the tables and the probes
 StageState rays_of(const StageState &state); // less all that does not aim, bend or stop a ray
 Bindings stage_bindings(const Stage &stage);
 void release_stage(Stage &stage);

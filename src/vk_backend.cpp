@@ -39,7 +39,8 @@ static void barrier(VkPipelineStageFlags before = VK_PIPELINE_STAGE_ALL_COMMANDS
 	VkMemoryBarrier all = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
 	                       .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
 	                       .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-	vkCmdPipelineBarrier(state.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, before, 0, 1, &all, 0, nullptr, 0, nullptr);
+	vkCmdPipelineBarrier(state.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, before, 0, 1, &all, 0, nullptr, 0,
+	                     nullptr);
 }
 
 static VkSampler &sampler_for(Wrap wrap)
@@ -49,7 +50,8 @@ static VkSampler &sampler_for(Wrap wrap)
 
 static void make_sampler(Wrap wrap)
 {
-	constexpr VkSamplerAddressMode CLAMP = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, REPEAT = VK_SAMPLER_ADDRESS_MODE_REPEAT;
+	constexpr VkSamplerAddressMode CLAMP = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+	                               REPEAT = VK_SAMPLER_ADDRESS_MODE_REPEAT;
 	VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
 	                            .magFilter = VK_FILTER_LINEAR,
 	                            .minFilter = VK_FILTER_LINEAR,
@@ -69,8 +71,9 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 	                                .queueFamilyIndex = vk.family};
 	vk_check(vkCreateCommandPool(vk.device, &pool, nullptr, &state.pool));
 	for (Submission &submission : state.submissions) {
-		VkCommandBufferAllocateInfo commands = {
-		    .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = state.pool, .commandBufferCount = 1};
+		VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+		                                        .commandPool = state.pool,
+		                                        .commandBufferCount = 1};
 		VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
 		vk_check(vkAllocateCommandBuffers(vk.device, &commands, &submission.commands));
 		vk_check(vkCreateFence(vk.device, &fence, nullptr, &submission.finished));
@@ -105,7 +108,8 @@ static void stop()
 
 static VkDeviceMemory allocate(const VkMemoryRequirements &needs, Memory memory)
 {
-	constexpr VkMemoryPropertyFlags MAPPABLE = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+	constexpr VkMemoryPropertyFlags MAPPABLE =
+	    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 	constexpr VkMemoryPropertyFlags LOCAL = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 	VkMemoryPropertyFlags needed = memory == Memory::DEVICE ? LOCAL : MAPPABLE;
 	VkMemoryPropertyFlags wanted = memory == Memory::DOWNLOAD ? MAPPABLE | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : needed;
@@ -213,7 +217,8 @@ static void copy(const Copy &copy)
 	barrier();
 	if (!image)
 		for (size_t at = 0; at < copy.bytes.size(); at += LONGEST_UPDATE)
-			vkCmdUpdateBuffer(state.commands, buffer, at, std::min(LONGEST_UPDATE, copy.bytes.size() - at), &copy.bytes[at]);
+			vkCmdUpdateBuffer(state.commands, buffer, at, std::min(LONGEST_UPDATE, copy.bytes.size() - at),
+			                  &copy.bytes[at]);
 	else if (copy.download)
 		vkCmdCopyImageToBuffer(state.commands, image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1, &rows);
 	else
@@ -299,7 +304,8 @@ static void timestamp(int slot)
 static double read_timestamp(int slot)
 {
 	uint64_t ticks = 0;
-	vkGetQueryPoolResults(vk.device, state.queries, slot, 1, sizeof ticks, &ticks, sizeof ticks, VK_QUERY_RESULT_64_BIT);
+	vkGetQueryPoolResults(vk.device, state.queries, slot, 1, sizeof ticks, &ticks, sizeof ticks,
+	                      VK_QUERY_RESULT_64_BIT);
 	return timestamp_seconds(ticks, vk.nanoseconds_per_tick);
 }
 
@@ -336,5 +342,6 @@ static bool wait(Ticket ticket, bool block)
 	return result == VK_SUCCESS;
 }
 
-const Gpu VK_GPU = {vk_list_devices, start, stop,     make_buffer, make_texture,   make_pipeline, destroy, copy,
-                    pass,            draw,  dispatch, timestamp,   read_timestamp, submit,        wait};
+const Gpu VK_GPU = {vk_list_devices, start,     stop,           make_buffer, make_texture,
+                    make_pipeline,   destroy,   copy,           pass,        draw,
+                    dispatch,        timestamp, read_timestamp, submit,      wait};

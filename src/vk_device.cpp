@@ -74,7 +74,8 @@ static Error open_instance(const GpuRequest &request)
 	}
 	bool validate = request.debug && has_validation();
 	if (validate)
-		extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+		extensions.insert(extensions.end(),
+		                  {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
 	VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
 	VkValidationFeaturesEXT validation = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
 	                                      .enabledValidationFeatureCount = 1,
@@ -94,8 +95,10 @@ static Error open_instance(const GpuRequest &request)
 
 	VkDebugUtilsMessengerCreateInfoEXT messenger = {
 	    .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-	    .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-	    .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, // not advice, which objects to the GENERAL layout
+	    .messageSeverity =
+	        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+	    .messageType =
+	        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, // not advice, which objects to the GENERAL layout
 	    .pfnUserCallback = on_message};
 	if (validate)
 		vk_check(vkCreateDebugUtilsMessengerEXT(vk.instance, &messenger, nullptr, &vk.messenger));

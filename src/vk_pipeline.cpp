@@ -75,27 +75,29 @@ static VkPipeline make_graphics(const PipelineDesc &desc, VkPipelineLayout layou
 	                                         .pColorAttachmentFormats = formats,
 	                                         .depthAttachmentFormat =
 	                                             desc.depth ? vk_format(Format::DEPTH) : VK_FORMAT_UNDEFINED};
-	VkPipelineVertexInputStateCreateInfo vertices = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-	VkPipelineInputAssemblyStateCreateInfo assembly = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+	VkPipelineVertexInputStateCreateInfo vertices = {.sType =
+	                                                     VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+	VkPipelineInputAssemblyStateCreateInfo assembly = {.sType =
+	                                                       VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
 	                                                   .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
 	VkPipelineViewportStateCreateInfo viewport = {
 	    .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-	VkPipelineRasterizationStateCreateInfo raster = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-	                                                 .lineWidth = 1};
+	VkPipelineRasterizationStateCreateInfo raster = {
+	    .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
 	VkPipelineMultisampleStateCreateInfo samples = {.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
 	                                                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
 	VkPipelineDepthStencilStateCreateInfo depth = {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
 	                                               .depthTestEnable = desc.depth,
 	                                               .depthWriteEnable = desc.depth,
 	                                               .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
-	const VkPipelineColorBlendAttachmentState over = {
-	    .blendEnable = VK_TRUE,
-	    .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-	    .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-	    .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-	    .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-	    .colorWriteMask =
-	        VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
+	const VkPipelineColorBlendAttachmentState over = {.blendEnable = VK_TRUE,
+	                                                  .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+	                                                  .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+	                                                  .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+	                                                  .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+	                                                  .colorWriteMask =
+	                                                      VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+	                                                      VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT};
 	const VkPipelineColorBlendAttachmentState blends[] = {over, over};
 	VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
 	                                             .attachmentCount = color_count,

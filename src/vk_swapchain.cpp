@@ -63,21 +63,21 @@ static void open_swapchain(Size size, bool vsync)
 	if (extent.width == 0 || extent.height == 0)
 		return;
 	VkSurfaceFormatKHR format = pick_format();
-	VkSwapchainCreateInfoKHR info = {
-	    .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-	    .surface = vk.surface,
-	    .minImageCount = surface.minImageCount,
-	    .imageFormat = format.format,
-	    .imageColorSpace = format.colorSpace,
-	    .imageExtent = extent,
-	    .imageArrayLayers = 1,
-	    .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-	    .preTransform = surface.currentTransform,
-	    .compositeAlpha = surface.supportedCompositeAlpha & VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR
-	                          ? VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR
-	                          : VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR,
-	    .presentMode = pick_mode(vsync),
-	    .clipped = VK_TRUE};
+	VkSwapchainCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+	                                 .surface = vk.surface,
+	                                 .minImageCount = surface.minImageCount,
+	                                 .imageFormat = format.format,
+	                                 .imageColorSpace = format.colorSpace,
+	                                 .imageExtent = extent,
+	                                 .imageArrayLayers = 1,
+	                                 .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+	                                 .preTransform = surface.currentTransform,
+	                                 .compositeAlpha =
+	                                     surface.supportedCompositeAlpha & VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR
+	                                         ? VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR
+	                                         : VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR,
+	                                 .presentMode = pick_mode(vsync),
+	                                 .clipped = VK_TRUE};
 	chain = {.asked = size, .extent = extent, .vsync = vsync};
 	vk_check(vkCreateSwapchainKHR(vk.device, &info, nullptr, &chain.handle));
 	chain.images = vk_list<VkImage>(vkGetSwapchainImagesKHR, vk.device, chain.handle);

@@ -22,9 +22,9 @@ static struct Window {
 	std::string last_error;
 	std::string place; // of the key whose character is about to arrive
 	vec2s cursor;
-	bool exposed;      // something happened that the screen does not show yet
-	Size size;         // the `window` setting, as last applied or reported
-	Box windowed;      // to return to from fullscreen
+	bool exposed; // something happened that the screen does not show yet
+	Size size;    // the `window` setting, as last applied or reported
+	Box windowed; // to return to from fullscreen
 } window;
 
 static std::string named_key(int key)
@@ -70,7 +70,8 @@ static void on_cursor(GLFWwindow *, double x, double y)
 	App &app = *window.app;
 	Size size = {};
 	glfwGetWindowSize(window.handle, &size.width, &size.height);
-	window.cursor = make_vec2(x * app.screen.width / std::max(size.width, 1), y * app.screen.height / std::max(size.height, 1));
+	window.cursor =
+	    make_vec2(x * app.screen.width / std::max(size.width, 1), y * app.screen.height / std::max(size.height, 1));
 	window.exposed |= move_mouse(app, window.cursor);
 }
 
@@ -112,7 +113,8 @@ static Error open_window(GpuRequest request)
 	const Settings &settings = window.app->scene.settings;
 	Size size = settings.window.width ? settings.window : settings.size;
 	if (const GLFWvidmode *mode = glfwGetPrimaryMonitor() ? glfwGetVideoMode(glfwGetPrimaryMonitor()) : nullptr) {
-		double fit = std::min({1.0, 1.0 * mode->width / size.width, 1.0 * mode->height / size.height}); // a poster's size, say
+		double fit =
+		    std::min({1.0, 1.0 * mode->width / size.width, 1.0 * mode->height / size.height}); // a poster's size, say
 		size = {std::max(nearest_int(fit * size.width), 1), std::max(nearest_int(fit * size.height), 1)};
 	}
 	glfwWindowHint(GLFW_CLIENT_API, request.backend == BACKEND_GL ? GLFW_OPENGL_API : GLFW_NO_API);
@@ -145,7 +147,8 @@ static void obey_settings(const Settings &settings)
 		glfwSetWindowMonitor(window.handle, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 	} else if (!settings.fullscreen && is_fullscreen) {
 		glfwSetWindowMonitor(window.handle, nullptr, box.x, box.y, box.width, box.height, GLFW_DONT_CARE);
-	} else if (!is_fullscreen && std::exchange(window.size, settings.window) != settings.window && settings.window.width) {
+	} else if (!is_fullscreen && std::exchange(window.size, settings.window) != settings.window &&
+	           settings.window.width) {
 		glfwSetWindowSize(window.handle, settings.window.width, settings.window.height);
 	}
 }
@@ -202,7 +205,8 @@ static void run_frames(App &app)
 		obey_settings(app.scene.settings);
 		bool visible = measure_screen(app), was_exporting = !app.exports.empty();
 		bool working = step_background(app, false);
-		window.exposed |= was_exporting || is_moving(app.pilot) || std::exchange(notes_shown, app.notes.size()) != app.notes.size();
+		window.exposed |=
+		    was_exporting || is_moving(app.pilot) || std::exchange(notes_shown, app.notes.size()) != app.notes.size();
 		if (visible && (std::exchange(window.exposed, false) || wants_frame(pacer, app)))
 			draw(app, pacer, started);
 		else if (working)

@@ -19,7 +19,8 @@ Error write_stdout(std::string_view bytes)
 // which are then given up, lest they be written again before they are read. What it will not take is written.
 static Error send_frame(std::string &bytes)
 {
-	const size_t page = sysconf(_SC_PAGESIZE), head = std::min(-reinterpret_cast<uintptr_t>(bytes.data()) % page, bytes.size());
+	const size_t page = sysconf(_SC_PAGESIZE),
+	             head = std::min(-reinterpret_cast<uintptr_t>(bytes.data()) % page, bytes.size());
 	if (Error error = write_stdout({bytes.data(), head}))
 		return error;
 	size_t sent = head, end = head + (bytes.size() - head) / page * page;
@@ -73,7 +74,8 @@ static void start_arrivals(Writer &writer)
 		if (!parcel.written.valid() && !gpu_done(parcel.ticket))
 			return;
 		if (!parcel.written.valid())
-			parcel.written = std::async(std::launch::async, deliver, &parcel, parcel.destination.path.empty() ? before : std::shared_future<Error>());
+			parcel.written = std::async(std::launch::async, deliver, &parcel,
+			                            parcel.destination.path.empty() ? before : std::shared_future<Error>());
 		before = parcel.written;
 	}
 }
@@ -102,7 +104,8 @@ bool has_room(const Writer &writer)
 	size_t bytes = 0;
 	for (const Parcel &parcel : writer.parcels)
 		bytes += area(parcel.texture.size) * texel_bytes(parcel.texture.format);
-	return bytes < MOST_BYTES_UNDER_WAY && writer.parcels.size() < std::min(std::thread::hardware_concurrency() + 1, MOST_PARCELS);
+	return bytes < MOST_BYTES_UNDER_WAY &&
+	       writer.parcels.size() < std::min(std::thread::hardware_concurrency() + 1, MOST_PARCELS);
 }
 
 // Mapped memory is slow to get, so a buffer of the right size is used again.
@@ -111,7 +114,8 @@ static Buffer take_buffer(Writer &writer, size_t size)
 	Buffer buffer = {};
 	if (!writer.spare.empty()) {
 		auto fitting = std::ranges::find(writer.spare, size, &Buffer::size);
-		buffer = std::exchange(fitting == writer.spare.end() ? writer.spare.back() : *fitting, Buffer(writer.spare.back()));
+		buffer =
+		    std::exchange(fitting == writer.spare.end() ? writer.spare.back() : *fitting, Buffer(writer.spare.back()));
 		writer.spare.pop_back();
 	}
 	gpu_fit(buffer, size, Memory::DOWNLOAD);

@@ -28,7 +28,9 @@ def sphere_cloud(count: int) -> str:
     for _ in range(count):
         radius, turn, height = chance.uniform(4, 12), chance.uniform(0, 2 * math.pi), chance.uniform(-5, 5)
         size, roughness = 3.5 / math.sqrt(count), chance.random()
-        lines.append(f"sphere {radius * math.cos(turn)} {radius * math.sin(turn)} {height} {size} .8 .8 .8 0 {roughness}")
+        lines.append(
+            f"sphere {radius * math.cos(turn)} {radius * math.sin(turn)} {height} {size} .8 .8 .8 0 {roughness}"
+        )
     return "\n".join(lines)
 
 
@@ -46,7 +48,9 @@ class Bench:
 
     def report(self, flags: str) -> dict[str, str]:
         if flags not in self.reports:
-            text = subprocess.check_output([*self.command, *flags.split(), "--bench", str(self.frames)], text=True)
+            text = subprocess.check_output(
+                [*self.command, *flags.split(), "--bench", str(self.frames)], text=True
+            )
             self.reports[flags] = dict(line.split(" ", 1) for line in text.splitlines())
         return self.reports[flags]
 
@@ -82,7 +86,10 @@ class Bench:
     def film_seconds(self, frames: int) -> float:
         flags = f"{VIEW} --size 1920x1080 --frames {frames} --sweep azimuth=0:30 -o -".split()
         started = time.perf_counter()
-        subprocess.run(["bash", "-o", "pipefail", "-c", '"$@" | cat >/dev/null', "film", *self.command, *flags], check=True)
+        subprocess.run(
+            ["bash", "-o", "pipefail", "-c", '"$@" | cat >/dev/null', "film", *self.command, *flags],
+            check=True,
+        )
         return time.perf_counter() - started
 
     def longest_frame_in_a_swap(self) -> float:
@@ -94,7 +101,11 @@ class Bench:
         return self.figure(f"--demo planets --size 1920x1080 --swap {sky}", "swap_longest_frame_ms")
 
     def pixels_written(self) -> float:
-        return math.prod(map(int, self.size.split("x"))) / self.figure(f"{self.view} --channels redshift", "fill_ms") * 1e3
+        return (
+            math.prod(map(int, self.size.split("x")))
+            / self.figure(f"{self.view} --channels redshift", "fill_ms")
+            * 1e3
+        )
 
     def times_gyoto(self) -> float | None:
         return self.rays() / gyoto_rays_per_second() if shutil.which("gyoto") else None
@@ -104,9 +115,17 @@ Measure = Callable[[Bench], float | None]
 ROWS: list[tuple[str, str, Measure]] = [
     ("geometry alone", "M rays/s", lambda b: b.rays() / 1e6),
     ("only writing its pixels", "M pixels/s", lambda b: b.pixels_written() / 1e6),
-    ("GYOTO, on the CPU", "M rays/s", lambda b: gyoto_rays_per_second() / 1e6 if shutil.which("gyoto") else None),
+    (
+        "GYOTO, on the CPU",
+        "M rays/s",
+        lambda b: gyoto_rays_per_second() / 1e6 if shutil.which("gyoto") else None,
+    ),
     ("geometry over GYOTO", "times", Bench.times_gyoto),
-    ("colour's geometry, by the lattice", "M pixels/s", lambda b: b.figure(f"{b.frame} --inspect rays", "rays_per_s") / 1e6),
+    (
+        "colour's geometry, by the lattice",
+        "M pixels/s",
+        lambda b: b.figure(f"{b.frame} --inspect rays", "rays_per_s") / 1e6,
+    ),
     ("frame, camera moving", "ms", lambda b: b.figure(b.frame)),
     ("frame, with no lattice", "ms", lambda b: b.figure(f"{b.frame} --interpolate off")),
     ("frame, at rest", "ms", lambda b: b.figure(f"{b.frame} --at-rest")),
@@ -118,7 +137,11 @@ ROWS: list[tuple[str, str, Measure]] = [
     ("longest frame, swapping a 4k sky", "ms", lambda b: None if b.software else b.longest_frame_in_a_swap()),
     ("film, 1920x1080 through -o -", "frames/s", lambda b: b.film_rate(with_start=False)),
     ("film, counting start-up", "frames/s", lambda b: b.film_rate(with_start=True)),
-    ("window, 1280x720, orbiting", "frames/s", lambda b: orbiting_frames_per_second([*b.command, *VIEW.split()], b.folder) if b.software else None),
+    (
+        "window, 1280x720, orbiting",
+        "frames/s",
+        lambda b: orbiting_frames_per_second([*b.command, *VIEW.split()], b.folder) if b.software else None,
+    ),
     ("demo materials, 1280x720", "ms", lambda b: b.figure("--demo materials --size 1280x720")),
     ("start to the first picture", "s", lambda b: b.seconds_to_picture("")),
     ("start to lit materials", "s", lambda b: b.seconds_to_picture("--demo materials")),
@@ -137,7 +160,10 @@ def main() -> None:
         print(f"{'':36}{'gl':>9}{'vk':>9}")
         for name, unit, measure in ROWS:
             if any(word in name for word in sys.argv[1:] or [""]):
-                print(f"{name:36}{cell(measure(benches[0])):>9}{cell(measure(benches[1])):>9}  {unit}", flush=True)
+                print(
+                    f"{name:36}{cell(measure(benches[0])):>9}{cell(measure(benches[1])):>9}  {unit}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -50,7 +50,13 @@ def orbiting_frames_per_second(command: list[str], folder: Path) -> float | None
     trace = folder / "orbit.json"
     script = f'"$@" & sleep 5; xdotool mousemove 900 400 keydown d sleep {ORBIT_SECONDS} key ctrl+q keyup d; wait $!'
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
-    subprocess.run([*screen, "sh", "-c", script, "orbit", *command, "--size", "1280x720", "--trace", trace], check=True)
-    starts = [event["ts"] / 1e6 for event in json.loads(trace.read_text())["traceEvents"] if event["name"] == "frame"]
+    subprocess.run(
+        [*screen, "sh", "-c", script, "orbit", *command, "--size", "1280x720", "--trace", trace], check=True
+    )
+    starts = [
+        event["ts"] / 1e6
+        for event in json.loads(trace.read_text())["traceEvents"]
+        if event["name"] == "frame"
+    ]
     held = [start for start in starts if start > starts[-1] - ORBIT_SECONDS / 2]
     return float((len(held) - 1) / (held[-1] - held[0]))

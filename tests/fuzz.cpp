@@ -30,8 +30,7 @@ static Error read_scene(std::string_view text, Scene &scene)
 	if (Error error = parse_layer(text, "input", layer))
 		return error;
 	// Building would open whatever file the input names.
-	std::erase_if(layer.assignments,
-	              [](const Assignment &line) { return line.setting->path == &Settings::materials; });
+	std::erase_if(layer.assignments, [](const Assignment &line) { return line.setting->path == &Settings::materials; });
 	return build_scene({&layer, 1}, scene);
 }
 
@@ -63,8 +62,7 @@ static void fuzz_lut(std::string_view text)
 	if (refused(parse_lut(text, "input", lut)))
 		return;
 	size_t side = lut.cube.size;
-	require(!lut.entries.empty() && lut.entries.size() == lut.curve.size + side * side * side,
-	        "a table is whole");
+	require(!lut.entries.empty() && lut.entries.size() == lut.curve.size + side * side * side, "a table is whole");
 }
 
 static void fuzz_radiance(std::string_view bytes)

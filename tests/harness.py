@@ -21,7 +21,9 @@ HEADLESS = {name: value for name, value in os.environ.items() if name not in ("D
 
 def words(arguments: tuple[Word, ...]) -> list[str]:
     """A string that starts with a dash is split at its spaces; anything else is one word."""
-    split = [each.split() if isinstance(each, str) and each.startswith("-") else [str(each)] for each in arguments]
+    split = [
+        each.split() if isinstance(each, str) and each.startswith("-") else [str(each)] for each in arguments
+    ]
     return [word for each in split for word in each]
 
 
@@ -40,9 +42,15 @@ class Isco:
     def command(self, *arguments: Word) -> list[str]:
         return [str(BINARY), *self.flags, *words(arguments)]
 
-    def run(self, *arguments: Word, status: int = 0, **environment: str) -> "subprocess.CompletedProcess[bytes]":
+    def run(
+        self, *arguments: Word, status: int = 0, **environment: str
+    ) -> "subprocess.CompletedProcess[bytes]":
         result = subprocess.run(
-            self.command(*arguments), cwd=self.folder, env=HEADLESS | environment, capture_output=True, timeout=600
+            self.command(*arguments),
+            cwd=self.folder,
+            env=HEADLESS | environment,
+            capture_output=True,
+            timeout=600,
         )
         assert result.returncode == status, result.stderr.decode(errors="replace")
         return result

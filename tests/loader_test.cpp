@@ -37,8 +37,7 @@ static float half_at(std::span<const std::byte> halves, size_t index)
 	memcpy(&bits, &halves[2 * index], sizeof bits);
 	int exponent = bits >> 10, fraction = bits & 1023;
 	expect(exponent < 31, "a texel is finite and not negative");
-	return static_cast<float>(exponent ? std::ldexp(1024 + fraction, exponent - 25)
-	                                   : std::ldexp(fraction, -24));
+	return static_cast<float>(exponent ? std::ldexp(1024 + fraction, exponent - 25) : std::ldexp(fraction, -24));
 }
 
 static Sky collect()
@@ -75,15 +74,13 @@ static void expect_refusal(const Path &path, const std::string &cause)
 	loader_request(loader, path);
 	std::string why = collect().error.why;
 	expect(why.starts_with(path.string()) && why.find(cause) != why.npos && why.find('\n') == why.npos,
-	       format("%s is refused in one line that says '%s', not '%s'", path.c_str(), cause.c_str(),
-	              why.c_str()));
+	       format("%s is refused in one line that says '%s', not '%s'", path.c_str(), cause.c_str(), why.c_str()));
 }
 
 static Path put(const char *name, std::string_view bytes)
 {
 	FILE *file = fopen((folder / name).c_str(), "w");
-	expect(file && fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fclose(file) == 0,
-	       "files write");
+	expect(file && fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fclose(file) == 0, "files write");
 	return folder / name;
 }
 
@@ -118,8 +115,7 @@ static void test_half_conversion()
 {
 	// Every half, every tie between two of them, and the floats on either side of those.
 	std::vector<float> rgb = {0, 0, 0};
-	for (auto bits = std::bit_cast<uint32_t>(0x1p-27f); bits < std::bit_cast<uint32_t>(65504.0f);
-	     bits += 1 << 12)
+	for (auto bits = std::bit_cast<uint32_t>(0x1p-27f); bits < std::bit_cast<uint32_t>(65504.0f); bits += 1 << 12)
 		for (uint32_t near : {bits - 1, bits, bits + 1})
 			rgb.push_back(std::bit_cast<float>(near));
 	std::vector<std::byte> fast(rgb.size() / 3 * HALF_TEXEL_BYTES), portable(fast.size());
@@ -137,8 +133,7 @@ static void test_hdr_values()
 	std::vector<float> sunny = pattern({16, 8}, 0x1p-10f);
 	sunny[30] = sunny[31] = sunny[32] = 0x1.8p22f;
 	expect_sky(put_hdr("sun.hdr", {16, 8}, sunny), {16, 8}, sunny);
-	expect_sky(put("flat.hdr", hdr_header("-Y 2 +X 8") + std::string(64, '\x88')), {8, 2},
-	           std::vector(48, 136.0f));
+	expect_sky(put("flat.hdr", hdr_header("-Y 2 +X 8") + std::string(64, '\x88')), {8, 2}, std::vector(48, 136.0f));
 }
 
 static void test_srgb_values()
@@ -149,9 +144,8 @@ static void test_srgb_values()
 	expect_sky(folder / "codes.png", {2, 1}, {0, 0.0030353f, MIDDLE_GREY, 1, 1, 1}, 1e-3f);
 
 	// One grey pixel of 16 bits, code 1, which 8 bits would lose.
-	std::string deep =
-	    "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"
-	    "\0\0\0\x0eIDAT\x78\1\1\3\0\xfc\xff\0\0\1\0\4\0\2\x0b\x21\x8b\x71\0\0\0\0IEND\xae\x42\x60\x82"s;
+	std::string deep = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"
+	                   "\0\0\0\x0eIDAT\x78\1\1\3\0\xfc\xff\0\0\1\0\4\0\2\x0b\x21\x8b\x71\0\0\0\0IEND\xae\x42\x60\x82"s;
 	expect_sky(put("deep.png", deep), {1, 1}, std::vector(3, 1 / 65535.0f / 12.92f), 1e-3f);
 
 	stbi_write_jpg((folder / "grey.jpg").c_str(), 16, 8, 1, std::vector<uint8_t>(128, 128).data(), 95);
@@ -210,8 +204,7 @@ static void test_bad_files()
 
 static void test_newest_request_wins(const Path &slow)
 {
-	Path old = put_hdr("old.hdr", {512, 16}, pattern({512, 16})),
-	     newest = put_hdr("new.hdr", {9, 5}, pattern({9, 5}));
+	Path old = put_hdr("old.hdr", {512, 16}, pattern({512, 16})), newest = put_hdr("new.hdr", {9, 5}, pattern({9, 5}));
 	for (int round = 0; round < 18; round++) {
 		loader_request(loader, std::array{old, slow, folder / "missing.hdr"}[round % 3]);
 		std::this_thread::sleep_for(round * 500us);

@@ -28,15 +28,13 @@ static double random_number(double least, double most)
 {
 	double any = std::uniform_real_distribution(least, most)(generator);
 	double small = std::ldexp(any, -random_integer(0, 80)), subnormal = std::ldexp(any, -1070);
-	return std::clamp(random_item(std::array{least, most, any, std::round(any), small, subnormal}), least,
-	                  most);
+	return std::clamp(random_item(std::array{least, most, any, std::round(any), small, subnormal}), least, most);
 }
 
 static std::string awkward_name()
 {
-	constexpr const char *PIECES[] = {"sky", "stars", ".hdr", " ",      "\t",     "\n",   "\r",
-	                                  "#",   "\"",    "'",    "\\",     "\\n",    "=",    ":",
-	                                  "~",   "%s",    "é",    "\u00a0", "\ufeff", "\xff", "\f"};
+	constexpr const char *PIECES[] = {"sky", "stars", ".hdr", " ", "\t", "\n", "\r",     "#",      "\"",   "'", "\\",
+	                                  "\\n", "=",     ":",    "~", "%s", "é",  "\u00a0", "\ufeff", "\xff", "\f"};
 	std::string name;
 	for (int count = random_integer(1, 6); count > 0; count--)
 		name += random_item(PIECES);
@@ -47,8 +45,7 @@ static std::string random_filename(const Setting &setting, const Path &folder)
 {
 	if (random_integer(0, 3) == 0)
 		return random_item(setting.names);
-	Path path =
-	    random_item(std::array{folder, folder / awkward_name(), folder.parent_path()}) / awkward_name();
+	Path path = random_item(std::array{folder, folder / awkward_name(), folder.parent_path()}) / awkward_name();
 	if (setting.path == &Settings::materials) { // the one file that reading a scene opens
 		path = folder / (awkward_name() + ".txt");
 		check(write_file(path, LIBRARY));

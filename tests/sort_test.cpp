@@ -19,8 +19,8 @@ static std::vector<Ball> random_balls(int count)
 	std::uniform_int_distribution<int> coordinate(-20, 20), radius(1, 12);
 	std::vector<Ball> balls(count);
 	for (Ball &ball : balls)
-		ball.shape = {single(coordinate(generator)), single(coordinate(generator)),
-		              single(coordinate(generator)), single(radius(generator))};
+		ball.shape = {single(coordinate(generator)), single(coordinate(generator)), single(coordinate(generator)),
+		              single(radius(generator))};
 	return balls;
 }
 
