@@ -5,6 +5,8 @@ layout(location = 0) flat in int sphere;
 layout(location = 1) in vec3 surface;
 layout(location = 2) in vec3 barycentric;
 
+const vec3 WIRE_COLOR = vec3(0.35, 0.7, 1);
+
 void main()
 {
 	vec4 shape = balls[sphere].shape;
@@ -16,6 +18,5 @@ void main()
 	vec3 from_edges = barycentric / max(fwidth(barycentric), TINY);
 	float wire =
 	    args.y * saturate(max(view.height / 1400, 0.4) + 0.5 - min(from_edges.x, min(from_edges.y, from_edges.z)));
-	vec3 ink = luminance(radiance) > 0.1 * moment.outline_radiance ? vec3(0) : vec3(0.5 * moment.outline_radiance);
-	write_fragment(mix(radiance, ink, 0.85 * wire), 1., depth);
+	write_fragment(mix(radiance, WIRE_COLOR * moment.outline_radiance, wire), 1., depth);
 }

@@ -23,7 +23,7 @@ static Bounds box_round(const std::vector<Sphere> &spheres, std::span<const int>
 static int longest_axis(const Bounds &box)
 {
 	auto side = [&](int axis) { return box.high[axis] - box.low[axis]; };
-	return std::ranges::max({0, 1, 2}, {}, side);
+	return side(0) >= std::max(side(1), side(2)) ? 0 : side(1) >= side(2) ? 1 : 2;
 }
 
 static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chosen, std::vector<BvhNode> &nodes)
