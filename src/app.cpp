@@ -21,6 +21,8 @@ void start_app(App &app, const Scene &scene)
 
 void stop_app(App &app)
 {
+	if (!app.options.trace.empty())
+		need_gpu(app);
 	if (!gpu_running())
 		return;
 	release_renderer(app.renderer);
@@ -91,9 +93,9 @@ void check_edit(App &app, const Revision &before)
 	const Settings &old = before.scene.settings;
 	Lut trial = {};
 	if (settings.lut != old.lut && settings.lut != "none" && complain(app, load_lut(settings.lut, trial)))
-		settings.lut = old.lut;
+		app.bad_files.insert(std::exchange(settings.lut, old.lut));
 	if (settings.materials != old.materials && complain(app, adopt_library(app.scene, app.editor)))
-		settings.materials = old.materials;
+		app.bad_files.insert(std::exchange(settings.materials, old.materials));
 	if (settings.workspace != old.workspace) {
 		Settings left = old; // the camera that was moving comes to rest
 		settle_camera(std::exchange(app.pilot, {}), left);
@@ -128,7 +130,7 @@ void run_clock(App &app, double seconds)
 Scene visible_scene(const App &app)
 {
 	Scene scene = app.scene;
-	if (app.bad_skies.contains(scene.settings.env))
+	if (app.bad_files.contains(scene.settings.env))
 		scene.settings.env = split(SKY_NAMES)[SKY_STARS];
 	return scene;
 }
@@ -145,7 +147,7 @@ static bool step_window_sky(App &app)
 	Sky &sky = app.renderer.stage.sky;
 	SkyRequest request = sky_request(visible_scene(app));
 	if (complain(app, step_sky(sky, request, false))) {
-		app.bad_skies.insert(request.name);
+		app.bad_files.insert(request.name);
 		if (!sky.shown.name.empty())
 			app.scene.settings.env = sky.shown.name;
 		return true;

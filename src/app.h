@@ -59,8 +59,8 @@ struct App {
 	Renderer renderer;
 	Canvas canvas;
 	Texture screen_picture;
-	std::set<std::string> bad_skies;
-	std::list<Export> exports; // only the first is worked on
+	std::set<std::string> bad_files; // which stepping through a folder passes over
+	std::list<Export> exports;       // only the first is worked on
 	Writer screenshots;
 	std::string last_written;
 	Profile profile;

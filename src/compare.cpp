@@ -15,9 +15,12 @@ Error compare(App &app)
 	Error error = read_png(reference_path, size, reference);
 	if (error || (error = prepare_output(app, app.scene, size, app.options.channels)))
 		return error;
-	app.scene.settings.size = size;
-	const Texture &picture =
-	    render_output(app, app.scene, still_shot(app.scene.settings), channels_in(app.options.channels)[0], FORMAT_PNG);
+	int channel = channels_in(app.options.channels)[0];
+	Shot shot = still_shot(app.scene.settings);
+	shot.size = channel != CHANNEL_COLOR && app.scene.settings.colorbar ? without_colorbar(size) : size;
+	const Texture &picture = render_output(app, app.scene, shot, channel, FORMAT_PNG);
+	if (picture.size != size)
+		return {reference_path.string() + " is not the size of any picture with a colour bar"};
 	std::vector<uint8_t> bytes = gpu_query<uint8_t>(reference.size(), [&](const Buffer &to) {
 		gpu_download(picture, to, {0, size.height});
 	});

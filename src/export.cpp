@@ -8,12 +8,24 @@
 constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40;
 constexpr int RAYS_A_STEP = 1 << 22, SOFTWARE_RAYS_A_STEP = 1 << 18;
 
+static int label_pixels(Size size)
+{
+	return std::max(std::min(size.height, size.width) / LABELS_DOWN, LEAST_LABEL_PIXELS);
+}
+
+Size without_colorbar(Size whole)
+{
+	Size size = whole;
+	while (size.height > 1 && size.height + colorbar_height(label_pixels(size)) > whole.height)
+		size.height--;
+	return size;
+}
+
 // The bar goes in a strip below the picture, so that it hides no data.
 static void add_colorbar(Renderer &renderer, Canvas &canvas, int channel)
 {
 	Size size = renderer.values.size;
-	int font_pixels = std::max(std::min(size.height, size.width) / LABELS_DOWN, LEAST_LABEL_PIXELS),
-	    strip = colorbar_height(font_pixels);
+	int font_pixels = label_pixels(size), strip = colorbar_height(font_pixels);
 	size.height = std::min(size.height + strip, gpu_info().max_side);
 	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
 	colorize(renderer.values, channel, renderer.range, renderer.picture);

@@ -9,6 +9,8 @@
 const Texture &render_for_file(Renderer &renderer, Canvas &canvas, const Scene &scene, const Shot &shot, int channel,
                                int format);
 
+Size without_colorbar(Size whole); // of the data, in a picture that has one
+
 // dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
 Path numbered_path(const Path &path, int channel, int frame);
 

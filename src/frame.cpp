@@ -67,6 +67,8 @@ Error load_assets(Renderer &renderer, const Scene &scene)
 		gpu_submit();
 	}
 	fade_sky(renderer.stage.sky, INFINITY);
+	if (error)
+		renderer.stage.sky.wanted.clear(); // so that it fails again if it is asked for again
 	return error;
 }
 

@@ -162,7 +162,24 @@ static Error check_together(const Options &options)
 		return {"--channels needs -o, --compare or --bench; --show picks the window's channel"};
 	if ((options.at_rest || !options.swap.empty()) && !options.bench)
 		return {format("%s needs --bench", options.at_rest ? "--at-rest" : "--swap")};
+	if (options.at_rest && options.channels & ~(1 << CHANNEL_COLOR))
+		return {"--at-rest times only colour: at rest, the other channels need no work"};
 	return check_output(options);
+}
+
+// What the flags imply comes after them. A sweep's first value is checked with the other settings, and a view or
+// a camera on the command line is not hidden by a scene file that was saved in the editor.
+static void add_implied_flags(Options &options)
+{
+	std::vector<Assignment> &flags = options.flags.assignments;
+	for (const auto &[setting, range] : options.sweeps) {
+		std::string first = number_text(setting->number ? range.low : std::round(range.low));
+		flags.push_back({setting, first, "--sweep: " + setting->name});
+	}
+	auto is_camera = [](const Assignment &flag) { return flag.setting->group == Group::CAMERA; };
+	if ((names_setting(options, "view") || std::ranges::any_of(flags, is_camera)) &&
+	    !names_setting(options, "workspace"))
+		flags.push_back({find_setting("workspace"), "simulation", "--workspace"});
 }
 
 Error parse_options(std::span<char *const> arguments, Options &options)
@@ -184,6 +201,7 @@ Error parse_options(std::span<char *const> arguments, Options &options)
 		else
 			return {"there can be only one scene file, not both " + cite(options.scene_file) + " and " + cite(word)};
 	}
+	add_implied_flags(options);
 	return options.help || options.version ? Error{} : check_together(options);
 }
 

@@ -120,7 +120,7 @@ static std::string hint_for(const App &app, const Row &row)
 	if (app.typing)
 		return "type a value, then enter; escape keeps the old one";
 	if (row.index > 0)
-		return row.help;
+		return std::string(trim(row.label)) + ": " + row.help;
 	const char *special[WORKSPACE_COUNT] = {"runs the clock", "adds a sphere", "exports"};
 	const Action actions[WORKSPACE_COUNT] = {Action::PLAY, Action::ADD, Action::EXPORT};
 	int workspace = app.scene.settings.workspace;
@@ -229,7 +229,8 @@ static void draw_charts(App &app, const Measurements &measured)
 	const Size cell = canvas.cell;
 	int bottom = app.screen.height - 2 * cell.height;
 	auto next_box = [&](int columns, int height) {
-		int width = std::min(columns * cell.width, app.screen.width - 2 * cell.width);
+		int width = std::min(columns * cell.width,
+		                     std::max(app.screen.width - (PANEL_COLUMNS + 3) * cell.width, 16 * cell.width));
 		bottom -= height + cell.width;
 		return Box{app.screen.width - cell.width - width, bottom + cell.width, width, height};
 	};

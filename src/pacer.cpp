@@ -12,8 +12,12 @@ constexpr double ADAPTED_TIMES = 7;  // time constants, after which auto-exposur
 
 static Subject subject_of(const App &app)
 {
-	Subject subject = {visible_scene(app), app.screen, shows_overlay(app) ? app.editor.selected : -1,
-	                   app.renderer.stage.sky.version, app.probe.has_value()};
+	Subject subject = {visible_scene(app),
+	                   app.screen,
+	                   shows_overlay(app) ? app.editor.selected : -1,
+	                   app.renderer.stage.sky.version,
+	                   app.renderer.post.lut_name,
+	                   app.probe.has_value()};
 	Camera camera = camera_in(subject.scene.settings);
 	camera.pitch += head_bob(app.pilot, subject.scene.settings);
 	set_camera(subject.scene.settings, camera);

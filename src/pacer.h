@@ -9,6 +9,7 @@ struct Subject {
 	Scene scene;
 	Size screen;
 	int selected, sky_version;
+	std::string lut_loaded;
 	bool probing;
 	bool operator==(const Subject &) const = default;
 };

@@ -11,8 +11,8 @@ void adjust(App &app, const Setting &setting, double steps)
 {
 	Settings &settings = app.scene.settings;
 	adjust_setting(settings, setting, steps);
-	for (size_t skipped = 0; setting.path == &Settings::env && skipped < app.bad_skies.size(); skipped++)
-		if (app.bad_skies.contains(settings.env))
+	for (size_t skipped = 0; setting.path && skipped < app.bad_files.size(); skipped++)
+		if (app.bad_files.contains(settings.*setting.path))
 			adjust_setting(settings, setting, steps);
 	if (setting.integer == &Settings::preset)
 		apply_preset(settings);
@@ -27,8 +27,10 @@ Error type_into(App &app, const Setting &setting, const std::string &text)
 	if (error)
 		return blame(setting.name, error);
 	app.scene.settings = settings;
-	if (setting.path == &Settings::env)
-		app.bad_skies.erase(settings.env); // it may have been mended
+	if (setting.path)
+		app.bad_files.erase(settings.*setting.path); // it may have been mended
+	if (setting.path == &Settings::lut)
+		app.renderer.post.lut_name.clear(); // or edited
 	return {};
 }
 

@@ -94,7 +94,8 @@ void apply_preset(Settings &settings)
 {
 	const Settings defaults;
 	for (const Setting &setting : all_settings())
-		if ((setting.group == Group::LOOK || setting.group == Group::EFFECTS) && setting.integer != &Settings::preset)
+		if ((setting.group == Group::LOOK || setting.group == Group::EFFECTS) && setting.integer != &Settings::preset &&
+		    !setting.path)
 			copy_setting(settings, defaults, setting);
 	Layer look;
 	check(parse_layer(PRESETS[settings.preset], "config.h: PRESETS", look));

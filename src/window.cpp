@@ -22,9 +22,10 @@ static struct Window {
 	std::string last_error;
 	std::string place; // of the key whose character is about to arrive
 	vec2s cursor;
-	bool exposed; // something happened that the screen does not show yet
-	Size size;    // the `window` setting, as last applied or reported
-	Box windowed; // to return to from fullscreen
+	bool exposed;  // something happened that the screen does not show yet
+	Size size;     // the `window` setting, as last obeyed
+	Size measured; // the same, as it really is: in pixels over the screen's scale
+	Box windowed;  // to return to from fullscreen
 } window;
 
 static std::string named_key(int key)
@@ -149,7 +150,9 @@ static void obey_settings(const Settings &settings)
 		glfwSetWindowMonitor(window.handle, nullptr, box.x, box.y, box.width, box.height, GLFW_DONT_CARE);
 	} else if (!is_fullscreen && std::exchange(window.size, settings.window) != settings.window &&
 	           settings.window.width) {
-		glfwSetWindowSize(window.handle, settings.window.width, settings.window.height);
+		glfwGetWindowSize(window.handle, &box.width, &box.height); // in whatever units this platform has
+		glfwSetWindowSize(window.handle, box.width * settings.window.width / std::max(window.measured.width, 1),
+		                  box.height * settings.window.height / std::max(window.measured.height, 1));
 	}
 }
 
@@ -165,6 +168,11 @@ static bool measure_screen(App &app)
 	window.exposed |= size != app.screen || scale != app.screen_scale;
 	app.screen = {std::min(size.width, gpu_info().max_side), std::min(size.height, gpu_info().max_side)};
 	app.screen_scale = scale;
+	Size measured = {std::max(nearest_int(size.width / app.screen_scale), 1),
+	                 std::max(nearest_int(size.height / app.screen_scale), 1)};
+	if (!glfwGetWindowMonitor(window.handle) && window.measured.width && measured != window.measured)
+		app.scene.settings.window = window.size = measured;
+	window.measured = measured;
 	return true;
 }
 

@@ -211,3 +211,33 @@ def test_what_the_device_cannot_hold_is_refused_with_what_it_can(each: Isco) -> 
     line = each.error(VIEW, "--size 16384x16384 -o x.png", status=1)
     assert re.search(r"cannot hold a 16384x16384 .* is (\d+)x\1$", line)
     assert files_in(each.folder) == []
+
+
+def test_camera_flags_win_over_a_scene_saved_in_the_editor(isco: Isco) -> None:
+    saved = isco.write("edited.scene", "workspace editor\n")
+    assert b"workspace editor" in isco.run(saved, "--print").stdout
+    for flags in "--view lens", "--inclination 20":
+        assert b"workspace simulation" in isco.run(saved, flags, "--print").stdout
+
+
+def test_a_sky_that_failed_once_fails_again_and_keeps_the_old_file(isco: Isco) -> None:
+    old = isco.write("x.png", "old")
+    isco.run("--size 8x8 --env missing.hdr --keys p -o x.png", status=1)
+    assert old.read_text() == "old"
+
+
+def test_compare_allows_for_a_colour_bar_and_leaves_the_size_alone(isco: Isco) -> None:
+    flags = "--channels redshift --colorbar on"
+    isco.run(flags, "--size 64x36 -o bar.png")
+    report = isco.run(flags, "--size 8x4 --compare bar_redshift.png -o small.csv").stdout
+    assert report.startswith(b"rms 0.0000")
+    assert len((isco.folder / "small_redshift.csv").read_text().splitlines()) == 4
+
+
+def test_a_sweep_is_checked_at_its_own_values(isco: Isco) -> None:
+    isco.run("--size 2x2 --spin 0 --distance 0.7 --frames 2 --sweep spin=0.99:0.998 --channels hit -o s.csv")
+    assert (isco.folder / "s_hit_0001.csv").exists()
+
+
+def test_only_colour_is_timed_at_rest(isco: Isco) -> None:
+    assert "--at-rest" in isco.error("--bench 1 --at-rest --channels redshift", status=2)

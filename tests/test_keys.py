@@ -313,3 +313,14 @@ def test_random_keys_upset_no_sanitizer(each: Isco) -> None:
         )
         assert result.returncode == 0, result.stderr
         assert result.stdout.startswith("rms ")
+
+
+def test_stepping_through_luts_passes_over_a_bad_one_and_a_preset_keeps_the_choice(isco: Isco) -> None:
+    for name, text in (
+        ("a", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"),
+        ("b", "junk"),
+        ("c", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"),
+    ):
+        isco.write(f"{name}.cube", text)
+    keys = "tab tab tab tab down down down right right o"
+    assert b"/c.cube\n" in isco.run("--lut a.cube --keys", keys, "--print").stdout
