@@ -114,13 +114,18 @@ Segment chord_between(Point first, Point last)
 	vec3 span = last.position - first.position;
 	float size = max(length(span), TINY);
 	vec3 direction = span / size;
-	float bend = max(length2(cross(direction, first.velocity)) / length2(first.velocity),
-	                 length2(cross(direction, last.velocity)) / length2(last.velocity));
+	vec3 leaving = normalize(first.velocity), arriving = normalize(last.velocity);
+	vec3 out_of = leaving - direction * dot(leaving, direction), into = direction * dot(arriving, direction) - arriving;
+	// A cubic with these tangents bows by (out_of + into) / 8 at its middle. The chord is moved half way there.
+	vec3 bow = size * (out_of + into) / 16;
+	float beyond_cubic = 0.25 * (length2(leaving - direction) + length2(arriving - direction));
+	float margin = 1.25 * length(bow) + size * (0.14 * length(out_of - into) + beyond_cubic);
 	float rounding = 1e-6 * length(first.position);
-	return segment_of(Line(first.position, direction, 0.), size, 0.35 * size * sqrt(bend) + rounding);
+	return segment_of(Line(first.position + bow, direction, 0.), size, margin + rounding);
 }
 
-// Searches this step of the geodesic up to time h, chord by chord. None is longer than r takes to halve or double.
+// Searches this step of the geodesic up to time h, chord by chord. In each, r at most halves or doubles, and the
+// ray goes less than a radian round the hole.
 Contact search_curve(float h, Search search)
 {
 	Contact contact = Contact(-1, h, vec3(0), vec3(0));
@@ -128,7 +133,8 @@ Contact search_curve(float h, Search search)
 	float t = 0, u = term[0].w;
 	while (t < h && contact.sphere < 0 && (u > hole.u_spheres || first.growth > 0)) {
 		float change = first.growth > 0 ? max(u, hole.u_spheres / 2) : u / 2;
-		float next = min(t + min(change / abs(first.growth * u), 0.7), h), next_u = y_at(next).w;
+		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(u)));
+		float next = min(t + min(change / abs(first.growth * u), turning), h), next_u = y_at(next).w;
 		if (next_u <= 0)
 			break;
 		Point last = point_at(next);

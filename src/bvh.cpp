@@ -5,25 +5,50 @@
 #include <numeric>
 
 struct Bounds {
-	std::array<double, 3> low, high;
+	std::array<double, 3> low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
 };
 
-static Bounds box_round(const std::vector<Sphere> &spheres, std::span<const int> chosen, double radii)
+static void grow(Bounds &box, const Sphere &sphere)
 {
-	Bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-	for (int index : chosen)
-		for (int axis = 0; axis < 3; axis++) {
-			const Sphere &sphere = spheres[index];
-			box.low[axis] = std::min(box.low[axis], sphere.position[axis] - radii * sphere.radius);
-			box.high[axis] = std::max(box.high[axis], sphere.position[axis] + radii * sphere.radius);
-		}
-	return box;
+	for (int axis = 0; axis < 3; axis++) {
+		box.low[axis] = std::min(box.low[axis], sphere.position[axis] - sphere.radius);
+		box.high[axis] = std::max(box.high[axis], sphere.position[axis] + sphere.radius);
+	}
 }
 
-static int longest_axis(const Bounds &box)
+static double half_area(const Bounds &box)
 {
-	auto side = [&](int axis) { return box.high[axis] - box.low[axis]; };
-	return side(0) >= std::max(side(1), side(2)) ? 0 : side(1) >= side(2) ? 1 : 2;
+	double x = box.high[0] - box.low[0], y = box.high[1] - box.low[1], z = box.high[2] - box.low[2];
+	return x * y + y * z + z * x;
+}
+
+static void sort_along(const std::vector<Sphere> &spheres, std::span<int> chosen, int axis)
+{
+	std::ranges::sort(chosen, {}, [&](int index) { return std::pair(spheres[index].position[axis], index); });
+}
+
+// Orders the spheres, and returns how many go to the first child. A ray meets a box about as often as its area
+// is large, so the best split has the least area times count. None is so lopsided as to make the tree deep.
+static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> chosen)
+{
+	const size_t count = chosen.size(), fewest = std::max<size_t>(count / 8, 1);
+	std::tuple<double, int, size_t> best = {INFINITY, 0, 0};
+	for (int axis = 0; axis < 3; axis++) {
+		sort_along(spheres, chosen, axis);
+		std::vector<double> cost(count + 1);
+		Bounds first, last;
+		for (size_t taken = 1; taken < count; taken++) {
+			grow(first, spheres[chosen[taken - 1]]);
+			grow(last, spheres[chosen[count - taken]]);
+			cost[taken] += half_area(first) * static_cast<double>(taken);
+			cost[count - taken] += half_area(last) * static_cast<double>(taken);
+		}
+		for (size_t taken = fewest; taken <= count - fewest; taken++)
+			best = std::min(best, {cost[taken], axis, taken});
+	}
+	auto [cost, axis, taken] = best;
+	sort_along(spheres, chosen, axis);
+	return taken;
 }
 
 static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chosen, std::vector<BvhNode> &nodes)
@@ -35,19 +60,20 @@ static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chose
 		                 make_float4(radius, radius, radius, chosen[0])});
 		return;
 	}
-	const Bounds box = box_round(spheres, chosen, 1);
+	Bounds box;
+	for (int index : chosen)
+		grow(box, spheres[index]);
+	constexpr double ROUNDING = 1e-6; // outward, for single precision
 	auto center = [&](int axis) { return (box.high[axis] + box.low[axis]) / 2; };
 	auto extent = [&](int axis) {
-		return (box.high[axis] - center(axis)) * 1.000001 + 1e-6 * std::abs(center(axis));
-	}; // rounded outward
+		return (box.high[axis] - center(axis)) * (1 + ROUNDING) + ROUNDING * std::abs(center(axis));
+	};
 	nodes.push_back(
 	    {make_float4(center(0), center(1), center(2), after), make_float4(extent(0), extent(1), extent(2), -1)});
 
-	int axis = longest_axis(box_round(spheres, chosen, 0));
-	size_t half = chosen.size() / 2;
-	std::ranges::stable_sort(chosen, {}, [&](int index) { return spheres[index].position[axis]; });
-	add_subtree(spheres, chosen.first(half), nodes);
-	add_subtree(spheres, chosen.subspan(half), nodes);
+	size_t first_count = split_spheres(spheres, chosen);
+	add_subtree(spheres, chosen.first(first_count), nodes);
+	add_subtree(spheres, chosen.subspan(first_count), nodes);
 }
 
 std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres)

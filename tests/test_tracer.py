@@ -74,6 +74,7 @@ WITH_SPHERES = {
     "many": View(24, 15, 0.7, 30, 65, spheres=scattered(200, 12, 0.5)),
     "far": View(24, 15, 0.9, 20, 90, fov=60, disk=False, spheres=((-3000, 300, 200, 400),)),
     "far-camera": View(24, 15, 0.9, 100000, 80, fov=0.01, spheres=((3, 5, 2, 1.5), (50000, -2, 8816, 1))),
+    "dragged": View(24, 15, 0.998, 6, 82, fov=40, disk=False, spheres=((0.3, 0.48, 0.1, 0.04),)),
     "tiny": View(24, 15, 0, 20, 90, fov=0.05, disk=False, spheres=((12, 0, 0, 0.002),)),
 }
 
