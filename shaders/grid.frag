@@ -38,5 +38,5 @@ void main()
 	float coverage = ink.a * (1 - smoothstep(1., 4., depth / view.camera.distance));
 	if (view.camera.e_r.z == 0 || !(depth > 0 && coverage > 0))
 		discard;
-	write_fragment(moment.outline_radiance * ink.rgb / ink.a, coverage, depth);
+	write_fragment(ink.rgb / ink.a, coverage, depth);
 }

@@ -18,5 +18,5 @@ void main()
 	vec3 from_edges = barycentric / max(fwidth(barycentric), TINY);
 	float wire =
 	    args.y * saturate(max(view.height / 1400, 0.4) + 0.5 - min(from_edges.x, min(from_edges.y, from_edges.z)));
-	write_fragment(mix(radiance, WIRE_COLOR * moment.outline_radiance, wire), 1., depth);
+	write_fragment(mix(radiance, WIRE_COLOR, wire), 1., depth);
 }

@@ -17,7 +17,7 @@ void write_fragment(vec3 radiance, float coverage, float depth)
 
 vec3 marker_radiance(float n_dot_v)
 {
-	return moment.outline_radiance * mix(vec3(0.004), 0.8 * AMBER, square(square(1 - n_dot_v)));
+	return mix(vec3(0.004), 0.8 * AMBER, square(square(1 - n_dot_v)));
 }
 
 vec3 ball_radiance(int sphere, vec3 normal, vec3 heading, float pixel)

@@ -66,7 +66,7 @@ struct Moment {
 	float eddy_life, eddy_phase; // in r_s/c, and the part of it that has passed
 	int eddy_generation;
 	int inspect, selected;
-	float outline_radiance; // of what is drawn and not lit, so that exposure does not change it
+	float outline_radiance; // such that exposure does not change how it looks
 	float lamp;
 	COMPARABLE(Moment)
 };

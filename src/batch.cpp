@@ -124,14 +124,12 @@ static Error write_pictures(App &app, Writer &writer, const Scene &scene, const 
 	Error error = options.output == "-" ? Error{} : format_of(options.output, format);
 	if (error || (error = prepare_output(app, scene, shot.size, options.channels)))
 		return error;
-	Scene rendered = scene;
-	rendered.settings.fx = holds_floats(format) ? 0 : scene.settings.fx; // even the last bit must not depend on them
 	for (int channel : channels_in(options.channels)) {
 		while (channel == CHANNEL_COLOR && !shows_overlay(app) &&
-		       !render_radiance(app.renderer, rendered, shot, SAMPLES_BETWEEN_CHECKS))
+		       !render_radiance(app.renderer, scene, shot, SAMPLES_BETWEEN_CHECKS))
 			if (interrupted) // a picture of thousands of samples can be given up part of the way through
 				return {};
-		const Texture &texture = render_output(app, rendered, shot, channel, format);
+		const Texture &texture = render_output(app, scene, shot, channel, format);
 		time_pass("read-back");
 		write_texture(writer, texture, {output_path(options, channel, shot.number), format, channel}, scene);
 	}

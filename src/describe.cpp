@@ -140,9 +140,8 @@ Moment describe_moment(const Settings &settings, const Shot &shot)
 	        .eddy_generation = nearest_int(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
 	        .inspect = settings.inspect,
 	        .selected = shot.selected,
-	        .outline_radiance =
-	            single(shows_scene_view(settings) || shot.selected >= 0 ? std::exp2(-settings.exposure) : 1),
-	        .lamp = single(is_dark_editor(settings) ? LAMP_RADIANCE * std::exp2(-settings.exposure) : 0)};
+	        .outline_radiance = single(shot.selected >= 0 ? std::exp2(-settings.exposure) : 0),
+	        .lamp = single(is_dark_editor(settings) ? LAMP_RADIANCE : 0)};
 }
 
 std::vector<Ball> describe_balls(const Scene &scene)
