@@ -27,8 +27,8 @@ std::vector<int> channels_in(int bits)
 // A frame's settings depend only on its number, which may be -1: the frame before the first, for motion blur.
 static Settings settings_at(const Options &options, Settings settings, int frame)
 {
-	double start = settings.time, along = options.frames > 1 ? frame / (options.frames - 1.0) : 0;
-	bool time_swept = false;
+	double along = options.frames > 1 ? frame / (options.frames - 1.0) : 0;
+	settings.time += frame / settings.fps; // unless it is swept
 	for (const auto &[setting, range] : options.sweeps) {
 		double value =
 		    std::stod(format("%.15g", std::lerp(range.low, range.high, along))); // 0.3, not 0.30000000000000004
@@ -37,9 +37,7 @@ static Settings settings_at(const Options &options, Settings settings, int frame
 			settings.*setting->number = value;
 		else
 			settings.*setting->integer = nearest_int(value);
-		time_swept |= setting->number == &Settings::time;
 	}
-	settings.time = time_swept ? settings.time : start + frame / settings.fps;
 	return settings;
 }
 

@@ -24,13 +24,17 @@ static Subject subject_of(const App &app)
 	return subject;
 }
 
+static bool is_fading(const Sky &sky)
+{
+	return sky.version > 0 && sky.fade < 1;
+}
+
 static bool is_unfinished(const Pacer &pacer, const App &app)
 {
 	const Settings &settings = app.scene.settings;
 	double adapting =
 	    settings.fx & FX_AUTO_EXPOSURE ? ADAPTED_TIMES / std::min(settings.adapt_up, settings.adapt_down) : 0;
-	return pacer.partial || pacer.drawn_at < pacer.changed_at + adapting ||
-	       (app.renderer.stage.sky.version > 0 && app.renderer.stage.sky.fade < 1);
+	return pacer.partial || pacer.drawn_at < pacer.changed_at + adapting || is_fading(app.renderer.stage.sky);
 }
 
 bool wants_frame(const Pacer &pacer, const App &app)
@@ -58,7 +62,7 @@ const Scene &pace_frame(Pacer &pacer, App &app)
 	Subject subject = subject_of(app);
 	const Settings &settings = subject.scene.settings;
 	Sky &sky = app.renderer.stage.sky;
-	if (moves(subject, pacer.drawn) || (sky.version > 0 && sky.fade < 1))
+	if (moves(subject, pacer.drawn) || is_fading(sky))
 		pacer.changed_at = app.clock;
 	bool moving = app.clock < pacer.changed_at + REST_SECONDS;
 

@@ -57,10 +57,13 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 
 	bool same_metric =
 	    next.world.hole.spin == stage.state.world.hole.spin && !((next.variant ^ stage.state.variant) & WITH_HOLE);
-	if (!stage.balls.id || !same_metric || stage.spheres != scene.spheres) {
+	bool same_spheres = stage.spheres == scene.spheres;
+	if (!same_spheres) {
 		stage.spheres = scene.spheres;
-		gpu_store(stage.balls, describe_balls(scene));
 		store_bvh(stage.bvh, build_bvh(scene.spheres));
+	}
+	if (!stage.balls.id || !same_metric || !same_spheres) {
+		gpu_store(stage.balls, describe_balls(scene));
 		next.spheres_version++;
 	}
 	if (next.world != stage.state.world)

@@ -13,6 +13,5 @@
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <stb/stb_truetype.h>
 
-// By default it tries five filters on every row. This one alone is as good for rendered pictures, and much
-// faster.
+// By default it tries five filters on every row. One alone is less work.
 [[maybe_unused]] static const int PNG_FILTER = stbi_write_force_png_filter = 1;
