@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from bench_others import gyoto_rays_per_second, orbiting_frames_per_second
@@ -22,7 +21,7 @@ VIEW = "--spin 0.9 --distance 20 --inclination 75 --fov 40 --outer 10 --temperat
 EFFECT_PASSES = ("fog", "dof", "motion_blur", "bloom", "auto_exposure", "composite", "fxaa")
 
 
-def sphere_cloud(count: int) -> str:
+def sphere_cloud(count):
     """Spheres strewn round the disk. Their total cross-section is the same for any count."""
     chance, lines = random.Random(1), []
     for _ in range(count):
@@ -35,10 +34,10 @@ def sphere_cloud(count: int) -> str:
 
 
 class Bench:
-    def __init__(self, backend: str, folder: Path) -> None:
+    def __init__(self, backend, folder):
         self.command = [BINARY, "--backend", backend]
         self.folder = folder
-        self.reports: dict[str, dict[str, str]] = {}
+        self.reports = {}
         self.frames = 1
         self.device = self.report("--size 8x8 --channels hit")["device"]
         self.software = "llvmpipe" in self.device
@@ -46,7 +45,7 @@ class Bench:
         self.view = f"{VIEW} --size {self.size}"
         self.frame = f"{self.view} --samples 1"
 
-    def report(self, flags: str) -> dict[str, str]:
+    def report(self, flags):
         if flags not in self.reports:
             text = subprocess.check_output(
                 [*self.command, *flags.split(), "--bench", str(self.frames)], text=True
@@ -54,21 +53,21 @@ class Bench:
             self.reports[flags] = dict(line.split(" ", 1) for line in text.splitlines())
         return self.reports[flags]
 
-    def figure(self, flags: str, name: str = "frame_ms") -> float:
+    def figure(self, flags, name="frame_ms"):
         return float(self.report(flags).get(name, 0))
 
-    def rays(self) -> float:
+    def rays(self):
         return self.figure(f"{self.view} --channels redshift", "rays_per_s")
 
-    def with_spheres(self, count: int) -> float:
+    def with_spheres(self, count):
         scene = self.folder / f"{count}.scene"
         scene.write_text(sphere_cloud(count))
         return self.figure(f"{self.frame} {scene}")
 
-    def effects(self, flags: str) -> float:
+    def effects(self, flags):
         return sum(self.figure(f"{self.frame} {flags}", f"pass_{name}_ms") for name in EFFECT_PASSES)
 
-    def seconds_to_picture(self, flags: str) -> float:
+    def seconds_to_picture(self, flags):
         """The median of three runs, after one that fills the shader cache."""
         seconds = []
         for _ in range(4):
@@ -77,13 +76,13 @@ class Bench:
             seconds.append(time.perf_counter() - started)
         return statistics.median(seconds[1:])
 
-    def film_rate(self, with_start: bool) -> float:
+    def film_rate(self, with_start):
         """Start-up, which is mostly the driver's, is taken off by timing a film of one frame."""
         frames = 10 if self.software else 300
         one, many = (statistics.median(self.film_seconds(count) for _ in range(3)) for count in (1, frames))
         return frames / many if with_start else (frames - 1) / (many - one)
 
-    def film_seconds(self, frames: int) -> float:
+    def film_seconds(self, frames):
         flags = f"{VIEW} --size 1920x1080 --frames {frames} --sweep azimuth=0:30 -o -".split()
         started = time.perf_counter()
         subprocess.run(
@@ -92,7 +91,7 @@ class Bench:
         )
         return time.perf_counter() - started
 
-    def longest_frame_in_a_swap(self) -> float:
+    def longest_frame_in_a_swap(self):
         sky = self.folder / "4k.hdr"
         texels = random.Random(1).randbytes(4096 * 2048)
         pixels = bytearray(b"\x80" * 4 * len(texels))
@@ -100,19 +99,18 @@ class Bench:
         sky.write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2048 +X 4096\n" + pixels)
         return self.figure(f"--demo planets --size 1920x1080 --swap {sky}", "swap_longest_frame_ms")
 
-    def pixels_written(self) -> float:
+    def pixels_written(self):
         return (
             math.prod(map(int, self.size.split("x")))
             / self.figure(f"{self.view} --channels redshift", "fill_ms")
             * 1e3
         )
 
-    def times_gyoto(self) -> float | None:
+    def times_gyoto(self):
         return self.rays() / gyoto_rays_per_second() if shutil.which("gyoto") else None
 
 
-Measure = Callable[[Bench], float | None]
-ROWS: list[tuple[str, str, Measure]] = [
+ROWS = [
     ("geometry alone", "M rays/s", lambda b: b.rays() / 1e6),
     ("only writing its pixels", "M pixels/s", lambda b: b.pixels_written() / 1e6),
     (
@@ -149,11 +147,11 @@ ROWS: list[tuple[str, str, Measure]] = [
 ]
 
 
-def cell(value: float | None) -> str:
+def cell(value):
     return "-" if value is None else f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def main() -> None:
+def main():
     with tempfile.TemporaryDirectory() as folder:
         benches = [Bench(backend, Path(folder)) for backend in ("gl", "vk")]
         print(f"gl: {benches[0].device}\nvk: {benches[1].device}\nsize: {benches[0].size}, unless named\n")

@@ -13,13 +13,13 @@ GYOTO_SIDE = 128
 ORBIT_SECONDS = 6
 
 
-def gyoto_scenery(side: int) -> str:
+def gyoto_scenery(side):
     """The benchmark's view, with lengths in M and GYOTO's own conventions for angles. The integrator is its default."""
     screen = {"Resolution": side, "AngleKind": "Rectilinear", "ObserverKind": "ZAMO"}
     angles = {"Inclination": 180 - 75, "PALN": 180, "Argument": -90, "FieldOfView": 40}
     disk = {"InnerRadius": 2.320883, "OuterRadius": 20, "RMax": 50, "OpticallyThick": ""}
 
-    def tags(values: dict[str, object] | dict[str, int], attributes: str = "") -> str:
+    def tags(values, attributes=""):
         return "".join(f"<{name}{attributes}>{value}</{name}>" for name, value in values.items())
 
     place = tags({"Distance": 40}, ' unit="geometrical"') + tags(angles, ' unit="degree"')
@@ -31,7 +31,7 @@ def gyoto_scenery(side: int) -> str:
 
 
 @functools.cache
-def gyoto_rays_per_second() -> float:
+def gyoto_rays_per_second():
     """On every core, less the time that it takes to start."""
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
@@ -43,7 +43,7 @@ def gyoto_rays_per_second() -> float:
     return GYOTO_SIDE**2 / (seconds[1] - seconds[0])
 
 
-def orbiting_frames_per_second(command: list[str], folder: Path) -> float | None:
+def orbiting_frames_per_second(command, folder):
     """Holds a key down in a window under Xvfb, and counts the frames in the second half of that time."""
     if not (shutil.which("xvfb-run") and shutil.which("xdotool")):
         return None

@@ -1,16 +1,17 @@
-from pathlib import Path
-
 import pytest
-from harness import BACKENDS, Isco
+from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
+
+
+def pytest_generate_tests(metafunc):
+    if "isco" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("no_gpu"):
+        metafunc.parametrize("isco", BACKENDS, indirect=True)
 
 
 @pytest.fixture
-def isco(tmp_path: Path) -> Isco:
-    """For a test that no backend bears on."""
-    return Isco(tmp_path, ["--backend", BACKENDS[0]])
-
-
-@pytest.fixture(params=BACKENDS)
-def each(request: pytest.FixtureRequest, tmp_path: Path) -> Isco:
-    """Runs the test once on each backend."""
-    return Isco(tmp_path, ["--backend", request.param])
+def isco(request, tmp_path, monkeypatch):
+    """A test runs once on each backend. One marked no_gpu runs once, and finds no driver."""
+    if hasattr(request, "param"):
+        return Isco(tmp_path, ["--backend", request.param])
+    for name, value in (NO_OPENGL | NO_VULKAN).items():
+        monkeypatch.setitem(HEADLESS, name, value)
+    return Isco(tmp_path)

@@ -12,13 +12,9 @@ everything between has G = c = M = 1.
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Channels = dict[str, Array]
 
 SKY, HOLE, DISK, SPHERE = range(4)
 IN_FLIGHT = -1
@@ -64,23 +60,23 @@ class View:
     disk: bool = True
     spheres: tuple[tuple[float, float, float, float], ...] = ()  # x, y, z, radius
 
-    def flags(self) -> list[str]:
+    def flags(self):
         """isco's flags for everything but the spheres, which only a scene file can give."""
         flags = ["--size", f"{self.width}x{self.height}", "--disk", "on" if self.disk else "off"]
         for name in "spin distance inclination azimuth yaw pitch fov inner outer temperature".split():
             flags += [f"--{name}", str(getattr(self, name))]
         return flags
 
-    def scene(self) -> str:
+    def scene(self):
         """The spheres, as the text of a scene file."""
         return "".join(f"sphere {x} {y} {z} {radius} chalk\n" for x, y, z, radius in self.spheres)
 
 
-def horizon_radius(a: float) -> float:
+def horizon_radius(a):
     return 1 + math.sqrt(1 - a * a)
 
 
-def isco_radius(a: float) -> float:
+def isco_radius(a):
     """Bisects for where circular orbits turn stable."""
     unstable, stable = horizon_radius(a), 9.0
     for _ in range(60):
@@ -92,7 +88,7 @@ def isco_radius(a: float) -> float:
     return stable
 
 
-def circular_orbit(a: float, r: Array) -> tuple[Array, Array, Array]:
+def circular_orbit(a, r):
     """Ω, uᵗ and u_φ of the equatorial orbit toward +φ."""
     omega = 1 / (r**1.5 + a)
     g_tt, g_tphi, g_phiphi = 2 / r - 1, -2 * a / r, r * r + a * a + 2 * a * a / r
@@ -100,21 +96,21 @@ def circular_orbit(a: float, r: Array) -> tuple[Array, Array, Array]:
     return omega, u_t, u_t * (g_tphi + omega * g_phiphi)
 
 
-def disk_flux(a: float, r: Array) -> Array:
+def disk_flux(a, r):
     """Page and Thorne's −Ω′ / (r (E − ΩL)²) ∫ (E − ΩL) L′ dr from the ISCO, where E − ΩL = 1/uᵗ."""
     tiny = 1e-30  # an imaginary step differentiates with no cancellation
-    nodes, weights = np.polynomial.legendre.leggauss(96)  # type: ignore[no-untyped-call]
+    nodes, weights = np.polynomial.legendre.leggauss(96)
     isco = isco_radius(a)
     log_span = np.log(r / isco)
     radii = isco * np.exp(np.outer(log_span, (nodes + 1) / 2))
     _, u_t, momentum = circular_orbit(a, radii + tiny * 1j)
     integral = (momentum.imag / tiny / u_t.real * radii) @ weights * log_span / 2
     omega, u_t, _ = circular_orbit(a, r + tiny * 1j)
-    flux: Array = -omega.imag / tiny * u_t.real**2 / r * integral
+    flux = -omega.imag / tiny * u_t.real**2 / r * integral
     return np.maximum(flux, np.zeros_like(flux))
 
 
-def peak_flux(a: float) -> float:
+def peak_flux(a):
     radii = isco_radius(a) * np.linspace(1, 3, 41)
     for _ in range(4):
         best = int(np.argmax(disk_flux(a, radii)))
@@ -122,18 +118,17 @@ def peak_flux(a: float) -> float:
     return float(disk_flux(a, radii).max())
 
 
-def sin_cos(degrees: float) -> tuple[float, float]:
+def sin_cos(degrees):
     """Exact at right angles, so that a camera at 90 is in the disk's plane and not just above it."""
     sine, cosine = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
     return (round(sine), round(cosine)) if degrees % 90 == 0 else (sine, cosine)
 
 
-def length(vectors: Array) -> Array:
-    lengths: Array = np.sqrt((vectors * vectors).sum(axis=0))
-    return lengths
+def length(vectors):
+    return np.sqrt((vectors * vectors).sum(axis=0))
 
 
-def pixel_directions(view: View, nudge: float) -> Array:
+def pixel_directions(view, nudge):
     """Unit vectors as (right, up, inward) of the camera before it turns."""
     rows, columns = np.indices((view.height, view.width)).reshape(2, -1)
     pixel = 2 * math.tan(math.radians(view.fov / 2)) / view.height
@@ -148,7 +143,7 @@ def pixel_directions(view: View, nudge: float) -> Array:
     return directions
 
 
-def arriving_photons(view: View, directions: Array) -> Array:
+def arriving_photons(view, directions):
     """The states of photons that reach the camera from these directions, with unit energy in its frame."""
     a, r = view.spin, view.distance * R_S
     sin_theta, cos_theta = sin_cos(view.inclination)
@@ -170,7 +165,7 @@ def arriving_photons(view: View, directions: Array) -> Array:
     return state
 
 
-def hamilton(a: float, state: Array) -> Array:
+def hamilton(a, state):
     """The state's rate of change along the affine parameter."""
     r, p_r, _, energy, n_x, n_y, n_z, j_x, j_y, j_z = state
     sigma, delta = r * r + (a * n_z) ** 2, r * r - 2 * r + a * a
@@ -200,7 +195,7 @@ def hamilton(a: float, state: Array) -> Array:
     return rates
 
 
-def step_back(a: float, state: Array, rate: Array, step: Array) -> tuple[Array, Array, Array]:
+def step_back(a, state, rate, step):
     """The state one step into the past, its rate, and the step's error in tolerances."""
     rates = [rate]
     for weights in STAGES:
@@ -210,37 +205,33 @@ def step_back(a: float, state: Array, rate: Array, step: Array) -> tuple[Array, 
     return earlier, rates[-1], np.max(np.abs(error) / (1 + np.abs(state)), axis=0) / STEP_TOLERANCE
 
 
-def equator_crossing(a: float, state: Array, rate: Array, step: Array) -> Array:
+def equator_crossing(a, state, rate, step):
     """Newton's method for the state at n_z = 0, from a guess at the step that leads there."""
     for _ in range(2):
         near, near_rate, _error = step_back(a, state, rate, step)
         correction = near[N_Z] / near_rate[N_Z]
         step = step + correction
-    crossing: Array = near - correction * near_rate
-    return crossing
+    return near - correction * near_rate
 
 
-def velocity(state: Array, rate: Array) -> Array:
-    result: Array = rate[R] * state[N] + state[R] * rate[N]
-    return result
+def velocity(state, rate):
+    return rate[R] * state[N] + state[R] * rate[N]
 
 
-def sphere_gaps(spheres: Array, state: Array) -> Array:
+def sphere_gaps(spheres, state):
     """Each ray's distance (a column) to each sphere's surface (a row); negative inside."""
     offsets = (state[R] * state[N])[:, None, :] - spheres[:3, :, None]
-    gaps: Array = length(offsets) - spheres[3, :, None]
-    return gaps
+    return length(offsets) - spheres[3, :, None]
 
 
-def longest_step(spheres: Array, state: Array, rate: Array) -> Array:
+def longest_step(spheres, state, rate):
     """Keeps a step from jumping the hole or a sphere, which its error estimate cannot see."""
     grazing_chords = np.sqrt(8 * GRAZE_DEPTH * spheres[3, :, None])
     to_spheres = np.min(0.8 * np.abs(sphere_gaps(spheres, state)) + grazing_chords, axis=0, initial=np.inf)
-    step: Array = np.minimum(to_spheres, state[R] / 2) / length(velocity(state, rate))
-    return step
+    return np.minimum(to_spheres, state[R] / 2) / length(velocity(state, rate))
 
 
-def follow(view: View, photons: Array) -> tuple[Array, Array, Array]:
+def follow(view, photons):
     """Follows photons back to their sources: what each hit, its state there, and its equator crossings."""
     a = view.spin
     spheres = R_S * np.array(view.spheres, dtype=float).reshape(-1, 4).T
@@ -282,7 +273,7 @@ def follow(view: View, photons: Array) -> tuple[Array, Array, Array]:
     raise RuntimeError(f"rays are still in flight after {MAX_STEPS} steps: {view}")
 
 
-def trace_nudges(view: View, nudges: tuple[float, ...]) -> list[Channels]:
+def trace_nudges(view, nudges):
     """The view's channels at each nudge; one batch costs far less than a trace for each."""
     a = view.spin
     photons = arriving_photons(view, np.hstack([pixel_directions(view, nudge) for nudge in nudges]))
@@ -293,7 +284,7 @@ def trace_nudges(view: View, nudges: tuple[float, ...]) -> list[Channels]:
     escaped = sources[:, hits == SKY]
     x, y, z = -velocity(escaped, hamilton(a, escaped))
 
-    def only(hit: int, values: Array) -> Array:
+    def only(hit, values):
         channel = np.full(len(hits), np.nan)
         channel[hits == hit] = values
         return channel
@@ -313,22 +304,21 @@ def trace_nudges(view: View, nudges: tuple[float, ...]) -> list[Channels]:
     return [{name: grid[index] for name, grid in grids.items()} for index in range(len(nudges))]
 
 
-def trace(view: View, nudge: float = 0.0) -> Channels:
+def trace(view, nudge=0.0):
     """A height × width grid for each channel, with each ray's offset from the hole scaled by 1 + nudge."""
     return trace_nudges(view, (nudge,))[0]
 
 
-def sky_separation(one: Channels, other: Channels) -> Array:
+def sky_separation(one, other):
     """The angle between two sets of sky directions, in radians."""
     theta, other_theta = np.radians(one["sky_theta"]), np.radians(other["sky_theta"])
     turn = np.radians(one["sky_phi"] - other["sky_phi"])
     haversine = np.sin((theta - other_theta) / 2) ** 2
     haversine += np.sin(theta) * np.sin(other_theta) * np.sin(turn / 2) ** 2
-    angle: Array = 2 * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
-    return angle
+    return 2 * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
 
 
-def trace_with_slack(view: View) -> tuple[Channels, Array]:
+def trace_with_slack(view):
     """trace(view) and slack(view), from one batch."""
     exact, *neighbours = trace_nudges(view, (0, -SLACK_NUDGE, SLACK_NUDGE))
     movement = np.zeros((view.height, view.width))
@@ -341,7 +331,7 @@ def trace_with_slack(view: View) -> tuple[Channels, Array]:
     return exact, np.where(edge, np.nan, movement)
 
 
-def slack(view: View) -> Array:
+def slack(view):
     """How far a nudge of 1e-5 either way moves each pixel's answer; NaN where it changes the hit or order.
 
     On the disk it is the larger relative change of radius and redshift, on the sky radians, elsewhere 0.

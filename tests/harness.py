@@ -1,33 +1,33 @@
 """Runs isco as a user would, and reads back what it wrote."""
 
 import os
+import re
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
-Array = NDArray[Any]
-Word = str | int | float | Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("ISCO", ROOT / "isco")).resolve()
 BACKENDS = os.environ.get("ISCO_BACKENDS", "gl vk").split()
 HEADLESS = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+NO_VULKAN = {"VK_ICD_FILENAMES": "missing.json", "VK_DRIVER_FILES": "missing.json"}
+NO_OPENGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}
 
 
-def words(arguments: tuple[Word, ...]) -> list[str]:
-    """A string that starts with a dash is split at its spaces; anything else is one word."""
+def words(arguments):
+    """A string that starts with a dash is split at its spaces, unless it is --name=value; all else is one word."""
     split = [
-        each.split() if isinstance(each, str) and each.startswith("-") else [str(each)] for each in arguments
+        each.split() if isinstance(each, str) and re.match(r"-(?![\w-]*=)", each) else [str(each)]
+        for each in arguments
     ]
     return [word for each in split for word in each]
 
 
-def read_png(path: Path) -> Array:
+def read_png(path):
     with Image.open(path) as image:
         return np.asarray(image).astype(float)
 
@@ -39,12 +39,10 @@ class Isco:
     folder: Path
     flags: list[str] = field(default_factory=list)
 
-    def command(self, *arguments: Word) -> list[str]:
+    def command(self, *arguments):
         return [str(BINARY), *self.flags, *words(arguments)]
 
-    def run(
-        self, *arguments: Word, status: int = 0, **environment: str
-    ) -> "subprocess.CompletedProcess[bytes]":
+    def run(self, *arguments, status=0, **environment):
         result = subprocess.run(
             self.command(*arguments),
             cwd=self.folder,
@@ -55,25 +53,25 @@ class Isco:
         assert result.returncode == status, result.stderr.decode(errors="replace")
         return result
 
-    def error(self, *arguments: Word, status: int, **environment: str) -> str:
+    def error(self, *arguments, status, **environment):
         """The one line that a failure prints."""
         lines = self.run(*arguments, status=status, **environment).stderr.decode().splitlines()
         assert len(lines) == 1, lines
         return lines[0]
 
-    def write(self, name: str, text: str) -> Path:
+    def write(self, name, text):
         path = self.folder / name
         path.write_text(text)
         return path
 
-    def picture(self, *arguments: Word) -> Array:
+    def picture(self, *arguments):
         """The finished picture, from 0 to 255."""
         self.run(*arguments, "-o picture.png")
         return read_png(self.folder / "picture.png")
 
-    def radiance(self, *arguments: Word) -> Array:
+    def radiance(self, *arguments):
         return self.channels("color", *arguments)["color"]
 
-    def channels(self, names: str, *arguments: Word) -> dict[str, Array]:
+    def channels(self, names, *arguments):
         self.run(*arguments, "--channels", names, "-o data.npy")
         return {name: np.load(self.folder / f"data_{name}.npy").astype(float) for name in names.split(",")}

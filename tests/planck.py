@@ -1,7 +1,7 @@
 """Black bodies, from tabulated matching functions where the renderer uses a fit."""
 
 import numpy as np
-from harness import Array
+
 
 # The CIE 1931 2° matching functions, from 380 to 740 nm in steps of 20.
 MATCHING = np.array(
@@ -14,14 +14,12 @@ MATCHING = np.array(
 RGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
-def planck_xyz(kelvin: Array) -> Array:
+def planck_xyz(kelvin):
     nanometres = np.arange(380, 741, 20.0)
-    xyz: Array = (nanometres**-5 / np.expm1(1.438777e7 / np.outer(kelvin, nanometres))) @ MATCHING.T
-    return xyz
+    return (nanometres**-5 / np.expm1(1.438777e7 / np.outer(kelvin, nanometres))) @ MATCHING.T
 
 
-def tint(kelvin: float) -> Array:
+def tint(kelvin):
     """Its Rec. 709 radiance, over that of a body at 6500 K."""
     body, white = planck_xyz(np.array([kelvin, 6500])) @ np.linalg.inv(RGB_TO_XYZ).T
-    ratio: Array = body / white
-    return ratio
+    return body / white

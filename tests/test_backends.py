@@ -1,6 +1,5 @@
 """OpenGL and Vulkan draw the same pictures, and neither's checks have anything to say."""
 
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +20,7 @@ SHOTS = {
 
 
 @pytest.mark.parametrize("name", SHOTS)
-def test_the_backends_agree_and_are_clean(tmp_path: Path, name: str) -> None:
+def test_the_backends_agree_and_are_clean(tmp_path, name):
     pictures = []
     for backend in BACKENDS:
         result = Isco(tmp_path).run(

@@ -6,52 +6,56 @@ import shlex
 
 import numpy as np
 import pytest
-from harness import BACKENDS, Isco, read_png
+from harness import BACKENDS, NO_OPENGL, NO_VULKAN, Isco, read_png
 from interface import VIEW, files_in, named_in_help, printed, settings_in, spheres_in, write_sky
 from PIL import Image
 
-NO_VULKAN = {"VK_ICD_FILENAMES": "missing.json", "VK_DRIVER_FILES": "missing.json"}
-NO_OPENGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}
 needs_vulkan = pytest.mark.skipif("vk" not in BACKENDS, reason="built without Vulkan")
 
 
-def report(isco: Isco, flags: str) -> dict[str, str]:
+def report(isco, flags):
     return dict(line.split(" ", 1) for line in isco.run(VIEW, flags).stdout.decode().splitlines())
 
 
-def test_help_and_version(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_help_and_version(isco):
     text = isco.run("--help").stdout
     assert text.startswith(b"usage: isco [options] [scene-file]\n")
     assert isco.run("-h").stdout == text
     assert re.fullmatch(rb"isco \d+\.\d+\S*\n", isco.run("--version").stdout)
 
 
-def test_help_gives_every_setting_its_true_default(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_help_gives_every_setting_its_true_default(isco):
     text = isco.run("--help").stdout.decode()
     defaults = dict(re.findall(r"^  --(\S+) .*\n .*; default (.*)$", text, re.MULTILINE))
     assert defaults == settings_in(printed(Isco(isco.folder)))
 
 
 @pytest.mark.parametrize("line", ["--spin 0.3 a.scene", "a.scene --spin 0.3", "--spin 0 a.scene --spin=0.3"])
-def test_the_last_flag_beats_the_scene_file_wherever_it_stands(isco: Isco, line: str) -> None:
+@pytest.mark.no_gpu
+def test_the_last_flag_beats_the_scene_file_wherever_it_stands(isco, line):
     isco.write("a.scene", "spin 0.1\nfov 51\n")
     assert settings_in(printed(isco, *line.split())) == settings_in(printed(isco, "--spin 0.3 --fov 51"))
 
 
-def test_a_scene_file_beats_a_demo(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_scene_file_beats_a_demo(isco):
     demo = printed(isco, "--demo materials")
     scene = printed(isco, isco.write("a.scene", "fov 51\n"), "--demo materials")
     assert settings_in(scene) == settings_in(demo) | {"fov": "51"}
     assert len(spheres_in(scene)) == 100
 
 
-def test_a_setting_beats_a_preset_wherever_it_stands(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_setting_beats_a_preset_wherever_it_stands(isco):
     expected = settings_in(printed(isco, "--preset mono")) | {"saturation": "0.7"}
     assert settings_in(printed(isco, "--saturation 0.7 --preset mono")) == expected
     assert settings_in(printed(isco, "--preset mono --saturation 0.7")) == expected
 
 
-def test_a_negative_value_is_not_a_flag_nor_is_a_name_after_two_dashes(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_negative_value_is_not_a_flag_nor_is_a_name_after_two_dashes(isco):
     isco.write("-odd.scene", "fov 51\n")
     settings = settings_in(isco.run("--print --spin -0.5 -- -odd.scene").stdout.decode())
     assert (settings["spin"], settings["fov"]) == ("-0.5", "51")
@@ -100,7 +104,8 @@ def test_a_negative_value_is_not_a_flag_nor_is_a_name_after_two_dashes(isco: Isc
         ("--spin '1\n\x1b[2J'", r"--spin.*'1\?\?\[2J'"),
     ],
 )
-def test_bad_usage(isco: Isco, line: str, cause: str) -> None:
+@pytest.mark.no_gpu
+def test_bad_usage(isco, line, cause):
     assert re.match(f"isco: .*{cause}", isco.error(*shlex.split(line), status=2))
     assert files_in(isco.folder) == []
 
@@ -119,22 +124,22 @@ def test_bad_usage(isco: Isco, line: str, cause: str) -> None:
         ("--disk off --profile x.csv", "no disk"),
     ],
 )
-def test_failure_names_its_cause_and_writes_nothing(isco: Isco, flags: str, culprit: str) -> None:
+def test_failure_names_its_cause_and_writes_nothing(isco, flags, culprit):
     assert culprit in isco.error(VIEW, flags, status=1)
     assert files_in(isco.folder) == []
 
 
-def test_a_missing_display_points_to_files(each: Isco) -> None:
-    assert "-o" in each.error(status=1)
+def test_a_missing_display_points_to_files(isco):
+    assert "-o" in isco.error(status=1)
 
 
-def test_a_named_backend_works_or_fails(each: Isco) -> None:
-    api, missing = ("Vulkan", NO_VULKAN) if "vk" in each.flags else ("OpenGL", NO_OPENGL)
-    assert f"cannot start {api}" in each.error(VIEW, "-o x.png", status=1, **missing)
+def test_a_named_backend_works_or_fails(isco):
+    api, missing = ("Vulkan", NO_VULKAN) if "vk" in isco.flags else ("OpenGL", NO_OPENGL)
+    assert f"cannot start {api}" in isco.error(VIEW, "-o x.png", status=1, **missing)
 
 
 @needs_vulkan
-def test_vulkan_falls_back_to_opengl_with_a_notice(isco: Isco) -> None:
+def test_vulkan_falls_back_to_opengl_with_a_notice(isco):
     scene = isco.write("a.scene", "backend vk\n")
     result = Isco(isco.folder).run(scene, VIEW, "--channels hit --bench 1", status=0, **NO_VULKAN)
     assert re.fullmatch(rb"isco: .*Vulkan.*using OpenGL\n", result.stderr)
@@ -142,39 +147,39 @@ def test_vulkan_falls_back_to_opengl_with_a_notice(isco: Isco) -> None:
 
 
 @needs_vulkan
-def test_with_no_driver_one_line_names_both(isco: Isco) -> None:
+def test_with_no_driver_one_line_names_both(isco):
     scene = isco.write("a.scene", "backend vk\n")
     line = Isco(isco.folder).error(scene, "-o x.png", status=1, **NO_VULKAN, **NO_OPENGL)
     assert "Vulkan" in line and "OpenGL" in line
 
 
-def test_a_listed_device_is_picked_by_number_or_name(each: Isco) -> None:
-    listed = each.run("--list-devices").stdout.decode()
-    name = re.findall(rf"^{each.flags[1]} 0 (.+)$", listed, re.MULTILINE)[0]
+def test_a_listed_device_is_picked_by_number_or_name(isco):
+    listed = isco.run("--list-devices").stdout.decode()
+    name = re.findall(rf"^{isco.flags[1]} 0 (.+)$", listed, re.MULTILINE)[0]
     for wanted in ("0", name.split()[0].upper()):
-        assert report(each, f"--device {wanted} --channels hit --bench 1")["device"] == name
+        assert report(isco, f"--device {wanted} --channels hit --bench 1")["device"] == name
 
 
 @pytest.mark.parametrize("flags, rays", [("--samples 4 --env sky.png", 4), ("--channels hit,redshift", 2)])
-def test_bench_counts_the_rays_of_a_frame(each: Isco, flags: str, rays: int) -> None:
-    write_sky(each.folder / "sky.png")
-    figures = report(each, f"{flags} --bench 3")
+def test_bench_counts_the_rays_of_a_frame(isco, flags, rays):
+    write_sky(isco.folder / "sky.png")
+    figures = report(isco, f"{flags} --bench 3")
     rays_a_frame = float(figures["rays_per_s"]) * float(figures["frame_ms"]) / 1000
     assert rays_a_frame == pytest.approx(32 * 18 * rays, rel=0.02)
-    assert (figures["backend"], figures["size"], figures["frames"]) == (each.flags[1], "32x18", "3")
-    assert files_in(each.folder) == ["sky.png"]
+    assert (figures["backend"], figures["size"], figures["frames"]) == (isco.flags[1], "32x18", "3")
+    assert files_in(isco.folder) == ["sky.png"]
 
 
-def test_trace_holds_each_frame_and_its_passes(each: Isco) -> None:
-    each.run(VIEW, "--channels hit --frames 3 --trace trace.json -o x.npy")
-    events = json.loads((each.folder / "trace.json").read_text())["traceEvents"]
+def test_trace_holds_each_frame_and_its_passes(isco):
+    isco.run(VIEW, "--channels hit --frames 3 --trace trace.json -o x.npy")
+    events = json.loads((isco.folder / "trace.json").read_text())["traceEvents"]
     tracks = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
     spans = [(tracks[event["tid"]], event["name"]) for event in events if event["ph"] == "X"]
     assert spans.count(("CPU", "frame")) == spans.count(("GPU", "channel")) == 3
     assert all(event["dur"] >= 0 for event in events if event["ph"] == "X")
 
 
-def test_compare_measures_the_difference_and_shows_where(isco: Isco) -> None:
+def test_compare_measures_the_difference_and_shows_where(isco):
     isco.flags += ["--env", str(write_sky(isco.folder / "sky.png"))]
     picture = isco.picture(VIEW).astype(np.uint8)
     assert float(report(isco, "--size 5x5 --compare picture.png --tolerance 0")["rms"]) == 0
@@ -188,45 +193,48 @@ def test_compare_measures_the_difference_and_shows_where(isco: Isco) -> None:
     assert np.argwhere(read_png(isco.folder / "picture_diff.png").any(axis=2)).tolist() == [[3, 7]]
 
 
-def test_compare_refuses_what_is_not_a_png(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_compare_refuses_what_is_not_a_png(isco):
     assert "not a PNG" in isco.error("--compare", isco.write("a.png", "text"), status=1)
 
 
-def test_every_demo_loads(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_every_demo_loads(isco):
     scenes = {name: printed(isco, "--demo", name) for name in named_in_help(isco, "demos")}
     assert "materials" in scenes
     assert len({printed(isco), *scenes.values()}) == len(scenes) + 1
 
 
 @pytest.mark.parametrize("width, height", [(1, 1), (16384, 1), (1, 16384)])
-def test_the_extreme_sizes_render(each: Isco, width: int, height: int) -> None:
-    picture = each.picture(VIEW, f"--size {width}x{height} --env", write_sky(each.folder / "sky.png"))
+def test_the_extreme_sizes_render(isco, width, height):
+    picture = isco.picture(VIEW, f"--size {width}x{height} --env", write_sky(isco.folder / "sky.png"))
     assert picture.shape == (height, width, 3)
     assert width * height == 1 or picture.std() > 1
 
 
-def test_what_the_device_cannot_hold_is_refused_with_what_it_can(each: Isco) -> None:
-    if "llvmpipe" not in report(each, "--channels hit --bench 1")["device"]:
+def test_what_the_device_cannot_hold_is_refused_with_what_it_can(isco):
+    if "llvmpipe" not in report(isco, "--channels hit --bench 1")["device"]:
         pytest.skip("a GPU may hold the largest picture")
-    line = each.error(VIEW, "--size 16384x16384 -o x.png", status=1)
+    line = isco.error(VIEW, "--size 16384x16384 -o x.png", status=1)
     assert re.search(r"cannot hold a 16384x16384 .* is (\d+)x\1$", line)
-    assert files_in(each.folder) == []
+    assert files_in(isco.folder) == []
 
 
-def test_camera_flags_win_over_a_scene_saved_in_the_editor(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_camera_flags_win_over_a_scene_saved_in_the_editor(isco):
     saved = isco.write("edited.scene", "workspace editor\n")
     assert b"workspace editor" in isco.run(saved, "--print").stdout
     for flags in "--view lens", "--inclination 20":
         assert b"workspace simulation" in isco.run(saved, flags, "--print").stdout
 
 
-def test_a_sky_that_failed_once_fails_again_and_keeps_the_old_file(isco: Isco) -> None:
+def test_a_sky_that_failed_once_fails_again_and_keeps_the_old_file(isco):
     old = isco.write("x.png", "old")
     isco.run("--size 8x8 --env missing.hdr --keys p -o x.png", status=1)
     assert old.read_text() == "old"
 
 
-def test_compare_allows_for_a_colour_bar_and_leaves_the_size_alone(isco: Isco) -> None:
+def test_compare_allows_for_a_colour_bar_and_leaves_the_size_alone(isco):
     flags = "--channels redshift --colorbar on"
     isco.run(flags, "--size 64x36 -o bar.png")
     report = isco.run(flags, "--size 8x4 --compare bar_redshift.png -o small.csv").stdout
@@ -234,10 +242,11 @@ def test_compare_allows_for_a_colour_bar_and_leaves_the_size_alone(isco: Isco) -
     assert len((isco.folder / "small_redshift.csv").read_text().splitlines()) == 4
 
 
-def test_a_sweep_is_checked_at_its_own_values(isco: Isco) -> None:
+def test_a_sweep_is_checked_at_its_own_values(isco):
     isco.run("--size 2x2 --spin 0 --distance 0.7 --frames 2 --sweep spin=0.99:0.998 --channels hit -o s.csv")
     assert (isco.folder / "s_hit_0001.csv").exists()
 
 
-def test_only_colour_is_timed_at_rest(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_only_colour_is_timed_at_rest(isco):
     assert "--at-rest" in isco.error("--bench 1 --at-rest --channels redshift", status=2)

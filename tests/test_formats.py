@@ -1,39 +1,37 @@
 """Each file format in its usual reader, and the colour maps of data PNGs."""
 
-from collections.abc import Callable
-from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 import pytest
 from astropy.io import fits
 from astropy.wcs import WCS
-from harness import Array, Isco, read_png
+from harness import Isco, read_png
 from interface import VIEW, files_in, named_in_help, printed, settings_in, write_sky
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def read_csv(path: Path) -> Array:
+def read_csv(path):
     grid = np.loadtxt(path, delimiter=",", dtype=np.float32)
     return grid.reshape(len(grid), -1, 3) if "color" in path.name else grid
 
 
-def read_pfm(path: Path) -> Array:
+def read_pfm(path):
     kind, size, scale, data = path.read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
     shape = {b"PF": (height, width, 3), b"Pf": (height, width)}[kind]
     return np.frombuffer(data, "<f4" if float(scale) < 0 else ">f4").reshape(shape)[::-1]
 
 
-def read_fits(path: Path) -> Array:
+def read_fits(path):
     with fits.open(path, memmap=False) as file:
         file.verify("exception")
-        data: Array = file[0].data
+        data = file[0].data
     return (np.moveaxis(data, 0, -1) if data.ndim == 3 else data)[::-1]
 
 
-def read_hdr(path: Path) -> Array:
+def read_hdr(path):
     header, _, rest = path.read_bytes().partition(b"\n\n")
     size, _, rest = rest.partition(b"\n")
     down, height, across, width = size.split()
@@ -48,20 +46,20 @@ def read_hdr(path: Path) -> Array:
     return np.asarray(rgbe[..., :3] * 2.0 ** (rgbe[..., 3:] - 136))
 
 
-READERS: dict[str, Callable[[Path], Array]] = {"csv": read_csv, "pfm": read_pfm, "fits": read_fits}
+READERS = {"csv": read_csv, "pfm": read_pfm, "fits": read_fits}
 
 
 @pytest.fixture
-def viewer(isco: Isco) -> Isco:
+def viewer(isco):
     return Isco(isco.folder, [*isco.flags, *VIEW.split(), "--env", str(write_sky(isco.folder / "sky.png"))])
 
 
-def mapped(isco: Isco, channel: str, *flags: str) -> Array:
+def mapped(isco, channel, *flags):
     isco.run(*flags, f"--channels {channel} -o map.png")
     return read_png(isco.folder / f"map_{channel}.png")
 
 
-def test_npy_is_upright(viewer: Isco) -> None:
+def test_npy_is_upright(viewer):
     viewer.run(viewer.write("a.scene", "sphere 0 9 4 2 gold\n"), "--inclination 90 --channels hit -o x.npy")
     hit = np.load(viewer.folder / "x_hit.npy")
     assert (hit.dtype, hit.shape) == (np.float32, (18, 32))
@@ -70,7 +68,8 @@ def test_npy_is_upright(viewer: Isco) -> None:
 
 
 @pytest.mark.parametrize("extension", READERS)
-def test_a_float_format_holds_exactly_what_npy_does(viewer: Isco, extension: str) -> None:
+@pytest.mark.quick
+def test_a_float_format_holds_exactly_what_npy_does(viewer, extension):
     expected = viewer.channels("color,redshift")
     assert 0 < np.isnan(expected["redshift"]).mean() < 1
     viewer.run(f"--channels color,redshift -o x.{extension}")
@@ -78,13 +77,13 @@ def test_a_float_format_holds_exactly_what_npy_does(viewer: Isco, extension: str
         np.testing.assert_array_equal(READERS[extension](viewer.folder / f"x_{channel}.{extension}"), values)
 
 
-def test_hdr_holds_the_radiance_to_eight_bits(viewer: Isco) -> None:
+def test_hdr_holds_the_radiance_to_eight_bits(viewer):
     radiance = viewer.radiance()
     viewer.run("-o x.hdr")
     assert np.all(abs(read_hdr(viewer.folder / "x.hdr") - radiance) <= radiance.max(2, keepdims=True) / 128)
 
 
-def test_png_and_ppm_are_the_radiance_in_srgb(viewer: Isco) -> None:
+def test_png_and_ppm_are_the_radiance_in_srgb(viewer):
     viewer.flags += "--fx none --tonemap none --exposure 0".split()
     linear = viewer.radiance().clip(0, 1)
     srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
@@ -94,7 +93,7 @@ def test_png_and_ppm_are_the_radiance_in_srgb(viewer: Isco) -> None:
     assert np.array_equal(read_png(viewer.folder / "x.PPM"), picture)
 
 
-def test_all_channels_go_beside_the_path(viewer: Isco) -> None:
+def test_all_channels_go_beside_the_path(viewer):
     (viewer.folder / "out").mkdir()
     viewer.run("--channels all -o out/a.b.csv")
     names = named_in_help(viewer, "channels")
@@ -102,7 +101,8 @@ def test_all_channels_go_beside_the_path(viewer: Isco) -> None:
     assert "nan" in (viewer.folder / "out/a.b_radius.csv").read_text().split(",")
 
 
-def test_a_fits_header_holds_the_scene_and_its_units(viewer: Isco) -> None:
+@pytest.mark.quick
+def test_a_fits_header_holds_the_scene_and_its_units(viewer):
     lut = "it's 100% & été " * 8 + ".cube"
     flags = (viewer.write("a.scene", "sphere 0 9 4 2 gold\n"), "--mass 10 --lut", lut)
     viewer.run(*flags, "--channels radius -o x.fits")
@@ -115,14 +115,14 @@ def test_a_fits_header_holds_the_scene_and_its_units(viewer: Isco) -> None:
     assert (header["RS_M"], header["RS_S"]) == pytest.approx((29532.5, 9.85098e-5), rel=1e-5)
 
 
-def test_fits_axes_give_the_field_of_view(viewer: Isco) -> None:
+def test_fits_axes_give_the_field_of_view(viewer):
     viewer.run("--channels radius -o x.fits")
     axes = WCS(fits.getheader(viewer.folder / "x_radius.fits"))
     assert axes.wcs_pix2world(15.5, 17.5, 0)[1] == pytest.approx(20)
     assert axes.wcs_pix2world(24.5, 8.5, 0)[0] == pytest.approx(20)
 
 
-def test_a_data_png_is_transparent_where_there_is_no_value_and_rises_in_lightness(viewer: Isco) -> None:
+def test_a_data_png_is_transparent_where_there_is_no_value_and_rises_in_lightness(viewer):
     radius, picture = viewer.channels("radius")["radius"], mapped(viewer, "radius")
     disk = ~np.isnan(radius)
     assert np.array_equal(picture[..., 3], 255 * disk)
@@ -130,14 +130,14 @@ def test_a_data_png_is_transparent_where_there_is_no_value_and_rises_in_lightnes
     assert np.diff(luma).min() > -1 and luma[-1] - luma[0] > 180
 
 
-def test_redshift_diverges_about_one(viewer: Isco) -> None:
+def test_redshift_diverges_about_one(viewer):
     g, picture = viewer.channels("redshift")["redshift"], mapped(viewer, "redshift")
     red, blue = picture[..., 0], picture[..., 2]
     assert (red > blue)[g < 0.95].mean() == (blue > red)[g > 1.05].mean() == 1
     assert picture.reshape(-1, 4)[np.nanargmin(abs(g - 1))].min() > 230
 
 
-def test_limits_fix_the_colour_map(viewer: Isco) -> None:
+def test_limits_fix_the_colour_map(viewer):
     radius = viewer.channels("radius")["radius"]
     fixed = mapped(viewer, "radius", "--limits 4:6")
     assert len(np.unique(fixed[radius < 4], axis=0)) == len(np.unique(fixed[radius > 6], axis=0)) == 1
@@ -146,7 +146,7 @@ def test_limits_fix_the_colour_map(viewer: Isco) -> None:
     assert not np.array_equal(mapped(viewer, "radius", "--outer 7")[near], mapped(viewer, "radius")[near])
 
 
-def test_the_colour_bar_is_labelled_and_hides_no_data(viewer: Isco) -> None:
+def test_the_colour_bar_is_labelled_and_hides_no_data(viewer):
     viewer.flags += ["--size", "320x90"]
     barred = mapped(viewer, "radius", "--limits 2:8 --colorbar on")
     assert np.array_equal(barred[:90], mapped(viewer, "radius", "--limits 2:8"))
@@ -155,9 +155,9 @@ def test_the_colour_bar_is_labelled_and_hides_no_data(viewer: Isco) -> None:
     assert not np.array_equal(mapped(viewer, "radius", "--limits 3:9 --colorbar on")[90:], strip)
 
 
-def test_the_line_profile_is_a_table_of_unit_area(viewer: Isco) -> None:
+def test_the_line_profile_is_a_table_of_unit_area(viewer):
     viewer.run("--bin-width 0.05 --profile line.csv")
-    table: Array = np.genfromtxt(viewer.folder / "line.csv", delimiter=",", names=True)
+    table = np.genfromtxt(viewer.folder / "line.csv", delimiter=",", names=True)
     np.testing.assert_allclose(table["g"], 0.05 * (np.arange(len(table)) + 0.5))
     assert 0.05 * table["flux"].sum() == pytest.approx(1, rel=1e-5)
     assert viewer.run("--bin-width 0.05 --profile -").stdout == (viewer.folder / "line.csv").read_bytes()

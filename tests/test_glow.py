@@ -7,19 +7,18 @@ import numpy as np
 import pytest
 import skies
 from geodesic import DISK, View, circular_orbit
-from harness import Array, Isco
 from planck import RGB_TO_XYZ, planck_xyz, tint
 from skies import LUMINANCE
 
-PLAIN = "--hole on --view lens --sky off --samples 1 --brightness 1 --speed 5"
+PLAIN = skies.TINY_SKY, "--hole on --view lens --sky off --samples 1 --brightness 1 --speed 5"
 FACE_ON = View(192, 192, 0, 1000, 0, fov=1.4, outer=12)
 
 
 @pytest.mark.parametrize("peak", [5000, 30000])
-def test_the_disk_is_a_black_body_at_its_shifted_temperature(each: Isco, peak: float) -> None:
+def test_the_disk_is_a_black_body_at_its_shifted_temperature(isco, peak):
     view = View(64, 36, 0.9, 20, 70, temperature=peak)
-    got = each.channels(
-        "color,redshift,temperature", *view.flags(), PLAIN, "--turbulence 0 --interpolate off"
+    got = isco.channels(
+        "color,redshift,temperature", *view.flags(), *PLAIN, "--turbulence 0 --interpolate off"
     )
     kelvin = np.nan_to_num(got["redshift"] * got["temperature"])
     seen, want = got["color"][kelvin > 2200] @ RGB_TO_XYZ.T, planck_xyz(kelvin[kelvin > 2200])
@@ -29,53 +28,54 @@ def test_the_disk_is_a_black_body_at_its_shifted_temperature(each: Isco, peak: f
     np.testing.assert_allclose(gains, np.median(gains), 0.02)
 
 
-def test_brightness_is_a_gain(isco: Isco) -> None:
-    flags = *View(32, 18, 0.9, 20, 70).flags(), PLAIN
+def test_brightness_is_a_gain(isco):
+    flags = *View(32, 18, 0.9, 20, 70).flags(), *PLAIN
     dim = isco.radiance(*flags)
     assert dim.max() > 0
     np.testing.assert_allclose(isco.radiance(*flags, "--brightness 8"), 8 * dim, 1e-5, 1e-20)
 
 
 @pytest.mark.parametrize("peak", [100, 1e9])
-def test_extreme_temperatures_give_finite_light(each: Isco, peak: float) -> None:
-    colour = each.radiance(*View(32, 18, 0.998, 8, 85, temperature=peak).flags(), PLAIN, "--turbulence 1")
+def test_extreme_temperatures_give_finite_light(isco, peak):
+    colour = isco.radiance(*View(32, 18, 0.998, 8, 85, temperature=peak).flags(), *PLAIN, "--turbulence 1")
     assert np.isfinite(colour).all() and colour.min() >= 0 and colour.max() > 0
 
 
 @pytest.mark.parametrize("distance", [1.1, 2, 10000])
-def test_the_sky_is_blueshifted_near_the_hole(each: Isco, distance: float) -> None:
+def test_the_sky_is_blueshifted_near_the_hole(isco, distance):
     """A white sky is taken to be a black body at 6500 K."""
     view = View(3, 3, 0, distance, 90, yaw=180, fov=10, disk=False)
-    colour = each.radiance(
-        *view.flags(), skies.FLAT, "--hole on --samples 1", skies.use(each.folder, skies.uniform(1))
+    colour = isco.radiance(
+        *view.flags(), skies.FLAT, "--hole on --samples 1", skies.use(isco.folder, skies.uniform(1))
     )
     np.testing.assert_allclose(colour[1, 1], tint(6500 / math.sqrt(1 - 1 / distance)), 0.03)
 
 
-def pattern(isco: Isco, time: float, view: View = FACE_ON) -> Array:
+def pattern(isco, time, view=FACE_ON):
     """The logarithm of the disk's luminance, over that of a smooth disk."""
     rough, smooth = (
-        isco.radiance(*view.flags(), PLAIN, f"--time {time} --turbulence {amount}") @ LUMINANCE
+        isco.radiance(*view.flags(), *PLAIN, f"--time {time} --turbulence {amount}") @ LUMINANCE
         for amount in (1, 0)
     )
-    ratio: Array = np.log((rough + 1e-12) / (smooth + 1e-12))
-    return ratio
+    return np.log((rough + 1e-12) / (smooth + 1e-12))
 
 
-def rings(picture: Array, radii: Array) -> Array:
+def rings(picture, radii):
     """A row for each radius in pixels, going anticlockwise, less its mean."""
     turn = np.radians(np.arange(360))
     rows, columns = (len(picture) / 2 + np.outer(radii, part) for part in (-np.sin(turn), np.cos(turn)))
-    values: Array = picture[rows.astype(int), columns.astype(int)]
+    values = picture[rows.astype(int), columns.astype(int)]
     values -= values.mean(axis=1, keepdims=True)
     return values
 
 
 @pytest.mark.parametrize("start", [0, 36000, 9e8])
-def test_turbulence_moves_smoothly(isco: Isco, start: float) -> None:
+def test_turbulence_moves_smoothly(isco, start):
     """Over several lifetimes of its eddies, no frame jumps, and none stands still."""
     view = replace(FACE_ON, width=32, height=32)
-    isco.run(*view.flags(), PLAIN, f"--turbulence 1 --time {start} --speed 20 --fps 30 --frames 400 -o f.npy")
+    isco.run(
+        *view.flags(), *PLAIN, f"--turbulence 1 --time {start} --speed 20 --fps 30 --frames 400 -o f.npy"
+    )
     film = np.array([np.load(path) @ LUMINANCE for path in sorted(isco.folder.glob("f_*.npy"))])
     changes = np.abs(np.diff(np.log(film + 1e-3), axis=0)).mean(axis=(1, 2))
     assert len(film) == 400
@@ -83,15 +83,15 @@ def test_turbulence_moves_smoothly(isco: Isco, start: float) -> None:
 
 
 @pytest.mark.parametrize("time", [36000, 9e8])
-def test_turbulence_does_not_wind_up(each: Isco, time: float) -> None:
-    early, late = (rings(pattern(each, moment), np.arange(36, 72)) for moment in (0, time))
+def test_turbulence_does_not_wind_up(isco, time):
+    early, late = (rings(pattern(isco, moment), np.arange(36, 72)) for moment in (0, time))
     assert early.std() > 0.05
     assert late.std() == pytest.approx(early.std(), rel=0.4)
     assert np.diff(late, axis=0).std() == pytest.approx(np.diff(early, axis=0).std(), rel=0.4)
 
 
 @pytest.mark.parametrize("time", [0, 36000])
-def test_turbulence_turns_at_the_keplerian_rate(isco: Isco, time: float) -> None:
+def test_turbulence_turns_at_the_keplerian_rate(isco, time):
     view, elapsed = replace(FACE_ON, width=384, height=384), 8  # in r_s/c
     before, after = pattern(isco, time, view), pattern(isco, time + elapsed / 5, view)
     data = isco.channels("hit,radius", *view.flags())

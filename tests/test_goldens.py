@@ -4,9 +4,10 @@ import os
 import shutil
 
 import pytest
-from harness import BACKENDS, ROOT, Isco
+from harness import BACKENDS, ROOT
 
 FOLDER = ROOT / "tests/golden"
+TOLERANCE = 0.15  # rms, of 255
 SCREEN = "--overlay on --ui-scale 0.75 --samples 1"
 GRID = "--demo materials --fx none"
 
@@ -24,12 +25,13 @@ GOLDENS = {
 
 
 @pytest.mark.parametrize("name", GOLDENS)
-def test_the_picture_is_its_golden(each: Isco, name: str) -> None:
+@pytest.mark.quick
+def test_the_picture_is_its_golden(isco, name):
     size, flags, keys = GOLDENS[name]
     golden = FOLDER / f"{name}.png"
-    if os.environ.get("ISCO_RENEW_GOLDENS") and BACKENDS[0] in each.flags:
+    if os.environ.get("ISCO_RENEW_GOLDENS") and BACKENDS[0] in isco.flags:
         FOLDER.mkdir(exist_ok=True)
-        each.run(flags, "--keys", keys, "--size", size, "-o", golden)
+        isco.run(flags, "--keys", keys, "--size", size, "-o", golden)
     assert golden.exists(), "make golden writes it"
-    copy = shutil.copy(golden, each.folder)  # a failure leaves its difference picture beside this
-    each.run(flags, "--keys", keys, "--size", size, "--tolerance 1 --compare", copy)
+    copy = shutil.copy(golden, isco.folder)  # a failure leaves its difference picture beside this
+    isco.run(flags, "--keys", keys, "--size", size, f"--tolerance {TOLERANCE} --compare", copy)

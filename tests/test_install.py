@@ -4,20 +4,19 @@ import re
 import shutil
 import subprocess
 import tarfile
-from pathlib import Path
 
 import pytest
-from harness import BINARY, HEADLESS, ROOT, Isco, read_png
+from harness import BINARY, HEADLESS, ROOT, read_png
 from interface import BOUND_KEYS, named_in_help
 
 MANUAL = ROOT / "assets/isco.1"
 
 
-def files_under(folder: Path) -> set[str]:
+def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
 
 
-def make(folder: Path, *arguments: str) -> None:
+def make(folder, *arguments):
     """Free of the flags of any make that is running the tests."""
     result = subprocess.run(
         ["make", *arguments], cwd=folder, env={"PATH": HEADLESS["PATH"]}, capture_output=True, text=True
@@ -26,7 +25,7 @@ def make(folder: Path, *arguments: str) -> None:
 
 
 @pytest.fixture
-def unpacked(tmp_path: Path) -> Path:
+def unpacked(tmp_path):
     """What `make dist` packs, from a copy of the source."""
     source = tmp_path / "source"
     products = shutil.ignore_patterns(".git", "build", "isco", "exports", "*.tar.gz")
@@ -39,7 +38,8 @@ def unpacked(tmp_path: Path) -> Path:
     return tmp_path / tarball.name.removesuffix(".tar.gz")
 
 
-def test_the_tarball_holds_all_that_builds_and_tests(isco: Isco, unpacked: Path) -> None:
+@pytest.mark.no_gpu
+def test_the_tarball_holds_all_that_builds_and_tests(isco, unpacked):
     assert unpacked.name == "-".join(isco.run("--version").stdout.decode().split())
     for folder in ("src", "shaders", "assets", "tests"):
         expected = {name for name in files_under(ROOT / folder) if "__pycache__" not in name}
@@ -47,7 +47,7 @@ def test_the_tarball_holds_all_that_builds_and_tests(isco: Isco, unpacked: Path)
     make(unpacked, "--dry-run", "test")
 
 
-def test_the_installed_program_needs_no_source(isco: Isco, unpacked: Path) -> None:
+def test_the_installed_program_needs_no_source(isco, unpacked):
     stage, empty = isco.folder / "my stage", isco.folder / "empty"
     places = (f"DESTDIR={stage}", "PREFIX=/opt/x")
     shutil.copy(BINARY, unpacked / "isco")  # in place of a second build
@@ -63,19 +63,21 @@ def test_the_installed_program_needs_no_source(isco: Isco, unpacked: Path) -> No
     assert files_under(stage) == set()
 
 
-def entries(section: str) -> set[str]:
+def entries(section):
     """The bold words in the tags of a section's lists."""
     text = re.split(r"(?m)^\.SH ", MANUAL.read_text().partition(f"\n.SH {section}\n")[2])[0]
     tags = re.findall(r"(?m)^\.T[PQ].*\n(.*)", text.replace("\\-", "-").replace("\\&", ""))
     return {word for tag in tags for word in (tag.split()[1:] if tag.startswith(".B ") else tag.split()[1:2])}
 
 
-def test_the_manual_has_every_flag_and_setting_and_no_others(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_the_manual_has_every_flag_and_setting_and_no_others(isco):
     flags = set(re.findall(r"(?m)^  (-\S+)", isco.run("--help").stdout.decode()))
     assert entries("ACTIONS") | {f"--{name}" for name in entries("SETTINGS")} == flags | {"-h"}
 
 
-def test_the_manual_has_every_channel_demo_and_key_and_no_others(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_the_manual_has_every_channel_demo_and_key_and_no_others(isco):
     assert entries("CHANNELS") == set(named_in_help(isco, "channels"))
     assert entries("DEMOS") == set(named_in_help(isco, "demos"))
     assert entries("KEYS") == set(BOUND_KEYS)

@@ -3,7 +3,6 @@
 import os
 import random
 import subprocess
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +21,6 @@ from interface import (
 )
 from PIL import Image
 
-Test = Callable[[Isco], None]
 
 SANITIZED = Path(os.environ.get("ISCO_SANITIZED", ROOT / "build/sanitized/isco")).resolve()
 GOLD, JADE = "0 5 3 1 gold", "0 -5 3 2 jade"
@@ -36,7 +34,7 @@ ON_SPIN = "down down"
 MORE, LESS = 1, -1
 
 # key: the keys before it, and every setting that it changes
-CHANGES: dict[str, tuple[str, dict[str, str | int]]] = {
+CHANGES = {
     "1": ("2", {"workspace": "simulation"}),
     "2": ("", {"workspace": "editor"}),
     "3": ("", {"workspace": "export"}),
@@ -93,37 +91,38 @@ EDITS = {
 tested = {*CHANGES, *EDITS}
 
 
-def presses(*keys: str) -> Callable[[Test], Test]:
+def presses(*keys):
     """Marks the test that sees these keys' effect."""
     tested.update(keys)
     return lambda test: test
 
 
 @pytest.fixture
-def user(isco: Isco) -> Isco:
+def user(isco):
     write_sky(isco.folder / "sky.png")
     return Isco(isco.folder, [*isco.flags, str(isco.write("a.scene", START))])
 
 
-def after(user: Isco, keys: str) -> str:
+def after(user, keys):
     return printed(user, "--keys", f" {keys}")
 
 
-def changes(user: Isco, before: str, keys: str) -> dict[str, str]:
+def changes(user, before, keys):
     old, new = settings_in(after(user, before)), settings_in(after(user, f"{before} {keys}"))
     return dict(new.items() - old.items())
 
 
-def saved_spheres(user: Isco) -> list[str]:
+def saved_spheres(user):
     return spheres_in((user.folder / "a.scene").read_text())
 
 
-def test_every_binding_is_tested() -> None:
+def test_every_binding_is_tested():
     assert sorted(tested) == sorted(BOUND_KEYS)
 
 
 @pytest.mark.parametrize("key", CHANGES)
-def test_a_key_changes_its_settings_and_no_others(user: Isco, key: str) -> None:
+@pytest.mark.no_gpu
+def test_a_key_changes_its_settings_and_no_others(user, key):
     before, expected = CHANGES[key]
     old, changed = settings_in(after(user, before)), changes(user, before, key)
     assert changed.keys() == expected.keys()
@@ -133,27 +132,31 @@ def test_a_key_changes_its_settings_and_no_others(user: Isco, key: str) -> None:
 
 
 @pytest.mark.parametrize("key", EDITS)
-def test_a_key_edits_the_spheres(user: Isco, key: str) -> None:
+@pytest.mark.no_gpu
+def test_a_key_edits_the_spheres(user, key):
     keys, spheres = EDITS[key]
     assert key in keys.split()
     assert spheres_in(after(user, keys)) == spheres
 
 
 @presses("up", "down", "tab", "shift+tab")
-def test_the_cursor_walks_the_rows_and_panels(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_the_cursor_walks_the_rows_and_panels(user):
     walks = {"down": "hole", "down down down up": "spin", "tab": "disk", "tab tab shift+tab": "disk"}
     for keys, row in walks.items():
         assert list(changes(user, keys, "right")) == [row]
 
 
-def test_each_workspace_keeps_its_row_and_the_editor_its_camera(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_each_workspace_keeps_its_row_and_the_editor_its_camera(user):
     assert list(changes(user, f"{ON_SPIN} 2 tab 3 down 1", "right")) == ["spin"]
     assert list(changes(user, "2", "d")) == ["editor-azimuth"]
 
 
 @presses("shift+left", "shift+right", "ctrl+left", "ctrl+right")
-def test_modifiers_scale_the_step(user: Isco) -> None:
-    def step(key: str) -> float:
+@pytest.mark.no_gpu
+def test_modifiers_scale_the_step(user):
+    def step(key):
         return float(changes(user, f"{ON_SPIN} enter 0 enter", key)["spin"])
 
     steps = [step(key) / step("right") for key in ("shift+left", "shift+right", "ctrl+left", "ctrl+right")]
@@ -161,54 +164,62 @@ def test_modifiers_scale_the_step(user: Isco) -> None:
 
 
 @presses("backspace")
-def test_a_row_resets_to_its_default(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_row_resets_to_its_default(user):
     default = settings_in(printed(Isco(user.folder)))["spin"]
     assert changes(user, f"{ON_SPIN} enter - . 1 enter", "backspace") == {"spin": default}
 
 
-def test_typing_can_be_mended_or_given_up_and_sets_off_no_other_key(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_typing_can_be_mended_or_given_up_and_sets_off_no_other_key(user):
     assert changes(user, ON_SPIN, "enter . 2 é backspace 5 enter") == {"spin": "0.25"}
     assert changes(user, ON_SPIN, "enter 2 w h escape") == {}
     result = user.run("--print --keys", f"{ON_SPIN} enter 2 enter")
     assert b"-0.998 to 0.998" in result.stderr and result.stdout.decode() == after(user, "")
 
 
-def test_a_sphere_takes_typed_properties(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_sphere_takes_typed_properties(user):
     keys = "2 . tab enter 7 enter down down down enter . 5 enter down enter c h a l k enter"
     assert spheres_in(after(user, keys)) == ["7 5 3 0.5 chalk", JADE]
 
 
 @presses("n")
-def test_new_spheres_come_in_the_editor_each_in_its_own_place(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_new_spheres_come_in_the_editor_each_in_its_own_place(user):
     assert spheres_in(after(user, "n")) == [GOLD, JADE]
     assert len({tuple(sphere.split()[:3]) for sphere in spheres_in(after(user, "2 n n n"))}) == 5
 
 
 @presses("m", "M")
-def test_materials_step_through_the_table(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_materials_step_through_the_table(user):
     table = user.write("table.txt", "".join(f"{name} 1 1 1 0 1\n" for name in ("tin", "gold", "ash", "jade")))
     user.flags += ["--materials", str(table)]
     assert [spheres_in(after(user, f"2 . {key}"))[0].split()[-1] for key in "mM"] == ["ash", "tin"]
 
 
 @presses("b", "B")
-def test_skies_step_through_their_folder(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_skies_step_through_their_folder(user):
     first, last = write_sky(user.folder / "a.png"), write_sky(user.folder / "z.jpg")
     assert [changes(user, "", key) for key in ("b", "B")] == [{"env": str(last)}, {"env": str(first)}]
 
 
 @presses("o")
-def test_the_next_look_is_the_whole_preset(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_the_next_look_is_the_whole_preset(user):
     assert after(user, "o") == printed(user, "--preset subtle") != after(user, "")
 
 
-def test_undo_takes_back_edits_but_not_the_camera(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_undo_takes_back_edits_but_not_the_camera(user):
     assert after(user, f"{ON_SPIN} right f2 w 2 n m 1" + " ctrl+z" * 5) == after(user, "w")
     assert after(user, "f2 ctrl+z t ctrl+y") == after(user, "t")
 
 
 @presses("?", "x")
-def test_help_and_the_probe_show_until_they_are_closed(user: Isco) -> None:
+def test_help_and_the_probe_show_until_they_are_closed(user):
     user.flags += ["--size", "480x270", "--overlay", "on", "--show", "radius"]
     plain = user.picture()
     for key in "?x":
@@ -218,14 +229,14 @@ def test_help_and_the_probe_show_until_they_are_closed(user: Isco) -> None:
 
 
 @presses("p")
-def test_a_screenshot_is_the_picture_and_never_overwrites(user: Isco) -> None:
+def test_a_screenshot_is_the_picture_and_never_overwrites(user):
     picture = user.picture("--keys", "p p")
     shots = list(user.folder.glob("exports/*.png"))
     assert len(shots) == 2 and all(np.array_equal(read_png(shot), picture) for shot in shots)
 
 
 @presses("e")
-def test_an_export_never_overwrites_and_its_scene_reproduces_it(user: Isco) -> None:
+def test_an_export_never_overwrites_and_its_scene_reproduces_it(user):
     user.flags += ["--export-channels", "all", "--export-format", "npy"]
     after(user, "c w 2 n e e")
     first, second = sorted((user.folder / "exports").iterdir())
@@ -238,18 +249,20 @@ def test_an_export_never_overwrites_and_its_scene_reproduces_it(user: Isco) -> N
         assert (user.folder / name).read_bytes() == (first / name).read_bytes(), name
 
 
-def test_an_export_that_cannot_be_written_fails_the_run(user: Isco) -> None:
+def test_an_export_that_cannot_be_written_fails_the_run(user):
     user.write("exports", "in the way")
     assert "exports" in user.error("--keys e --print", status=1)
 
 
 @presses("ctrl+s")
-def test_a_saved_scene_reopens_as_it_was(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_saved_scene_reopens_as_it_was(user):
     assert after(user, "w 2 n d ctrl+s") == after(user, "")
     assert len(saved_spheres(user)) == 3
 
 
-def test_saving_keeps_each_comment_once(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_saving_keeps_each_comment_once(user):
     path = user.write("a.scene", f'# my notes\n{START}Spin = 0.7 # as measured\nlut "#1.cube" # warm\n')
     after(user, "ctrl+s")
     saved = path.read_text()
@@ -258,12 +271,14 @@ def test_saving_keeps_each_comment_once(user: Isco) -> None:
     assert path.read_text() == saved
 
 
-def test_with_no_file_a_save_picks_a_new_name_and_says_so(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_with_no_file_a_save_picks_a_new_name_and_says_so(isco):
     said = [isco.run("--print --keys", "2 n ctrl+s n ctrl+s").stderr.decode().split()[-1] for _ in range(2)]
     assert files_in(isco.folder) == sorted(said) and len(set(said)) == 2
 
 
-def test_a_failed_save_keeps_the_edits_and_the_old_file(user: Isco) -> None:
+@pytest.mark.no_gpu
+def test_a_failed_save_keeps_the_edits_and_the_old_file(user):
     result = run_on_full_disk(user, 100, "--print --keys", "2 n ctrl+s ctrl+q y n")
     assert result.returncode == 1 and "cannot write" in result.stderr
     assert len(spheres_in(result.stdout)) == 4
@@ -272,8 +287,9 @@ def test_a_failed_save_keeps_the_edits_and_the_old_file(user: Isco) -> None:
 
 
 @presses("ctrl+q")
-def test_quitting_asks_only_about_unsaved_edits(user: Isco) -> None:
-    def quits(keys: str) -> bool:
+@pytest.mark.no_gpu
+def test_quitting_asks_only_about_unsaved_edits(user):
+    def quits(keys):
         return settings_in(after(user, f"{keys} escape t"))["tonemap"] == "aces"
 
     assert quits("w ctrl+q") and quits("2 n ctrl+z ctrl+q") and quits("2 n ctrl+q n")
@@ -285,26 +301,27 @@ def test_quitting_asks_only_about_unsaved_edits(user: Isco) -> None:
 
 @pytest.mark.parametrize("key, start", [("r", ""), ("w", "c")], ids=["orbiting", "flying"])
 @pytest.mark.parametrize("spin", [0, 0.998])
-def test_the_camera_cannot_enter_the_horizon(user: Isco, key: str, start: str, spin: float) -> None:
+@pytest.mark.no_gpu
+def test_the_camera_cannot_enter_the_horizon(user, key, start, spin):
     user.flags += ["--spin", str(spin)]
     distance = float(settings_in(after(user, start + f" {key}" * 200))["distance"])
     assert distance == pytest.approx(1.02 * (1 + np.sqrt(1 - spin**2)) / 2)
 
 
-def test_random_keys_upset_no_sanitizer(each: Isco) -> None:
+def test_random_keys_upset_no_sanitizer(isco):
     """Each run ends in a picture of the overlay, which --compare keeps small whatever the keys have set."""
-    write_sky(each.folder / "sky.png")
-    Image.new("RGB", (160, 90)).save(each.folder / "black.png")
-    generator = random.Random(each.flags[1])
+    write_sky(isco.folder / "sky.png")
+    Image.new("RGB", (160, 90)).save(isco.folder / "black.png")
+    generator = random.Random(isco.flags[1])
     keys = [key for key in BOUND_KEYS if key not in ("e", "p", "h", "?")] + ["é", "escape"]
     keys += 4 * "up down down down tab left right enter n".split()
     for start in ("p e", "2", "3"):
-        each.write("a.scene", START)
+        isco.write("a.scene", START)
         played = " ".join([start, *generator.choices(keys, k=600)]).replace("ctrl+q", "ctrl+q escape")
-        command = each.command("a.scene", "--overlay on --compare black.png --tolerance 255 --keys", played)
+        command = isco.command("a.scene", "--overlay on --compare black.png --tolerance 255 --keys", played)
         result = subprocess.run(
             [SANITIZED, *command[1:]],
-            cwd=each.folder,
+            cwd=isco.folder,
             env=HEADLESS | {"ASAN_OPTIONS": "detect_leaks=0"},  # the drivers leak
             capture_output=True,
             text=True,
@@ -315,7 +332,8 @@ def test_random_keys_upset_no_sanitizer(each: Isco) -> None:
         assert result.stdout.startswith("rms ")
 
 
-def test_stepping_through_luts_passes_over_a_bad_one_and_a_preset_keeps_the_choice(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_stepping_through_luts_passes_over_a_bad_one_and_a_preset_keeps_the_choice(isco):
     for name, text in (
         ("a", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"),
         ("b", "junk"),

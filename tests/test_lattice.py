@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 from geodesic import DISK, SKY, SPHERE, View
-from harness import Array, Isco
-from skies import toward
+from skies import TINY_SKY, toward
 
 LONGEST_ARC = 30  # on an Einstein ring a point is drawn out without limit, and has no place along the arc
 SPECKS = tuple((x, y, z, 0.06) for x, y, z in np.random.default_rng(1).uniform(-9, 9, (60, 3)))
@@ -25,14 +24,18 @@ VIEWS = {
 }
 
 
-def rays(isco: Isco, view: View, *flags: str) -> Array:
+def rays(isco, view, *flags):
     scene = isco.write("view.scene", view.scene())
     return isco.radiance(
-        scene, *view.flags(), "--hole on --view lens --samples 1 --probes off --inspect rays", *flags
+        scene,
+        *view.flags(),
+        TINY_SKY,
+        "--hole on --view lens --samples 1 --probes off --inspect rays",
+        *flags,
     )
 
 
-def rate_down(ends: Array) -> Array:
+def rate_down(ends):
     """The change from row to row, on the side where it is less: the other may be across an edge."""
     steps = np.diff(ends, axis=0)
     before, after = np.concatenate([steps[:1], steps]), np.concatenate([steps, steps[-1:]])
@@ -41,7 +44,7 @@ def rate_down(ends: Array) -> Array:
     )
 
 
-def errors_in_pixels(got: Array, exact: Array, hit: Array) -> Array:
+def errors_in_pixels(got, exact, hit):
     """How far the picture would have to move to make up each error."""
     keep = np.dstack([np.ones_like(hit), np.ones_like(hit), hit != DISK])
     got, exact = got * keep, exact * keep
@@ -51,12 +54,11 @@ def errors_in_pixels(got: Array, exact: Array, hit: Array) -> Array:
     moves = np.einsum("...ij,...i->...j", axes, got - exact) / (
         np.dstack([longest, shortest, longest]) + 1e-9
     )
-    errors: Array = np.linalg.norm(moves, axis=2)
-    return errors
+    return np.linalg.norm(moves, axis=2)
 
 
 @pytest.mark.parametrize("name", VIEWS)
-def test_every_ray_ends_within_a_tenth_of_a_pixel(isco: Isco, name: str) -> None:
+def test_every_ray_ends_within_a_tenth_of_a_pixel(isco, name):
     view = VIEWS[name]
     got, exact = rays(isco, view, "--interpolate on"), rays(isco, view, "--interpolate off")
     hit = isco.channels("hit", "view.scene", *view.flags())["hit"]
@@ -65,26 +67,27 @@ def test_every_ray_ends_within_a_tenth_of_a_pixel(isco: Isco, name: str) -> None
     assert errors.max() < 0.1, f"{(errors >= 0.1).sum()} pixels, first at {np.argwhere(errors >= 0.1)[0]}"
 
 
-def test_colours_rays_are_the_data_channels_rays(each: Isco) -> None:
+@pytest.mark.quick
+def test_colours_rays_are_the_data_channels_rays(isco):
     view = View(96, 54, 0.9, 24, 80)
-    ends = rays(each, view, "--interpolate off")
-    data = each.channels("hit,radius,delay,sky_theta,sky_phi", *view.flags())
+    ends = rays(isco, view, "--interpolate off")
+    data = isco.channels("hit,radius,delay,sky_theta,sky_phi", *view.flags())
     disk, sky = data["hit"] == DISK, data["hit"] == SKY
     np.testing.assert_allclose(np.hypot(ends[..., 0], ends[..., 1])[disk], data["radius"][disk], 1e-4)
     np.testing.assert_allclose(ends[..., 2][disk], data["delay"][disk], atol=0.01)
     np.testing.assert_allclose(ends[sky], toward(data["sky_theta"], data["sky_phi"])[sky], atol=1e-4)
 
 
-def test_most_cells_are_interpolated_unless_it_is_off(each: Isco) -> None:
-    def traced_share(switch: str) -> float:
-        cells = rays(each, View(960, 540, 0.9, 24, 82, fov=30), "--inspect cells --interpolate", switch)
+def test_most_cells_are_interpolated_unless_it_is_off(isco):
+    def traced_share(switch):
+        cells = rays(isco, View(960, 540, 0.9, 24, 82, fov=30), "--inspect cells --interpolate", switch)
         return float((cells.argmax(axis=2) == 0).mean())
 
     assert 0.01 < traced_share("on") < 0.3
     assert traced_share("off") == 1
 
 
-def test_a_picture_of_several_bands_has_no_seam(isco: Isco) -> None:
+def test_a_picture_of_several_bands_has_no_seam(isco):
     """The first band ends at row 15880. Every 31st pixel looks where one of a smaller picture's does."""
     tall, small = View(17 * 31, 525 * 31, 0.9, 24, 70), View(17, 525, 0.9, 24, 70)
     assert tall.width * tall.height > 8.5e6
@@ -93,3 +96,20 @@ def test_a_picture_of_several_bands_has_no_seam(isco: Isco) -> None:
         got[15::31, 15::31], rays(isco, small, "--interpolate off"), atol=5e-3, rtol=1e-3
     )
     assert np.abs(np.diff(got[15700:], 2, axis=0)).max() < 1e-5
+
+
+def test_a_photon_ring_thinner_than_a_pixel_is_whole_and_as_bright_as_the_truth(isco):
+    """The truth is 16 x 16 exact rays a pixel. Only pixels that see no other image of the disk are counted."""
+    view, flags = View(96, 96, 0, 1000, 10, fov=0.34), (TINY_SKY, "--sky off --turbulence 0")
+    fine = isco.channels(
+        "color,order", *view.flags(), *flags, "--size 1536x1536 --samples 1 --interpolate off"
+    )
+    light, order = (values.reshape(96, 16, 96, 16) for values in (fine["color"][..., 1], fine["order"]))
+    on_ring = (order >= 2).any(axis=(1, 3)) & ~(order < 2).any(axis=(1, 3))
+    truth = light.mean(axis=(1, 3))[on_ring]
+    refined, dotted = (
+        isco.radiance(*view.flags(), *flags, f"--samples {n}")[..., 1][on_ring] for n in (4, 3)
+    )
+    assert on_ring.sum() > 200
+    assert refined.sum() == pytest.approx(truth.sum(), rel=0.05)
+    assert (refined - truth).std() < 0.3 * truth.mean() < 0.5 * (dotted - truth).std()

@@ -3,34 +3,33 @@
 import numpy as np
 import pytest
 from darkroom import chart, developed, encode, undeveloped
-from harness import Array, Isco
 
 # Any interpolation gives a linear map exactly. This one tells the axes apart, and leaves 0 to 1.
 MIXING = np.array([[0.1, 0.8, 0.2], [0.2, -0.1, 1.0], [0.9, 0.2, 0.1]])
 
 
-def rows(colours: Array, form: str = "{:.6f}") -> str:
+def rows(colours, form="{:.6f}"):
     return "".join(" ".join(map(form.format, colour)) + "\n" for colour in colours)
 
 
-def lattice(side: int, low: Array | float = 0, high: Array | float = 1) -> Array:
+def lattice(side, low=0, high=1):
     """A cube's inputs, with red changing fastest."""
     return low + (high - low) * np.indices((side,) * 3).reshape(3, -1).T[:, ::-1] / (side - 1)
 
 
-def through(isco: Isco, text: str, name: str = "look.cube") -> tuple[Array, Array]:
+def through(isco, text, name="look.cube"):
     """The colours that go in and those that come out, from 0 to 1."""
     (isco.folder / name).write_bytes(text.encode())
     return encode(undeveloped(isco, chart())) / 255, developed(isco, chart(), "--lut", name) / 255
 
 
-def assert_same(got: Array, want: Array) -> None:
+def assert_same(got, want):
     np.testing.assert_allclose(got, np.clip(want, 0, 1), atol=0.6 / 255)
 
 
 @pytest.mark.parametrize("side", [2, 17])
-def test_an_identity_changes_nothing(each: Isco, side: int) -> None:
-    before, after = through(each, f"LUT_3D_SIZE {side}\n" + rows(lattice(side)))
+def test_an_identity_changes_nothing(isco, side):
+    before, after = through(isco, f"LUT_3D_SIZE {side}\n" + rows(lattice(side)))
     assert_same(after, before)
 
 
@@ -53,12 +52,12 @@ DIALECTS = {
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_a_cube_maps_the_encoded_colour(isco: Isco, dialect: str) -> None:
+def test_a_cube_maps_the_encoded_colour(isco, dialect):
     before, after = through(isco, DIALECTS[dialect])
     assert_same(after, before @ MIXING)
 
 
-def test_the_extension_may_be_in_capitals(isco: Isco) -> None:
+def test_the_extension_may_be_in_capitals(isco):
     before, after = through(isco, PLAIN, "LOOK.CUBE")
     assert_same(after, before @ MIXING)
 
@@ -66,7 +65,7 @@ def test_the_extension_may_be_in_capitals(isco: Isco) -> None:
 CURVE = np.array([[0, 1, 0.2], [0.1, 0.7, 0.2], [0.6, 0.5, 0.6], [1, 0.1, 0.8]])
 
 
-def curved(colours: Array, low: float, high: float) -> Array:
+def curved(colours, low, high):
     knots = np.linspace(low, high, len(CURVE))
     return np.dstack([np.interp(colours[..., primary], knots, CURVE[:, primary]) for primary in range(3)])
 
@@ -79,14 +78,14 @@ def curved(colours: Array, low: float, high: float) -> Array:
         ("DOMAIN_MIN -1 -1 -1\nDOMAIN_MAX 2 2 2\n", -1, 2),
     ],
 )
-def test_a_curve_maps_each_primary(each: Isco, header: str, low: float, high: float) -> None:
-    before, after = through(each, f"LUT_1D_SIZE 4\n{header}" + rows(CURVE))
+def test_a_curve_maps_each_primary(isco, header, low, high):
+    before, after = through(isco, f"LUT_1D_SIZE 4\n{header}" + rows(CURVE))
     assert_same(after, curved(before, low, high))
 
 
-def test_a_shaper_comes_before_its_cube(each: Isco) -> None:
+def test_a_shaper_comes_before_its_cube(isco):
     header = "LUT_1D_SIZE 4\nLUT_1D_INPUT_RANGE -1 3\nLUT_3D_SIZE 3\nLUT_3D_INPUT_RANGE 0 4\n"
-    before, after = through(each, header + rows(4 * CURVE) + rows(lattice(3) @ MIXING))
+    before, after = through(isco, header + rows(4 * CURVE) + rows(lattice(3) @ MIXING))
     assert_same(after, curved(before, -1, 3) @ MIXING)
 
 
@@ -105,7 +104,7 @@ MALFORMED = {
 
 
 @pytest.mark.parametrize("fault", MALFORMED)
-def test_a_malformed_table_is_refused_with_its_line(isco: Isco, fault: str) -> None:
+def test_a_malformed_table_is_refused_with_its_line(isco, fault):
     text, line = MALFORMED[fault]
     isco.write("bad.cube", text)
     assert f"bad.cube:{line}:" in isco.error("--size 8x8 --lut bad.cube -o out.png", status=1)

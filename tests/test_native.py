@@ -11,7 +11,7 @@ FOLDER = Path(os.environ.get("ISCO_NATIVE", ROOT / "build/tests")).resolve()
 
 
 @pytest.mark.parametrize("command", ["loader_test", "roundtrip_test", *(f"sort_test {b}" for b in BACKENDS)])
-def test_program_passes(command: str) -> None:
+def test_program_passes(command):
     name, *arguments = command.split()
     result = subprocess.run(
         [FOLDER / name, *arguments], env=HEADLESS, capture_output=True, text=True, timeout=600

@@ -6,10 +6,9 @@ import math
 import numpy as np
 import pytest
 from geodesic import DISK, ENERGY, J_Z, R, R_S, View, arriving_photons, circular_orbit, follow
-from harness import Array, Isco
 
 
-def profile(isco: Isco, view: View, emissivity: float = 3, width: float = 0.01) -> tuple[Array, Array]:
+def profile(isco, view, emissivity=3, width=0.01):
     flags = f"--hole on --emissivity {emissivity} --bin-width {width} --profile -"
     text = isco.run(*view.flags(), flags).stdout.decode()
     assert text.startswith("g,flux\n")
@@ -19,7 +18,7 @@ def profile(isco: Isco, view: View, emissivity: float = 3, width: float = 0.01) 
     return g, flux
 
 
-def reference_rays(view: View, emissivity: float, count: int = 12000) -> tuple[Array, Array]:
+def reference_rays(view, emissivity, count=12000):
     """The redshifts and fluxes of rays on a spiral that is evenly spaced in angle from the hole."""
     widest = math.asin((view.outer + 2) / view.distance) if view.distance > view.outer + 2 else math.pi
     index = np.arange(count) + 0.5
@@ -41,7 +40,7 @@ def reference_rays(view: View, emissivity: float, count: int = 12000) -> tuple[A
     ],
     ids=["still", "spinning", "over-the-disk"],
 )
-def test_it_matches_the_reference(isco: Isco, view: View, emissivity: float) -> None:
+def test_it_matches_the_reference(isco, view, emissivity):
     g, flux = profile(isco, view, emissivity)
     shifts, fluxes = reference_rays(view, emissivity)
     share_below = (shifts < g[:, None] + 0.005) @ fluxes / fluxes.sum()
@@ -49,14 +48,14 @@ def test_it_matches_the_reference(isco: Isco, view: View, emissivity: float) -> 
     assert g @ flux * 0.01 == pytest.approx(np.average(shifts, weights=fluxes), abs=2e-3)
 
 
-def test_its_extent_is_that_published_with_gradus(each: Isco) -> None:
+def test_its_extent_is_that_published_with_gradus(isco):
     """github.com/astro-group-bristol/Gradus.jl, test/line-profiles/test-cunningham.jl, with its tolerance."""
-    g, flux = profile(each, View(1, 1, 0.6, 500, 60, outer=125))
+    g, flux = profile(isco, View(1, 1, 0.6, 500, 60, outer=125))
     assert g[flux > 0].min() == pytest.approx(0.355, abs=0.05)
     assert g[flux > 0].max() == pytest.approx(1.2, abs=0.05)
 
 
-def test_a_narrow_ring_has_horns_at_its_extremes(isco: Isco) -> None:
+def test_a_narrow_ring_has_horns_at_its_extremes(isco):
     """As Karas and Sochora describe it (arXiv:1010.5785). Beaming makes the blue one the taller."""
     g, flux = profile(isco, View(1, 1, 0, 1000, 40, inner=10, outer=10.2))
     line = flux[flux > 0.05 * flux.max()]
@@ -65,7 +64,8 @@ def test_a_narrow_ring_has_horns_at_its_extremes(isco: Isco) -> None:
     assert line.max() > line[:middle].max() > 1.3 * line[middle]
 
 
-def test_a_wide_ring_has_the_profile_of_a_classical_orbit(isco: Isco) -> None:
+@pytest.mark.quick
+def test_a_wide_ring_has_the_profile_of_a_classical_orbit(isco):
     g, flux = profile(isco, View(1, 1, 0, 100000, 50, inner=200, outer=210), width=0.001)
     speed = math.sqrt(0.5 / 205) * math.sin(math.radians(50))
     shifts = math.sqrt(1 - 1.5 / 205) / (1 + speed * np.cos(np.linspace(0, math.pi, 2000)))
@@ -73,12 +73,12 @@ def test_a_wide_ring_has_the_profile_of_a_classical_orbit(isco: Isco) -> None:
     assert np.abs(np.cumsum(flux) * 0.001 - share_below).max() < 0.02
 
 
-def test_it_does_not_depend_on_the_cameras_aim(isco: Isco) -> None:
+def test_it_does_not_depend_on_the_cameras_aim(isco):
     _, ahead = profile(isco, View(16, 9, 0.9, 30, 60))
     _, away = profile(isco, View(3, 7, 0.9, 30, 60, azimuth=50, yaw=170, pitch=20, fov=2))
     np.testing.assert_allclose(away, ahead, atol=0.01)
 
 
-def test_it_needs_a_disk(isco: Isco) -> None:
+def test_it_needs_a_disk(isco):
     assert "disk" in isco.error("--disk off --profile line.csv", status=1)
     assert not (isco.folder / "line.csv").exists()

@@ -7,18 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from geodesic import DISK, HOLE, SKY, SPHERE, Channels, View, horizon_radius, sky_separation, trace_with_slack
-from harness import Array, Isco
+from geodesic import DISK, HOLE, SKY, SPHERE, View, horizon_radius, sky_separation, trace_with_slack
 from skies import camera_position, straight_rays
 
 DATA = "hit,impact,redshift,temperature,radius,order,sky_theta,sky_phi,delay"
-TOLERANCES = dict(impact=1e-4, sky=1e-4, radius=1e-4, redshift=1e-4, temperature=2e-3, delay=1e-4)
+TOLERANCES = dict(impact=1e-4, sky=1e-4, radius=1e-4, redshift=1e-4, temperature=1e-4, delay=1e-4)
 CRITICAL_IMPACT = 1.5 * math.sqrt(3)
 
 reference = functools.cache(trace_with_slack)
 
 
-def random_view(seed: int) -> View:
+def random_view(seed):
     between = random.Random(seed).uniform
     distance, outer = math.exp(between(math.log(2), math.log(2000))), between(6, 25)
     fov = math.degrees(2 * math.atan(between(4, 14) / distance))
@@ -37,7 +36,7 @@ def random_view(seed: int) -> View:
     )
 
 
-def at_the_limit(spin: float) -> float:
+def at_the_limit(spin):
     return 1.02 * horizon_radius(spin) / 2 + 1e-9
 
 
@@ -61,7 +60,7 @@ AWKWARD = {
 }
 
 
-def scattered(count: int, reach: float, radius: float) -> tuple[tuple[float, float, float, float], ...]:
+def scattered(count, reach, radius):
     centres = np.random.default_rng(count).uniform(-reach, reach, (2 * count, 3))
     return tuple((x, y, z, radius) for x, y, z in centres if math.hypot(x, y, z) > 2 + radius)[:count]
 
@@ -79,11 +78,11 @@ WITH_SPHERES = {
 }
 
 
-def traced(isco: Isco, view: View, *flags: str) -> Channels:
+def traced(isco, view, *flags):
     return isco.channels(DATA, isco.write("view.scene", view.scene()), *view.flags(), *flags)
 
 
-def worst_errors(got: Channels, view: View) -> dict[str, float]:
+def worst_errors(got, view):
     """Beyond each pixel's slack. Temperature is compared as flux, and delay relative to the way travelled."""
     want, slack = reference(view)
     firm = ~np.isnan(slack)
@@ -105,7 +104,7 @@ def worst_errors(got: Channels, view: View) -> dict[str, float]:
     return {name: float(np.nanmax(error[firm], initial=0)) for name, error in errors.items()}
 
 
-def check(isco: Isco, view: View) -> Channels:
+def check(isco, view):
     got = traced(isco, view, "--hole on")
     errors = worst_errors(got, view)
     assert not {name: error for name, error in errors.items() if error > TOLERANCES[name]}, view
@@ -113,27 +112,28 @@ def check(isco: Isco, view: View) -> Channels:
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_random_views_match_the_reference(each: Isco, seed: int) -> None:
-    check(each, random_view(seed))
+def test_random_views_match_the_reference(isco, seed):
+    check(isco, random_view(seed))
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_cameras_match_the_reference(each: Isco, name: str) -> None:
-    check(each, AWKWARD[name])
+@pytest.mark.quick
+def test_awkward_cameras_match_the_reference(isco, name):
+    check(isco, AWKWARD[name])
 
 
 @pytest.mark.parametrize("name", WITH_SPHERES)
-def test_spheres_match_the_reference(each: Isco, name: str) -> None:
-    assert (check(each, WITH_SPHERES[name])["hit"] == SPHERE).sum() >= 5
+def test_spheres_match_the_reference(isco, name):
+    assert (check(isco, WITH_SPHERES[name])["hit"] == SPHERE).sum() >= 5
 
 
 @pytest.mark.parametrize("hole", ["on", "off"])
-def test_a_camera_inside_a_sphere_sees_only_it(each: Isco, hole: str) -> None:
+def test_a_camera_inside_a_sphere_sees_only_it(isco, hole):
     view = View(16, 9, 0.9, 20, 90, fov=150, spheres=((20.5, 0.3, 0, 2),))
-    assert (traced(each, view, f"--hole {hole}")["hit"] == SPHERE).all()
+    assert (traced(isco, view, f"--hole {hole}")["hit"] == SPHERE).all()
 
 
-def test_the_most_spheres_are_all_there(each: Isco) -> None:
+def test_the_most_spheres_are_all_there(isco):
     view = View(48, 27, 0, 60, 70, spheres=scattered(4096, 20, 0.2))
     spheres, rays = np.array(view.spheres), straight_rays(view)
     offsets = spheres[:, :3] - camera_position(view)
@@ -141,26 +141,27 @@ def test_the_most_spheres_are_all_there(each: Isco) -> None:
     firm = np.abs(misses) > 1e-4
     assert len(spheres) == 4096 and 0.1 < (misses < 0).mean() < 0.9
     np.testing.assert_array_equal(
-        (traced(each, view, "--hole off")["hit"] == SPHERE)[firm], (misses < 0)[firm]
+        (traced(isco, view, "--hole off")["hit"] == SPHERE)[firm], (misses < 0)[firm]
     )
-    assert (traced(each, view, "--hole on")["hit"] == SPHERE).mean() > 0.1
+    assert (traced(isco, view, "--hole on")["hit"] == SPHERE).mean() > 0.1
 
 
-def test_one_sphere_more_is_refused(isco: Isco) -> None:
+@pytest.mark.no_gpu
+def test_one_sphere_more_is_refused(isco):
     scene = isco.write("crowd.scene", View(1, 1, 0, 60, 70, spheres=scattered(4097, 20, 0.2)).scene())
     message = isco.error(scene, "-o crowd.png", status=1)
     assert "crowd.scene:4097" in message and "4096" in message
 
 
-def test_the_still_shadow_has_the_critical_impact_parameter(each: Isco) -> None:
+def test_the_still_shadow_has_the_critical_impact_parameter(isco):
     distance = 50
     edge = math.degrees(math.asin(CRITICAL_IMPACT * math.sqrt(1 - 1 / distance) / distance))
-    got = traced(each, View(101, 1, 0, distance, 55, yaw=edge + 5e-4, fov=0.001, disk=False))
+    got = traced(isco, View(101, 1, 0, distance, 55, yaw=edge + 5e-4, fov=0.001, disk=False))
     assert got["impact"][got["hit"] == HOLE].max() < CRITICAL_IMPACT < got["impact"][got["hit"] == SKY].min()
     assert np.ptp(got["impact"]) < 0.1
 
 
-def bardeen_outline(a: float) -> tuple[Array, Array]:
+def bardeen_outline(a):
     """The upper half of the shadow seen edge-on from infinity, in r_s, from the spherical photon orbits."""
     nearest, farthest = (2 + 2 * math.cos(2 / 3 * math.acos(side * a)) for side in (-1, 1))
     r = np.linspace(nearest, farthest, 20001)
@@ -169,7 +170,7 @@ def bardeen_outline(a: float) -> tuple[Array, Array]:
     return -momentum / 2, np.sqrt(np.maximum(carter, 0)) / 2
 
 
-def test_the_spinning_shadow_has_bardeens_outline(each: Isco) -> None:
+def test_the_spinning_shadow_has_bardeens_outline(isco):
     view = View(201, 201, 0.998, 100000, 90, fov=math.degrees(7.5 / 100000), disk=False)
     rays = straight_rays(view) * view.distance
     across, up = bardeen_outline(view.spin)
@@ -178,21 +179,21 @@ def test_the_spinning_shadow_has_bardeens_outline(each: Isco) -> None:
     )
     beyond = np.hypot(rays[..., 1], rays[..., 2]) / edge - 1
     firm = np.abs(beyond) > 1e-4
-    np.testing.assert_array_equal((traced(each, view)["hit"] == HOLE)[firm], (beyond < 0)[firm])
+    np.testing.assert_array_equal((traced(isco, view)["hit"] == HOLE)[firm], (beyond < 0)[firm])
 
 
 @pytest.mark.parametrize("impact", [100, 1000])
-def test_a_distant_ray_bends_as_einstein_said(each: Isco, impact: float) -> None:
+def test_a_distant_ray_bends_as_einstein_said(isco, impact):
     yaw = math.degrees(math.asin(impact / 100000))
-    got = each.channels("sky_phi", *View(1, 1, 0, 100000, 90, yaw=yaw, disk=False).flags())
+    got = isco.channels("sky_phi", *View(1, 1, 0, 100000, 90, yaw=yaw, disk=False).flags())
     bending = math.radians(got["sky_phi"].item() % 360 - (180 - yaw))
     assert bending == pytest.approx(
         2 / impact + 15 * math.pi / 16 / impact**2 + 16 / 3 / impact**3, abs=1e-5
     )
 
 
-def test_a_face_on_disk_has_the_redshift_of_its_clocks(each: Isco) -> None:
-    got = traced(each, View(31, 31, 0, 40, 0, fov=35))
+def test_a_face_on_disk_has_the_redshift_of_its_clocks(isco):
+    got = traced(isco, View(31, 31, 0, 40, 0, fov=35))
     disk = got["hit"] == DISK
     assert disk.sum() > 300
     np.testing.assert_allclose(
@@ -201,22 +202,23 @@ def test_a_face_on_disk_has_the_redshift_of_its_clocks(each: Isco) -> None:
 
 
 @pytest.mark.parametrize("yaw, pitch, hit", [(0, 3, HOLE), (12, -1, DISK), (5, 25, SKY)])
-def test_one_pixel_is_the_centre_of_a_larger_picture(each: Isco, yaw: float, pitch: float, hit: int) -> None:
+def test_one_pixel_is_the_centre_of_a_larger_picture(isco, yaw, pitch, hit):
     view = View(1, 1, 0.9, 20, 75, yaw=yaw, pitch=pitch)
-    alone, larger = traced(each, view), traced(each, replace(view, width=33, height=19))
+    alone, larger = traced(isco, view), traced(isco, replace(view, width=33, height=19))
     assert alone["hit"].item() == hit
     for name in alone:
         np.testing.assert_array_equal(alone[name].item(), larger[name][9, 16], name)
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_colour_is_finite_from_awkward_cameras(each: Isco, name: str) -> None:
+def test_colour_is_finite_from_awkward_cameras(isco, name):
     view = replace(AWKWARD[name], width=65, height=41)
-    colour = each.radiance(*view.flags(), "--env stars --samples 1 --turbulence 1")
+    colour = isco.radiance(*view.flags(), "--env stars --samples 1 --turbulence 1")
     assert np.isfinite(colour).all() and colour.min() >= 0 and colour.max() > 0
 
 
-def test_nothing_but_geometry_touches_the_data(isco: Isco) -> None:
+@pytest.mark.quick
+def test_nothing_but_geometry_touches_the_data(isco):
     view = View(32, 19, 0.9, 20, 75)
     plain = traced(isco, view, "--turbulence 0 --time 0 --samples 1 --interpolate off --fx none")
     dressed = traced(

@@ -3,13 +3,12 @@
 import json
 import subprocess
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import HEADLESS, Array, Isco, Word
+from harness import HEADLESS, Isco
 from interface import PATIENCE_SECONDS, VIEW, settings_in, spheres_in, wait_until, write_sky
 from PIL import ImageGrab
 
@@ -18,7 +17,7 @@ ASLEEP_SECONDS = 0.3
 
 
 @pytest.fixture(scope="module")
-def display() -> Iterator[str]:
+def display():
     command = "Xvfb -displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset".split()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
@@ -34,46 +33,46 @@ class Window:
     display: str
     process: "subprocess.Popen[bytes]"
 
-    def send(self, actions: str, check: bool = True) -> str:
+    def send(self, actions, check=True):
         command = ["xdotool", *actions.split()]
         environment = HEADLESS | {"DISPLAY": self.display}
         return subprocess.run(command, env=environment, capture_output=True, text=True, check=check).stdout
 
-    def messages(self) -> list[str]:
+    def messages(self):
         return (self.isco.folder / "stderr").read_text().splitlines()
 
-    def handle(self) -> str:
+    def handle(self):
         assert self.process.poll() is None, self.messages()
         return self.send("search --onlyvisible --name ^isco$", check=False).strip()
 
-    def screen(self) -> Array:
+    def screen(self):
         assert self.process.poll() is None, self.messages()
         return np.asarray(ImageGrab.grab(xdisplay=self.display))
 
-    def expect(self, *flags: Word) -> None:
+    def expect(self, *flags):
         """Waits for the window to show what these flags would write to a file."""
         picture = self.isco.picture(*flags)
         height, width, _ = picture.shape
         wait_until(lambda: abs(self.screen()[:height, :width] - picture).max() <= 1, f"it shows {flags}")
 
-    def save(self) -> str:
+    def save(self):
         count = len(self.messages())
         self.send("key ctrl+s")
         wait_until(lambda: self.messages()[count:], "the scene is saved")
         return (self.isco.folder / "a.scene").read_text()
 
-    def wait_until_asleep(self) -> None:
-        def used() -> list[str]:
+    def wait_until_asleep(self):
+        def used():
             return Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
 
-        def sleeps() -> bool:
+        def sleeps():
             before = used()
             time.sleep(ASLEEP_SECONDS)
             return used() == before
 
         wait_until(sleeps, "it uses no processor time")
 
-    def quit(self, *answer: str) -> list[str]:
+    def quit(self, *answer):
         """What it said besides its saves, which with --debug includes any complaint from the driver."""
         self.send(" ".join(["key ctrl+q", *answer]))
         assert self.process.wait(PATIENCE_SECONDS) == 0, self.messages()
@@ -81,18 +80,18 @@ class Window:
 
 
 @pytest.fixture
-def window(each: Isco, display: str) -> Iterator[Window]:
-    write_sky(each.folder / "sky.png")
-    each.flags += [str(each.write("a.scene", "env sky.png\n").name), *LOOK.split()]
-    with open(each.folder / "stderr", "wb") as stderr:
+def window(isco, display):
+    write_sky(isco.folder / "sky.png")
+    isco.flags += [str(isco.write("a.scene", "env sky.png\n").name), *LOOK.split()]
+    with open(isco.folder / "stderr", "wb") as stderr:
         process = subprocess.Popen(
-            each.command("--debug --trace trace.json"),
-            cwd=each.folder,
+            isco.command("--debug --trace trace.json"),
+            cwd=isco.folder,
             env=HEADLESS | {"DISPLAY": display},
             stderr=stderr,
         )
     try:
-        window = Window(each, display, process)
+        window = Window(isco, display, process)
         wait_until(window.handle, "the window opens")
         window.send(f"windowmove {window.handle()} 0 0 windowfocus --sync {window.handle()} mousemove 200 90")
         window.expect()
@@ -102,7 +101,7 @@ def window(each: Isco, display: str) -> Iterator[Window]:
         process.wait()
 
 
-def test_keys_reach_the_scene(window: Window) -> None:
+def test_keys_reach_the_scene(window):
     window.send("key 5 t minus F7 v shift+v")
     window.expect("--keys", "5 t - f7")
     before = window.screen()
@@ -113,7 +112,7 @@ def test_keys_reach_the_scene(window: Window) -> None:
     assert window.quit("n") == []
 
 
-def test_a_held_key_orbits_until_it_is_let_go(window: Window) -> None:
+def test_a_held_key_orbits_until_it_is_let_go(window):
     window.send("keydown w")
     try:
         wait_until(lambda: settings_in(window.save())["inclination"] == "0", "the camera is on the axis")
@@ -124,7 +123,7 @@ def test_a_held_key_orbits_until_it_is_let_go(window: Window) -> None:
     assert window.quit() == []
 
 
-def test_a_drag_orbits_and_the_wheel_zooms_and_then_the_picture_is_refined(window: Window) -> None:
+def test_a_drag_orbits_and_the_wheel_zooms_and_then_the_picture_is_refined(window):
     window.send("mousedown 1 mousemove 180 80 mousemove 160 70 mouseup 1 click 4 click 4")
     settings = settings_in(window.save())
     assert float(settings["azimuth"]) > 0
@@ -134,14 +133,14 @@ def test_a_drag_orbits_and_the_wheel_zooms_and_then_the_picture_is_refined(windo
     assert window.quit() == []
 
 
-def test_the_picture_follows_a_resize(window: Window) -> None:
+def test_the_picture_follows_a_resize(window):
     for width, height in ((401, 233), (1, 1), (97, 300)):
         window.send(f"windowsize {window.handle()} {width} {height}")
         window.expect(f"--size {width}x{height}")
     assert window.quit() == []
 
 
-def test_a_bad_sky_leaves_the_old_one(window: Window) -> None:
+def test_a_bad_sky_leaves_the_old_one(window):
     window.isco.write("torn.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n")
     window.send("key b")
     wait_until(window.messages, "it complains")
@@ -151,14 +150,14 @@ def test_a_bad_sky_leaves_the_old_one(window: Window) -> None:
     assert "torn.hdr" in complaint
 
 
-def test_quitting_offers_to_save_the_edits(window: Window) -> None:
+def test_quitting_offers_to_save_the_edits(window):
     window.send("key 2 n ctrl+q Escape n")
     assert window.quit("y") == []
     scene = (window.isco.folder / "a.scene").read_text()
     assert (len(spheres_in(scene)), settings_in(scene)["workspace"]) == (2, "editor")
 
 
-def test_a_click_selects_the_lensed_sphere_under_it(window: Window) -> None:
+def test_a_click_selects_the_lensed_sphere_under_it(window):
     hit = window.isco.channels("hit", "--keys", "2 n 1 8")["hit"]
     window.send("key 2 n n Escape 1 8")
     spheres = spheres_in(window.save())
@@ -168,7 +167,7 @@ def test_a_click_selects_the_lensed_sphere_under_it(window: Window) -> None:
     assert window.quit() == []
 
 
-def test_an_export_finishes_before_the_window_closes(window: Window) -> None:
+def test_an_export_finishes_before_the_window_closes(window):
     window.send("key e")
     (message,) = window.quit()
     folder = window.isco.folder / message.removeprefix("isco: exported ")
@@ -176,7 +175,7 @@ def test_an_export_finishes_before_the_window_closes(window: Window) -> None:
     assert (folder / "isco_color.png").read_bytes() == (window.isco.folder / "x.png").read_bytes()
 
 
-def test_an_idle_window_draws_nothing(window: Window) -> None:
+def test_an_idle_window_draws_nothing(window):
     window.wait_until_asleep()
     start = time.monotonic()
     for x in (210, 220, 230):

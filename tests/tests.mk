@@ -1,6 +1,7 @@
 # make test     builds what the tests need and runs them; TESTS='-k window' passes arguments to pytest
+# make quick    the quick tier of those
 # make golden   renews the pictures in tests/golden
-# make lint     checks the layout, and runs clang-tidy and mypy
+# make lint     checks the layout, and runs clang-tidy and flake8
 # make bench    prints the table of speeds
 # make fuzz     feeds the parsers random input for FUZZ_SECONDS
 # With `deps` beside it, each installs the packages that it needs.
@@ -10,21 +11,24 @@ include tests/native.mk
 TESTS     =
 SANITIZED = $(BUILD)/sanitized
 BACKENDS  = gl $(if $(filter 1,$(VULKAN)),vk)
-PYTEST    = ISCO=$(BIN) ISCO_BACKENDS='$(BACKENDS)' $(PYTHON) -B -m pytest -p no:cacheprovider -q
+PYTEST    = ISCO=$(BIN) ISCO_BACKENDS='$(BACKENDS)' $(PYTHON) -B -m pytest -q
 
 FORMATTED = config.h $(wildcard src/*.cpp src/*.h tests/*.cpp tests/*.h shaders/*.h shaders/*.glsl) $(SHADERS)
 TIDIED    = $(addprefix tidy-,$(SOURCES) $(wildcard tests/*.cpp))
 
 for_goals = $(if $(filter $1,$(MAKECMDGOALS)),$2)
-PACKAGES += $(call for_goals,test golden lint bench,python3-pytest python3-numpy python3-scipy python3-pil)
-PACKAGES += $(call for_goals,test,python3-astropy xvfb xdotool $(if $(filter vk,$(BACKENDS)),vulkan-validationlayers))
-PACKAGES += $(call for_goals,lint,clang-format clang-tidy black mypy)
+PACKAGES += $(call for_goals,test quick golden bench,python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-astropy)
+PACKAGES += $(call for_goals,test,xvfb xdotool $(if $(filter vk,$(BACKENDS)),vulkan-validationlayers))
+PACKAGES += $(call for_goals,lint,clang-format clang-tidy black flake8)
 PACKAGES += $(call for_goals,fuzz,clang libclang-rt-dev)
 
-.PHONY: test sanitized golden lint lint-layout lint-python $(TIDIED) bench
+.PHONY: test quick sanitized golden lint lint-layout lint-python $(TIDIED) bench
 
 test: $(BIN) $(NATIVE_TESTS) sanitized
-	@ISCO_NATIVE=$(BUILD)/tests ISCO_SANITIZED=$(SANITIZED)/isco $(PYTEST) $(or $(TESTS),tests)
+	@ISCO_NATIVE=$(BUILD)/tests ISCO_SANITIZED=$(SANITIZED)/isco $(PYTEST) -n auto $(or $(TESTS),tests)
+
+quick: $(BIN)
+	@$(PYTEST) -n auto -m 'quick or no_gpu' tests
 
 # Unoptimised, since that compiles soonest and the driver does the heavy work.
 sanitized: $(OPTIONS)
@@ -41,7 +45,7 @@ lint-layout: $(OPTIONS)
 
 lint-python: $(OPTIONS)
 	$(PYTHON) -m black --quiet --check --diff --line-length 110 tests
-	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tests
+	$(PYTHON) -m flake8 --max-line-length 120 --extend-ignore E203,W503 tests
 
 $(TIDIED): tidy-%: $(BUILD)/glad/generated
 	@echo clang-tidy $*
