@@ -29,7 +29,7 @@ PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools mesa-vulkan-drivers
 EMBEDDED += $(SHADERS:%=$(BUILD)/%.spv)
 LOADERS  += $(BUILD)/volk.o
 else
-SOURCES  := $(filter-out src/vk_%,$(SOURCES))
+SOURCES  := $(filter-out src/gpu_vk%,$(SOURCES))
 endif
 
 ifeq ($(EXR),1)
@@ -37,6 +37,9 @@ PACKAGES += libopenexr-dev
 COMPILE  += $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I OpenEXR))
 LIBS     += $(shell pkg-config --silence-errors --libs OpenEXR)
 endif
+
+# A short line for each file, or with V=1 the commands.
+SAY = $(if $(filter 1,$(V)),,@echo '  $1' $(patsubst $(BUILD)/%,%,$@);)
 
 OBJECTS = $(SOURCES:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o
 .DELETE_ON_ERROR:
@@ -46,7 +49,7 @@ OBJECTS = $(SOURCES:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o
 all: $(BIN)
 
 $(BIN): $(OBJECTS)
-	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # Everything built depends on this file, which changes only when the options do. It waits for `deps` when that
 # is among the goals, which is what makes `make -j deps run` safe.
@@ -57,34 +60,34 @@ $(OPTIONS): FORCE | $(filter deps,$(MAKECMDGOALS))
 		echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) >$@
 
 $(BUILD)/%.o: %.cpp $(OPTIONS) | $(BUILD)/glad/generated
-	$(CXX) $(COMPILE) -MMD -MP -c -o $@ $<
+	$(call SAY,compile) $(CXX) $(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/glad/generated: $(OPTIONS)
-	$(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
+	$(call SAY,glad) $(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
 		GL_NVX_gpu_memory_info,EGL_EXT_device_enumeration,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device \
 		c --loader
 	@touch $@
 
 $(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(BUILD)/glad/generated
-	$(CC) $(CFLAGS) -I$(BUILD)/glad/include -c -o $@ $(BUILD)/glad/src/$*.c
+	$(call SAY,compile) $(CC) $(CFLAGS) -I$(BUILD)/glad/include -c -o $@ $(BUILD)/glad/src/$*.c
 
 $(BUILD)/volk.o: $(OPTIONS)
-	echo '#include <volk.c>' | $(CC) $(CFLAGS) -x c -c -o $@ -
+	$(call SAY,compile) echo '#include <volk.c>' | $(CC) $(CFLAGS) -x c -c -o $@ -
 
 # The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles the text at run time.
-PREPROCESS = $(CC) -E -P -undef -x c -DGLSL -MMD -MP -MT $@ -MF $@.d
+PREPROCESS = $(CC) -E -P -undef -x c -I. -DGLSL -MMD -MP -MT $@ -MF $@.d
 $(BUILD)/shaders/%.gl: shaders/% $(OPTIONS)
-	$(PREPROCESS) -o $@ $<
+	$(call SAY,shader) $(PREPROCESS) -o $@ $<
 
 $(BUILD)/shaders/%.spv: shaders/% $(OPTIONS)
-	{ echo '#version 450'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=)
-	glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=)
+	$(call SAY,shader) { echo '#version 450'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
+		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=)
 
 $(BUILD)/assets/font.ttf: $(OPTIONS)
-	cp '$(FONT)' $@
+	$(call SAY,copy) cp '$(FONT)' $@
 
-$(BUILD)/embedded.o: assets/embed.sh src/embedded.h $(EMBEDDED)
-	sh assets/embed.sh $(BUILD) $(EMBEDDED) | $(CXX) $(COMPILE) -x c++ -c -o $@ -
+$(BUILD)/embedded.o: assets/embed.sh src/base.h $(EMBEDDED)
+	$(call SAY,embed) sh assets/embed.sh $(BUILD) $(EMBEDDED) | $(CXX) $(COMPILE) -x c++ -c -o $@ -
 
 deps:
 	@missing=$$(for package in $(PACKAGES); do \

@@ -5,7 +5,7 @@ set -eu
 build=$1
 shift
 
-echo '#include "embedded.h"'
+echo '#include "base.h"'
 count=0
 for file; do
 	count=$((count + 1))

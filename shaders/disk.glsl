@@ -1,7 +1,7 @@
 // The thin disk's temperature and redshift, at u = 1/r. G = c = M = 1.
 #pragma once
 
-#include "geodesic.glsl"
+#include "ray_geodesic.glsl"
 
 // Page and Thorne (1974), as src/kerr.h writes it.
 float disk_temperature(float u)

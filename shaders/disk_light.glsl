@@ -1,11 +1,10 @@
 // The light of the disk: a black body at g T, with eddies that heat and cool it.
 #pragma once
 
-#include "blackbody.glsl"
 #include "disk.glsl"
-#include "lighting.h"
+#include "scene_blackbody.glsl"
 
-TEXTURE(6, noise);
+TEXTURE(NOISE_TEXTURE, noise);
 
 const vec2 NOISE_SCALE = vec2(1 / (2 * PI), 0.8); // turns of the noise for each radian, and each e-fold of radius
 const float TRAILING = 1.1;                       // radians that an eddy lags for each e-fold, half way through life

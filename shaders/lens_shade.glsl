@@ -2,11 +2,11 @@
 #pragma once
 
 #include "disk_light.glsl"
-#include "lattice.glsl"
-#include "surface.glsl"
+#include "lens_lattice.glsl"
+#include "sphere_surface.glsl"
 
-ACCUMULATOR(0, color);
-OUTPUT(1, motion);
+ACCUMULATOR(RESULT_IMAGE, color);
+OUTPUT(MOTION_IMAGE, motion);
 
 // A lensed thing's depth is the straight distance to where it really is.
 struct Sight {
@@ -40,11 +40,11 @@ Sight see_hole()
 // A sphere is held at rest beside the observer at its centre, and its light is shifted as that observer's would be.
 Sight see_sphere(int sphere, vec3 normal, vec3 heading, Photon arriving)
 {
-	vec4 shape = balls[sphere].shape;
+	vec4 shape = spheres[sphere].shape;
 	vec3 camera = position_of(view.camera);
 	float depth = distance(shape.xyz + (is_inside(camera, shape) ? -shape.w : shape.w) * normal, camera);
 	float pixel = max(view.pixel * depth / shape.w, 1e-9);
-	float g = balls[sphere].observer.lapse / max(arriving.E - balls[sphere].observer.dragging * arriving.L, 1e-3);
+	float g = spheres[sphere].observer.lapse / max(arriving.E - spheres[sphere].observer.dragging * arriving.L, 1e-3);
 	vec3 radiance = shade_sphere(sphere, normal, heading, sample_size() * pixel);
 	radiance *= HAS(WITH_INSPECT) ? vec3(1) : shift_tint(g);
 	return Sight(outlined(radiance, sphere, normal, heading, pixel), depth);
@@ -55,8 +55,8 @@ void add_sample(ivec2 pixel, Sight sight)
 	if (outside(pixel, ivec2(view.width, view.height)))
 		return;
 	vec3 radiance = min(sight.radiance, BRIGHTEST);
-	if (SAMPLE > 0)
-		radiance = mix(imageLoad(color, pixel).rgb, radiance, 1. / (SAMPLE + 1));
+	if (args.sample_number > 0)
+		radiance = mix(imageLoad(color, pixel).rgb, radiance, 1. / (args.sample_number + 1));
 	else if (HAS(WITH_MOTION))
 		imageStore(motion, pixel, motion_of(pixel + 0.5, sight.depth));
 	imageStore(color, pixel, vec4(radiance, 1));

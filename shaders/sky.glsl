@@ -1,13 +1,13 @@
 // The sky's light: sharp, within a pixel's footprint, or blurred for a rough surface.
 #pragma once
 
-#include "lighting.h"
-#include "stars.glsl"
+#include "sky_lighting.h"
+#include "sky_stars.glsl"
 
-TEXTURE(0, sky);
-TEXTURE(1, fading_sky);
-TEXTURE(2, atlas);
-TEXTURE(3, fading_atlas);
+TEXTURE(SKY_TEXTURE, sky);
+TEXTURE(FADING_SKY_TEXTURE, fading_sky);
+TEXTURE(ATLAS_TEXTURE, atlas);
+TEXTURE(FADING_ATLAS_TEXTURE, fading_atlas);
 
 const int MAX_TAPS = 6;
 

@@ -1,12 +1,12 @@
 // Blurs the sky with the GGX lobe of each roughness, viewed head on (Karis 2013). The sum is over the sky's
 // quadtree, as Barnes and Hut sum over stars: no light is missed or drawn at random, so a tiny sun leaves no blotches.
 // Walking the tree is most of the cost, so each thread does it for a block of 4 x 4 texels, held as matrices.
-#include "equirect.glsl"
-#include "lighting.h"
+#include "sky_equirect.glsl"
+#include "sky_lighting.h"
 
 THREAD_PER_PIXEL;
-BUFFER(0, readonly, TreeNode tree[]);
-OUTPUT(0, atlas);
+BUFFER(SKY_TREE_BUFFER, readonly, TreeNode tree[]);
+OUTPUT(RESULT_IMAGE, atlas);
 
 const float OPENING = 0.4; // a node is split if it is wider than this part of the distance over which the lobe changes
 

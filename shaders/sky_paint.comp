@@ -1,8 +1,9 @@
-// Paints a built-in sky, named by the variant.
-#include "equirect.glsl"
+// Paints a built-in sky, named by its own variant.
+#include "scene_choices.h"
+#include "sky_equirect.glsl"
 
 THREAD_PER_PIXEL;
-OUTPUT(0, sky);
+OUTPUT(RESULT_IMAGE, sky);
 
 float corner(ivec3 cell, int x, int y, int z)
 {
@@ -70,5 +71,5 @@ void main()
 {
 	ivec2 pixel = THIS_PIXEL;
 	vec3 direction = equirect_direction((pixel + 0.5) / imageSize(sky));
-	imageStore(sky, pixel, vec4(VARIANT == SKY_STARS ? galaxy(direction) : studio(direction), 1));
+	imageStore(sky, pixel, vec4(OWN_VARIANT == SKY_STARS ? galaxy(direction) : studio(direction), 1));
 }

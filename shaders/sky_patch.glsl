@@ -1,10 +1,10 @@
 // The exact light in a rectangle of a sky, whether or not its edges fall between texels.
 #pragma once
 
-#include "equirect.glsl"
-#include "lighting.h"
+#include "sky_equirect.glsl"
+#include "sky_lighting.h"
 
-TEXTURE(0, sky);
+TEXTURE(SKY_TEXTURE, sky);
 
 TreeNode sky_patch(ivec2 cell, ivec2 cells, int level)
 {

@@ -1,8 +1,7 @@
+// Errors, messages and the clock.
 #include "base.h"
 
-#include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>

@@ -1,9 +1,18 @@
-// What every file needs: errors, messages, sizes and the clock.
+// What every layer needs: errors, sizes, text, and the files that are built into the binary.
 #pragma once
 
-#include <cstddef>
+#include "config.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 // Why something failed, as one line for the user. Empty means that it did not.
 struct [[nodiscard]] Error {
@@ -17,6 +26,18 @@ struct Size {
 	int width, height;
 	bool operator==(const Size &) const = default;
 };
+
+struct Interval {
+	double low, high; // equal means automatic
+	bool operator==(const Interval &) const = default;
+};
+
+// Settings choose among these, and the layers that obey them know nothing of settings.
+constexpr int BACKEND_GL = 0, BACKEND_VK = 1;
+constexpr const char *BACKEND_NAMES = "gl vk";
+constexpr int FORMAT_PFM = 0, FORMAT_CSV = 1, FORMAT_NPY = 2, FORMAT_FITS = 3, FORMAT_HDR = 4, FORMAT_PNG = 5,
+              FORMAT_PPM = 6;
+constexpr const char *FLOAT_FORMAT_NAMES = "pfm csv npy fits", *FORMAT_NAMES = "pfm csv npy fits hdr png ppm";
 
 [[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
 void notice(const std::string &message);
@@ -47,3 +68,51 @@ constexpr int wrap(int index, int count)
 }
 
 int nearest_int(double value);
+
+// Text as people type it: lines, words, numbers and names.
+using Words = std::vector<std::string>;
+
+// Calls `read` for each line that holds more than a comment, and puts "source:line" before its error.
+using LineReader = std::function<Error(std::string_view line, int number)>;
+Error read_lines(std::string_view text, const std::string &source, const LineReader &read);
+
+std::string_view trim(std::string_view text);
+std::string_view strip_comment(std::string_view line);
+Words split(std::string_view text, std::string_view separators = " \t");
+std::string join(std::span<const std::string> words, std::string_view separator);
+std::string lowercase(std::string_view text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+std::u32string code_points(std::string_view utf8);
+
+// A value that a scene file could not hold bare goes in double quotes, with \" \\ \n and \r.
+std::string quote(const std::string &value);
+Error unquote(std::string_view rest_of_line, std::string &value);
+
+// A user's text, shortened and in quotes, for a message.
+std::string cite(std::string_view text);
+
+Error parse_number(std::string_view text, double least, double most, double &number);
+Error parse_integer(std::string_view text, int least, int most, int &integer);
+std::string number_text(double number); // the shortest that reads back exactly
+
+// Names match in any letter case, with - and _ alike.
+std::string canonical_name(std::string_view name);
+int find_name(const Words &names, std::string_view name); // -1 if absent
+std::string closest_name(const Words &names, std::string_view name);
+Error unknown_name(const std::string &kind, const Words &names, std::string_view name);
+
+// Files put in the binary at build time, by assets/embed.sh.
+struct EmbeddedFile {
+	std::string_view path, contents;
+};
+
+extern const std::span<const EmbeddedFile> EMBEDDED_FILES;
+
+// Empty if there is no such file.
+inline std::string_view embedded(std::string_view path)
+{
+	for (const EmbeddedFile &file : EMBEDDED_FILES)
+		if (file.path == path)
+			return file.contents;
+	return {};
+}

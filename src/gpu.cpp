@@ -1,18 +1,14 @@
-#include "gpu.h"
-
-#include "config.h"
+// All that both backends would need, done once above them: ids, deferred destruction, the cache of pipelines.
 #include "gpu_backend.h"
-#include "shaders/choices.h"
-#include "text.h"
 
-#include <algorithm>
-#include <cmath>
 #include <deque>
 #include <mutex>
+#include <numeric>
 #include <set>
 #include <unistd.h>
 
 constexpr int PIXELS_PER_SUBMISSION = 1 << 23;
+constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // by backend
 
 struct Pipeline {
 	PipelineDesc desc;
@@ -96,16 +92,11 @@ static Error find_backend(int backend, const Gpu *&table)
 #endif
 }
 
-static const char *api_name(int backend)
-{
-	return backend == BACKEND_GL ? "OpenGL" : "Vulkan";
-}
-
 Error gpu_list_devices(int backend, std::vector<std::string> &names)
 {
 	const Gpu *table = nullptr;
 	Error error = find_backend(backend, table);
-	return blame(api_name(backend), error ? error : table->list_devices(names));
+	return blame(API_NAMES[backend], error ? error : table->list_devices(names));
 }
 
 Error gpu_start(const GpuRequest &request)
@@ -115,7 +106,7 @@ Error gpu_start(const GpuRequest &request)
 	if (!error && (error = state.backend->start(request, state.info)))
 		state.backend->stop();
 	if (error)
-		return blame(format("cannot start %s", api_name(request.backend)), error);
+		return blame(format("cannot start %s", API_NAMES[request.backend]), error);
 	for (int id = MAX_RESOURCES - 1; id > 0; id--)
 		state.free_ids.push_back(id);
 	gpu_fit(state.blank_texture, {.size = {1, 1}});
@@ -145,10 +136,7 @@ const GpuInfo &gpu_info()
 
 size_t gpu_bytes_in_use()
 {
-	size_t total = 0;
-	for (size_t bytes : state.bytes)
-		total += bytes;
-	return total;
+	return std::reduce(state.bytes.begin(), state.bytes.end());
 }
 
 static int new_id(size_t bytes)
@@ -183,7 +171,7 @@ bool gpu_fit(Texture &texture, const TextureDesc &desc)
 	if (texture.id && desc == texture)
 		return false;
 	gpu_release(texture);
-	size_t bytes = area(desc.size) * texel_bytes(desc.format);
+	size_t bytes = area(desc.size) * texel_bytes(desc.format) * std::max(desc.layers, 1);
 	texture = {desc, new_id(desc.mipmapped ? bytes * 4 / 3 : bytes)};
 	state.backend->make_texture(texture);
 	return true;
@@ -253,48 +241,55 @@ static int pipeline_for(const PipelineDesc &desc)
 	return cache.back().id;
 }
 
-static Work work_for(const PipelineDesc &pipeline, Bindings bindings, Size count)
+Inputs with(Inputs inputs, const Inputs &more)
 {
-	auto fill = [](auto &slot, const auto &blank) { slot = slot.id ? slot : blank; };
-	fill(bindings.uniforms, state.blank_buffer);
-	for (Buffer &buffer : bindings.buffers)
-		fill(buffer, state.blank_buffer);
-	for (Texture &texture : bindings.textures)
-		fill(texture, state.blank_texture);
-	for (Image &image : bindings.images)
-		fill(image.texture, state.blank_texture);
-	return {.pipeline = pipeline_for(pipeline), .bindings = bindings, .count = count};
+	inputs.insert(inputs.end(), more.begin(), more.end());
+	return inputs;
 }
 
-void gpu_dispatch(Shader shader, const Bindings &bindings, Size groups)
+static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size count, const Args &args)
 {
-	state.backend->dispatch(work_for({shader.name, shader.variant}, bindings, groups));
+	Work work = {.pipeline = pipeline_for(pipeline), .passed = {.args = args}, .count = count};
+	auto fill = [](auto &slot, const auto &given, const auto &blank) { slot = given.id ? given : blank; };
+	work.buffers.fill(state.blank_buffer);
+	work.textures.fill(state.blank_texture);
+	for (const auto &[slot, resource] : inputs)
+		if (slot < TEXTURES)
+			fill(work.buffers[slot], std::get<Buffer>(resource), state.blank_buffer);
+		else
+			fill(work.textures[slot], std::get<Texture>(resource), state.blank_texture);
+	return work;
 }
 
-void gpu_dispatch_indirect(Shader shader, const Bindings &bindings, const Buffer &counts, size_t offset)
+void gpu_dispatch(const Shader &shader, const Inputs &inputs, Size groups, Args args)
 {
-	Work work = work_for({shader.name, shader.variant}, bindings, {});
+	state.backend->dispatch(work_for({shader}, inputs, groups, args));
+}
+
+void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buffer &counts, size_t offset, Args args)
+{
+	Work work = work_for({shader}, inputs, {}, args);
 	work.indirect = counts;
 	work.offset = offset;
 	state.backend->dispatch(work);
 }
 
-void gpu_dispatch_rows(Shader shader, const Bindings &bindings, int width, Rows rows)
+void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args)
 {
 	int band = PIXELS_PER_SUBMISSION / width / GROUP_HEIGHT * GROUP_HEIGHT;
 	for (int done = 0; done < rows.count; done += band) {
 		if (done > 0)
 			gpu_submit();
 		Size groups = {divide_up(width, GROUP_WIDTH), divide_up(std::min(band, rows.count - done), GROUP_HEIGHT)};
-		Work work = work_for({shader.name, shader.variant}, bindings, groups);
-		work.first_row = rows.first + done;
+		Work work = work_for({shader}, inputs, groups, args);
+		work.passed.first_row = rows.first + done;
 		state.backend->dispatch(work);
 	}
 }
 
-void gpu_dispatch_pixels(Shader shader, const Bindings &bindings, Size size)
+void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args)
 {
-	gpu_dispatch_rows(shader, bindings, size.width, {0, size.height});
+	gpu_dispatch_rows(shader, inputs, size.width, {0, size.height}, args);
 }
 
 void gpu_begin_pass(const Pass &pass)
@@ -303,16 +298,15 @@ void gpu_begin_pass(const Pass &pass)
 	state.backend->pass(&pass);
 }
 
-void gpu_draw(Shader shader, const Bindings &bindings, int vertices, int instances)
+void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int instances, Args args)
 {
 	const auto &[colors, depth] = state.pass;
-	PipelineDesc pipeline = {.name = shader.name,
-	                         .variant = shader.variant,
+	PipelineDesc pipeline = {.shader = shader,
 	                         .draws = true,
 	                         .color_count = colors[1].id ? 2 : 1,
 	                         .color_formats = {colors[0].format, colors[1].format},
 	                         .depth = depth.id != 0};
-	state.backend->draw(work_for(pipeline, bindings, {vertices, instances}));
+	state.backend->draw(work_for(pipeline, inputs, {vertices, instances}, args));
 }
 
 void gpu_end_pass()

@@ -2,13 +2,10 @@
 // Row 0 of every texture is the picture's top, on both backends.
 #pragma once
 
-#include "base.h"
-#include "shaders/slots.h"
+#include "os.h"
+#include "shaders/base_passes.h"
 
-#include <array>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <variant>
 
 struct GLFWwindow;
 
@@ -21,12 +18,14 @@ struct TextureDesc {
 	Format format;
 	Wrap wrap;
 	bool mipmapped;
+	int layers; // of an array; 0 for a plain texture
 	bool operator==(const TextureDesc &) const = default;
 };
 
 // In a handle, id 0 means none.
 struct Texture : TextureDesc {
 	int id;
+	int level, layer; // the one that a shader writes, and the one that is downloaded
 };
 
 struct Buffer {
@@ -35,24 +34,30 @@ struct Buffer {
 	std::byte *mapped; // null in DEVICE memory
 };
 
-// A shader is named by its file in shaders/, less the extension. The variant is a compile-time constant in it.
+// A shader is named by its file in shaders/, less the extension. The variants are compile-time constants in it: the
+// first means the same to a whole family, and the second what that shader says.
 struct Shader {
-	const char *name;
-	int variant;
+	std::string name;
+	int variant, own_variant;
+	bool operator==(const Shader &) const = default;
 };
 
-struct Image {
-	Texture texture;
-	int level;
+// Slots and arguments are named in shaders/base_passes.h.
+struct Input {
+	int slot;
+	std::variant<Texture, Buffer> resource;
 };
+using Inputs = std::vector<Input>;
+Inputs with(Inputs inputs, const Inputs &more); // the last in a slot wins
 
-struct Bindings {
-	Buffer uniforms;
-	std::array<Buffer, BUFFER_SLOTS> buffers;
-	std::array<Texture, TEXTURE_SLOTS> textures;
-	std::array<Image, IMAGE_SLOTS> images;
-	std::array<int, 4> args;
-	std::array<float, 4> amounts;
+struct Args {
+	std::array<std::byte, 48> bytes = {};
+	Args() = default;
+	template <typename T> Args(const T &args)
+	{
+		static_assert(sizeof args <= sizeof bytes);
+		std::ranges::copy(std::as_bytes(std::span(&args, 1)), bytes.begin());
+	}
 };
 
 // A pass keeps its colour targets, blends over them with premultiplied alpha, and clears depth to 0, the farthest.
@@ -100,14 +105,14 @@ void gpu_write(const Texture &texture, std::span<const std::byte> texels);
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
 void gpu_download(const Texture &from, const Buffer &to, Rows rows);
 
-void gpu_dispatch(Shader shader, const Bindings &bindings, Size groups);
-void gpu_dispatch_indirect(Shader shader, const Bindings &bindings, const Buffer &counts, size_t offset);
+void gpu_dispatch(const Shader &shader, const Inputs &inputs, Size groups, Args args = {});
+void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buffer &counts, size_t offset, Args args);
 // One thread a pixel. A large picture goes in several submissions, each short enough for a driver's watchdog.
-void gpu_dispatch_pixels(Shader shader, const Bindings &bindings, Size size);
-void gpu_dispatch_rows(Shader shader, const Bindings &bindings, int width, Rows rows);
+void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args = {});
+void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args = {});
 
 void gpu_begin_pass(const Pass &pass);
-void gpu_draw(Shader shader, const Bindings &bindings, int vertices, int instances = 1);
+void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int instances, Args args = {});
 void gpu_end_pass();
 
 constexpr int TIMESTAMP_SLOTS = 1024;
@@ -158,3 +163,20 @@ template <typename T, typename Function> std::vector<T> gpu_query(size_t count, 
 	gpu_release(answer);
 	return copy;
 }
+
+// How long each pass takes on the GPU, and a trace of both processors in Chrome's format.
+struct PassTime {
+	std::string name;
+	double seconds;
+};
+
+void start_timing();
+void start_tracing();
+
+// A pass lasts until the next one starts, or the frame ends.
+void time_pass(const char *name);
+void end_timed_frame();
+const std::vector<PassTime> &pass_times(); // of the last frame that the GPU has finished
+
+void trace_cpu(const char *name, double started);
+Error write_trace(const Path &path);

@@ -3,13 +3,10 @@
 
 #include "gpu.h"
 
-#include <string_view>
-
 constexpr int MAX_RESOURCES = 4096; // ids run from 1 to below this, and index a backend's own arrays
 
 struct PipelineDesc {
-	std::string name;
-	int variant;
+	Shader shader;
 	bool draws;
 	int color_count;
 	std::array<Format, 2> color_formats;
@@ -26,12 +23,18 @@ struct Copy {
 	bool download;
 };
 
+struct PassedByValue {
+	int first_row;
+	alignas(16) Args args;
+};
+
 struct Work {
 	int pipeline;
-	Bindings bindings; // with every slot filled
-	int first_row;
-	Size count;      // groups across and down, or vertices and instances
-	Buffer indirect; // or the groups are counted here
+	PassedByValue passed;
+	std::array<Buffer, TEXTURES> buffers;     // by slot, with every one filled
+	std::array<Texture, SLOT_COUNT> textures; // likewise, from the first texture's
+	Size count;                               // groups across and down, or vertices and instances
+	Buffer indirect;                          // or the groups are counted here
 	size_t offset;
 };
 
@@ -68,3 +71,10 @@ inline double timestamp_seconds(uint64_t ticks, double nanoseconds_per_tick)
 {
 	return static_cast<double>(ticks) * nanoseconds_per_tick * 1e-9;
 }
+
+// Where OpenGL's context comes from: a GLFW window, or with no display an EGL device.
+Error gl_list_devices(std::vector<std::string> &names);
+Error gl_open_context(const GpuRequest &request); // leaves it current, with its functions loaded
+void gl_close_context();
+void gl_swap(bool vsync);
+std::string gl_renderer();

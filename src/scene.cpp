@@ -1,9 +1,5 @@
+// What follows from the settings: the edges of things, and the limits between them.
 #include "scene.h"
-
-#include "kerr.h"
-
-#include <algorithm>
-#include <cmath>
 
 int sphere_count(const Scene &scene)
 {
@@ -33,11 +29,6 @@ double nearest_distance(const Settings &settings)
 double metres_per_rs(const Settings &settings)
 {
 	return settings.mass * SOLAR_RS_METRES;
-}
-
-bool shows_scene_view(const Settings &settings)
-{
-	return settings.view == VIEW_SCENE || settings.workspace == WORKSPACE_EDITOR;
 }
 
 Error check_distance(const Settings &settings, double distance)

@@ -1,11 +1,100 @@
-// The scene: plain data that says what there is to see, and how it is seen.
+// The scene: plain data that says what there is to see, and reading it. Nothing here knows of a GPU.
 #pragma once
 
-#include "materials.h"
-#include "settings.h"
+#include "os.h"
+#include "shaders/scene_choices.h"
 
-#include <array>
+#include <cglm/struct.h>
 
+// The settings table of config.h, as a struct of values and as rows that describe them.
+struct Settings {
+#define GROUP(name)
+#define NUMBER(name, value, ...) double name = value;
+#define SCALE(name, value, ...) double name = value;
+#define INTEGER(name, value, ...) int name = value;
+#define SWITCH(name, value, ...) bool name = value;
+#define CHOICE(name, value, ...) int name = value;
+#define LIST(name, value, ...) int name = value;
+#define SIZE(name, width, height, ...) Size name = {width, height};
+#define INTERVAL(name, ...) Interval name = {};
+#define FILENAME(name, value, ...) std::string name = value;
+#include "shaders/scene_rows.h"
+
+	bool operator==(const Settings &) const = default;
+};
+
+enum class Group { HOLE, DISK, CAMERA, QUALITY, SKY, LOOK, EFFECTS, CHANNELS, EDITOR, EDITOR_CAMERA, EXPORT, DISPLAY };
+constexpr const char *GROUP_TITLES[] = {"Hole",    "Disk",     "Camera", "Quality",       "Sky",    "Look",
+                                        "Effects", "Channels", "Editor", "Editor camera", "Export", "Display"};
+
+constexpr const char *group_title(Group group)
+{
+	return GROUP_TITLES[static_cast<int>(group)];
+}
+
+enum class Kind { NUMBER, SCALE, INTEGER, SWITCH, CHOICE, LIST, SIZE, INTERVAL, FILENAME };
+
+struct Setting {
+	std::string name;
+	const char *help;
+	Kind kind;
+	double least, most, step;
+	Words names;
+	Group group;
+	// The field, of whichever type the kind has.
+	double Settings::*number;
+	int Settings::*integer;
+	bool Settings::*on;
+	Size Settings::*size;
+	Interval Settings::*interval;
+	std::string Settings::*path;
+};
+
+const std::vector<Setting> &all_settings();
+const Setting *find_setting(std::string_view name); // null if there is none
+Words setting_names();
+
+// A relative file name starts at `folder`; Settings holds it as an absolute path.
+Error parse_setting(Settings &settings, const Setting &setting, std::string_view text, const Path &folder = "");
+std::string setting_text(const Settings &settings, const Setting &setting);
+std::string setting_syntax(const Setting &setting); // what it accepts, for help
+void copy_setting(Settings &to, const Settings &from, const Setting &setting);
+bool is_built_in(const Setting &setting, const std::string &filename);
+
+// Moves a value by some arrow-key steps. A file name steps through the built-in names and then its folder.
+void adjust_setting(Settings &settings, const Setting &setting, double steps);
+
+Error parse_list(std::string_view text, const Words &names, int &bits);
+Error parse_pair(std::string_view text, double least, double most, Interval &pair); // A:B
+double rounded_sum(double value, double change); // free of the noise that steps of 0.1 gather
+
+// Materials, and the library of named ones.
+struct Material {
+	std::string name; // empty for one given by value
+	double red, green, blue, metallic, roughness;
+	bool operator==(const Material &) const = default;
+};
+
+struct MaterialValue {
+	const char *name;
+	double Material::*field;
+};
+
+// In the order that files give them.
+constexpr MaterialValue MATERIAL_VALUES[] = {{"red", &Material::red},
+                                             {"green", &Material::green},
+                                             {"blue", &Material::blue},
+                                             {"metallic", &Material::metallic},
+                                             {"roughness", &Material::roughness}};
+
+using Library = std::vector<Material>;
+
+Error parse_material_values(std::span<const std::string> five_words, Material &material);
+Error parse_library(std::string_view text, const std::string &source, Library &library);
+Error load_library(const std::string &path, Library &library); // or "built-in"
+Error find_material(const Library &library, std::string_view name, Material &material);
+
+// The whole.
 struct Sphere {
 	std::array<double, 3> position;
 	double radius;
@@ -25,8 +114,100 @@ double disk_inner_edge(const Settings &settings); // these three in r_s
 double horizon_in_rs(const Settings &settings);
 double nearest_distance(const Settings &settings);
 double metres_per_rs(const Settings &settings);
-bool shows_scene_view(const Settings &settings);
 
 // What a setting's own range cannot say.
 Error check_distance(const Settings &settings, double distance);
 void keep_cameras_outside(Settings &settings);
+
+// Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
+struct Assignment {
+	const Setting *setting;
+	std::string value;
+	std::string origin; // the flag, or the file and line
+};
+
+struct Layer {
+	std::vector<Assignment> assignments;
+	std::vector<Sphere> spheres; // a named material has no values yet: a later layer may change the library
+	Words sphere_origins;
+	Path folder;
+};
+
+Error parse_layer(std::string_view text, const std::string &source, Layer &layer);
+Error load_layer(const Path &path, Layer &layer);
+Error demo_layer(const std::string &name, Layer &layer);
+Words demo_names();
+
+// Sets one value as a line of a scene file would: a preset brings its look with it.
+Error assign(Settings &settings, const Setting &setting, std::string_view value, const Path &folder = "");
+void apply_preset(Settings &settings);
+Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library);
+
+std::string sphere_text(const Sphere &sphere);
+
+// Files under `folder` are named relative to it, so that the folder can move.
+std::string scene_text(const Scene &scene, const Path &folder = "");
+Error save_scene(const Scene &scene, const Path &path); // keeps the old file's comments
+
+// The pinhole camera, as the settings give it and as vectors.
+struct Camera {
+	double distance, inclination, azimuth, yaw, pitch, roll, fov;
+	bool operator==(const Camera &) const = default;
+};
+
+// The editor has a camera of its own.
+enum class Rig { SIMULATION, EDITOR };
+Rig rig_in_use(const Settings &settings); // by the workspace
+Camera camera_of(const Settings &settings, Rig rig);
+void set_camera(Settings &settings, Rig rig, const Camera &camera);
+
+struct Basis {
+	vec3s right, up, forward;
+};
+
+// cglm is in single precision, and settings are in double.
+vec2s make_vec2(double x, double y);
+vec3s make_vec3(double x, double y, double z);
+vec3s scaled(vec3s v, double factor);
+
+vec3s along_basis(const Basis &basis, vec3s amounts);
+vec3s in_basis(const Basis &basis, vec3s v); // the inverse of that
+
+struct SineCosine {
+	double sine, cosine;
+};
+
+// Exact at right angles, so that a camera at 90 degrees is in the disk's plane and not just above it.
+SineCosine sin_cos(double degrees);
+double in_degrees(double radians);
+
+Basis facing_hole(const Camera &camera); // e_phi, -e_theta and -e_r
+Basis camera_aim(const Camera &camera);  // the picture's axes, in terms of those
+Basis camera_axes(const Camera &camera); // and in the world
+vec3s camera_position(const Camera &camera);
+double pixel_size(const Camera &camera, Size size); // on the plane one unit ahead
+
+// Each sets only the angles that it must.
+void place_camera(Camera &camera, vec3s position);
+void aim_camera(Camera &camera, vec3s forward, vec3s up);
+
+// Where a point shows in flat space, in pixels. False if it is behind the camera.
+bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel);
+
+// Closed forms for the Kerr metric. Here G = c = M = 1, so a length is twice its value in r_s.
+constexpr double M_PER_RS = 2;
+constexpr double SOLAR_RS_METRES = 2953.250077, LIGHT_METRES_PER_SECOND = 299792458;
+
+double horizon_radius(double spin);
+double innermost_photon_orbit(double spin);
+double isco_radius(double spin); // of orbits toward +phi
+double orbital_period(double spin, double radius);
+
+// Page and Thorne's (1974) flux, in x = sqrt(r), up to a constant:
+//     (x - x0 - 3a/2 ln(x/x0) - sum of weight[i] ln((x - root[i]) / (x0 - root[i]))) / (x^4 (x^3 - 3x + 2a))
+struct DiskFlux {
+	double spin, x0, root[3], weight[3];
+};
+
+DiskFlux disk_flux(double spin);
+double peak_flux(const DiskFlux &flux);

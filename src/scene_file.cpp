@@ -1,8 +1,5 @@
-#include "scene_file.h"
-
-#include "embedded.h"
-
-#include <algorithm>
+// Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
+#include "scene.h"
 
 constexpr std::string_view DEMO_FOLDER = "assets/demos/";
 
@@ -154,7 +151,7 @@ static Error take_spheres(const Layer &layer, const Library &library, Scene &sce
 	return {};
 }
 
-Error build_scene(std::span<const Layer> layers, Scene &scene)
+Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 {
 	scene = {};
 	Settings &settings = scene.settings;
@@ -169,13 +166,12 @@ Error build_scene(std::span<const Layer> layers, Scene &scene)
 	for (double Settings::*distance : {&Settings::distance, &Settings::editor_distance})
 		if (Error error = check_distance(settings, settings.*distance))
 			return blame(last_origin(layers, distance), error);
-	Library library;
 	if (Error error = load_library(settings.materials, library))
 		return error;
 	return with_spheres ? take_spheres(*with_spheres, library, scene) : Error{};
 }
 
-static std::string sphere_text(const Sphere &sphere)
+std::string sphere_text(const Sphere &sphere)
 {
 	Words words = {"sphere"};
 	for (double value : {sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius})

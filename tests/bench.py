@@ -56,8 +56,13 @@ class Bench:
     def figure(self, flags, name="frame_ms"):
         return float(self.report(flags).get(name, 0))
 
-    def rays(self):
-        return self.figure(f"{self.view} --channels redshift", "rays_per_s")
+    def rays(self, channel="redshift"):
+        return self.figure(f"{self.view} --channels {channel}", "rays_per_s")
+
+    def all_channels_over_the_slowest(self):
+        names = "hit impact redshift temperature radius order sky_theta sky_phi delay".split()
+        *alone, together = (self.figure(f"{self.view} --channels {each}") for each in (*names, ",".join(names)))
+        return together / max(alone)
 
     def with_spheres(self, count):
         scene = self.folder / f"{count}.scene"
@@ -112,6 +117,9 @@ class Bench:
 
 ROWS = [
     ("geometry alone", "M rays/s", lambda b: b.rays() / 1e6),
+    ("sky_phi alone", "M rays/s", lambda b: b.rays("sky_phi") / 1e6),
+    ("delay alone", "M rays/s", lambda b: b.rays("delay") / 1e6),
+    ("nine channels over the slowest", "times", Bench.all_channels_over_the_slowest),
     ("only writing its pixels", "M pixels/s", lambda b: b.pixels_written() / 1e6),
     (
         "GYOTO, on the CPU",

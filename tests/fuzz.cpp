@@ -1,8 +1,6 @@
 // libFuzzer's entry: each input goes to every parser that we wrote. What one accepts must also be sound.
-#include "embedded.h"
-#include "lut.h"
-#include "radiance.h"
-#include "scene_file.h"
+#include "image_codecs.h"
+#include "scene.h"
 
 #include <cstdlib>
 
@@ -31,7 +29,8 @@ static Error read_scene(std::string_view text, Scene &scene)
 		return error;
 	// Building would open whatever file the input names.
 	std::erase_if(layer.assignments, [](const Assignment &line) { return line.setting->path == &Settings::materials; });
-	return build_scene({&layer, 1}, scene);
+	Library library;
+	return build_scene({&layer, 1}, scene, library);
 }
 
 static void fuzz_scene(std::string_view text)
@@ -68,12 +67,12 @@ static void fuzz_lut(std::string_view text)
 static void fuzz_radiance(std::string_view bytes)
 {
 	Size size = {};
-	if (read_radiance_header(bytes, size))
+	if (read_rgbe_header(bytes, size))
 		return;
 	std::string_view row;
-	for (int count = 0; count < size.height && !take_radiance_row(bytes, size.width, row); count++) {
+	for (int count = 0; count < size.height && !take_rgbe_row(bytes, size.width, row); count++) {
 		std::vector<float> rgb(3 * area({size.width, 1}));
-		require(!decode_radiance_row(row, rgb), "a row that was walked decodes");
+		require(!decode_rgbe_row(row, rgb), "a row that was walked decodes");
 	}
 }
 

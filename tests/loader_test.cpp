@@ -1,7 +1,6 @@
 // The sky loader, driven as the renderer drives it. Built with ThreadSanitizer.
-#include "half_texels.h"
+#include "image_codecs.h"
 #include "native.h"
-#include "sky_loader.h"
 
 #include <array>
 #include <bit>

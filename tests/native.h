@@ -1,7 +1,7 @@
 // What the C++ tests share.
 #pragma once
 
-#include "file.h"
+#include "os.h"
 
 #include <cstdio>
 #include <cstdlib>

@@ -8,31 +8,31 @@ NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
 THREAD_FLAGS = -g -fsanitize=thread
 FUZZ_FLAGS   = -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-TEXT_UNITS   = base file text
-SCENE_UNITS  = $(TEXT_UNITS) kerr materials scene scene_file settings
-LOADER_UNITS = $(TEXT_UNITS) half_texels radiance sky_file sky_loader stb loader_test
-FUZZ_UNITS   = $(SCENE_UNITS) lut radiance stb fuzz
+TEXT_UNITS   = base base_text os_file
+SCENE_UNITS  = $(TEXT_UNITS) scene scene_file scene_kerr scene_materials scene_settings
+LOADER_UNITS = $(TEXT_UNITS) image_half image_rgbe image_sky image_sky_loader image_stb loader_test
+FUZZ_UNITS   = $(SCENE_UNITS) image_lut image_rgbe image_stb fuzz
 
 vpath %.cpp src tests
 .PHONY: fuzz
 
 $(BUILD)/tests/%.thread.o: %.cpp $(OPTIONS)
-	$(CXX) $(COMPILE) $(THREAD_FLAGS) -MMD -MP -c -o $@ $<
+	$(call SAY,compile) $(CXX) $(COMPILE) $(THREAD_FLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/tests/%.fuzz.o: %.cpp $(OPTIONS)
-	$(FUZZ_CXX) $(COMPILE) -O1 $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
+	$(call SAY,compile) $(FUZZ_CXX) $(COMPILE) -O1 $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/tests/loader_test: $(LOADER_UNITS:%=$(BUILD)/tests/%.thread.o)
-	$(CXX) $(THREAD_FLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
+	$(call SAY,link) $(CXX) $(THREAD_FLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
 $(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$(BUILD)/src/%.o)
-	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
+	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
-$(BUILD)/tests/sort_test: $(BUILD)/tests/sort_test.o $(filter-out $(BUILD)/src/main.o,$(OBJECTS))
-	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/tests/sort_test: $(BUILD)/tests/sort_test.o $(filter-out $(BUILD)/src/cmd_main.o,$(OBJECTS))
+	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
-	$(FUZZ_CXX) $(FUZZ_FLAGS) -o $@ $^
+	$(call SAY,link) $(FUZZ_CXX) $(FUZZ_FLAGS) -o $@ $^
 
 # The corpus grows from run to run. An input that fails is left in $(BUILD)/tests, and the program replays it.
 fuzz: $(BUILD)/tests/fuzz

@@ -1,8 +1,7 @@
 // Printing a random scene and reading it back gives the same scene, and so the same text.
 // usage: roundtrip_test [FIRST-SEED [COUNT]]
-#include "embedded.h"
 #include "native.h"
-#include "scene_file.h"
+#include "scene.h"
 
 #include <algorithm>
 #include <cmath>
@@ -119,7 +118,8 @@ static void check_round_trip(const Scene &scene, const Path &folder, int seed)
 	Layer layer = {.folder = folder};
 	Scene again;
 	check(parse_layer(text, source, layer));
-	check(build_scene({&layer, 1}, again));
+	Library library;
+	check(build_scene({&layer, 1}, again, library));
 	for (const Setting &setting : all_settings())
 		expect(setting_text(again.settings, setting) == setting_text(scene.settings, setting),
 		       source + ": " + setting.name + " reads back");

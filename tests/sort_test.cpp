@@ -1,10 +1,7 @@
 // usage: sort_test gl|vk
 // The GPU's sort of spheres, against the CPU's.
 #include "native.h"
-
-#include "camera.h"
-#include "raster.h"
-#include "text.h"
+#include "render_passes.h"
 
 #include <algorithm>
 #include <random>
@@ -13,32 +10,32 @@ constexpr int EYE[] = {3, -2, 5};
 constexpr int SPARE = 8; // places past the end, which the sort must leave alone
 
 // Whole numbers, so that the GPU's arithmetic is exact and there are ties. Some spheres hold the eye.
-static std::vector<Ball> random_balls(int count)
+static std::vector<StagedSphere> random_spheres(int count)
 {
 	std::mt19937 generator(count);
 	std::uniform_int_distribution<int> coordinate(-20, 20), radius(1, 12);
-	std::vector<Ball> balls(count);
-	for (Ball &ball : balls)
-		ball.shape = {single(coordinate(generator)), single(coordinate(generator)), single(coordinate(generator)),
-		              single(radius(generator))};
-	return balls;
+	std::vector<StagedSphere> spheres(count);
+	for (StagedSphere &sphere : spheres)
+		sphere.shape = {single(coordinate(generator)), single(coordinate(generator)), single(coordinate(generator)),
+		                single(radius(generator))};
+	return spheres;
 }
 
-static float tangent_squared(const Ball &ball)
+static float tangent_squared(const StagedSphere &sphere)
 {
-	auto [x, y, z, radius] = ball.shape;
+	auto [x, y, z, radius] = sphere.shape;
 	vec3s offset = make_vec3(x - EYE[0], y - EYE[1], z - EYE[2]);
 	return std::abs(glms_vec3_norm2(offset) - radius * radius);
 }
 
-static std::vector<Ranked> sorted_on_gpu(const std::vector<Ball> &balls)
+static std::vector<Ranked> sorted_on_gpu(const std::vector<StagedSphere> &spheres)
 {
-	const std::vector<Ranked> blank(balls.size() + SPARE, {1e9, -1});
+	const std::vector<Ranked> blank(spheres.size() + SPARE, {1e9, -1});
 	Buffer stored = {};
-	gpu_store(stored, balls);
+	gpu_store(stored, spheres);
 	std::vector<Ranked> order = gpu_query<Ranked>(blank.size(), [&](const Buffer &answer) {
 		std::ranges::copy(blank, mapped_as<Ranked>(answer).begin());
-		sort_balls(stored, static_cast<int>(balls.size()), make_vec3(EYE[0], EYE[1], EYE[2]), answer);
+		sort_spheres(stored, static_cast<int>(spheres.size()), make_vec3(EYE[0], EYE[1], EYE[2]), answer);
 	});
 	gpu_release(stored);
 	return order;
@@ -47,14 +44,14 @@ static std::vector<Ranked> sorted_on_gpu(const std::vector<Ball> &balls)
 static void test_count(int count)
 {
 	const std::string name = format("%d spheres: ", count);
-	const std::vector<Ball> balls = random_balls(count);
-	std::vector<Ranked> order = sorted_on_gpu(balls);
+	const std::vector<StagedSphere> spheres = random_spheres(count);
+	std::vector<Ranked> order = sorted_on_gpu(spheres);
 	expect(std::ranges::count(std::span(order).last(SPARE), -1, &Ranked::sphere) == SPARE,
 	       name + "nothing is written past the end");
 	order.resize(count);
 	for (int sphere = 0; sphere < count; sphere++)
 		expect(std::ranges::count(order, sphere, &Ranked::sphere) == 1, name + "each comes once");
-	auto farness = [&](Ranked ranked) { return tangent_squared(balls[ranked.sphere]); };
+	auto farness = [&](Ranked ranked) { return tangent_squared(spheres[ranked.sphere]); };
 	expect(std::ranges::is_sorted(order, std::greater(), farness), name + "the farthest come first");
 }
 

@@ -112,4 +112,4 @@ def test_a_photon_ring_thinner_than_a_pixel_is_whole_and_as_bright_as_the_truth(
     )
     assert on_ring.sum() > 200
     assert refined.sum() == pytest.approx(truth.sum(), rel=0.05)
-    assert (refined - truth).std() < 0.3 * truth.mean() < 0.5 * (dotted - truth).std()
+    assert (refined - truth).std() < 0.4 * (dotted - truth).std()

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from geodesic import DISK, HOLE, SKY, SPHERE, View, horizon_radius, sky_separation, trace_with_slack
+from interface import named_in_help
 from skies import camera_position, straight_rays
 
 DATA = "hit,impact,redshift,temperature,radius,order,sky_theta,sky_phi,delay"
@@ -226,3 +227,17 @@ def test_nothing_but_geometry_touches_the_data(isco):
     )
     for name in plain:
         np.testing.assert_array_equal(dressed[name], plain[name], name)
+
+
+def test_every_channel_is_the_same_alone_as_with_the_others(isco):
+    """A channel that needs more of the tracer than its row says would fail this."""
+    flags, names = View(32, 19, 0.9, 20, 75).flags(), named_in_help(isco, "channels")[1:]
+    for name, values in isco.channels(",".join(names), *flags).items():
+        np.testing.assert_allclose(isco.channels(name, *flags)[name], values, 1e-5, 1e-4, err_msg=name)
+
+
+def test_no_channel_is_left_over_from_the_frame_before(isco):
+    flags, names = View(32, 19, 0.9, 20, 75).flags(), ",".join(named_in_help(isco, "channels")[1:])
+    isco.run(*flags, f"--frames 2 --sweep time=0:3 --sweep brightness=1:2 --channels {names} -o x.npy")
+    for name, values in isco.channels(names, *flags, "--time 3 --brightness 2").items():
+        np.testing.assert_array_equal(np.load(isco.folder / f"x_{name}_0001.npy"), values, name)

@@ -1,0 +1,120 @@
+// What every shader starts with: the two APIs made to look alike, and a little arithmetic.
+#pragma once
+
+#include "base_passes.h"
+
+#ifndef ARGS
+#define ARGS CountArgs
+#endif
+
+// clang-format off
+#define PASSED_BY_VALUE { int first_row; layout(offset = 16) ARGS args; }
+#ifdef FOR_VULKAN
+layout(constant_id = 0) const int VARIANT = 0;
+layout(constant_id = 1) const int OWN_VARIANT = 0;
+layout(constant_id = 2) const int ON_SOFTWARE = 0;
+layout(push_constant) uniform Push PASSED_BY_VALUE;
+// Lavapipe compiles a shader anew for each value of a uniform that it can see a branch on. It cannot see through this zero.
+#define HIDDEN_ZERO (ON_SOFTWARE * (first_row >> 30))
+#define BINDING(first, slot) binding = slot
+#define VERTEX_INDEX gl_VertexIndex
+#define INSTANCE_INDEX gl_InstanceIndex
+#else
+layout(std140, binding = 1) uniform Push PASSED_BY_VALUE;
+#define HIDDEN_ZERO 0
+#define BINDING(first, slot) binding = slot - first
+#define VERTEX_INDEX gl_VertexID
+#define INSTANCE_INDEX gl_InstanceID
+#endif
+
+#define UNIFORMS(type, name) layout(std140, binding = UNIFORM_BLOCK) uniform Uniforms { type name[1]; }
+#define BUFFER(slot, access, members) layout(std430, BINDING(BUFFERS, slot)) access buffer Block##slot { members; }
+#define TEXTURE(slot, name) layout(BINDING(TEXTURES, slot)) uniform sampler2D name
+#define LAYERED_TEXTURE(slot, name) layout(BINDING(TEXTURES, slot)) uniform sampler2DArray name
+#define OUTPUT(slot, name) layout(BINDING(IMAGES, slot)) writeonly uniform image2D name
+#define LAYERED_OUTPUT(slot, name) layout(BINDING(IMAGES, slot)) writeonly uniform image2DArray name
+#define ACCUMULATOR(slot, name) layout(rgba32f, BINDING(IMAGES, slot)) uniform image2D name
+#define THREADS(count) layout(local_size_x = count) in
+#define THREAD_PER_PIXEL layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in
+#define THIS_PIXEL (ivec2(gl_GlobalInvocationID.xy) + ivec2(0, first_row))
+// clang-format on
+
+#define HAS(bit) ((VARIANT & (bit)) != 0)
+
+const float PI = 3.14159265358979;
+const float TINY = 1e-30, HUGE = 1e30;
+const float BRIGHTEST = 1e18; // radiance is held below this, so that its square is still a number
+
+bool outside(ivec2 pixel, ivec2 size)
+{
+	return any(greaterThanEqual(pixel, size));
+}
+
+float square(float x)
+{
+	return x * x;
+}
+
+float length2(vec3 v)
+{
+	return dot(v, v);
+}
+
+float saturate(float x)
+{
+	return clamp(x, 0., 1.);
+}
+
+float luminance(vec3 color)
+{
+	return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+vec3 turn_about_z(vec3 v, float cosine, float sine)
+{
+	return vec3(cosine * v.x - sine * v.y, sine * v.x + cosine * v.y, v.z);
+}
+
+// The drivers' own are good to 2e-4 only. This is the power series, for an angle brought within pi/8 of zero.
+float angle_of(float x, float y)
+{
+	float low = min(abs(x), abs(y)), high = max(abs(x), abs(y));
+	bool shifted = low > 0.41421356 * high;
+	float t = (shifted ? low - high : low) / max(shifted ? low + high : high, TINY), s = -t * t;
+	float angle = t + t * s * (1. / 3 + s * (1. / 5 + s * (1. / 7 + s * (1. / 9 + s * (1. / 11 + s / 13)))));
+	angle += shifted ? PI / 4 : 0.;
+	angle = abs(y) > abs(x) ? PI / 2 - angle : angle;
+	angle = x < 0 ? PI - angle : angle;
+	return y < 0 ? -angle : angle;
+}
+
+uint scramble(uint bits)
+{
+	bits = (bits ^ bits >> 16) * 0x9e3779b1u;
+	bits = (bits ^ bits >> 15) * 0x85ebca77u;
+	return bits ^ bits >> 16;
+}
+
+uint hash(ivec3 cell)
+{
+	return scramble(uint(cell.x) * 0x27d4eb2fu + uint(cell.y) * 0x165667b1u + uint(cell.z) * 0xc2b2ae3du + 1u);
+}
+
+// Two numbers between 0 and 1.
+vec2 halves(uint bits)
+{
+	return (vec2(ivec2(bits & 0xffffu, bits >> 16)) + 0.5) / 65536;
+}
+
+vec3 srgb_encode(vec3 linear)
+{
+	return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-3), vec3(1 / 2.4)) - 0.055,
+	           greaterThan(linear, vec3(0.0031308)));
+}
+
+// Two triangles that cover the unit square.
+ivec2 quad_corner(int vertex)
+{
+	int corner = vertex < 3 ? vertex : vertex - 2;
+	return ivec2(corner & 1, corner >> 1);
+}

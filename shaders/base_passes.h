@@ -1,0 +1,82 @@
+// What each pass is given, for C++ and GLSL: resources in named slots, and a small struct by value.
+#pragma once
+
+#include "base_shared.h"
+
+const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
+
+// The slots run in one sequence, as Vulkan's bindings do. Two names share one if no pass needs both.
+const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 4, IMAGES = TEXTURES + 9, SLOT_COUNT = IMAGES + 2;
+
+// Any pass
+const int SOURCE_TEXTURE = TEXTURES, RESULT_IMAGE = IMAGES, RESULT_BUFFER = BUFFERS + 2;
+
+// The stage, and the passes that draw it
+const int SPHERES_BUFFER = BUFFERS, LIGHT_PROBES_BUFFER = BUFFERS + 1, SKY_TREE_BUFFER = BUFFERS;
+const int BLACKBODY_TEXTURE = TEXTURES, NOISE_TEXTURE = TEXTURES + 1, BRDF_TEXTURE = TEXTURES + 2;
+const int SPHERE_BOXES_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
+const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, NODES_TEXTURE = TEXTURES + 8;
+const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
+
+// The effects, and the overlay
+const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_TEXTURE = TEXTURES + 3;
+const int FAR_BLUR_TEXTURE = TEXTURES + 5, NEAR_BLUR_TEXTURE = TEXTURES + 6, NEAR_BLUR_IMAGE = IMAGES + 1;
+const int ADAPTED_BUFFER = BUFFERS, LUT_BUFFER = BUFFERS + 1, SHAPES_BUFFER = BUFFERS;
+
+// A shader says `#define ARGS` and one of these, and reads it as `args`.
+
+struct CountArgs {
+	int count; // of the rays or samples that each result sums
+};
+
+struct SkyLevelArgs {
+	int sky_level, tree_level; // the one to read, and the one to write
+};
+
+struct LatticeArgs {
+	int band_top, cells_across, cells_down; // the part of the picture in hand
+	float tolerance;                        // in pixels
+	int sample_number, traced_before;
+	float offset_x, offset_y; // of that sample in its pixel
+};
+
+struct SortArgs {
+	float4 eye;
+	int count;
+};
+
+struct ChannelArgs {
+	int channels; // a bit for each
+	float x, y;   // of the one point, for a pick
+};
+
+struct ProfileArgs {
+	int side;
+	float finest, widest; // angles from the hole; rings are evenly spaced inside the first
+};
+
+struct ColorizeArgs {
+	int layer, diverging;
+	float low, high;
+};
+
+struct DefocusArgs {
+	int shrink, reach; // pixels to a small one, and the widest blur in those
+};
+
+struct TileArgs {
+	int width, height, margin;
+};
+
+struct BloomArgs {
+	float own_share, share_below;
+	int shrink; // pixels to one of the glow's
+};
+
+struct AdaptArgs {
+	int is_first; // so there is no level yet to move from
+};
+
+struct OverlayArgs {
+	int width, height;
+};

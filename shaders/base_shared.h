@@ -1,0 +1,27 @@
+// Lets one struct be read by both C++ and GLSL. One that is part of a uniform block is ALIGNED, as GLSL aligns it.
+#pragma once
+
+#ifdef GLSL
+#define float4 vec4
+#define ALIGNED
+#define COMPARABLE(name)
+#else
+#define ALIGNED alignas(16)
+#define COMPARABLE(name) bool operator==(const name &) const = default;
+
+struct ALIGNED float4 {
+	float x, y, z, w;
+	COMPARABLE(float4)
+};
+
+// Shaders work in single precision, and the CPU in double.
+constexpr float single(double value)
+{
+	return static_cast<float>(value);
+}
+
+constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
+{
+	return {single(x), single(y), single(z), single(w)};
+}
+#endif

@@ -1,0 +1,17 @@
+// Every channel at one point, and the sphere there.
+#define ARGS ChannelArgs
+#include "data_channels.glsl"
+
+THREADS(16); // a software driver goes astray in a group narrower than its vectors
+BUFFER(RESULT_BUFFER, writeonly, Pick pick);
+
+#define STORE(constant, name, ...) pick.values[CHANNEL_##constant] = channel_##name(end);
+
+void main()
+{
+	End end = trace(aim_at(vec2(args.x, args.y)));
+	if (gl_LocalInvocationID.x == 0) {
+		pick.sphere = end.contact.sphere;
+		DATA_CHANNELS(STORE)
+	}
+}

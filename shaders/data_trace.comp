@@ -1,0 +1,20 @@
+// One exact ray through each pixel's centre, and a layer for each channel that is wanted of it.
+#define ARGS ChannelArgs
+#include "data_channels.glsl"
+
+THREAD_PER_PIXEL;
+LAYERED_OUTPUT(RESULT_IMAGE, values);
+
+#define STORE(constant, name, ...)                                                                                     \
+	if ((wanted & 1 << CHANNEL_##constant) != 0)                                                                       \
+		imageStore(values, ivec3(pixel, layer++), vec4(channel_##name(end)));
+
+void main()
+{
+	ivec2 pixel = THIS_PIXEL;
+	if (outside(pixel, ivec2(view.width, view.height)))
+		return;
+	End end = trace(aim_at(pixel + 0.5));
+	int wanted = OWN_VARIANT != 0 ? OWN_VARIANT : args.channels, layer = 0;
+	DATA_CHANNELS(STORE)
+}

@@ -1,0 +1,124 @@
+// What the lattice's passes share. They work on a band of the picture. A node holds a ray's place (the sky's
+// direction, or x, y and delay on the disk) and its signature.
+#pragma once
+
+#include "lens_lattice.h"
+#include "ray_trace.glsl"
+
+TEXTURE(NODES_TEXTURE, nodes);
+BUFFER(LISTS_BUFFER, restrict, ListHead heads[LIST_COUNT]; int listed[]);
+
+int band_cells = args.cells_across * args.cells_down;
+vec2 sample_offset = vec2(args.offset_x, args.offset_y);
+
+vec3 place_of(End end)
+{
+	return end.hit == HIT_DISK ? vec3(end.place.xy, end.delay) : end.hit == HIT_SKY ? end.place : vec3(0);
+}
+
+// Rays with the same signature belong to the same image of the same thing.
+int signature_of(End end)
+{
+	return end.hit + 4 * (end.hit == HIT_SPHERE ? end.contact.sphere : end.route);
+}
+
+int hit_in(int signature)
+{
+	return signature & 3;
+}
+
+int crossings_in(int signature)
+{
+	int route = signature / 4;
+	return route % PASSED_BEHIND + route % PASSED_WITHIN / PASSED_BEHIND + route / PASSED_WITHIN;
+}
+
+bool is_photon_ring(int signature)
+{
+	return hit_in(signature) == HIT_DISK && crossings_in(signature) >= 2;
+}
+
+const int ON_RING = 1 << 15; // a list's entry is x, this bit, and y from bit 16
+
+ivec2 listed_cell(int list, int index)
+{
+	int entry = listed[list * band_cells + index];
+	return ivec2(entry & ON_RING - 1, entry >> 16);
+}
+
+ivec2 corner_of(ivec2 cell)
+{
+	return CELL * cell + ivec2(0, args.band_top);
+}
+
+vec4 node_of(ivec2 cell, int x, int y)
+{
+	return texelFetch(nodes, 2 * cell + ivec2(x, y), 0);
+}
+
+// The weights of three nodes at 0, 1/2 and 1, and their rates of change for each pixel.
+vec3 quadratic(float t)
+{
+	return vec3((1 - t) * (1 - 2 * t), 4 * t * (1 - t), t * (2 * t - 1));
+}
+
+vec3 quadratic_rate(float t)
+{
+	return vec3(4 * t - 3, 4 - 8 * t, 4 * t - 1) / CELL;
+}
+
+// A cell's places down the line x pixels from its left, and their rates across it. They are held as differences
+// from the middle node, which keeps the digits that tell pixels apart.
+struct Column {
+	vec3 middle;
+	mat3 places, rates;
+};
+
+Column column_of(ivec2 cell, float x)
+{
+	Column column;
+	column.middle = node_of(cell, 1, 1).xyz;
+	for (int y = 0; y < 3; y++) {
+		mat3 row = mat3(node_of(cell, 0, y).xyz - column.middle, node_of(cell, 1, y).xyz - column.middle,
+		                node_of(cell, 2, y).xyz - column.middle);
+		column.places[y] = row * quadratic(x / CELL);
+		column.rates[y] = row * quadratic_rate(x / CELL);
+	}
+	return column;
+}
+
+struct Footprint {
+	vec3 place, dx, dy;
+};
+
+Footprint interpolate(Column column, float y)
+{
+	vec3 weights = quadratic(y / CELL);
+	return Footprint(column.middle + column.places * weights, column.rates * weights,
+	                 column.places * quadratic_rate(y / CELL));
+}
+
+// The pool holds the ends of the rough cells' rays: for every sample if there is room, or else for one at a time.
+bool pool_holds_all()
+{
+	return heads[LIST_ROUGH].count * view.samples <= band_cells;
+}
+
+int pool_start(int index)
+{
+	return CELL_PIXELS * (index + (pool_holds_all() ? args.sample_number * heads[LIST_ROUGH].count : 0));
+}
+
+// A unit vector in 32 bits, by folding an octahedron flat.
+uint pack_unit(vec3 v)
+{
+	v /= abs(v.x) + abs(v.y) + abs(v.z);
+	return packSnorm2x16(v.z >= 0 ? v.xy : (1 - abs(v.yx)) * (2 * step(0., v.xy) - 1));
+}
+
+vec3 unpack_unit(uint bits)
+{
+	vec2 xy = unpackSnorm2x16(bits);
+	float z = 1 - abs(xy.x) - abs(xy.y);
+	return normalize(vec3(xy + min(z, 0.) * (2 * step(0., xy) - 1), z));
+}

@@ -1,0 +1,18 @@
+// Traces the lattice's nodes, as if there were no spheres, and empties the lists.
+#define ARGS LatticeArgs
+#include "lens_lattice.glsl"
+
+THREAD_PER_PIXEL;
+OUTPUT(RESULT_IMAGE, new_nodes);
+
+void main()
+{
+	ivec2 node = THIS_PIXEL;
+	if (node == ivec2(0))
+		for (int list = 0; list < LIST_COUNT; list++)
+			heads[list] = ListHead(0, list == LIST_RING ? RING_CELL_GROUPS : 1, 1, 0);
+	if (outside(node, imageSize(new_nodes)))
+		return;
+	End end = trace(aim_at(NODE_SPACING * node + ivec2(0, args.band_top)));
+	imageStore(new_nodes, node, vec4(place_of(end), signature_of(end)));
+}

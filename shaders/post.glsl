@@ -1,0 +1,54 @@
+// What the effects share. Each reads `source`, and those that need depth or velocity read `motion`.
+#pragma once
+
+#include "base.glsl"
+#include "post_look.h"
+
+UNIFORMS(Look, looks);
+Look look = looks[HIDDEN_ZERO];
+Numbers settings = looks[HIDDEN_ZERO].settings;
+TEXTURE(SOURCE_TEXTURE, source);
+TEXTURE(MOTION_TEXTURE, motion);
+
+vec4 fetch(sampler2D image, ivec2 pixel)
+{
+	return texelFetch(image, clamp(pixel, ivec2(0), textureSize(image, 0) - 1), 0);
+}
+
+vec4 blend(sampler2D image, vec2 point) // in its own pixels
+{
+	return textureLod(image, point / textureSize(image, 0), 0);
+}
+
+vec4 blend_four(sampler2D image, vec2 point, float spread)
+{
+	return 0.25 * (blend(image, point - spread) + blend(image, point + vec2(spread, -spread)) +
+	               blend(image, point + spread) + blend(image, point + vec2(-spread, spread)));
+}
+
+// The radius in pixels of a thin lens's circle of confusion: negative in front of the focus. A pixel on a
+// smoothed edge has some of the nearer thing's colour, so it takes its nearest neighbour's depth.
+float confusion(ivec2 pixel)
+{
+	vec2 size = textureSize(motion, 0);
+	vec4 nearness = max(textureGather(motion, pixel / size, 2), textureGather(motion, (pixel + 1) / size, 2));
+	return settings.dof_aperture * look.percent *
+	       max(1 - look.focus * max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)), -NEAR_BLUR_LIMIT);
+}
+
+// Triangular noise of one step either way keeps both the mean and the variance of the rounding steady. It
+// narrows at the ends of the range, where clipping would shift the mean, so black stays black.
+vec3 dithered(vec3 encoded, ivec2 pixel)
+{
+	if (!HAS(FX_DITHER))
+		return encoded;
+	vec2 random = halves(hash(ivec3(pixel, look.seed)));
+	vec3 room = 255 * min(encoded, 1 - encoded);
+	return encoded + mix(vec3(random.x - 0.5), vec3(random.x - random.y), greaterThan(room, vec3(0.5))) / 255;
+}
+
+// Rounded here, as drivers are free to round their own way.
+vec4 to_bytes(vec3 encoded, ivec2 pixel)
+{
+	return vec4(floor(255 * dithered(encoded, pixel) + 0.5) / 255, 1);
+}

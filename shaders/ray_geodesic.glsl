@@ -1,0 +1,207 @@
+// Kerr null geodesics as power series in Mino time, followed backward from an observer. G = c = M = 1.
+// The state y = (n, u) is a unit vector and 1/r. README.md has the equations.
+#pragma once
+
+#include "scene_camera.glsl"
+
+const int ORDER = 8;
+const int Z = 2, U = 3; // components of y
+
+struct Photon {
+	float E, L; // with unit energy for the observer
+	float ell;  // L / sin(theta) there, which is finite on the axis
+	float p_theta;
+};
+
+Photon photon_from(Observer from, vec3 aim)
+{
+	float ell = -aim.x * from.root_a_over_sigma, L = ell * from.sin_theta;
+	return Photon(from.lapse + from.dragging * L, L, ell, aim.y * from.root_sigma);
+}
+
+// Time is stretched so that a ray swings about a radian in each unit.
+struct Ray {
+	Photon photon;
+	float mino;           // Mino time in a unit
+	vec3 radial_pull;     // u'' = u (x + y u + z u^2)
+	vec2 polar_pull;      // n'' = y n_z e_z - (x + 2 y n_z^2) n
+	vec4 term[ORDER + 1]; // this step's series for y
+	vec2 pull[ORDER - 1]; // and for the two brackets above
+	float psi;            // how far frame dragging has turned n, up to this step
+};
+
+Ray launch(Observer from, vec3 aim)
+{
+	Photon photon = photon_from(from, aim);
+	float a = hole.spin, aE = a * photon.E, ell2 = square(photon.ell), p_theta2 = square(photon.p_theta);
+	float Q = p_theta2 + square(from.e_r.z) * (ell2 - aE * aE);
+	float K = Q + square(photon.L - aE), J = Q + square(photon.L), mino = inversesqrt(ell2 + p_theta2 + 1);
+	Ray ray;
+	ray.photon = photon, ray.mino = mino, ray.psi = 0;
+	ray.radial_pull = mino * mino * vec3(aE * aE - J, 3 * K, -2 * a * a * Q);
+	ray.polar_pull = mino * mino * vec2(J, aE * aE);
+	ray.term[0] = vec4(from.e_r.xyz, from.u);
+	ray.term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz, aim.z * from.plunge);
+	return ray;
+}
+
+// Term k of y'' is a convolution of terms up to k, and gives term k + 2 of y.
+void add_term(inout Ray ray, const int k)
+{
+	vec2 squares = vec2(0); // of n_z and u
+	for (int i = 0; i < (k + 1) / 2; i++)
+		squares += ray.term[i].zw * ray.term[k - i].zw;
+	squares = k % 2 == 0 ? 2 * squares + ray.term[k / 2].zw * ray.term[k / 2].zw : 2 * squares;
+	ray.pull[k] =
+	    vec2(-2 * ray.polar_pull.y * squares.x, ray.radial_pull.y * ray.term[k].w + ray.radial_pull.z * squares.y);
+	if (k == 0)
+		ray.pull[k] += vec2(-ray.polar_pull.x, ray.radial_pull.x);
+
+	vec4 acceleration = ray.pull[0].xxxy * ray.term[k];
+	for (int i = 1; i <= k; i++)
+		acceleration += ray.pull[i].xxxy * ray.term[k - i];
+	acceleration.z += ray.polar_pull.y * ray.term[k].z;
+	ray.term[k + 2] = acceleration * (1. / ((k + 1) * (k + 2)));
+}
+
+// Written out, because not every compiler unrolls a triangular loop.
+void expand_series(inout Ray ray)
+{
+	add_term(ray, 0), add_term(ray, 1), add_term(ray, 2), add_term(ray, 3);
+	add_term(ray, 4), add_term(ray, 5), add_term(ray, 6);
+}
+
+vec4 y_at(Ray ray, float t)
+{
+	vec4 y = ray.term[ORDER];
+	for (int k = ORDER - 1; k >= 0; k--)
+		y = y * t + ray.term[k];
+	return y;
+}
+
+vec4 slope_at(Ray ray, float t)
+{
+	vec4 y = ray.term[ORDER], slope = y;
+	for (int k = ORDER - 1; k > 0; k--) {
+		y = y * t + ray.term[k];
+		slope = slope * t + y;
+	}
+	return slope;
+}
+
+// Only n_z and u decide it, so that a shader that needs no azimuth takes the same steps without computing one.
+float step_length(Ray ray)
+{
+	const float SINE_TERM = 1. / 40320; // the last of n_x and n_y
+	vec2 last = abs(ray.term[ORDER].zw) + abs(ray.term[ORDER - 1].zw) / ORDER;
+	float u_size = ray.term[0].w + abs(ray.term[1].w);
+	float size = max(max(last.x, last.y / u_size), SINE_TERM);
+	float h = exp2(log2(hole.step_error / size) / ORDER);
+
+	// psi and the delay have a pole at the horizon, which their quadrature must not come near.
+	float gap = hole.u_horizon - ray.term[0].w;
+	float to_pole = gap / (abs(ray.term[1].w) + sqrt(abs(gap * ray.term[2].w)) + TINY);
+	return min(h, (ray.term[1].w > 0 ? 0.55 : 1.2) * to_pole);
+}
+
+// Where a component, which is `last` at h, passes through zero.
+float root_of(Ray ray, const int component, float last, float h)
+{
+	float first = ray.term[0][component], t = h * first / (first - last);
+	for (int newton = 0; newton < 2; newton++)
+		t -= y_at(ray, t)[component] / slope_at(ray, t)[component];
+	return clamp(t, 0., h);
+}
+
+const vec4 GAUSS_NODES = vec4(0.0694318442, 0.3300094782, 0.6699905218, 0.9305681558);
+const vec4 GAUSS_WEIGHTS = vec4(0.1739274226, 0.3260725774, 0.3260725774, 0.1739274226);
+
+// Delta / r^2. By its roots, it keeps its digits beside the horizon.
+float delta_u2(float u)
+{
+	return (1 - u * hole.outer_horizon) * (1 - u * hole.inner_horizon);
+}
+
+float psi_rate(Ray ray, float u)
+{
+	return ray.mino * hole.spin * u * (hole.spin * ray.photon.L * u - 2 * ray.photon.E) / delta_u2(u);
+}
+
+float psi_at(Ray ray, float t)
+{
+	if (HAS(NO_AZIMUTH))
+		return 0.;
+	float mean = 0;
+	for (int i = 0; i < 4; i++)
+		mean += GAUSS_WEIGHTS[i] * psi_rate(ray, y_at(ray, GAUSS_NODES[i] * t).w);
+	return ray.psi + mean * t;
+}
+
+// Coordinate time grows as r does, without bound. That part, +-(2 ln u - 1/u), is kept out of the quadrature
+// and counted only where the ray turns round and where it ends.
+struct Clock {
+	float smooth_part, inward; // inward is 1 or -1
+};
+
+float tortoise(float u)
+{
+	return 2 * log(u) - 1 / u;
+}
+
+Clock start_clock(Ray ray)
+{
+	return Clock(-2 * log(ray.term[0].w), 1.); // as if at minus the observer's distance
+}
+
+float clock_rate(Ray ray, float t, float inward)
+{
+	vec4 y = y_at(ray, t);
+	float u = y.w, a = hole.spin, E = ray.photon.E, speed = inward * slope_at(ray, t).w / ray.mino;
+	// Both are (E - speed) / u^2. Far out, the second avoids subtracting nearly equal numbers.
+	float potential =
+	    (ray.radial_pull.x + u * (ray.radial_pull.y * (2. / 3) + u * ray.radial_pull.z / 2)) / (ray.mino * ray.mino);
+	vec2 lag = u > 0.2 ? vec2(E - speed, u * u) : vec2(-potential, E + speed);
+	float dragged = (4 * E - 2 * a * ray.photon.L * u) / delta_u2(u);
+	return (1 + 2 * u) * lag.x / lag.y + dragged + a * a * E * y.z * y.z;
+}
+
+void run_clock(Ray ray, inout Clock clock, float t)
+{
+	if (HAS(NO_DELAY))
+		return;
+	float inward = ray.term[1].w + ray.term[2].w * t > 0 ? 1. : -1., mean = 0;
+	if (HAS(EXACT_DELAY))
+		for (int i = 0; i < 4; i++)
+			mean += GAUSS_WEIGHTS[i] * clock_rate(ray, GAUSS_NODES[i] * t, inward);
+	else
+		mean = (clock_rate(ray, 0.2113249 * t, inward) + clock_rate(ray, 0.7886751 * t, inward)) / 2;
+	clock.smooth_part += ray.mino * mean * t + (clock.inward - inward) * tortoise(ray.term[0].w);
+	clock.inward = inward;
+}
+
+float read_clock(Clock clock, float u) // in r_s/c
+{
+	return (clock.smooth_part + clock.inward * tortoise(u)) / 2;
+}
+
+// Takes a step of length t. The next needs a series of its own.
+void advance(inout Ray ray, float t)
+{
+	ray.psi = psi_at(ray, t);
+	vec4 y = y_at(ray, t), slope = slope_at(ray, t);
+	ray.term[0] = HAS(NO_AZIMUTH) ? vec4(0, 0, y.zw) : y;
+	ray.term[1] = HAS(NO_AZIMUTH) ? vec4(0, 0, slope.zw) : slope;
+}
+
+struct Point {
+	vec3 position, velocity; // in r_s
+	float growth;            // u' / u
+};
+
+Point point_at(Ray ray, float t)
+{
+	vec4 y = y_at(ray, t), slope = slope_at(ray, t);
+	float turn = psi_at(ray, t), cosine = cos(turn), sine = sin(turn), r = 0.5 / y.w, growth = slope.w / y.w;
+	vec3 velocity = slope.xyz - growth * y.xyz + psi_rate(ray, y.w) * vec3(-y.y, y.x, 0);
+	return Point(r * turn_about_z(y.xyz, cosine, sine), r * turn_about_z(velocity, cosine, sine), growth);
+}

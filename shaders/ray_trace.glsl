@@ -1,0 +1,100 @@
+// Follows a ray to its end: the sky, the hole, the disk or a sphere.
+#pragma once
+
+#include "ray_intersect.glsl"
+
+const int MAX_STEPS = 400; // a ray that is still circling by then is taken as lost
+
+struct End {
+	int hit;
+	int order;
+	int route;  // counts how the ray passed the disk by. Between two rays that differ in it, there may be disk
+	vec3 place; // the direction of the sky, or the position on the disk
+	float u, delay;
+	Contact contact;
+	Photon photon; // as it reaches the observer
+};
+
+const Contact NO_CONTACT = Contact(-1, 0., vec3(0), vec3(0));
+const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256;
+
+End trace_straight(Observer from, vec3 aim, Search search)
+{
+	Line line = line_from(from, aim);
+	End end = End(HIT_SKY, 0, 0, line.direction, 0., 0., NO_CONTACT, photon_from(from, aim));
+	if (HAS(WITH_SPHERES))
+		end.contact = search_line(line, search);
+	end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : HIT_SKY;
+	return end;
+}
+
+// A ray that starts in the disk's plane has not crossed it, and one that stays there never does.
+bool crosses_plane(float before, float after)
+{
+	return before != 0 && sign(before) != sign(after);
+}
+
+bool is_lost(float u, float rise)
+{
+	return u > hole.u_lost && rise > 0;
+}
+
+End trace_curved(Observer from, vec3 aim, Search search)
+{
+	Ray ray = launch(from, aim);
+	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon);
+	Clock clock = start_clock(ray);
+	float h;
+	vec4 next;
+	for (int steps = 0; steps < MAX_STEPS; steps++) {
+		expand_series(ray);
+		h = step_length(ray);
+		next = y_at(ray, h);
+		if (next.w <= 0)
+			end.hit = HIT_SKY;
+		if (crosses_plane(ray.term[0].z, next.z)) {
+			float t = root_of(ray, Z, next.z, h);
+			end.u = y_at(ray, t).w;
+			if (end.u >= hole.u_outer && end.u <= hole.u_inner) {
+				end.hit = HIT_DISK;
+				h = t;
+			} else if (end.u > 0 && !is_lost(end.u, slope_at(ray, t).w)) {
+				end.order++;
+				end.route += end.u > hole.u_inner     ? PASSED_WITHIN
+				             : slope_at(ray, t).w > 0 ? PASSED_IN_FRONT
+				                                      : PASSED_BEHIND;
+			}
+		}
+		if (HAS(WITH_SPHERES)) {
+			end.contact = search_curve(ray, h, search);
+			end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : end.hit;
+		}
+		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w))
+			break;
+		run_clock(ray, clock, h);
+		advance(ray, h);
+	}
+
+	if (end.hit == HIT_SKY)
+		h = root_of(ray, U, next.w, h);
+	float turn = psi_at(ray, h);
+	end.place = turn_about_z(normalize(y_at(ray, h).xyz), cos(turn), sin(turn));
+	if (end.hit == HIT_DISK) {
+		run_clock(ray, clock, h);
+		end.delay = read_clock(clock, end.u);
+		end.place *= 0.5 / end.u;
+	}
+	return end;
+}
+
+End trace_search(Observer from, vec3 aim, Search search)
+{
+	if (HAS(WITH_HOLE))
+		return trace_curved(from, aim, search);
+	return trace_straight(from, aim, search);
+}
+
+End trace(vec3 aim)
+{
+	return trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
+}

@@ -1,0 +1,29 @@
+// The values that a setting can choose between, for C++ and GLSL. Each list of names is in the order of its values.
+#pragma once
+
+#include "scene_channels.h"
+#include "scene_effects.h"
+
+const int TONEMAP_ACES = 0, TONEMAP_AGX = 1, TONEMAP_NEUTRAL = 2, TONEMAP_NONE = 3;
+
+const int INSPECT_NONE = 0, INSPECT_ALBEDO = 1, INSPECT_NORMAL = 2, INSPECT_ROUGHNESS = 3, INSPECT_METALLIC = 4,
+          INSPECT_DIFFUSE = 5, INSPECT_SPECULAR = 6, INSPECT_RAYS = 7, INSPECT_CELLS = 8, INSPECT_COC = 9,
+          INSPECT_VELOCITY = 10, INSPECT_EXPOSURE = 11;
+
+const int SKY_STARS = 0, SKY_STUDIO = 1;
+
+#ifndef GLSL
+constexpr const char *TONEMAP_NAMES = "aces agx neutral none";
+constexpr const char *INSPECT_NAMES =
+    "none albedo normal roughness metallic diffuse specular rays cells coc velocity exposure";
+constexpr const char *SKY_NAMES = "stars studio";
+
+constexpr int VIEW_LENS = 0, VIEW_SCENE = 1;
+constexpr const char *VIEW_NAMES = "lens scene";
+
+constexpr int WORKSPACE_SIMULATION = 0, WORKSPACE_EDITOR = 1, WORKSPACE_EXPORT = 2, WORKSPACE_COUNT = 3;
+constexpr const char *WORKSPACE_NAMES = "simulation editor export";
+
+constexpr int OVERLAY_OFF = 0, OVERLAY_ON = 1, OVERLAY_AUTO = 2;
+constexpr const char *OVERLAY_NAMES = "off on auto";
+#endif

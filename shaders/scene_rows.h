@@ -1,0 +1,26 @@
+// Expands config.h's settings with the row macros that the includer has defined, then forgets them. One that
+// defines only NUMBER gets the numbers, of both kinds.
+#ifndef GROUP
+#define GROUP(...)
+#define SCALE NUMBER
+#define INTEGER(...)
+#define SWITCH(...)
+#define CHOICE(...)
+#define LIST(...)
+#define SIZE(...)
+#define INTERVAL(...)
+#define FILENAME(...)
+#endif
+
+#include "config.h"
+
+#undef GROUP
+#undef NUMBER
+#undef SCALE
+#undef INTEGER
+#undef SWITCH
+#undef CHOICE
+#undef LIST
+#undef SIZE
+#undef INTERVAL
+#undef FILENAME

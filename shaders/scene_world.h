@@ -1,0 +1,124 @@
+// What the lens and raster passes know of the scene, for C++ and GLSL. Positions are in r_s. The terms of the
+// metric, and u = 1/r, have G = c = M = 1.
+#pragma once
+
+#include "base_shared.h"
+#include "scene_choices.h"
+
+// Bits of a shader's variant. The software drivers pay for a branch that is never taken, so it is compiled out.
+const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_LIGHT_PROBES = 4, WITH_STARS = 8, WITH_FADE = 16, WITH_MOTION = 32,
+          WITH_INSPECT = 64, WITH_BLUR = 128, ONLY_GEOMETRY = 256;
+// What a tracer may leave out. The colour needs the delay only roughly.
+const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
+const int THICK_RAYS = 4096; // that stop at any sphere nearby
+
+const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
+
+// One who has no angular momentum: the camera, or a light probe.
+struct Observer {
+	float4 e_r, e_theta, e_phi;
+	float distance, u, sin_theta;
+	float lapse;    // sqrt(Sigma Delta / A)
+	float dragging; // 2 a r / A
+	float root_a_over_sigma;
+	float root_sigma;
+	float plunge; // sqrt(Sigma Delta) u^2
+	COMPARABLE(Observer)
+};
+
+// The parts of the world are apart by what a change undoes. This one aims the camera's rays.
+struct View {
+	Observer camera;
+	float4 aim[3];  // the picture's right, up and forward, as (right, up, inward) of the observer
+	float4 axes[3]; // the same in the world; w is the origin's place along each, from the camera
+	float width, height;
+	float pixel; // its size on the plane one unit ahead
+	int samples, interpolate;
+	int refines_ring;
+	COMPARABLE(View)
+};
+
+// This one and the next bend and stop any ray.
+struct Hole {
+	float4 flux_roots, flux_weights; // of DiskFlux; their w are x0 and 1 / the peak
+	float spin, u_horizon;
+	float outer_horizon, inner_horizon;
+	float u_lost;           // a ray that falls past this meets nothing more
+	float u_outer, u_inner; // the disk's edges
+	float step_error;
+	float temperature;
+	COMPARABLE(Hole)
+};
+
+struct ALIGNED SphereTree {
+	int node_count;
+	float u_farthest; // there is no sphere further out
+	COMPARABLE(SphereTree)
+};
+
+// What lights the spheres, as well as the picture.
+struct Light {
+	float4 sky_gains; // of the sky, of the one fading out, of the stars, and of the background
+	float4 white;     // a black body at WHITE_KELVIN, as the table has it
+	float sky_cos, sky_sin, sky_roughness;
+	float disk_gain, disk_stops; // log2 of the luminance at its peak temperature
+	COMPARABLE(Light)
+};
+
+// What changes only the shading.
+struct Moment {
+	float4 earlier_axes[3]; // a frame ago; w is how far the camera has come along each, over its distance
+	float earlier_pixel;
+	float turbulence;
+	float eddy_life, eddy_phase; // in r_s/c, and the part of it that has passed
+	int eddy_generation;
+	int inspect, selected;
+	float outline_radiance; // such that exposure does not change how it looks
+	float lamp;
+	int rasterised, grid, mesh, wireframe, subdivision; // the scene view, and how it draws
+	COMPARABLE(Moment)
+};
+
+struct World {
+	View view;
+	Hole hole;
+	SphereTree sphere_tree;
+	Light light;
+	Moment moment;
+	COMPARABLE(World)
+};
+
+struct StagedSphere {
+	float4 shape;  // centre and radius
+	float4 albedo; // and metallic
+	float roughness;
+	int is_marker;
+	Observer observer; // at its centre
+};
+
+struct Pick {
+	int sphere; // -1 for none
+	float values[CHANNEL_COUNT];
+};
+
+struct Ranked {
+	float farness;
+	int sphere;
+};
+
+// In depth-first order: a node's first child follows it.
+struct SphereBox {
+	float4 center; // w is the node to go on to if the box is missed
+	float4 extent; // w is the sphere of a leaf, or -1
+};
+
+// A light probe is this many spherical harmonics of the light from the disk and spheres, and in w of the sky that is
+// hidden.
+const int HARMONICS = 9;
+
+const int GRID_CELLS_PER_RS = 3;
+const int BRDF_SIDE = 64, NOISE_SIDE = 1024;
+
+const int BLACKBODY_ENTRIES = 1024;
+const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.; // of kelvin, at the table's ends
+const float WHITE_KELVIN = 6500.;

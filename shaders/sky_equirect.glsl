@@ -1,0 +1,17 @@
+// Equirectangular skies: +z along the top row, -x at the centre, and +y to its right.
+#pragma once
+
+#include "base.glsl"
+
+vec2 equirect_uv(vec3 direction)
+{
+	return vec2(0.5 + angle_of(-direction.x, direction.y) / (2 * PI), angle_of(direction.z, length(direction.xy)) / PI);
+}
+
+vec3 equirect_direction(vec2 uv)
+{
+	float theta = PI * uv.y, turn = 2 * PI * (uv.x - 0.5);
+	return vec3(-sin(theta) * cos(turn), sin(theta) * sin(turn), cos(theta));
+}
+
+const vec3 GALACTIC_POLE = vec3(0.05, -0.515, 0.8557), GALACTIC_CENTER = vec3(-0.9561, 0.2229, 0.19);

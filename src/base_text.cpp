@@ -1,0 +1,221 @@
+// Text as people type it: lines, words, numbers and names.
+#include "base.h"
+
+#include <bit>
+#include <charconv>
+#include <numeric>
+
+constexpr std::string_view BYTE_ORDER_MARK = "\ufeff", NO_BREAK_SPACE = "\u00a0", MINUS_SIGN = "\u2212";
+constexpr std::string_view BLANKS = " \t\r\n\f\v";
+constexpr size_t NOWHERE = std::string_view::npos;
+
+Error read_lines(std::string_view text, const std::string &source, const LineReader &read)
+{
+	if (text.find('\0') != NOWHERE)
+		return {source + ": not UTF-8 text; if it is UTF-16, save it as UTF-8"};
+	for (int number = 1; !text.empty(); number++) {
+		if (text.starts_with(BYTE_ORDER_MARK))
+			text.remove_prefix(BYTE_ORDER_MARK.size());
+		size_t end = std::min(text.find_first_of("\r\n"), text.size());
+		std::string_view line = trim(text.substr(0, end));
+		if (!line.empty() && line[0] != '#')
+			if (Error error = read(line, number))
+				return blame(format("%s:%d", source.c_str(), number), error);
+		text.remove_prefix(text.substr(end, 2) == "\r\n" ? end + 2 : std::min(end + 1, text.size()));
+	}
+	return {};
+}
+
+std::string_view trim(std::string_view text)
+{
+	for (size_t before = NOWHERE; text.size() != before;) {
+		before = text.size();
+		text.remove_prefix(std::min(text.find_first_not_of(BLANKS), text.size()));
+		text = text.substr(0, text.find_last_not_of(BLANKS) + 1);
+		if (text.starts_with(NO_BREAK_SPACE))
+			text.remove_prefix(NO_BREAK_SPACE.size());
+		if (text.ends_with(NO_BREAK_SPACE))
+			text.remove_suffix(NO_BREAK_SPACE.size());
+	}
+	return text;
+}
+
+std::string_view strip_comment(std::string_view line)
+{
+	return trim(line.substr(0, line.find('#')));
+}
+
+Words split(std::string_view text, std::string_view separators)
+{
+	std::string plain = replace_all(std::string(text), NO_BREAK_SPACE, " ");
+	Words words;
+	for (size_t start = plain.find_first_not_of(separators); start != NOWHERE;) {
+		size_t end = plain.find_first_of(separators, start);
+		words.push_back(plain.substr(start, end - start));
+		start = plain.find_first_not_of(separators, end);
+	}
+	return words;
+}
+
+std::string join(std::span<const std::string> words, std::string_view separator)
+{
+	std::string text;
+	for (const std::string &word : words)
+		text.append(&word == words.data() ? "" : separator).append(word);
+	return text;
+}
+
+std::string lowercase(std::string_view text)
+{
+	std::string lower(text);
+	std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return tolower(c); });
+	return lower;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to)
+{
+	for (size_t at = text.find(from); at != NOWHERE; at = text.find(from, at + to.size()))
+		text.replace(at, from.size(), to);
+	return text;
+}
+
+std::u32string code_points(std::string_view utf8)
+{
+	std::u32string points;
+	for (unsigned char byte : utf8) {
+		int ones = std::countl_one(byte);
+		if (ones == 1 && !points.empty())
+			points.back() = points.back() << 6 | (byte & 0x3f);
+		else
+			points.push_back(byte & 0x7f >> ones);
+	}
+	return points;
+}
+
+std::string quote(const std::string &value)
+{
+	if (!value.empty() && trim(value) == value && value.find_first_of("#\"\n\r") == NOWHERE)
+		return value;
+	std::string escaped = replace_all(replace_all(value, "\\", "\\\\"), "\"", "\\\"");
+	return '"' + replace_all(replace_all(escaped, "\n", "\\n"), "\r", "\\r") + '"';
+}
+
+Error unquote(std::string_view rest_of_line, std::string &value)
+{
+	std::string_view text = trim(rest_of_line);
+	if (!text.starts_with('"') && !text.starts_with('\'')) {
+		value = strip_comment(text);
+		return {};
+	}
+	value.clear();
+	for (size_t at = 1; at < text.size(); at++) {
+		if (text[at] == text[0])
+			return strip_comment(text.substr(at + 1)).empty() ? Error{} : Error{"text after the closing quote"};
+		bool escape = text[at] == '\\' && at + 1 < text.size();
+		size_t which = escape ? std::string_view("\"\\nr").find(text[at + 1]) : NOWHERE;
+		value += which == NOWHERE ? text[at] : "\"\\\n\r"[which];
+		at += which == NOWHERE ? 0 : 1;
+	}
+	return {"the closing quote is missing"};
+}
+
+std::string cite(std::string_view text)
+{
+	constexpr size_t LONGEST = 48;
+	size_t length = std::min(text.size(), LONGEST);
+	while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) // not inside a UTF-8 character
+		length--;
+	return format("'%s%s'", std::string(text.substr(0, length)).c_str(), length < text.size() ? "..." : "");
+}
+
+static bool read_number(std::string_view text, double &number)
+{
+	std::string plain = replace_all(std::string(trim(text)), MINUS_SIGN, "-");
+	const char *first = plain.data(), *last = first + plain.size();
+	if (plain.starts_with('+') && !plain.starts_with("+-"))
+		first++;
+	auto [end, failure] = std::from_chars(first, last, number);
+	return failure == std::errc() && end == last && std::isfinite(number);
+}
+
+Error parse_number(std::string_view text, double least, double most, double &number)
+{
+	double value = 0;
+	if (read_number(text, value) && value >= least && value <= most) {
+		number = value;
+		return {};
+	}
+	std::string range = format("from %.10g to %.10g", least, most);
+	if (read_number(text, value))
+		return {cite(text) + " is out of range: it must be " + range};
+	if (read_number(replace_all(std::string(text), ",", "."), value))
+		return {cite(text) + " has a comma: write a decimal point, and no thousands separator"};
+	return {cite(text) + " is not a number" + (std::isfinite(most) ? " " + range : "")};
+}
+
+Error parse_integer(std::string_view text, int least, int most, int &integer)
+{
+	double number = 0;
+	if (Error error = parse_number(text, least, most, number))
+		return error;
+	if (number != std::floor(number))
+		return {cite(text) + format(" is not a whole number from %d to %d", least, most)};
+	integer = nearest_int(number);
+	return {};
+}
+
+std::string number_text(double number)
+{
+	char text[64];
+	bool plain = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e10);
+	auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
+	return {text, std::to_chars(text, std::end(text), number + 0.0, style).ptr}; // adding 0 turns -0 into 0
+}
+
+std::string canonical_name(std::string_view name)
+{
+	return join(split(lowercase(name), " \t\f\v_-"), "-");
+}
+
+int find_name(const Words &names, std::string_view name)
+{
+	std::string wanted = canonical_name(name);
+	for (int index = 0; index < std::ssize(names); index++)
+		if (canonical_name(names[index]) == wanted)
+			return index;
+	return -1;
+}
+
+// Levenshtein's distance, with a swap of neighbours as one slip.
+static int typing_slips(std::string_view a, std::string_view b)
+{
+	std::vector<int> row(b.size() + 1), above, two_above;
+	std::iota(row.begin(), row.end(), 0);
+	for (size_t i = 1; i <= a.size(); i++) {
+		two_above = above;
+		above = row;
+		row[0]++;
+		for (size_t j = 1; j <= b.size(); j++) {
+			row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				row[j] = std::min(row[j], two_above[j - 2] + 1);
+		}
+	}
+	return row.back();
+}
+
+std::string closest_name(const Words &names, std::string_view name)
+{
+	std::string typed = canonical_name(name.substr(0, 64));
+	auto remoteness = [&](const std::string &known) {
+		int slips = typing_slips(typed, known);
+		bool part_of_it = typed.size() > 2 && known.find(typed) != NOWHERE;
+		return part_of_it ? 1 + slips / 100.0 : slips;
+	};
+	return names.empty() ? "" : *std::ranges::min_element(names, {}, remoteness);
+}
+
+Error unknown_name(const std::string &kind, const Words &names, std::string_view name)
+{
+	return {"unknown " + kind + " " + cite(name) + "; the closest is '" + closest_name(names, name) + "'"};
+}

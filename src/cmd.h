@@ -1,0 +1,97 @@
+// The actions, and what they share: the command line, and files on their way out.
+#pragma once
+
+#include "image.h"
+#include "render.h"
+
+#include <deque>
+#include <future>
+
+// The command line.
+struct Sweep {
+	const Setting *setting;
+	Interval range; // from and to, in either order
+};
+
+struct Options {
+	std::string scene_file, demo;
+	Layer flags; // the settings among them
+	std::string output, compare, profile, trace, device, swap, keys;
+	int channels; // a bit for each; 0 if none were named
+	int frames;   // 0 for a single picture, with no number in its name
+	int first_frame, last_frame = -1;
+	std::vector<Sweep> sweeps;
+	double tolerance = COMPARE_TOLERANCE;
+	int bench;
+	bool at_rest, print, help, version, list_devices, debug;
+};
+
+Error parse_options(std::span<char *const> arguments, Options &options);
+bool names_setting(const Options &options, std::string_view name);
+std::string help_text();
+
+// These refuse what would fail part of the way through: a sweep into the horizon, a path that cannot be written.
+Error check_sweeps(const Options &options, const Settings &settings);
+Error check_outputs(const Options &options);
+Error check_keys(std::string_view keys);
+
+// Starts a backend through `start`, and falls back to OpenGL if that is allowed.
+void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start);
+void need_gpu(const Options &options, int backend);                     // a headless one, unless there is one already
+void stop_gpu(const Options &options, int backend, Renderer &renderer); // and write the trace
+
+// Textures on their way to files. Reading back, encoding and writing all overlap with the next frame's rendering.
+struct Destination {
+	Path path; // empty for stdout, where frames keep their order
+	int format, channel;
+};
+
+struct PendingFile {
+	Destination destination;
+	Picture picture; // with no pixels yet
+	size_t bytes;
+	std::vector<Buffer> bands;
+	Ticket ticket;
+	std::shared_future<Error> written; // not valid until the GPU has delivered
+};
+
+struct Writer {
+	std::deque<PendingFile> pending;
+	std::vector<Buffer> spare;
+	Error error; // the first
+};
+
+// Waits for an earlier picture if too many are under way, so that memory does not grow with the frame count.
+void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene);
+bool has_room(const Writer &writer);
+void poll_writer(Writer &writer);
+Error finish_writer(Writer &writer); // and leaves it ready for more
+
+std::vector<Card> picture_header(const Scene &scene, int channel, Size size);
+
+// dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
+Path numbered_path(const Path &path, int channel, int frame);
+
+// The actions that need no window.
+struct Batch {
+	const Options &options;
+	const Scene &scene;
+	Renderer &renderer;
+	// Renders the window's picture, if files are to have the overlay on them.
+	std::function<Texture(const Scene &scene, const Shot &shot)> render_with_overlay;
+};
+
+std::vector<int> channels_in(int bits); // colour, if there are none
+Shot file_shot(const Settings &settings, int channel, int format, int channels);
+Error prepare_output(const Batch &batch, const Scene &scene, Size size);
+Texture render_output(const Batch &batch, const Scene &scene, const Shot &shot);
+
+void check_unless_pipe_closed(const Error &error); // which only means that the reader has had enough
+Error write_frames(const Batch &batch);            // -o and --profile
+Error compare(const Batch &batch);                 // a difference is an error
+Error bench(const Batch &batch);
+Error run_batch(const Batch &batch); // all that were asked for
+
+// The two that need the interface. Each returns the exit status.
+int run_after_keys(const Options &options, const Scene &scene, const Library &library);
+int run_window(const Options &options, const Scene &scene, const Library &library);

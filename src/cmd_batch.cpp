@@ -1,0 +1,87 @@
+// What the actions with no window share: the GPU's start and end, and the texture for each file.
+#include "cmd.h"
+
+void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start)
+{
+	bool named = names_setting(options, "backend");
+	GpuRequest request = {WITH_VULKAN || named ? backend : BACKEND_GL, options.device, options.debug};
+	Error error = start(request);
+	if (!error || named || request.backend == BACKEND_GL)
+		return check(error);
+	request.backend = BACKEND_GL;
+	if (Error second = start(request))
+		die(error.why + "; " + second.why);
+	notice(error.why + "; using OpenGL");
+}
+
+void need_gpu(const Options &options, int backend)
+{
+	if (!gpu_running())
+		start_backend(options, backend, gpu_start);
+}
+
+void stop_gpu(const Options &options, int backend, Renderer &renderer)
+{
+	if (!options.trace.empty()) {
+		need_gpu(options, backend);
+		check(write_trace(options.trace));
+	}
+	if (gpu_running()) {
+		release_renderer(renderer);
+		gpu_stop();
+	}
+}
+
+std::vector<int> channels_in(int bits)
+{
+	std::vector<int> channels;
+	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+		if (bits >> channel & 1)
+			channels.push_back(channel);
+	return bits ? channels : std::vector{CHANNEL_COLOR};
+}
+
+// Only colour shows the editor's view: data comes from the simulation's camera.
+Shot file_shot(const Settings &settings, int channel, int format, int channels)
+{
+	Shot shot = shot_from(settings, channel == CHANNEL_COLOR ? rig_in_use(settings) : Rig::SIMULATION);
+	shot.channel = channel;
+	shot.also = channels;
+	shot.finished = !holds_floats(format);
+	shot.colorbar = settings.colorbar;
+	return shot;
+}
+
+Error prepare_output(const Batch &batch, const Scene &scene, Size size)
+{
+	need_gpu(batch.options, scene.settings.backend);
+	int channels = batch.options.channels ? batch.options.channels : COLOR_BIT;
+	Error error = check_fits(scene.settings, size, channels);
+	return error || !(channels & COLOR_BIT) ? error : load_assets(batch.renderer, scene);
+}
+
+Texture render_output(const Batch &batch, const Scene &scene, const Shot &shot)
+{
+	if (batch.render_with_overlay && shot.channel == CHANNEL_COLOR && shot.finished)
+		return batch.render_with_overlay(scene, shot);
+	return render(batch.renderer, scene, shot).texture;
+}
+
+void check_unless_pipe_closed(const Error &error)
+{
+	if (error.why != PIPE_CLOSED.why)
+		check(error);
+}
+
+Error run_batch(const Batch &batch)
+{
+	const Options &options = batch.options;
+	if (options.print)
+		check_unless_pipe_closed(write_stdout(scene_text(batch.scene)));
+	Error differs = options.compare.empty() ? Error{} : compare(batch);
+	if (!options.output.empty() || !options.profile.empty())
+		check_unless_pipe_closed(write_frames(batch));
+	if (options.bench)
+		check_unless_pipe_closed(bench(batch));
+	return differs;
+}

@@ -1,0 +1,51 @@
+// --keys, and the overlay in files: the interface with no window.
+#include "cmd_session.h"
+
+Error check_keys(std::string_view keys)
+{
+	std::vector<Keystroke> parsed;
+	return parse_keys(keys, parsed);
+}
+
+void play_keys(Session &session)
+{
+	std::vector<Keystroke> keys;
+	check(parse_keys(session.options.keys, keys));
+	Settings &settings = session.document.scene.settings;
+	for (const Keystroke &key : keys) {
+		if (session.ui.quit)
+			return;
+		feed(session, [&](Interface &ui, Document &document) { press_key(ui, document, key); });
+		run_clock(session.ui, settings, TICKS_PER_KEY * TICK);
+		release_key(session.ui.pilot, key.place);
+		while (step_background(session, true)) {
+		}
+	}
+	while (is_moving(session.ui.pilot))
+		run_clock(session.ui, settings, TICK);
+}
+
+static Texture render_with_overlay(Session &session, const Scene &scene, const Shot &for_file)
+{
+	session.document.scene = scene; // so that the rows follow a sweep
+	session.ui.screen = for_file.size;
+	Shot shot = screen_shot(session, scene.settings);
+	shot.earlier = for_file.earlier;
+	shot.number = for_file.number;
+	render_view(session, scene, shot);
+	return add_overlay(session, scene, shot);
+}
+
+int run_after_keys(const Options &options, const Scene &scene, const Library &library)
+{
+	Session session = open_session(options, scene, library);
+	play_keys(session);
+	const Scene edited = session.document.scene;
+	Batch batch = {options, edited, *session.renderer};
+	if (shows_overlay(session.ui, edited.settings))
+		batch.render_with_overlay = std::bind_front(render_with_overlay, std::ref(session));
+	Error error = run_batch(batch);
+	close_session(session);
+	check(error);
+	return session.ui.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,82 @@
+// What the window shows: the frame, and the overlay with its readings of it.
+#include "cmd_session.h"
+
+constexpr int LIVE_PROFILE_SIDE = 640, SOFTWARE_PROFILE_SIDE = 320;
+
+Scene visible_scene(const Document &document)
+{
+	Scene scene = document.scene;
+	if (document.bad_files.contains(scene.settings.env))
+		scene.settings.env = split(SKY_NAMES)[SKY_STARS];
+	return scene;
+}
+
+Shot screen_shot(const Session &session, const Settings &settings)
+{
+	Shot shot = shot_from(settings, rig_in_use(settings));
+	shot.size = session.ui.screen;
+	shot.channel = rig_in_use(settings) == Rig::EDITOR ? CHANNEL_COLOR : settings.show;
+	shot.finished = true;
+	shot.selected = shows_overlay(session.ui, settings) ? session.document.selected : -1;
+	return shot;
+}
+
+bool render_view(Session &session, const Scene &scene, const Shot &shot)
+{
+	Shot radiance = shot; // which the crosshair reads, whatever is shown
+	radiance.channel = CHANNEL_COLOR;
+	radiance.finished = false;
+	bool whole =
+	    !session.ui.crosshair || shot.channel == CHANNEL_COLOR || render(*session.renderer, scene, radiance).whole;
+	Rendered view = render(*session.renderer, scene, shot);
+	session.ui.readings.range = view.range;
+	return whole && view.whole;
+}
+
+static void read_crosshair(Readings &readings, Renderer &renderer, const Scene &scene, const Shot &shot, vec2s part)
+{
+	auto pixel = [](double along, int side) { return std::min(nearest_int(std::floor(along * side)), side - 1); };
+	int x = pixel(part.x, shot.size.width), y = pixel(part.y, shot.size.height);
+	readings.radiance_there = radiance_at(renderer, x, y);
+	readings.under_crosshair = pick(renderer, scene, shot, make_vec2(x + 0.5, y + 0.5));
+}
+
+static void read_profile(Session &session, Scene scene)
+{
+	std::optional<Profile> &profile = session.ui.readings.profile;
+	scene.settings.time = 0;
+	if (!scene.settings.plot || rig_in_use(scene.settings) == Rig::EDITOR)
+		profile.reset();
+	else if (std::exchange(session.profiled, scene) != scene || !profile)
+		profile =
+		    line_profile(*session.renderer, scene, gpu_info().software ? SOFTWARE_PROFILE_SIDE : LIVE_PROFILE_SIDE);
+}
+
+static void take_readings(Session &session, const Scene &scene, const Shot &shot)
+{
+	Readings &readings = session.ui.readings;
+	readings.channel = shot.channel;
+	readings.backend = split(BACKEND_NAMES)[gpu_info().backend];
+	readings.device = gpu_info().device;
+	readings.rendered = shot.size;
+	readings.gpu_bytes = gpu_bytes_in_use();
+	readings.progress.clear();
+	if (!session.exports.empty()) {
+		const Export &job = session.exports.front();
+		readings.progress = format("exporting %zu of %zu", job.file_count - job.files.size(), job.file_count);
+	}
+	if (shows_diagnostics(session.ui, scene.settings)) {
+		start_timing();
+		readings.passes = pass_times();
+	}
+	if (session.ui.crosshair)
+		read_crosshair(readings, *session.renderer, scene, shot, *session.ui.crosshair);
+	read_profile(session, scene);
+}
+
+Texture add_overlay(Session &session, const Scene &scene, const Shot &shot)
+{
+	if (shows_overlay(session.ui, scene.settings) && !session.ui.helping)
+		take_readings(session, scene, shot);
+	return compose_screen(*session.renderer, session.ui.screen, lay_out_screen(session.ui, session.document));
+}

@@ -1,0 +1,68 @@
+// What the window and --keys share: the three kinds of state, and the work that goes on behind them.
+#pragma once
+
+#include "cmd.h"
+#include "ui.h"
+
+#include <list>
+
+// The export key's files, which are made a step at a time so that the window goes on.
+struct Export {
+	Scene scene;
+	Path folder;
+	std::deque<Destination> files; // still to render
+	size_t file_count;
+	std::shared_ptr<Renderer> renderer;
+	Writer writer;
+};
+
+Error start_export(Export &job, const Scene &scene, Renderer &with_lut_of);
+bool step_export(Export &job, bool may_wait); // true once it has ended
+Error finish_export(Export &job);
+
+struct Session {
+	const Options &options;
+	Document document;
+	Interface ui;
+	std::shared_ptr<Renderer> renderer = make_renderer();
+	std::list<Export> exports; // only the first is worked on
+	Writer screenshots;
+	Scene profiled; // what the plot shows
+};
+
+Session open_session(const Options &options, const Scene &scene, const Library &library);
+void close_session(Session &session);
+
+// Every key, click and drop comes through here, and is followed up.
+void feed(Session &session, const std::function<void(Interface &ui, Document &document)> &input);
+void play_keys(Session &session);                      // holds each for TICKS_PER_KEY, and lets what it starts finish
+bool step_background(Session &session, bool may_wait); // skies and exports; true while there is more to do
+
+// What the window shows. A file can ask for the same.
+Scene visible_scene(const Document &document);
+Shot screen_shot(const Session &session, const Settings &settings);
+bool render_view(Session &session, const Scene &scene, const Shot &shot); // true if it has all its samples
+Texture add_overlay(Session &session, const Scene &scene, const Shot &shot);
+
+// The pacer decides how much to render for each frame of the window.
+
+// All that the picture under the overlay depends on.
+struct Subject {
+	Scene scene;
+	Size screen;
+	int selected, assets_version;
+	bool has_crosshair;
+	bool operator==(const Subject &) const = default;
+};
+
+struct Pacer {
+	Subject drawn;
+	Shot shot;
+	double changed_at, drawn_at;
+	bool partial; // the last frame had less than was asked for, or was blurred by a motion that may have ended
+	int frames;
+	std::array<double, 3> costs; // of the last frames, in seconds for each sample of each pixel
+};
+
+bool wants_frame(const Pacer &pacer, const Session &session);
+void pace_frame(Pacer &pacer, Session &session); // brings the picture nearer to what it should be

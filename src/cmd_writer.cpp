@@ -1,0 +1,124 @@
+// Textures on their way to files. Reading back, encoding and writing all overlap with the next frame's rendering.
+#include "cmd.h"
+
+constexpr size_t BAND_BYTES = 128 << 20, MOST_BYTES_UNDER_WAY = 512 << 20;
+constexpr unsigned MOST_PENDING = 12;
+
+// One band is used where it lies.
+template <typename T> static std::span<const T> joined(const std::vector<Buffer> &bands, std::vector<T> &storage)
+{
+	if (bands.size() == 1)
+		return mapped_as<T>(bands[0]);
+	storage.reserve(bands.size() * mapped_as<T>(bands[0]).size());
+	for (const Buffer &band : bands)
+		std::ranges::copy(mapped_as<T>(band), std::back_inserter(storage));
+	return storage;
+}
+
+static std::string encode(const PendingFile &file)
+{
+	std::vector<float> values;
+	std::vector<uint8_t> rgba;
+	Picture picture = file.picture;
+	if (!holds_floats(file.destination.format))
+		picture.rgba = joined(file.bands, rgba);
+	else
+		picture.values = joined(file.bands, values);
+	return encode_picture(picture, file.destination.format);
+}
+
+// Runs on a thread of its own.
+static Error deliver(const PendingFile *file, std::shared_future<Error> before)
+{
+	std::string bytes = encode(*file);
+	if (!file->destination.path.empty())
+		return write_file(file->destination.path, bytes);
+	Error earlier = before.valid() ? std::exchange(before, {}).get() : Error{};
+	return earlier ? earlier : send_frame(bytes);
+}
+
+static void start_arrivals(Writer &writer)
+{
+	std::shared_future<Error> before;
+	for (PendingFile &file : writer.pending) {
+		if (!file.written.valid() && !gpu_done(file.ticket))
+			return;
+		if (!file.written.valid())
+			file.written = std::async(std::launch::async, deliver, &file,
+			                          file.destination.path.empty() ? before : std::shared_future<Error>());
+		before = file.written;
+	}
+}
+
+static void finish_oldest(Writer &writer)
+{
+	PendingFile &oldest = writer.pending.front();
+	gpu_wait(oldest.ticket);
+	start_arrivals(writer);
+	if (Error error = oldest.written.get(); !writer.error)
+		writer.error = error;
+	writer.spare.insert(writer.spare.end(), oldest.bands.begin(), oldest.bands.end());
+	writer.pending.pop_front();
+}
+
+void poll_writer(Writer &writer)
+{
+	start_arrivals(writer);
+	while (!writer.pending.empty() && writer.pending[0].written.valid() &&
+	       writer.pending[0].written.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+		finish_oldest(writer);
+}
+
+bool has_room(const Writer &writer)
+{
+	size_t bytes = 0;
+	for (const PendingFile &file : writer.pending)
+		bytes += file.bytes;
+	return bytes < MOST_BYTES_UNDER_WAY &&
+	       writer.pending.size() < std::min(std::thread::hardware_concurrency() + 1, MOST_PENDING);
+}
+
+// Mapped memory is slow to get, so a buffer of the right size is used again.
+static Buffer take_buffer(Writer &writer, size_t size)
+{
+	Buffer buffer = {};
+	if (!writer.spare.empty()) {
+		auto fitting = std::ranges::find(writer.spare, size, &Buffer::size);
+		buffer =
+		    std::exchange(fitting == writer.spare.end() ? writer.spare.back() : *fitting, Buffer(writer.spare.back()));
+		writer.spare.pop_back();
+	}
+	gpu_fit(buffer, size, Memory::DOWNLOAD);
+	return buffer;
+}
+
+void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene)
+{
+	poll_writer(writer);
+	while (!has_room(writer))
+		finish_oldest(writer);
+	Picture picture = {texture.size, destination.channel == CHANNEL_COLOR};
+	if (destination.format == FORMAT_FITS)
+		picture.header = picture_header(scene, destination.channel, texture.size);
+	size_t row_bytes = area({texture.size.width, 1}) * texel_bytes(texture.format);
+	PendingFile &file = writer.pending.emplace_back(PendingFile{destination, picture, row_bytes * texture.size.height});
+	int band_rows = static_cast<int>(BAND_BYTES / row_bytes);
+	for (int row = 0; row < texture.size.height; row += band_rows) {
+		Rows rows = {row, std::min(band_rows, texture.size.height - row)};
+		gpu_download(texture, file.bands.emplace_back(take_buffer(writer, rows.count * row_bytes)), rows);
+	}
+	file.ticket = gpu_submit();
+	if (gpu_info().software) // the CPU is the GPU: waiting loses nothing, and the encoder starts a frame sooner
+		gpu_wait(file.ticket);
+	start_arrivals(writer);
+}
+
+Error finish_writer(Writer &writer)
+{
+	while (!writer.pending.empty())
+		finish_oldest(writer);
+	for (Buffer &buffer : writer.spare)
+		gpu_release(buffer);
+	writer.spare.clear();
+	return std::exchange(writer.error, {});
+}

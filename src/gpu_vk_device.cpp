@@ -1,0 +1,224 @@
+// Vulkan's instance and device.
+#include "gpu_vk.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <cstring>
+
+VulkanDevice vk;
+
+constexpr const char *VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation";
+
+struct Candidate {
+	VkPhysicalDevice physical;
+	VkPhysicalDeviceProperties properties;
+	uint32_t family;
+};
+
+void vk_check(VkResult result)
+{
+	if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY)
+		die("the GPU is out of memory");
+	if (result == VK_ERROR_DEVICE_LOST)
+		die("the GPU stopped responding");
+	if (result < 0)
+		die(format("Vulkan failed with error %d", result));
+}
+
+void vk_change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspect, VkImageLayout from,
+                      VkImageLayout to)
+{
+	VkImageMemoryBarrier barrier = {
+	    .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+	    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+	    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+	    .oldLayout = from,
+	    .newLayout = to,
+	    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+	    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+	    .image = image,
+	    .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
+	vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+	                     nullptr, 0, nullptr, 1, &barrier);
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT,
+                                                 VkDebugUtilsMessageTypeFlagsEXT,
+                                                 const VkDebugUtilsMessengerCallbackDataEXT *message, void *)
+{
+	report_once(format("Vulkan: %s", message->pMessage));
+	return VK_FALSE;
+}
+
+static bool has_validation()
+{
+	bool found = std::ranges::any_of(vk_list<VkLayerProperties>(vkEnumerateInstanceLayerProperties),
+	                                 [](const auto &layer) { return strcmp(layer.layerName, VALIDATION_LAYER) == 0; });
+	if (!found)
+		notice("Vulkan's validation layer is not installed (vulkan-validationlayers)");
+	return found;
+}
+
+static Error open_instance(const GpuRequest &request)
+{
+	if (volkInitialize() != VK_SUCCESS)
+		return {"libvulkan.so.1 is not installed"};
+	std::vector<const char *> extensions;
+	if (request.window) {
+		uint32_t count = 0;
+		const char **names = glfwGetRequiredInstanceExtensions(&count);
+		if (!names)
+			return {"no driver can draw in a window"};
+		extensions.assign(names, names + count);
+	}
+	bool validate = request.debug && has_validation();
+	if (validate)
+		extensions.insert(extensions.end(),
+		                  {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
+	VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+	VkValidationFeaturesEXT validation = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+	                                      .enabledValidationFeatureCount = 1,
+	                                      .pEnabledValidationFeatures = &synchronisation};
+	VkApplicationInfo application = {
+	    .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "isco", .apiVersion = VK_API_VERSION_1_3};
+	VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+	                                 .pNext = validate ? &validation : nullptr,
+	                                 .pApplicationInfo = &application,
+	                                 .enabledLayerCount = validate,
+	                                 .ppEnabledLayerNames = &VALIDATION_LAYER,
+	                                 .enabledExtensionCount = vk_count(extensions),
+	                                 .ppEnabledExtensionNames = extensions.data()};
+	if (vkCreateInstance(&instance, nullptr, &vk.instance) != VK_SUCCESS)
+		return {"no driver is installed"};
+	volkLoadInstance(vk.instance);
+
+	VkDebugUtilsMessengerCreateInfoEXT messenger = {
+	    .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+	    .messageSeverity =
+	        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+	    .messageType =
+	        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, // not advice, which objects to the GENERAL layout
+	    .pfnUserCallback = on_message};
+	if (validate)
+		vk_check(vkCreateDebugUtilsMessengerEXT(vk.instance, &messenger, nullptr, &vk.messenger));
+	if (request.window && glfwCreateWindowSurface(vk.instance, request.window, nullptr, &vk.surface) != VK_SUCCESS)
+		return {"the window has no surface to draw on"};
+	return {};
+}
+
+static bool find_queue(Candidate &candidate)
+{
+	constexpr VkQueueFlags NEEDED = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+	auto families = vk_list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, candidate.physical);
+	for (candidate.family = 0; candidate.family < families.size(); candidate.family++) {
+		VkBool32 presents = VK_TRUE;
+		if (vk.surface)
+			vkGetPhysicalDeviceSurfaceSupportKHR(candidate.physical, candidate.family, vk.surface, &presents);
+		if ((families[candidate.family].queueFlags & NEEDED) == NEEDED && presents)
+			return true;
+	}
+	return false;
+}
+
+// The devices that can do the job, the best first.
+static std::vector<Candidate> find_candidates(std::vector<std::string> &names)
+{
+	std::vector<Candidate> candidates;
+	for (VkPhysicalDevice physical : vk_list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, vk.instance)) {
+		Candidate candidate = {physical};
+		vkGetPhysicalDeviceProperties(physical, &candidate.properties);
+		bool pushes = std::ranges::any_of(
+		    vk_list<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr),
+		    [](const auto &has) { return strcmp(has.extensionName, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME) == 0; });
+		if (candidate.properties.apiVersion >= VK_API_VERSION_1_3 && pushes && find_queue(candidate))
+			candidates.push_back(candidate);
+	}
+	std::ranges::stable_sort(candidates, {}, [](const Candidate &candidate) {
+		VkPhysicalDeviceType type = candidate.properties.deviceType;
+		return type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 0 : type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 2 : 1;
+	});
+	for (const Candidate &candidate : candidates)
+		names.emplace_back(candidate.properties.deviceName);
+	return candidates;
+}
+
+Error vk_list_devices(std::vector<std::string> &names)
+{
+	Error error = open_instance({});
+	if (!error)
+		find_candidates(names);
+	vk_close_device();
+	return error;
+}
+
+static Error open_logical_device()
+{
+	const float priority = 1;
+	VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+	                                 .queueFamilyIndex = vk.family,
+	                                 .queueCount = 1,
+	                                 .pQueuePriorities = &priority};
+	VkPhysicalDeviceVulkan13Features dynamic = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+	                                            .dynamicRendering = VK_TRUE};
+	VkPhysicalDeviceFeatures features = {.shaderStorageImageWriteWithoutFormat = VK_TRUE};
+	std::vector<const char *> extensions = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
+	if (vk.surface)
+		extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+	VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+	                             .pNext = &dynamic,
+	                             .queueCreateInfoCount = 1,
+	                             .pQueueCreateInfos = &queue,
+	                             .enabledExtensionCount = vk_count(extensions),
+	                             .ppEnabledExtensionNames = extensions.data(),
+	                             .pEnabledFeatures = &features};
+	if (VkResult result = vkCreateDevice(vk.physical, &device, nullptr, &vk.device))
+		return {format("the device would not open (error %d)", result)};
+	volkLoadDevice(vk.device);
+	vkGetDeviceQueue(vk.device, vk.family, 0, &vk.queue);
+	return {};
+}
+
+static void describe(const VkPhysicalDeviceProperties &properties, GpuInfo &info)
+{
+	VkPhysicalDeviceVulkan11Properties limits = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+	VkPhysicalDeviceProperties2 query = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &limits};
+	vkGetPhysicalDeviceProperties2(vk.physical, &query);
+	info.device = properties.deviceName;
+	info.software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+	info.max_side = static_cast<int>(properties.limits.maxImageDimension2D);
+	info.max_allocation = info.software ? INT32_MAX : limits.maxMemoryAllocationSize;
+	for (const VkMemoryHeap &heap : std::span(vk.memory.memoryHeaps, vk.memory.memoryHeapCount))
+		if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+			info.memory = std::max(info.memory, info.software ? system_memory() : heap.size);
+}
+
+Error vk_open_device(const GpuRequest &request, GpuInfo &info)
+{
+	if (Error error = open_instance(request))
+		return error;
+	std::vector<std::string> names;
+	std::vector<Candidate> candidates = find_candidates(names);
+	int index = 0;
+	if (Error error = pick_device(names, request.device, index))
+		return error;
+	const Candidate &chosen = candidates[index];
+	vk.physical = chosen.physical;
+	vk.family = chosen.family;
+	vk.nanoseconds_per_tick = chosen.properties.limits.timestampPeriod;
+	vkGetPhysicalDeviceMemoryProperties(vk.physical, &vk.memory);
+	describe(chosen.properties, info);
+	return open_logical_device();
+}
+
+void vk_close_device()
+{
+	if (vk.device)
+		vkDestroyDevice(vk.device, nullptr);
+	if (vk.surface)
+		vkDestroySurfaceKHR(vk.instance, vk.surface, nullptr);
+	if (vk.messenger)
+		vkDestroyDebugUtilsMessengerEXT(vk.instance, vk.messenger, nullptr);
+	if (vk.instance)
+		vkDestroyInstance(vk.instance, nullptr);
+	vk = {};
+}

@@ -1,0 +1,115 @@
+// Colour look-up tables in the .cube format, in both Adobe's and Resolve's dialects.
+#include "image_codecs.h"
+
+static size_t expected_entries(const Lut &lut)
+{
+	size_t side = lut.cube.size;
+	return lut.curve.size + side * side * side;
+}
+
+static Error parse_floats(std::span<const std::string> words, std::span<float> values)
+{
+	if (words.size() != values.size())
+		return {format("expected %zu numbers, found %zu", values.size(), words.size())};
+	for (size_t index = 0; index < values.size(); index++) {
+		double number = 0;
+		if (Error error = parse_number(words[index], -1e30, 1e30, number))
+			return error;
+		values[index] = static_cast<float>(number);
+	}
+	return {};
+}
+
+static Error parse_input_range(std::span<const std::string> words, LutStage &stage)
+{
+	float range[2] = {};
+	Error error = parse_floats(words, range);
+	stage.low.fill(range[0]);
+	stage.high.fill(range[1]);
+	return error;
+}
+
+// DOMAIN lines bound whichever table the colour meets first, which only the whole header can tell.
+struct Domain {
+	LutStage bounds;
+	bool given;
+};
+
+static Error parse_keyword(const Words &words, Lut &lut, Domain &domain)
+{
+	std::string keyword = lowercase(words[0]);
+	std::span<const std::string> values = std::span(words).subspan(1);
+	if (keyword == "title" || keyword.starts_with("title\"") || keyword.ends_with("_video_range"))
+		return {};
+	if (keyword == "domain_min" || keyword == "domain_max") {
+		domain.given = true;
+		return parse_floats(values, keyword == "domain_min" ? domain.bounds.low : domain.bounds.high);
+	}
+	if (keyword == "lut_1d_input_range")
+		return parse_input_range(values, lut.curve);
+	if (keyword == "lut_3d_input_range")
+		return parse_input_range(values, lut.cube);
+	if (keyword != "lut_1d_size" && keyword != "lut_3d_size")
+		return {"neither a number nor a .cube keyword"};
+	if (!lut.entries.empty())
+		return {"must come before the table"};
+	if (keyword == "lut_1d_size")
+		return parse_integer(join(values, " "), 2, MAX_LUT_1D, lut.curve.size);
+	return parse_integer(join(values, " "), 2, MAX_LUT_3D, lut.cube.size);
+}
+
+static Error parse_entry(const Words &words, Lut &lut)
+{
+	if (expected_entries(lut) == 0)
+		return {"LUT_3D_SIZE or LUT_1D_SIZE must come before the table"};
+	if (lut.entries.size() == expected_entries(lut))
+		return {format("the table is longer than its size of %zu rows", expected_entries(lut))};
+	return parse_floats(words, lut.entries.emplace_back());
+}
+
+static Error check_complete(const Lut &lut)
+{
+	if (expected_entries(lut) == 0)
+		return {"there is no LUT_3D_SIZE or LUT_1D_SIZE"};
+	if (lut.entries.size() < expected_entries(lut))
+		return {format("the table ends after %zu of its %zu rows", lut.entries.size(), expected_entries(lut))};
+	return {};
+}
+
+static bool is_ordered(const LutStage &stage)
+{
+	return stage.low[0] < stage.high[0] && stage.low[1] < stage.high[1] && stage.low[2] < stage.high[2];
+}
+
+Error parse_lut(std::string_view text, const std::string &source, Lut &lut)
+{
+	Lut read = {};
+	Domain domain = {};
+	int last_line = 1, last_bound_line = 1;
+	Error error = read_lines(text, source, [&](std::string_view line, int number) {
+		Words words = split(strip_comment(line));
+		last_line = number;
+		if (words.empty() || !isalpha(static_cast<unsigned char>(words[0][0])))
+			return parse_entry(words, read);
+		if (lowercase(words[0]).starts_with("domain") || lowercase(words[0]).ends_with("input_range"))
+			last_bound_line = number;
+		return blame(cite(words[0]), parse_keyword(words, read, domain));
+	});
+	if (error || (error = blame(format("%s:%d", source.c_str(), last_line), check_complete(read))))
+		return error;
+	LutStage &first = read.curve.size ? read.curve : read.cube;
+	if (domain.given)
+		first = {first.size, domain.bounds.low, domain.bounds.high};
+	if (!is_ordered(read.curve) || !is_ordered(read.cube))
+		return {format("%s:%d: the domain's minimum must be below its maximum", source.c_str(), last_bound_line)};
+	lut = std::move(read);
+	return {};
+}
+
+Error load_lut(const Path &path, Lut &lut)
+{
+	std::string text;
+	if (Error error = read_file(path, MAX_TEXT_BYTES, text))
+		return error;
+	return parse_lut(text, path, lut);
+}

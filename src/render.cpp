@@ -1,0 +1,163 @@
+// One frame, from a scene to a picture. The window, export, key replay and the benchmark all come through here.
+#include "render_passes.h"
+
+constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40;
+
+Shot shot_from(const Settings &settings, Rig rig)
+{
+	Camera camera = camera_of(settings, rig);
+	return {.camera = camera,
+	        .earlier = camera,
+	        .rasterised = rig == Rig::EDITOR || settings.view == VIEW_SCENE,
+	        .size = settings.size,
+	        .samples = settings.samples,
+	        .lamp = rig == Rig::EDITOR && settings.lamp};
+}
+
+std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
+{
+	auto renderer = std::make_shared<Renderer>();
+	if (with_lut_of)
+		renderer->post.lut = with_lut_of->post.lut;
+	return renderer;
+}
+
+static Rendered render_radiance(Renderer &renderer, const Shot &shot)
+{
+	Radiance &radiance = renderer.radiance;
+	Stage &stage = renderer.stage;
+	if (std::exchange(radiance.drawn, stage.state) != stage.state)
+		radiance.samples_left = shot.rasterised ? 1 : shot.samples;
+	if (radiance.samples_left == 0)
+		return {radiance.color, true};
+
+	gpu_fit(radiance.color, {.size = shot.size});
+	if (stage.state.variant & WITH_MOTION)
+		gpu_fit(radiance.motion, {.size = shot.size, .format = Format::RGBA16F});
+	else
+		gpu_release(radiance.motion);
+	light_stage(stage);
+	Samples samples = {shot.samples - radiance.samples_left, std::min(shot.most_samples, radiance.samples_left)};
+	if (shot.rasterised) {
+		release_lens(renderer.lens);
+		render_raster(renderer.raster, stage, radiance, shot.camera);
+	} else {
+		release_raster(renderer.raster);
+		render_lens(renderer.lens, stage, radiance, samples);
+	}
+	radiance.samples_left -= samples.count;
+	return {radiance.color, radiance.samples_left == 0};
+}
+
+static Canvas colorbar_canvas(Size data)
+{
+	return make_canvas(std::max(std::min(data.height, data.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
+}
+
+Size without_colorbar(Size whole)
+{
+	Size size = whole;
+	while (size.height > 1 && size.height + colorbar_height(colorbar_canvas(size)) > whole.height)
+		size.height--;
+	return size;
+}
+
+// A colour bar goes in a strip below the picture, so that it hides no data.
+static void map_channel(Renderer &renderer, const Rendered &values, const Shot &shot)
+{
+	Canvas canvas = shot.colorbar ? colorbar_canvas(shot.size) : Canvas{};
+	int strip = colorbar_height(canvas);
+	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
+	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
+	colorize(values.texture, shot.channel, values.range, renderer.picture);
+	if (shot.colorbar) {
+		Box box = {0, size.height - strip, size.width, strip};
+		draw_box(canvas, box, PANEL_COLOR | 0xff);
+		draw_colorbar(canvas, box, shot.channel, values.range);
+		paint(renderer.painter, canvas, renderer.picture);
+	}
+}
+
+Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
+{
+	set_stage(renderer.stage, scene, shot);
+	bool is_color = shot.channel == CHANNEL_COLOR;
+	Rendered floats = is_color ? render_radiance(renderer, shot) : trace_channels(renderer.data, renderer.stage, shot);
+	if (!shot.finished)
+		return floats;
+	if (is_color) {
+		develop(renderer, scene.settings, shot);
+	} else {
+		floats.range = channel_range(floats.texture, shot.channel, scene.settings.limits);
+		map_channel(renderer, floats, shot);
+	}
+	return {renderer.picture, floats.whole, floats.range};
+}
+
+float4 radiance_at(const Renderer &renderer, int x, int y)
+{
+	const Texture &color = renderer.radiance.color;
+	return gpu_query<float4>(color.size.width, [&](const Buffer &row) { gpu_download(color, row, {y, 1}); })[x];
+}
+
+AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
+{
+	const Sky &sky = renderer.stage.sky;
+	return {sky.shown.name, sky.version + renderer.post.lut_version, sky_ready(sky, scene),
+	        sky.version > 0 && sky.fade < 1};
+}
+
+Error load_assets(Renderer &renderer, const Scene &scene)
+{
+	Error error = use_lut(renderer, scene.settings.lut);
+	while (!error && !sky_ready(renderer.stage.sky, scene)) {
+		error = step_sky(renderer, scene, true);
+		gpu_submit();
+	}
+	fade_sky(renderer, INFINITY);
+	if (error)
+		renderer.stage.sky.wanted.clear(); // so that it fails again if it is asked for again
+	return error;
+}
+
+void forget_frame(Renderer &renderer)
+{
+	renderer.radiance.drawn = renderer.lens.traced = renderer.data.traced = {};
+}
+
+void release_renderer(Renderer &renderer)
+{
+	release_stage(renderer.stage);
+	release_lens(renderer.lens);
+	release_raster(renderer.raster);
+	release_post(renderer.post);
+	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.data.layers, renderer.painter.font,
+	                renderer.painter.shapes, renderer.picture, renderer.screen);
+}
+
+// On the device, with one copy on its way to a file.
+static double bytes_per_pixel(const Settings &settings, int channels)
+{
+	constexpr double COLOR = 16 + 16.0 / 3 + 4 + 4, WITH_DEPTH = 8 + 2 * 16, WITH_FXAA = 8, DATA = 4 + 4,
+	                 COPIES = 3 * 4;
+	double color = COLOR + needs_motion(settings) * WITH_DEPTH + (settings.fx & FX_FXAA ? WITH_FXAA : 0);
+	return COPIES + (channels & COLOR_BIT ? color : 0) + (channels & ~COLOR_BIT ? DATA : 0);
+}
+
+Error check_fits(const Settings &settings, Size size, int channels)
+{
+	constexpr double USABLE = 0.85; // of the memory, leaving room for the sky, the lattice and everyone else
+	const GpuInfo &device = gpu_info();
+	int widest_texel = texel_bytes(channels & COLOR_BIT ? Format::RGBA32F : Format::R32F);
+	double most_pixels = std::min(static_cast<double>(device.max_allocation) / widest_texel,
+	                              USABLE * static_cast<double>(device.memory) / bytes_per_pixel(settings, channels));
+	double scale = std::min(std::sqrt(most_pixels / size.width / size.height),
+	                        1.0 * device.max_side / std::max(size.width, size.height));
+	if (scale >= 1)
+		return {};
+	auto side = [&](int length) {
+		return std::max(nearest_int(std::floor(0.995 * scale * length)), 1);
+	}; // drivers pad rows
+	return {format("%s cannot hold a %dx%d picture with these settings; the largest of that shape is %dx%d",
+	               device.device.c_str(), size.width, size.height, side(size.width), side(size.height))};
+}

@@ -1,0 +1,97 @@
+// A scene and a shot in; a picture, channels or sums out.
+#pragma once
+
+#include "gpu.h"
+#include "scene.h"
+#include "shaders/scene_world.h"
+#include "shaders/ui_shape.h"
+
+#include <climits>
+#include <memory>
+
+// All that says how the scene is seen, and what is wanted of it.
+struct Shot {
+	Camera camera, earlier; // now, and a frame ago for motion blur
+	bool rasterised;        // colour shows the scene view
+	Size size;
+	int samples;
+	int channel = CHANNEL_COLOR;
+	int also;                  // a bit for each other channel that will be asked for: one trace serves them all
+	bool finished;             // as sRGB bytes, through the effects or a colour map; else as floats
+	bool colorbar;             // in a strip below a finished data channel
+	int number;                // seeds the grain
+	double seconds = INFINITY; // since the last frame, for exposure to adapt. A file has had for ever
+	int selected = -1;         // the sphere to outline
+	bool lamp;                 // lights spheres that have only stars to light them
+	int most_samples = INT_MAX, most_rows = INT_MAX; // of the work that is left, for this call
+};
+
+// From one of the settings' cameras, depending on nothing that came before.
+Shot shot_from(const Settings &settings, Rig rig);
+bool needs_motion(const Settings &settings);
+
+struct Rendered {
+	Texture texture; // the renderer's own, good until the next call
+	bool whole;      // or else the same call goes on with it
+	Interval range;  // of a data channel's colour map
+};
+
+struct Renderer;
+std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of = nullptr);
+void release_renderer(Renderer &renderer); // before the GPU stops
+
+// The one way in. It does no work twice.
+Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot);
+void forget_frame(Renderer &renderer); // so that the next reuses nothing
+
+// Refuses a picture that the device cannot hold, and names the largest that it can.
+Error check_fits(const Settings &settings, Size size, int channels);
+Size without_colorbar(Size whole); // of the data, in a picture that has one
+
+// What colour needs from files.
+struct AssetStatus {
+	std::string sky; // the one on show
+	int version;     // counts the changes to it and to the LUT
+	bool ready, fading;
+};
+
+Error use_lut(Renderer &renderer, const std::string &name); // on an error, the old one stays. It needs no GPU
+Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait); // one slice of the work; it fails only once
+void fade_sky(Renderer &renderer, double seconds);
+AssetStatus asset_status(const Renderer &renderer, const Scene &scene);
+Error load_assets(Renderer &renderer, const Scene &scene); // all of it, at once
+
+// Answers, each of which waits for the GPU.
+Pick pick(Renderer &renderer, const Scene &scene, const Shot &shot, vec2s point); // what the ray through it meets
+float4 radiance_at(const Renderer &renderer, int x, int y);                       // in the last colour
+
+// How much of a sharp line's flux arrives at each redshift. Bin i covers g from i to i + 1 times the width.
+struct Profile {
+	double bin_width;
+	std::vector<double> flux; // of unit area, or all zero if no disk is seen
+};
+
+Profile line_profile(Renderer &renderer, const Scene &scene, int side); // from side x side rays: a multiple of 16
+
+// Boxes, lines and monospaced text, gathered in a list. Colours are 0xRRGGBBAA.
+struct Box {
+	int x, y, width, height;
+};
+
+struct Canvas {
+	int font_pixels;
+	Size cell; // of one character
+	std::vector<Shape> shapes;
+};
+
+Canvas make_canvas(int font_pixels);
+int text_columns(std::string_view text);
+std::string shorten(std::string_view text, int columns); // keeps the end, where a path says most
+void draw_box(Canvas &canvas, Box box, unsigned color);
+void draw_line(Canvas &canvas, vec2s from, vec2s to, double width, unsigned color);
+void draw_text(Canvas &canvas, int x, int y, std::string_view text, unsigned color);
+void draw_colorbar(Canvas &canvas, Box box, int channel, Interval range); // with its title and labels
+int colorbar_height(const Canvas &canvas);
+
+// The last finished picture, stretched to the screen, with the shapes over it.
+Texture compose_screen(Renderer &renderer, Size screen, const Canvas &overlay);

@@ -1,0 +1,98 @@
+// The data channels: one exact ray a pixel, as numbers or through a colour map.
+#include "render_passes.h"
+
+#include <bit>
+
+static int needs_of(int channels)
+{
+	int needs = 0;
+	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+		needs |= channels >> channel & 1 ? CHANNEL_TABLE[channel].needs : 0;
+	return needs;
+}
+
+// With spheres, a shader is slow to compile and gains little from knowing its channels.
+static Shader tracer_for(const Stage &stage, int channels)
+{
+	int needs = needs_of(channels);
+	int variant = (stage.state.variant & GEOMETRY_BITS) | (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
+	if (variant & WITH_SPHERES)
+		return {"data_trace", variant};
+	return {"data_trace", variant | (needs & NEEDS_AZIMUTH ? 0 : NO_AZIMUTH), channels};
+}
+
+// All that the shot wants; or, of a huge picture, this channel and as many after it as there is room for.
+static int traced_together(const Shot &shot)
+{
+	size_t bytes = std::min(gpu_info().max_allocation, gpu_info().memory / 8) / 8 * 7; // drivers pad rows
+	int room = static_cast<int>(std::min<size_t>(bytes / (area(shot.size) * sizeof(float)), CHANNEL_COUNT));
+	int channels = 1 << shot.channel;
+	for (int step = 1; step < CHANNEL_COUNT && std::popcount<unsigned>(channels) < room; step++)
+		channels |= shot.also & ~COLOR_BIT & 1 << (shot.channel + step) % CHANNEL_COUNT;
+	return channels;
+}
+
+Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot)
+{
+	auto state_for = [&](int channels) {
+		return needs_of(channels) & NEEDS_SHADING ? stage.state : rays_of(stage.state);
+	};
+	if (!(data.channels >> shot.channel & 1) || data.traced != state_for(data.channels)) {
+		data.channels = traced_together(shot);
+		data.traced = state_for(data.channels);
+		data.rows_left = shot.size.height;
+		gpu_fit(data.layers,
+		        {.size = shot.size, .format = Format::R32F, .layers = std::popcount<unsigned>(data.channels)});
+	}
+	if (Rows rows = {shot.size.height - data.rows_left, std::min(shot.most_rows, data.rows_left)}; rows.count > 0) {
+		time_pass("channel");
+		gpu_dispatch_rows(tracer_for(stage, data.channels), with(stage_inputs(stage), {{RESULT_IMAGE, data.layers}}),
+		                  shot.size.width, rows, ChannelArgs{data.channels});
+		data.rows_left -= rows.count;
+	}
+	Texture values = data.layers;
+	values.layer = std::popcount<unsigned>(data.channels & ((1 << shot.channel) - 1));
+	return {values, data.rows_left == 0};
+}
+
+static Interval measured_range(const Texture &values)
+{
+	int columns = values.size.width;
+	Interval range = {INFINITY, -INFINITY};
+	auto measure = [&](const Buffer &extremes) {
+		gpu_dispatch({"data_extremes"}, {{SOURCE_TEXTURE, values}, {RESULT_BUFFER, extremes}},
+		             {divide_up(columns, GROUP_WIDTH * GROUP_HEIGHT), 1}, ColorizeArgs{values.layer});
+	};
+	for (vec2s column : gpu_query<vec2s>(columns, measure))
+		range = {std::min<double>(range.low, column.x), std::max<double>(range.high, column.y)};
+	return range.low <= range.high ? range : Interval{0, 1};
+}
+
+Interval channel_range(const Texture &values, int channel, Interval limits)
+{
+	for (Interval given : {limits, {CHANNEL_TABLE[channel].low, CHANNEL_TABLE[channel].high}})
+		if (given.low < given.high)
+			return given;
+	Interval range = measured_range(values);
+	return range.low < range.high ? range : Interval{range.low, range.low + std::max(std::abs(range.low), 1.0)};
+}
+
+void colorize(const Texture &values, int channel, Interval range, const Texture &picture)
+{
+	time_pass("colorize");
+	ColorizeArgs args = {values.layer, CHANNEL_TABLE[channel].map == MAP_ABOUT_ONE, single(range.low),
+	                     single(range.high)};
+	gpu_dispatch_pixels({"data_colorize"}, {{SOURCE_TEXTURE, values}, {RESULT_IMAGE, picture}}, picture.size, args);
+}
+
+Pick pick(Renderer &renderer, const Scene &scene, const Shot &shot, vec2s point)
+{
+	Stage &stage = renderer.stage;
+	set_stage(stage, scene, shot);
+	bool straight = shot.rasterised && shot.channel == CHANNEL_COLOR;
+	Shader shader = {"data_pick", (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)) | EXACT_DELAY};
+	return gpu_query<Pick>(1, [&](const Buffer &answer) {
+		gpu_dispatch(shader, with(stage_inputs(stage), {{RESULT_BUFFER, answer}}), {1, 1},
+		             ChannelArgs{.x = point.x, .y = point.y});
+	})[0];
+}

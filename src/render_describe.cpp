@@ -1,0 +1,164 @@
+// The scene in the terms of shaders/scene_world.h.
+#include "render_passes.h"
+
+constexpr double DISK_RADIANCE = 0.6; // the luminance of its hottest ring, seen at rest, at a brightness of 1
+constexpr int RING_SAMPLES = 4;       // from this many, a photon ring thinner than a pixel gets rays of its own
+constexpr double RING_WIDTH = 0.004;  // roughly, in r_s
+constexpr double LAMP_RADIANCE = 0.4;
+constexpr double EDDY_ORBITS = 1.2;  // an eddy's life, in orbits at the hottest ring
+constexpr double HOTTEST_RING = 1.6; // roughly, in inner radii
+constexpr double EDDY_GENERATIONS = 1 << 24;
+
+bool needs_motion(const Settings &settings)
+{
+	return settings.fx & effects_with(READS_MOTION) || settings.inspect == INSPECT_COC ||
+	       settings.inspect == INSPECT_VELOCITY;
+}
+
+bool shows_no_light(const Settings &settings)
+{
+	int inspect = settings.inspect;
+	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS ||
+	       inspect == INSPECT_CELLS;
+}
+
+static float4 widen(vec3s v, double w = 0)
+{
+	return {v.x, v.y, v.z, single(w)};
+}
+
+static Observer observer_at(const Settings &settings, const Camera &place)
+{
+	double mass = settings.hole ? 1 : 0, a = mass * settings.spin, r = place.distance * M_PER_RS;
+	auto [sin_theta, cos_theta] = sin_cos(place.inclination);
+	double sigma = r * r + a * a * cos_theta * cos_theta, delta = r * r - 2 * mass * r + a * a;
+	double A = (r * r + a * a) * (r * r + a * a) - a * a * delta * sin_theta * sin_theta;
+	Basis local = facing_hole(place);
+	return {.e_r = widen(glms_vec3_negate(local.forward)),
+	        .e_theta = widen(glms_vec3_negate(local.up)),
+	        .e_phi = widen(local.right),
+	        .distance = single(place.distance),
+	        .u = single(1 / r),
+	        .sin_theta = single(sin_theta),
+	        .lapse = single(std::sqrt(sigma * delta / A)),
+	        .dragging = single(2 * a * r / A),
+	        .root_a_over_sigma = single(std::sqrt(A / sigma)),
+	        .root_sigma = single(std::sqrt(sigma)),
+	        .plunge = single(std::sqrt(sigma * delta) / (r * r))};
+}
+
+static View describe_view(const Settings &settings, const Shot &shot)
+{
+	const Camera &camera = shot.camera;
+	Basis aim = camera_aim(camera), axes = camera_axes(camera);
+	return {.camera = observer_at(settings, camera),
+	        .aim = {widen(aim.right), widen(aim.up), widen(aim.forward)},
+	        .axes = {widen(axes.right, camera.distance * aim.right.z), widen(axes.up, camera.distance * aim.up.z),
+	                 widen(axes.forward, camera.distance * aim.forward.z)},
+	        .width = single(shot.size.width),
+	        .height = single(shot.size.height),
+	        .pixel = single(pixel_size(camera, shot.size)),
+	        .samples = shot.samples,
+	        .interpolate = settings.interpolate,
+	        .refines_ring = has_disk(settings) && shot.samples >= RING_SAMPLES &&
+	                        pixel_size(camera, shot.size) * camera.distance > RING_WIDTH};
+}
+
+static double distance_of(const Sphere &sphere)
+{
+	return std::hypot(sphere.position[0], sphere.position[1], sphere.position[2]);
+}
+
+static Hole describe_hole(const Scene &scene)
+{
+	const Settings &settings = scene.settings;
+	double horizon = horizon_radius(settings.spin), nearest = innermost_photon_orbit(settings.spin);
+	for (const Sphere &sphere : scene.spheres)
+		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
+	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
+	DiskFlux flux = disk_flux(settings.spin);
+	return {.flux_roots = make_float4(flux.root[0], flux.root[1], flux.root[2], flux.x0),
+	        .flux_weights = make_float4(flux.weight[0], flux.weight[1], flux.weight[2], 1 / peak_flux(flux)),
+	        .spin = single(settings.spin),
+	        .u_horizon = single(1 / horizon),
+	        .outer_horizon = single(horizon),
+	        .inner_horizon = single(2 - horizon),
+	        .u_lost = single(1 / std::max(nearest, 1.005 * horizon)),
+	        .u_outer = disk_u(settings.outer),
+	        .u_inner = disk_u(disk_inner_edge(settings)),
+	        .step_error = single(0.6 * std::pow(10, -settings.quality)),
+	        .temperature = single(settings.temperature)};
+}
+
+static SphereTree describe_sphere_tree(const Scene &scene)
+{
+	double farthest = 1;
+	for (const Sphere &sphere : scene.spheres)
+		farthest = std::max(farthest, (distance_of(sphere) + sphere.radius) * M_PER_RS);
+	// A ray can pass a little nearer between a chord's ends than at them.
+	return {.node_count = std::max(2 * sphere_count(scene) - 1, 0), .u_farthest = single(0.9 / farthest)};
+}
+
+static Light describe_light(const Settings &settings)
+{
+	auto [sine, cosine] = sin_cos(settings.sky_rotation);
+	float4 white = blackbody(WHITE_KELVIN);
+	return {.white = white,
+	        .sky_cos = single(cosine),
+	        .sky_sin = single(sine),
+	        .sky_roughness = single(settings.sky_blur),
+	        .disk_gain = single(DISK_RADIANCE * settings.brightness),
+	        .disk_stops = blackbody(settings.temperature).w};
+}
+
+static Moment describe_moment(const Settings &settings, const Shot &shot)
+{
+	Camera camera = shot.camera, earlier = needs_motion(settings) ? shot.earlier : camera;
+	Basis axes = camera_axes(earlier);
+	vec3s moved = in_basis(axes, glms_vec3_sub(camera_position(camera), camera_position(earlier)));
+
+	// The clock is split here, in double precision, so that the shader sees only the part of one lifetime.
+	double hottest = HOTTEST_RING * disk_inner_edge(settings) * M_PER_RS;
+	double life = EDDY_ORBITS * orbital_period(settings.spin, hottest) / M_PER_RS;
+	double lives = has_disk(settings) ? settings.time * settings.speed / life : 0;
+	bool lamp = shot.lamp && settings.inspect == INSPECT_NONE && settings.env == split(SKY_NAMES)[SKY_STARS];
+	return {.earlier_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
+	                         widen(axes.forward, moved.z / camera.distance)},
+	        .earlier_pixel = single(pixel_size(earlier, shot.size)),
+	        .turbulence = single(settings.turbulence),
+	        .eddy_life = single(life),
+	        .eddy_phase = single(lives - std::floor(lives)),
+	        .eddy_generation = nearest_int(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
+	        .inspect = settings.inspect,
+	        .selected = shot.selected,
+	        .outline_radiance = single(shot.selected >= 0 ? std::exp2(-settings.exposure) : 0),
+	        .lamp = single(lamp ? LAMP_RADIANCE : 0),
+	        .rasterised = shot.rasterised,
+	        .grid = settings.grid,
+	        .mesh = settings.mesh,
+	        .wireframe = settings.wireframe,
+	        .subdivision = settings.subdivision};
+}
+
+World describe_world(const Scene &scene, const Shot &shot)
+{
+	return {describe_view(scene.settings, shot), describe_hole(scene), describe_sphere_tree(scene),
+	        describe_light(scene.settings), describe_moment(scene.settings, shot)};
+}
+
+std::vector<StagedSphere> describe_spheres(const Scene &scene)
+{
+	std::vector<StagedSphere> staged;
+	for (const auto &[position, radius, material] : scene.spheres) {
+		Camera center = {};
+		place_camera(center, make_vec3(position[0], position[1], position[2]));
+		center.distance =
+		    std::max(center.distance, scene.settings.hole ? nearest_distance(scene.settings) : MIN_RADIUS);
+		staged.push_back({.shape = make_float4(position[0], position[1], position[2], radius),
+		                  .albedo = make_float4(material.red, material.green, material.blue, material.metallic),
+		                  .roughness = single(material.roughness),
+		                  .observer = observer_at(scene.settings, center)});
+	}
+	staged.push_back({.shape = make_float4(0, 0, 0, horizon_in_rs(scene.settings)), .is_marker = true});
+	return staged;
+}

@@ -1,0 +1,124 @@
+// The effects that have passes of their own, in linear light. shaders/scene_effects.h has the table.
+#include "render_passes.h"
+
+constexpr double MAX_GATHER_RADIUS = 7;                  // in the depth of field's small pixels
+constexpr int MOTION_TILES_DOWN = 24;                    // a smear reaches one tile either way
+constexpr double FINEST_BLOOM = 180, COARSEST_BLOOM = 6; // texels down the picture
+constexpr double LEAST_SHARE = 1e-9;                     // so that even a picture of one pixel has some total
+
+struct Effect {
+	int bit;
+	const char *name;
+	void (*run)(const Effect &effect, Chain &chain, Scratch &scratch);
+	int step;
+};
+
+static Texture fitted(Scratch &scratch, size_t index, const TextureDesc &desc)
+{
+	scratch.textures.resize(std::max(scratch.textures.size(), index + 1));
+	gpu_fit(scratch.textures[index], desc);
+	return scratch.textures[index];
+}
+
+static void run(const Chain &chain, const std::string &shader, const Texture &source, const Texture &result,
+                Args args = {})
+{
+	gpu_dispatch_pixels({shader}, with(chain.inputs, {{SOURCE_TEXTURE, source}, {RESULT_IMAGE, result}}), result.size,
+	                    args);
+}
+
+// Replaces the picture with what the shader makes of it.
+static void relay(Chain &chain, const std::string &shader, Args args = {})
+{
+	Texture &result = chain.relays[chain.relays_used++ % chain.relays.size()];
+	gpu_fit(result, chain.source);
+	run(chain, shader, std::exchange(chain.source, result), result, args);
+}
+
+static void one_pass(const Effect &effect, Chain &chain, Scratch &)
+{
+	relay(chain, "post_" + replace_all(effect.name, "-", "_"));
+}
+
+static void defocus(const Effect &, Chain &chain, Scratch &scratch)
+{
+	double widest = NEAR_BLUR_LIMIT * chain.look.settings.dof_aperture * chain.look.percent;
+	int shrink = std::max(nearest_int(std::ceil(widest / MAX_GATHER_RADIUS)), 1);
+	DefocusArgs args = {shrink, std::max(nearest_int(widest / shrink), 1)};
+	TextureDesc desc = {.size = divide_up(chain.source.size, shrink)};
+	Texture small = fitted(scratch, 0, desc), far = fitted(scratch, 1, desc), near = fitted(scratch, 2, desc);
+	run(chain, "post_dof_shrink", chain.source, small, args);
+	gpu_dispatch_pixels({"post_dof_gather"}, {{SOURCE_TEXTURE, small}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}},
+	                    desc.size, args);
+	chain.inputs = with(chain.inputs, {{FAR_BLUR_TEXTURE, far}, {NEAR_BLUR_TEXTURE, near}});
+	relay(chain, "post_dof_blend", args);
+}
+
+static void blur_motion(const Effect &, Chain &chain, Scratch &scratch)
+{
+	Size size = chain.source.size;
+	int tile = divide_up(size.height, MOTION_TILES_DOWN);
+	Texture tiles = fitted(scratch, 0, {divide_up(size, tile), Format::RGBA16F}), neighbors = fitted(scratch, 1, tiles);
+	Texture rows = fitted(scratch, 2, {{size.width, tiles.size.height}, Format::RGBA16F});
+	run(chain, "post_fastest", chain.motion, rows, TileArgs{.width = 1, .height = tile});
+	run(chain, "post_fastest", rows, tiles, TileArgs{.width = tile, .height = 1});
+	run(chain, "post_fastest", tiles, neighbors, TileArgs{.width = 1, .height = 1, .margin = 1});
+	chain.inputs.push_back({FASTEST_TEXTURE, neighbors});
+	relay(chain, "post_motion_blur", TileArgs{tile, tile});
+}
+
+// Each octave between the finest and the coarsest gets an equal share, wherever the picture's own octaves fall.
+static double bloom_share(double texels_down)
+{
+	double octave = std::log2(texels_down);
+	return std::clamp(std::min(std::log2(FINEST_BLOOM) - octave, octave - std::log2(COARSEST_BLOOM)) + 1, 0.0, 1.0);
+}
+
+static void spread_bloom(const Effect &, Chain &chain, Scratch &levels)
+{
+	Texture source = chain.source;
+	std::vector<double> shares;
+	double total = 0, texels_down = source.size.height / 2.0;
+	for (; shares.empty() || texels_down > COARSEST_BLOOM / 2; texels_down /= 2) {
+		Texture halved = fitted(levels, shares.size(), {.size = divide_up(source.size, 2)});
+		run(chain, "post_bloom_down", std::exchange(source, halved), halved);
+		total += shares.emplace_back(bloom_share(texels_down) + LEAST_SHARE);
+	}
+	// A level that adds nothing only smooths the one below, and the composite's own blending does for the first.
+	size_t level = shares.size() - 1, last = level > 0 && shares[0] < 2 * LEAST_SHARE ? 1 : 0;
+	for (double below = shares[level] / total; level-- > last; below = 1)
+		run(chain, "post_bloom_up", levels.textures[level + 1], levels.textures[level],
+		    BloomArgs{.own_share = single(shares[level] / total), .share_below = single(below)});
+	chain.inputs.push_back({BLOOM_TEXTURE, levels.textures[last]});
+	chain.bloom.shrink = 2 << last;
+}
+
+static void adapt_exposure(const Effect &, Chain &chain, Scratch &scratch)
+{
+	Texture zones = fitted(scratch, 0, {{METER_WIDTH, METER_HEIGHT}, Format::R32F});
+	run(chain, "post_meter", chain.source, zones);
+	AdaptArgs args = {.is_first = gpu_fit(scratch.buffer, sizeof(float))};
+	chain.inputs.push_back({ADAPTED_BUFFER, scratch.buffer});
+	gpu_dispatch({"post_adapt"}, with(chain.inputs, {{SOURCE_TEXTURE, zones}}), {1, 1}, args);
+}
+
+void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch)
+{
+#define EFFECT_ROW(constant, name, traits, run, step) Effect{FX_##constant, name, run, step},
+	std::array effects = {EFFECTS(EFFECT_ROW)};
+	std::ranges::stable_sort(effects, {}, &Effect::step);
+	scratch.resize(effects.size());
+	for (auto own = scratch.begin(); const Effect &effect : effects) {
+		if (effect.run && fx & effect.bit) {
+			time_pass(effect.name);
+			effect.run(effect, chain, *own);
+		} else {
+			for (Texture &texture : own->textures)
+				gpu_release(texture);
+			gpu_release(own->buffer);
+		}
+		++own;
+	}
+	for (size_t index = chain.relays_used; index < chain.relays.size(); index++)
+		gpu_release(chain.relays[index]);
+}

@@ -1,0 +1,167 @@
+// What the render layer keeps to itself: the stage, and the passes that draw it.
+#pragma once
+
+#include "image.h"
+#include "render.h"
+#include "shaders/post_look.h"
+
+// The scene in the terms of shaders/scene_world.h.
+World describe_world(const Scene &scene, const Shot &shot);     // but for the skies' gains
+std::vector<StagedSphere> describe_spheres(const Scene &scene); // the last is the hole's marker
+std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres);
+bool shows_no_light(const Settings &settings); // but a term such as a normal, which no effect should touch
+
+// Linear Rec. 709 of unit luminance, and in w the log2 of the true luminance, up to a constant.
+float4 blackbody(double kelvin);
+std::vector<float4> blackbody_table(); // BLACKBODY_ENTRIES of those, evenly spaced in log temperature
+
+// The sky. A new one is uploaded, filtered and lit a slice at a time while the old one still shows.
+struct SkyTextures {
+	std::string name;
+	Texture radiance, atlas;
+	float scale;    // from texels to radiance
+	int rows;       // uploaded so far
+	int levels;     // filtered so far
+	int atlas_rows; // baked so far
+};
+
+struct Sky {
+	SkyTextures shown, fading, coming;
+	std::string wanted;
+	double fade; // how far `shown` has replaced `fading`, from 0 to 1
+	int version; // counts the changes to what the textures show
+	SkyLoader loader;
+	Buffer band, tree;
+	Ticket band_read; // 0 if the loader has the band
+};
+
+bool sky_ready(const Sky &sky, const Scene &scene);
+Texture finished_atlas(const SkyTextures &image); // none until it is whole
+void release_sky(Sky &sky);
+
+// The stage: the scene on the GPU, as every pass reads it.
+
+// All that a pass's result can depend on. While the part that it reads stays the same, it need not run again.
+struct StageState {
+	World world;
+	int variant; // the WITH_ bits that the scene needs
+	int spheres_version, sky_version;
+	bool operator==(const StageState &) const = default;
+};
+
+struct Stage {
+	StageState state;
+	StageState lit; // as the light probes saw it, less all that they cannot see
+	std::vector<Sphere> spheres;
+	Sky sky;
+	Buffer uniforms, staged_spheres, light_probes, next_light_probes;
+	Texture sphere_boxes, blackbody, noise, brdf;
+};
+
+constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES; // the variant of a shader that only traces
+
+void set_stage(Stage &stage, const Scene &scene, const Shot &shot);
+void light_stage(Stage &stage);              // makes what only colour needs: the tables and the light probes
+StageState rays_of(const StageState &state); // less all that does not aim, bend or stop a ray
+Inputs stage_inputs(const Stage &stage);
+void release_stage(Stage &stage);
+
+// Colour, in either view.
+struct Radiance {
+	Texture color, motion; // the second is velocity and depth, if an effect needs them
+	StageState drawn;
+	int samples_left;
+};
+
+struct Lens {
+	Texture nodes;
+	Buffer lists, pool;
+	StageState traced;
+	int samples_traced;
+};
+
+struct Samples {
+	int first, count;
+};
+
+// Averages these samples with those before them. If the rays have not changed, it only shades.
+void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Samples samples);
+void release_lens(Lens &lens);
+
+struct Raster {
+	Texture depth;
+	Buffer order;
+};
+
+void render_raster(Raster &raster, const Stage &stage, const Radiance &radiance, const Camera &camera);
+void release_raster(Raster &raster);
+void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &order); // the farthest first
+
+// The data channels.
+struct Data {
+	Texture layers; // one for each channel
+	int channels;
+	StageState traced;
+	int rows_left;
+};
+
+Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot);
+// `limits`, or else what the channel can or does hold. It may wait for the GPU.
+Interval channel_range(const Texture &values, int channel, Interval limits);
+void colorize(const Texture &values, int channel, Interval range, const Texture &picture);
+
+// The effects, which turn radiance into a finished picture.
+
+// What one effect keeps from frame to frame. One that is off holds no memory.
+struct Scratch {
+	std::vector<Texture> textures;
+	Buffer buffer;
+};
+
+struct Post {
+	Buffer uniforms;
+	std::array<Texture, 2> relays; // the full-size steps take turns to write these
+	std::vector<Scratch> scratch;  // for each effect
+	Texture aliased;               // before FXAA
+	std::shared_ptr<const Lut> lut = std::make_shared<Lut>();
+	std::string lut_name = "none";
+	FileStamp lut_stamp;
+	int lut_version;
+	Buffer lut_entries;
+};
+
+// The picture on its way through them.
+struct Chain {
+	const Look &look;
+	Inputs inputs; // with the picture so far as the source, and whatever earlier steps left for the composite
+	Texture source, motion;
+	std::span<Texture> relays;
+	size_t relays_used;
+	BloomArgs bloom;
+};
+
+void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch); // and releases those that are off
+void develop(Renderer &renderer, const Settings &settings, const Shot &shot);
+void release_post(Post &post);
+
+// The font, and the shapes on their way to the GPU.
+struct Painter {
+	int font_pixels;
+	std::u32string glyphs; // in the font's texture, in order
+	Texture font;
+	Buffer shapes;
+};
+
+Size cell_size(int font_pixels);
+void paint(Painter &painter, const Canvas &canvas, const Texture &target);
+
+struct Renderer {
+	Stage stage;
+	Radiance radiance;
+	Lens lens;
+	Raster raster;
+	Data data;
+	Post post;
+	Painter painter;
+	Texture picture, screen; // sRGB bytes
+};

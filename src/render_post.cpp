@@ -1,0 +1,104 @@
+// The camera: the chain of effects that turns radiance into a finished picture.
+#include "render_passes.h"
+
+constexpr double FOG_SKY_SHARE = 0.6; // of the sky's mean light, in the fog's glow
+
+Error use_lut(Renderer &renderer, const std::string &name)
+{
+	Post &post = renderer.post;
+	FileStamp stamp = stamp_of(name);
+	if (name == post.lut_name && std::exchange(post.lut_stamp, stamp) == stamp)
+		return {};
+	auto lut = std::make_shared<Lut>();
+	if (Error error = name == "none" ? Error{} : load_lut(name, *lut))
+		return error;
+	gpu_release(post.lut_entries);
+	post.lut = lut;
+	post.lut_name = name;
+	post.lut_stamp = stamp;
+	post.lut_version++;
+	return {};
+}
+
+// Von Kries gains in the primaries, which make a black body of that temperature look as 6500 K does.
+static float4 white_balance(const Settings &settings)
+{
+	float4 light = blackbody(settings.white_point), white = blackbody(WHITE_KELVIN);
+	double green = std::exp2(-0.5 * settings.white_tint), others = std::exp2(0.2 * settings.white_tint);
+	return make_float4(others * white.x / light.x, green * white.y / light.y,
+	                   others * white.z / std::max(light.z, 0.05F));
+}
+
+static Look describe_look(const Lut &lut, const Stage &stage, const Settings &settings, const Shot &shot)
+{
+	auto bound = [](const Triple &values, int size) { return float4{values[0], values[1], values[2], single(size)}; };
+	Numbers numbers = {
+#define NUMBER(name, ...) single(settings.name),
+#include "shaders/scene_rows.h"
+	};
+	return {.settings = numbers,
+	        .balance = white_balance(settings),
+	        .fog_color = make_float4(FOG_COLOR[0], FOG_COLOR[1], FOG_COLOR[2],
+	                                 FOG_SKY_SHARE * stage.state.world.light.sky_gains.x),
+	        .curve_low = bound(lut.curve.low, lut.curve.size),
+	        .curve_high = bound(lut.curve.high, 0),
+	        .cube_low = bound(lut.cube.low, lut.cube.size),
+	        .cube_high = bound(lut.cube.high, 0),
+	        .exposure = single(std::exp2(settings.exposure)),
+	        .adapt_up = single(-std::expm1(-settings.adapt_up * shot.seconds)),
+	        .adapt_down = single(-std::expm1(-settings.adapt_down * shot.seconds)),
+	        .focus = single(settings.dof_focus > 0 ? settings.dof_focus / shot.camera.distance : 1),
+	        .percent = single(shot.size.height / 100.0),
+	        .seed = shot.number};
+}
+
+static Shader composite_for(const Lut &lut, const Settings &settings)
+{
+	if (shows_no_light(settings))
+		return {"post_composite", 0, TONEMAP_NONE << TONEMAP_SHIFT};
+	if (settings.inspect >= INSPECT_COC)
+		return {"post_composite", settings.fx & FX_AUTO_EXPOSURE, settings.inspect << INSPECT_SHIFT};
+	return {"post_composite", settings.fx & effects_with(IN_COMPOSITE),
+	        (lut.curve.size > 0) * WITH_CURVE | (lut.cube.size > 0) * WITH_CUBE | settings.tonemap << TONEMAP_SHIFT};
+}
+
+void develop(Renderer &renderer, const Settings &settings, const Shot &shot)
+{
+	Post &post = renderer.post;
+	const Radiance &radiance = renderer.radiance;
+	Look look = describe_look(*post.lut, renderer.stage, settings, shot);
+	gpu_store(post.uniforms, look);
+	if (!post.lut_entries.id && !post.lut->entries.empty())
+		gpu_store(post.lut_entries, post.lut->entries);
+	Inputs inputs = {{UNIFORM_BLOCK, post.uniforms},
+	                 {MOTION_TEXTURE, radiance.motion},
+	                 {SKY_TEXTURE, renderer.stage.sky.shown.radiance},
+	                 {LUT_BUFFER, post.lut_entries}};
+	Chain chain = {look, inputs, radiance.color, radiance.motion, post.relays};
+	run_effects(shows_no_light(settings) ? 0 : settings.fx, chain, post.scratch);
+
+	time_pass("composite");
+	Shader composite = composite_for(*post.lut, settings);
+	bool smoothed = composite.variant & FX_FXAA;
+	gpu_fit(renderer.picture, {.size = shot.size, .format = Format::RGBA8});
+	if (smoothed)
+		gpu_fit(post.aliased, {.size = shot.size, .format = Format::RGBA16F});
+	else
+		gpu_release(post.aliased);
+	inputs = with(chain.inputs,
+	              {{SOURCE_TEXTURE, chain.source}, {RESULT_IMAGE, smoothed ? post.aliased : renderer.picture}});
+	gpu_dispatch_pixels(composite, inputs, shot.size, chain.bloom);
+	if (smoothed) {
+		time_pass("fxaa");
+		gpu_dispatch_pixels({"post_fxaa", settings.fx & FX_DITHER},
+		                    with(inputs, {{SOURCE_TEXTURE, post.aliased}, {RESULT_IMAGE, renderer.picture}}),
+		                    shot.size);
+	}
+}
+
+void release_post(Post &post)
+{
+	Chain nothing = {.look = {}, .relays = post.relays};
+	run_effects(0, nothing, post.scratch);
+	gpu_release_all(post.uniforms, post.aliased, post.lut_entries);
+}

@@ -1,0 +1,86 @@
+// A tree of boxes over the spheres, which a ray walks with no stack.
+#include "render_passes.h"
+
+#include <numeric>
+
+struct Bounds {
+	std::array<double, 3> low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
+};
+
+static void grow(Bounds &box, const Sphere &sphere)
+{
+	for (int axis = 0; axis < 3; axis++) {
+		box.low[axis] = std::min(box.low[axis], sphere.position[axis] - sphere.radius);
+		box.high[axis] = std::max(box.high[axis], sphere.position[axis] + sphere.radius);
+	}
+}
+
+static double half_area(const Bounds &box)
+{
+	double x = box.high[0] - box.low[0], y = box.high[1] - box.low[1], z = box.high[2] - box.low[2];
+	return x * y + y * z + z * x;
+}
+
+static void sort_along(const std::vector<Sphere> &spheres, std::span<int> chosen, int axis)
+{
+	std::ranges::sort(chosen, {}, [&](int index) { return std::pair(spheres[index].position[axis], index); });
+}
+
+// Orders the spheres, and returns how many go to the first child. A ray meets a box about as often as its area
+// is large, so the best split has the least area times count. None is so lopsided as to make the tree deep.
+static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> chosen)
+{
+	const size_t count = chosen.size(), fewest = std::max<size_t>(count / 8, 1);
+	std::tuple<double, int, size_t> best = {INFINITY, 0, 0};
+	for (int axis = 0; axis < 3; axis++) {
+		sort_along(spheres, chosen, axis);
+		std::vector<double> cost(count + 1);
+		Bounds first, last;
+		for (size_t taken = 1; taken < count; taken++) {
+			grow(first, spheres[chosen[taken - 1]]);
+			grow(last, spheres[chosen[count - taken]]);
+			cost[taken] += half_area(first) * static_cast<double>(taken);
+			cost[count - taken] += half_area(last) * static_cast<double>(taken);
+		}
+		for (size_t taken = fewest; taken <= count - fewest; taken++)
+			best = std::min(best, {cost[taken], axis, taken});
+	}
+	auto [cost, axis, taken] = best;
+	sort_along(spheres, chosen, axis);
+	return taken;
+}
+
+static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chosen, std::vector<SphereBox> &nodes)
+{
+	double after = static_cast<double>(nodes.size() + 2 * chosen.size() - 1);
+	if (chosen.size() == 1) {
+		const auto &[position, radius, material] = spheres[chosen[0]];
+		nodes.push_back({make_float4(position[0], position[1], position[2], after),
+		                 make_float4(radius, radius, radius, chosen[0])});
+		return;
+	}
+	Bounds box;
+	for (int index : chosen)
+		grow(box, spheres[index]);
+	constexpr double ROUNDING = 1e-6; // outward, for single precision
+	auto center = [&](int axis) { return (box.high[axis] + box.low[axis]) / 2; };
+	auto extent = [&](int axis) {
+		return (box.high[axis] - center(axis)) * (1 + ROUNDING) + ROUNDING * std::abs(center(axis));
+	};
+	nodes.push_back(
+	    {make_float4(center(0), center(1), center(2), after), make_float4(extent(0), extent(1), extent(2), -1)});
+
+	size_t first_count = split_spheres(spheres, chosen);
+	add_subtree(spheres, chosen.first(first_count), nodes);
+	add_subtree(spheres, chosen.subspan(first_count), nodes);
+}
+
+std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres)
+{
+	std::vector<int> all(spheres.size());
+	std::iota(all.begin(), all.end(), 0);
+	std::vector<SphereBox> nodes;
+	if (!all.empty())
+		add_subtree(spheres, all, nodes);
+	return nodes;
+}

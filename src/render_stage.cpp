@@ -1,0 +1,132 @@
+// The scene on the GPU: what the lens and raster passes both read.
+#include "render_passes.h"
+
+constexpr int BRDF_SAMPLES = 512;
+constexpr int FEWEST_PROBE_RAYS = 128, MOST_PROBE_RAYS = 8192;
+
+static float4 sky_gains(const Sky &sky, const Settings &settings)
+{
+	double shown = settings.sky_gain * sky.fade, fading = settings.sky_gain - shown;
+	auto has_stars = [](const SkyTextures &image) { return image.name == split(SKY_NAMES)[SKY_STARS]; };
+	return make_float4(shown * sky.shown.scale, fading * sky.fading.scale,
+	                   shown * has_stars(sky.shown) + fading * has_stars(sky.fading), settings.sky);
+}
+
+static int variant_for(const Scene &scene, float4 gains)
+{
+	const Settings &settings = scene.settings;
+	bool spheres = !scene.spheres.empty();
+	// A real GPU skips these two for nothing, and then a new sky does not have to wait for a new shader.
+	int sky_bits =
+	    gpu_info().software ? (gains.y > 0) * WITH_FADE | (gains.z > 0) * WITH_STARS : WITH_FADE | WITH_STARS;
+	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES |
+	       (spheres && settings.probes && !shows_no_light(settings)) * WITH_LIGHT_PROBES |
+	       needs_motion(settings) * WITH_MOTION | (settings.sky_blur > 0) * WITH_BLUR |
+	       (settings.inspect >= INSPECT_ALBEDO && settings.inspect <= INSPECT_SPECULAR) * WITH_INSPECT |
+	       (settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS) * ONLY_GEOMETRY;
+}
+
+static void store_boxes(Texture &texture, const std::vector<SphereBox> &nodes)
+{
+	if (nodes.empty())
+		return gpu_release(texture);
+	gpu_fit(texture, {.size = {sizeof(SphereBox) / sizeof(float4), static_cast<int>(nodes.size())}});
+	gpu_write(texture, std::as_bytes(std::span(nodes)));
+}
+
+void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
+{
+	StageState next = stage.state;
+	next.world = describe_world(scene, shot);
+	next.world.light.sky_gains = sky_gains(stage.sky, scene.settings);
+	next.variant = variant_for(scene, next.world.light.sky_gains);
+	next.sky_version = stage.sky.version;
+
+	bool same_metric =
+	    next.world.hole.spin == stage.state.world.hole.spin && !((next.variant ^ stage.state.variant) & WITH_HOLE);
+	bool same_spheres = stage.spheres == scene.spheres;
+	if (!same_spheres) {
+		stage.spheres = scene.spheres;
+		store_boxes(stage.sphere_boxes, build_sphere_tree(scene.spheres));
+	}
+	if (!stage.staged_spheres.id || !same_metric || !same_spheres) {
+		gpu_store(stage.staged_spheres, describe_spheres(scene));
+		next.spheres_version++;
+	}
+	if (next.world != stage.state.world)
+		gpu_store(stage.uniforms, next.world);
+	stage.state = next;
+}
+
+StageState rays_of(const StageState &state)
+{
+	return {{state.world.view, state.world.hole, state.world.sphere_tree},
+	        state.variant & GEOMETRY_BITS,
+	        state.spheres_version};
+}
+
+Inputs stage_inputs(const Stage &stage)
+{
+	const Sky &sky = stage.sky;
+	return {{UNIFORM_BLOCK, stage.uniforms},
+	        {SPHERES_BUFFER, stage.staged_spheres},
+	        {LIGHT_PROBES_BUFFER, stage.light_probes},
+	        {SKY_TEXTURE, sky.shown.radiance},
+	        {FADING_SKY_TEXTURE, sky.fading.radiance},
+	        {ATLAS_TEXTURE, finished_atlas(sky.shown)},
+	        {FADING_ATLAS_TEXTURE, finished_atlas(sky.fading)},
+	        {BRDF_TEXTURE, stage.brdf},
+	        {BLACKBODY_TEXTURE, stage.blackbody},
+	        {NOISE_TEXTURE, stage.noise},
+	        {SPHERE_BOXES_TEXTURE, stage.sphere_boxes}};
+}
+
+static void make_tables(Stage &stage)
+{
+	bool hole = stage.state.variant & WITH_HOLE;
+	if (hole && gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 1}}))
+		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(blackbody_table())));
+	if (hole && gpu_fit(stage.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::R32F, Wrap::TILE, true}))
+		for (Texture noise = stage.noise; noise.level < level_count(noise); noise.level++)
+			gpu_dispatch_pixels({"disk_noise"}, {{RESULT_IMAGE, noise}}, level_size(noise.size, noise.level));
+	if (!stage.spheres.empty() && gpu_fit(stage.brdf, {.size = {BRDF_SIDE, BRDF_SIDE}}))
+		gpu_dispatch_pixels({"sphere_brdf"}, {{RESULT_IMAGE, stage.brdf}}, stage.brdf.size, CountArgs{BRDF_SAMPLES});
+}
+
+static void trace_light_probes(Stage &stage)
+{
+	StageState seen = stage.state;
+	seen.world.view = {};
+	seen.world.moment = {};
+	seen.variant &= GEOMETRY_BITS;
+	if (std::exchange(stage.lit, seen) == seen)
+		return;
+	time_pass("probes");
+	int count = static_cast<int>(stage.spheres.size());
+	gpu_fit(stage.light_probes, sizeof(float4) * HARMONICS * count);
+	gpu_fit(stage.next_light_probes, stage.light_probes.size);
+	CountArgs rays = {std::clamp(PROBE_RAYS / count, FEWEST_PROBE_RAYS, MOST_PROBE_RAYS)};
+	Shader shader = {"sphere_light_probe",
+	                 (stage.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_LIGHT_PROBES)) | NO_DELAY};
+
+	gpu_write(stage.light_probes,
+	          std::vector<std::byte>(stage.light_probes.size)); // at first, only the sky lights the others
+	for (int bounce = 0; bounce < 2; bounce++) {
+		gpu_dispatch(shader, with(stage_inputs(stage), {{RESULT_BUFFER, stage.next_light_probes}}), {count, 1}, rays);
+		std::swap(stage.light_probes, stage.next_light_probes);
+	}
+}
+
+void light_stage(Stage &stage)
+{
+	make_tables(stage);
+	if (stage.state.variant & WITH_LIGHT_PROBES)
+		trace_light_probes(stage);
+}
+
+void release_stage(Stage &stage)
+{
+	release_sky(stage.sky);
+	gpu_release_all(stage.uniforms, stage.staged_spheres, stage.sphere_boxes, stage.light_probes,
+	                stage.next_light_probes, stage.blackbody, stage.noise, stage.brdf);
+}

@@ -1,0 +1,141 @@
+// The pinhole camera, as the settings give it and as vectors.
+#include "scene.h"
+
+#include <numbers>
+
+using std::numbers::pi;
+
+struct CameraField {
+	double Camera::*own;
+	double Settings::*simulation, Settings::*editor;
+};
+
+constexpr CameraField CAMERA_FIELDS[] = {
+    {&Camera::distance, &Settings::distance, &Settings::editor_distance},
+    {&Camera::inclination, &Settings::inclination, &Settings::editor_inclination},
+    {&Camera::azimuth, &Settings::azimuth, &Settings::editor_azimuth},
+    {&Camera::yaw, &Settings::yaw, &Settings::editor_yaw},
+    {&Camera::pitch, &Settings::pitch, &Settings::editor_pitch},
+    {&Camera::roll, &Settings::roll, &Settings::editor_roll},
+    {&Camera::fov, &Settings::fov, &Settings::editor_fov},
+};
+
+Rig rig_in_use(const Settings &settings)
+{
+	return settings.workspace == WORKSPACE_EDITOR ? Rig::EDITOR : Rig::SIMULATION;
+}
+
+Camera camera_of(const Settings &settings, Rig rig)
+{
+	Camera camera = {};
+	for (const CameraField &field : CAMERA_FIELDS)
+		camera.*field.own = settings.*(rig == Rig::EDITOR ? field.editor : field.simulation);
+	return camera;
+}
+
+void set_camera(Settings &settings, Rig rig, const Camera &camera)
+{
+	for (const CameraField &field : CAMERA_FIELDS)
+		settings.*(rig == Rig::EDITOR ? field.editor : field.simulation) = camera.*field.own;
+}
+
+SineCosine sin_cos(double degrees)
+{
+	double radians = std::remainder(degrees, 360) * pi / 180;
+	if (std::fmod(degrees, 90) == 0)
+		return {std::round(std::sin(radians)), std::round(std::cos(radians))};
+	return {std::sin(radians), std::cos(radians)};
+}
+
+double in_degrees(double radians)
+{
+	return radians * 180 / pi;
+}
+
+vec3s make_vec3(double x, double y, double z)
+{
+	return {{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}};
+}
+
+vec2s make_vec2(double x, double y)
+{
+	return glms_vec2(make_vec3(x, y, 0));
+}
+
+vec3s scaled(vec3s v, double factor)
+{
+	return make_vec3(v.x * factor, v.y * factor, v.z * factor);
+}
+
+Basis facing_hole(const Camera &camera)
+{
+	auto [sin_theta, cos_theta] = sin_cos(camera.inclination);
+	auto [sin_phi, cos_phi] = sin_cos(camera.azimuth);
+	return {.right = make_vec3(-sin_phi, cos_phi, 0),
+	        .up = make_vec3(-cos_theta * cos_phi, -cos_theta * sin_phi, sin_theta),
+	        .forward = make_vec3(-sin_theta * cos_phi, -sin_theta * sin_phi, -cos_theta)};
+}
+
+vec3s along_basis(const Basis &basis, vec3s amounts)
+{
+	return glms_mat3_mulv({.col = {basis.right, basis.up, basis.forward}}, amounts);
+}
+
+vec3s in_basis(const Basis &basis, vec3s v)
+{
+	return {{glms_vec3_dot(v, basis.right), glms_vec3_dot(v, basis.up), glms_vec3_dot(v, basis.forward)}};
+}
+
+Basis camera_aim(const Camera &camera)
+{
+	auto [sin_yaw, cos_yaw] = sin_cos(camera.yaw);
+	auto [sin_pitch, cos_pitch] = sin_cos(camera.pitch);
+	auto [sin_roll, cos_roll] = sin_cos(camera.roll);
+	Basis level = {.right = make_vec3(cos_yaw, 0, -sin_yaw),
+	               .up = make_vec3(-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
+	               .forward = make_vec3(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)};
+	return {along_basis(level, make_vec3(cos_roll, -sin_roll, 0)), along_basis(level, make_vec3(sin_roll, cos_roll, 0)),
+	        level.forward};
+}
+
+Basis camera_axes(const Camera &camera)
+{
+	Basis local = facing_hole(camera), aim = camera_aim(camera);
+	return {along_basis(local, aim.right), along_basis(local, aim.up), along_basis(local, aim.forward)};
+}
+
+vec3s camera_position(const Camera &camera)
+{
+	return along_basis(facing_hole(camera), make_vec3(0, 0, -camera.distance));
+}
+
+double pixel_size(const Camera &camera, Size size)
+{
+	return 2 * std::tan(camera.fov * pi / 360) / size.height;
+}
+
+void place_camera(Camera &camera, vec3s position)
+{
+	double x = position.x, y = position.y, z = position.z;
+	camera.distance = std::hypot(x, y, z);
+	camera.inclination = in_degrees(std::atan2(std::hypot(x, y), z));
+	camera.azimuth = in_degrees(std::atan2(y, x));
+}
+
+void aim_camera(Camera &camera, vec3s forward, vec3s up)
+{
+	vec3s aim = in_basis(facing_hole(camera), forward);
+	camera.yaw = in_degrees(std::atan2(aim.x, aim.z));
+	camera.pitch = in_degrees(std::atan2(aim.y, std::hypot(aim.x, aim.z)));
+	camera.roll = 0;
+	vec3s lean = in_basis(camera_axes(camera), up);
+	camera.roll = in_degrees(std::atan2(lean.x, lean.y));
+}
+
+bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel)
+{
+	vec3s seen = in_basis(camera_axes(camera), glms_vec3_sub(point, camera_position(camera)));
+	double scale = 1 / (seen.z * pixel_size(camera, size));
+	pixel = make_vec2(size.width / 2.0 + seen.x * scale, size.height / 2.0 - seen.y * scale);
+	return seen.z > 1e-4 * camera.distance;
+}

@@ -1,0 +1,297 @@
+// The settings table of config.h, as a struct of values and as rows that describe them.
+#include "scene.h"
+
+static std::vector<Setting> make_table()
+{
+	std::vector<Setting> table;
+	Group group = Group::HOLE;
+	auto add = [&](const char *field, const char *help, Kind kind, const char *names = "", double least = 0,
+	               double most = 0, double step = 1) -> Setting & {
+		return table.emplace_back(Setting{canonical_name(field), help, kind, least, most, step, split(names), group});
+	};
+	// clang-format off
+#define GROUP(name) group = Group::name;
+#define NUMBER(name, value, least, most, step, help) add(#name, help, Kind::NUMBER, "", least, most, step).number = &Settings::name;
+#define SCALE(name, value, least, most, step, help)  add(#name, help, Kind::SCALE, "", least, most, step).number = &Settings::name;
+#define INTEGER(name, value, least, most, help)      add(#name, help, Kind::INTEGER, "", least, most).integer = &Settings::name;
+#define SWITCH(name, value, help)                    add(#name, help, Kind::SWITCH, "off on").on = &Settings::name;
+#define CHOICE(name, value, names, help)             add(#name, help, Kind::CHOICE, names).integer = &Settings::name;
+#define LIST(name, value, names, help)               add(#name, help, Kind::LIST, names).integer = &Settings::name;
+#define SIZE(name, width, height, least, help)       add(#name, help, Kind::SIZE, "", least, MAX_SIDE).size = &Settings::name;
+#define INTERVAL(name, help)                         add(#name, help, Kind::INTERVAL).interval = &Settings::name;
+#define FILENAME(name, value, names, help)           add(#name, help, Kind::FILENAME, names).path = &Settings::name;
+#include "shaders/scene_rows.h"
+	// clang-format on
+	return table;
+}
+
+const std::vector<Setting> &all_settings()
+{
+	static const std::vector<Setting> table = make_table();
+	return table;
+}
+
+const Setting *find_setting(std::string_view name)
+{
+	auto found = std::ranges::find(all_settings(), canonical_name(name), &Setting::name);
+	return found == all_settings().end() ? nullptr : &*found;
+}
+
+Words setting_names()
+{
+	Words names;
+	for (const Setting &setting : all_settings())
+		names.push_back(setting.name);
+	return names;
+}
+
+bool is_built_in(const Setting &setting, const std::string &filename)
+{
+	return std::ranges::count(setting.names, filename) > 0;
+}
+
+static Error parse_choice(std::string_view text, const Words &names, int &choice)
+{
+	int found = find_name(names, text);
+	if (found < 0)
+		return {cite(text) + " is not one of " + join(names, ", ")};
+	choice = found;
+	return {};
+}
+
+Error parse_list(std::string_view text, const Words &names, int &bits)
+{
+	Words items = split(lowercase(text), ", \t");
+	int chosen = 0;
+	if (items == Words{"all"})
+		items = names;
+	if (items.empty())
+		return {"the list is empty: name any of " + join(names, ", ")};
+	if (items == Words{"none"})
+		items.clear();
+	for (const std::string &item : items) {
+		int index = 0;
+		if (Error error = parse_choice(item, names, index))
+			return error;
+		chosen |= 1 << index;
+	}
+	bits = chosen;
+	return {};
+}
+
+Error parse_pair(std::string_view text, double least, double most, Interval &pair)
+{
+	size_t colon = text.find(':');
+	if (colon == std::string_view::npos)
+		return {cite(text) + " is not two numbers with a colon between"};
+	if (Error error = parse_number(text.substr(0, colon), least, most, pair.low))
+		return error;
+	return parse_number(text.substr(colon + 1), least, most, pair.high);
+}
+
+static Error parse_size(std::string_view text, const Setting &setting, Size &size)
+{
+	std::string plain = replace_all(lowercase(text), "\u00d7", "x");
+	size_t cross = plain.find('x');
+	Size parsed = {};
+	bool automatic = setting.least == 0 && plain == "auto";
+	if (!automatic && (cross == std::string::npos || parse_integer(plain.substr(0, cross), 1, MAX_SIDE, parsed.width) ||
+	                   parse_integer(plain.substr(cross + 1), 1, MAX_SIDE, parsed.height)))
+		return {cite(text) + format(" is not WxH, from 1x1 to %dx%d", MAX_SIDE, MAX_SIDE)};
+	size = parsed;
+	return {};
+}
+
+static Error parse_interval(std::string_view text, Interval &interval)
+{
+	Interval parsed = {};
+	if (lowercase(text) != "auto") {
+		if (Error error = parse_pair(text, -1e30, 1e30, parsed))
+			return error;
+		if (parsed.low >= parsed.high)
+			return {cite(text) + " must have the lower number first"};
+	}
+	interval = parsed;
+	return {};
+}
+
+static Error parse_filename(std::string_view text, const Setting &setting, const Path &folder, std::string &path)
+{
+	if (text.empty())
+		return {"the file name is empty"};
+	const char *home = getenv("HOME");
+	if (is_built_in(setting, lowercase(text)))
+		path = lowercase(text);
+	else if (text.starts_with("~/") && home)
+		path = absolute_path(text.substr(2), home);
+	else
+		path = absolute_path(text, folder);
+	return {};
+}
+
+Error parse_setting(Settings &settings, const Setting &setting, std::string_view text, const Path &folder)
+{
+	switch (setting.kind) {
+	case Kind::NUMBER:
+	case Kind::SCALE:
+		return parse_number(text, setting.least, setting.most, settings.*setting.number);
+	case Kind::INTEGER:
+		return parse_integer(text, nearest_int(setting.least), nearest_int(setting.most), settings.*setting.integer);
+	case Kind::SWITCH: {
+		int choice = settings.*setting.on;
+		Error error = parse_choice(text, setting.names, choice);
+		settings.*setting.on = choice == 1;
+		return error;
+	}
+	case Kind::CHOICE:
+		return parse_choice(text, setting.names, settings.*setting.integer);
+	case Kind::LIST:
+		return parse_list(text, setting.names, settings.*setting.integer);
+	case Kind::SIZE:
+		return parse_size(text, setting, settings.*setting.size);
+	case Kind::INTERVAL:
+		return parse_interval(text, settings.*setting.interval);
+	case Kind::FILENAME:
+		return parse_filename(text, setting, folder, settings.*setting.path);
+	}
+	return {};
+}
+
+static std::string list_text(int bits, const Words &names)
+{
+	Words chosen;
+	for (size_t index = 0; index < names.size(); index++)
+		if (bits >> index & 1)
+			chosen.push_back(names[index]);
+	return chosen.empty() ? "none" : join(chosen, ",");
+}
+
+std::string setting_text(const Settings &settings, const Setting &setting)
+{
+	switch (setting.kind) {
+	case Kind::NUMBER:
+	case Kind::SCALE:
+		return number_text(settings.*setting.number);
+	case Kind::INTEGER:
+		return std::to_string(settings.*setting.integer);
+	case Kind::SWITCH:
+		return setting.names[settings.*setting.on];
+	case Kind::CHOICE:
+		return setting.names.at(settings.*setting.integer);
+	case Kind::LIST:
+		return list_text(settings.*setting.integer, setting.names);
+	case Kind::SIZE: {
+		Size size = settings.*setting.size;
+		return size.width ? format("%dx%d", size.width, size.height) : "auto";
+	}
+	case Kind::INTERVAL: {
+		auto [low, high] = settings.*setting.interval;
+		return low == high ? "auto" : number_text(low) + ":" + number_text(high);
+	}
+	case Kind::FILENAME:
+		return settings.*setting.path;
+	}
+	return {};
+}
+
+std::string setting_syntax(const Setting &setting)
+{
+	switch (setting.kind) {
+	case Kind::SWITCH:
+		return "on|off";
+	case Kind::CHOICE:
+		return join(setting.names, "|");
+	case Kind::LIST:
+		return "none|all|" + join(setting.names, ",");
+	case Kind::SIZE:
+		return "WxH";
+	case Kind::INTERVAL:
+		return "auto|LOW:HIGH";
+	case Kind::FILENAME:
+		return join(setting.names, "|") + "|FILE";
+	default:
+		return format("%g to %g", setting.least, setting.most);
+	}
+}
+
+void copy_setting(Settings &to, const Settings &from, const Setting &setting)
+{
+	auto copy = [&](auto field) {
+		if (field)
+			to.*field = from.*field;
+	};
+	copy(setting.number), copy(setting.integer), copy(setting.on);
+	copy(setting.size), copy(setting.interval), copy(setting.path);
+}
+
+double rounded_sum(double value, double change)
+{
+	return std::stod(format("%.9f", value + change));
+}
+
+static double scaled(double value, const Setting &setting, double steps)
+{
+	constexpr double FIRST_ABOVE_ZERO = 0.01;
+	if (value < FIRST_ABOVE_ZERO && setting.least == 0)
+		return steps > 0 ? FIRST_ABOVE_ZERO : 0;
+	return std::stod(format("%.4g", value * std::pow(setting.step, steps)));
+}
+
+static Size next_size(Size size, int direction)
+{
+	constexpr Size COMMON[] = {{640, 360},   {960, 540},   {1280, 720},  {1600, 900},
+	                           {1920, 1080}, {2560, 1440}, {3840, 2160}, {7680, 4320}};
+	const Size *found = direction > 0 ? std::ranges::upper_bound(COMMON, size.width, {}, &Size::width)
+	                                  : std::ranges::lower_bound(COMMON, size.width, {}, &Size::width);
+	if (found == (direction > 0 ? std::end(COMMON) : std::begin(COMMON)))
+		return size;
+	return direction > 0 ? found[0] : found[-1];
+}
+
+static std::string next_filename(const Setting &setting, const std::string &current, int direction)
+{
+	const Words sky_types = {"hdr", "exr", "png", "jpg", "jpeg"};
+	if (is_built_in(setting, current))
+		return setting.names[wrap(find_name(setting.names, current) + direction, std::ssize(setting.names))];
+	Words types = setting.path == &Settings::env ? sky_types : Words{extension_of(current)};
+	Words files = {current};
+	std::error_code failed;
+	for (const auto &entry : std::filesystem::directory_iterator(Path(current).parent_path(), failed))
+		if (entry.path() != current && entry.is_regular_file(failed) && find_name(types, extension_of(entry)) >= 0)
+			files.push_back(entry.path());
+	std::ranges::sort(files);
+	return files[wrap(std::ranges::find(files, current) - files.begin() + direction, std::ssize(files))];
+}
+
+void adjust_setting(Settings &settings, const Setting &setting, double steps)
+{
+	int direction = steps > 0 ? 1 : -1;
+	auto in_range = [&](double value) { return std::clamp(value, setting.least, setting.most); };
+	switch (setting.kind) {
+	case Kind::NUMBER:
+		settings.*setting.number = in_range(rounded_sum(settings.*setting.number, steps * setting.step));
+		break;
+	case Kind::SCALE:
+		settings.*setting.number = in_range(scaled(settings.*setting.number, setting, steps));
+		break;
+	case Kind::INTEGER:
+		settings.*setting.integer =
+		    nearest_int(in_range(settings.*setting.integer + direction * std::max(1.0, std::abs(steps))));
+		break;
+	case Kind::SWITCH:
+		settings.*setting.on = !(settings.*setting.on);
+		break;
+	case Kind::CHOICE:
+		settings.*setting.integer = wrap(settings.*setting.integer + direction, std::ssize(setting.names));
+		break;
+	case Kind::SIZE:
+		settings.*setting.size = next_size(settings.*setting.size, direction);
+		break;
+	case Kind::FILENAME:
+		settings.*setting.path = next_filename(setting, settings.*setting.path, direction);
+		break;
+	case Kind::LIST:
+	case Kind::INTERVAL:
+		break;
+	}
+}

@@ -1,0 +1,95 @@
+// The interface's clock and its notes, and what follows any input.
+#include "ui_parts.h"
+
+constexpr size_t MAX_NOTES = 4;
+constexpr double CROSSHAIR_SPEED = 0.2; // picture heights a second
+constexpr double LONGEST_FRAME = 1;     // after a longer stall, the camera does not try to catch up
+
+static void add_note(Interface &ui, const std::string &text, bool is_error)
+{
+	std::erase_if(ui.notes, [&](const Note &old) { return old.text == text; });
+	ui.notes.push_back({text, is_error, ui.clock + NOTE_SECONDS * (is_error ? 2 : 1)});
+	if (ui.notes.size() > MAX_NOTES)
+		ui.notes.pop_front();
+}
+
+void note(Interface &ui, const std::string &text)
+{
+	add_note(ui, text, false);
+}
+
+bool complain(Interface &ui, const Error &error)
+{
+	if (error) {
+		add_note(ui, error.why, true);
+		notice(error.why);
+	}
+	return !error.why.empty();
+}
+
+bool report_written(Interface &ui, const Error &error, const std::string &verb, const Path &path)
+{
+	if (complain(ui, error)) {
+		ui.failed = true;
+		return false;
+	}
+	ui.last_written = path;
+	note(ui, verb + " " + ui.last_written);
+	notice(verb + " " + ui.last_written);
+	return true;
+}
+
+void finish_input(Interface &ui, Document &document, const Settings &before)
+{
+	Settings &settings = document.scene.settings;
+	if (settings.materials != before.materials && complain(ui, adopt_library(document)))
+		document.bad_files.insert(std::exchange(settings.materials, before.materials));
+	if (settings.workspace != before.workspace) // the camera that was moving comes to rest
+		settle_camera(std::exchange(ui.pilot, {}), settings, rig_in_use(before));
+	keep_cameras_outside(settings);
+	if (!ui.drag || ui.drag->axis < 0)
+		commit(document);
+}
+
+static void tick(Interface &ui, Settings &settings)
+{
+	if (std::optional<vec2s> &point = ui.crosshair) {
+		double step = CROSSHAIR_SPEED * TICK, aspect = 1.0 * ui.screen.width / ui.screen.height;
+		point = make_vec2(std::clamp(point->x + step / aspect * move_axis(ui.pilot, LOOK_RIGHT), 0.0, 1.0),
+		                  std::clamp(point->y - step * move_axis(ui.pilot, LOOK_UP), 0.0, 1.0));
+	}
+	tick_pilot(ui.pilot, settings, rig_in_use(settings), !ui.crosshair);
+}
+
+void run_clock(Interface &ui, Settings &settings, double seconds)
+{
+	ui.clock += seconds;
+	std::erase_if(ui.notes, [&](const Note &old) { return old.until <= ui.clock; });
+	if (ui.playing)
+		settings.time = std::min(rounded_sum(settings.time, seconds), find_setting("time")->most);
+	for (ui.unspent += std::min(seconds, LONGEST_FRAME); ui.unspent > TICK * 0.999; ui.unspent -= TICK)
+		tick(ui, settings);
+}
+
+bool shows_overlay(const Interface &ui, const Settings &settings)
+{
+	return settings.overlay == OVERLAY_ON || (settings.overlay == OVERLAY_AUTO && ui.windowed);
+}
+
+void save(Interface &ui, Document &document)
+{
+	Path path = document.file;
+	Error error = path.empty() ? claim_new_file("", "isco-", "scene", path) : Error{};
+	if (report_written(ui, error ? error : save_scene(document.scene, path), "saved", path)) {
+		document.file = path;
+		document.saved = document.scene;
+	} else if (std::error_code failed; document.file.empty()) {
+		std::filesystem::remove(path, failed);
+	}
+}
+
+void request_quit(Interface &ui, const Document &document)
+{
+	ui.asking_to_quit = !same_content(document.scene, document.saved);
+	ui.quit = !ui.asking_to_quit;
+}

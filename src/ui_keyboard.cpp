@@ -1,0 +1,205 @@
+// What keys do. The window and --keys both come through here.
+#include "ui_parts.h"
+
+constexpr size_t MAX_TYPED = 4096;
+
+static const Setting &bound_setting(std::string_view name)
+{
+	const Setting *setting = find_setting(name);
+	if (!setting)
+		die("config.h: a key names no setting: " + cite(name));
+	return *setting;
+}
+
+static int bound_name(const char *names, const char *name)
+{
+	int index = find_name(split(names), name);
+	if (index < 0)
+		die("config.h: " + cite(name) + " is not one of " + names);
+	return index;
+}
+
+// A newer note about the same thing replaces the older.
+static void note_value(Interface &ui, const std::string &name, const std::string &value)
+{
+	std::erase_if(ui.notes, [&](const Note &old) { return old.text.starts_with(name + " "); });
+	note(ui, name + " " + value);
+}
+
+static void change_setting(Interface &ui, Document &document, const Binding &binding)
+{
+	Settings &settings = document.scene.settings;
+	if (binding.action == Action::SET) {
+		Words words = split(binding.argument);
+		check(blame("config.h", assign(settings, bound_setting(words.at(0)), words.back())));
+	} else if (binding.action == Action::EFFECT) {
+		int bit = 1 << bound_name(FX_NAMES, binding.argument);
+		settings.fx ^= bit;
+		note_value(ui, binding.argument, settings.fx & bit ? "on" : "off");
+	} else {
+		const Setting &setting = bound_setting(binding.argument);
+		adjust(document, setting, binding.action == Action::NEXT ? 1 : -1);
+		note_value(ui, setting.name, display_text(settings, setting));
+	}
+}
+
+static void change_row(Interface &ui, Document &document, Action action, double steps)
+{
+	auto [rows, cursor] = menu_rows(ui, document);
+	const Row &row = rows[cursor];
+	if (action == Action::ADJUST)
+		row.adjust(steps);
+	else if (action == Action::RESET && row.reset)
+		row.reset();
+	else if (action == Action::TYPE && row.type)
+		ui.typing = "";
+	else if (action == Action::TYPE)
+		row.click ? row.click() : row.adjust(1);
+}
+
+static void change_sphere(Interface &ui, Document &document, Action action, int amount)
+{
+	Scene &scene = document.scene;
+	Sphere *sphere = selected_sphere(document);
+	if (action == Action::ADD && edits_spheres(ui, scene.settings.workspace))
+		complain(ui, add_sphere(document));
+	else if (action == Action::ADD)
+		note(ui, "spheres are added in the editor, or with the Outliner open");
+	else if (action == Action::SELECT && !scene.spheres.empty())
+		select_next(document, amount);
+	else if (!sphere)
+		note(ui, scene.spheres.empty() ? "there are no spheres yet" : "no sphere is selected");
+	else if (action == Action::DUPLICATE)
+		complain(ui, duplicate_sphere(document, ui.axis));
+	else if (action == Action::DELETE)
+		delete_sphere(document);
+	else if (action == Action::MATERIAL)
+		next_material(*sphere, document.library, amount);
+	else if (action == Action::NUDGE)
+		nudge_sphere(*sphere, ui.axis, amount, scene.settings.snap);
+	else
+		note_value(ui, "axis", {"xyz"[ui.axis = (ui.axis + 1) % 3]});
+}
+
+static void jump_camera(Interface &ui, Document &document, const Binding &binding)
+{
+	Settings &settings = document.scene.settings;
+	Rig rig = rig_in_use(settings);
+	Camera camera = camera_of(settings, rig);
+	if (binding.action == Action::HOME) {
+		camera = camera_of(document.initial, rig);
+	} else {
+		Words angles = split(binding.argument);
+		camera = {.distance = camera.distance,
+		          .inclination = std::stod(angles.at(0)),
+		          .azimuth = std::stod(angles.at(1)),
+		          .fov = camera.fov};
+	}
+	ui.pilot = {};
+	set_camera(settings, rig, camera);
+}
+
+// The rows cannot be worked unseen.
+static void reveal(int &overlay, const Interface &ui)
+{
+	if (overlay == OVERLAY_OFF && ui.windowed)
+		overlay = OVERLAY_AUTO;
+}
+
+static void cancel(Interface &ui, Document &document)
+{
+	if (ui.helping)
+		ui.helping = false;
+	else if (ui.crosshair)
+		ui.crosshair.reset();
+	else
+		document.selected = -1;
+}
+
+static void act(Interface &ui, Document &document, const Binding &binding)
+{
+	using enum Action;
+	int &overlay = document.scene.settings.overlay;
+	double amount = strtod(binding.argument, nullptr);
+	// clang-format off
+	switch (binding.action) {
+	case SET: case NEXT: case PREVIOUS: case EFFECT: return change_setting(ui, document, binding);
+	case HELP:       reveal(overlay, ui); ui.helping = !ui.helping; return;
+	case HIDE:       overlay = overlay != OVERLAY_OFF ? OVERLAY_OFF : ui.windowed ? OVERLAY_AUTO : OVERLAY_ON; return;
+	case CANCEL:     return cancel(ui, document);
+	case QUIT:       return request_quit(ui, document);
+	case SAVE:       return save(ui, document);
+	case UNDO:       return note(ui, undo(document) ? "undone" : "nothing to undo");
+	case REDO:       return note(ui, redo(document) ? "redone" : "nothing to redo");
+	case EXPORT:     ui.requests.export_all = true; return;
+	case SCREENSHOT: ui.requests.screenshot = true; return;
+	case PLAY:       return note_value(ui, "clock", (ui.playing = !ui.playing) ? "running" : "paused");
+	case PROBE:      ui.crosshair = ui.crosshair ? std::nullopt : std::optional(make_vec2(0.5, 0.5)); return;
+	case ROW:        reveal(overlay, ui); return move_cursor(ui, document, nearest_int(amount));
+	case PANEL:      reveal(overlay, ui); return next_panel(ui, document.scene.settings.workspace, nearest_int(amount));
+	case ADJUST: case TYPE: case RESET: reveal(overlay, ui); return change_row(ui, document, binding.action, amount);
+	case MOVE:       return start_move(ui.pilot, bound_name(MOVE_NAMES, binding.argument));
+	case HOME: case AXIS_VIEW: return jump_camera(ui, document, binding);
+	case ADD: case DUPLICATE: case DELETE: case SELECT: case MATERIAL: case AXIS: case NUDGE:
+		return change_sphere(ui, document, binding.action, nearest_int(amount));
+	}
+	// clang-format on
+}
+
+static void type_key(Interface &ui, Document &document, const std::string &key)
+{
+	std::string &text = *ui.typing;
+	if (key == "enter" && !text.empty()) {
+		if (auto [rows, cursor] = menu_rows(ui, document); rows[cursor].type)
+			complain(ui, rows[cursor].type(text));
+	}
+	if (key == "enter" || key == "escape") {
+		ui.typing.reset();
+	} else if (key == "backspace") {
+		while (!text.empty() && (text.back() & 0xc0) == 0x80) // the rest of a character's bytes
+			text.pop_back();
+		text.resize(text.size() - !text.empty());
+	} else if (text.size() < MAX_TYPED) {
+		text += key == "space" ? " " : text_columns(key) == 1 ? key : "";
+	}
+}
+
+static void answer_quit(Interface &ui, Document &document, const Keystroke &key, const Binding *binding)
+{
+	std::string answer = lowercase(key.name);
+	if (answer == "y" || (binding && binding->action == Action::SAVE)) {
+		save(ui, document);
+		ui.quit = same_content(document.scene, document.saved);
+	} else if (answer == "n") {
+		ui.quit = true;
+	} else if (answer != "escape") {
+		return;
+	}
+	ui.asking_to_quit = false;
+}
+
+void press_key(Interface &ui, Document &document, const Keystroke &key)
+{
+	const Binding *binding = binding_for(key);
+	if (ui.drag && ui.drag->axis >= 0)
+		return; // the sphere in hand must not change under the mouse
+	if (ui.asking_to_quit)
+		answer_quit(ui, document, key, binding);
+	else if (ui.typing)
+		type_key(ui, document, key.name);
+	else if (binding)
+		act(ui, document, *binding);
+}
+
+void release_key(Pilot &pilot, const std::string &place)
+{
+	if (const Binding *binding = binding_for({.place = place}))
+		pilot.held[bound_name(MOVE_NAMES, binding->argument)] = false;
+}
+
+void drop_file(Interface &ui, Document &document, const Path &path)
+{
+	const Setting &setting = *find_setting(extension_of(path) == "cube" ? "lut" : "env");
+	if (!complain(ui, type_into(document, setting, path)))
+		note_value(ui, setting.name, path.filename());
+}

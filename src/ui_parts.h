@@ -1,0 +1,92 @@
+// What the interface keeps to itself.
+#pragma once
+
+#include "ui.h"
+
+void note(Interface &ui, const std::string &text);
+void save(Interface &ui, Document &document);
+
+// Editing.
+Sphere *selected_sphere(Document &document); // null if there is none
+Error add_sphere(Document &document);
+Error duplicate_sphere(Document &document, int axis);
+void delete_sphere(Document &document);
+void select_next(Document &document, int direction);
+void next_material(Sphere &sphere, const Library &library, int steps);
+void move_sphere(Sphere &sphere, int axis, double to, bool snap);
+void nudge_sphere(Sphere &sphere, int axis, double cells, bool snap);
+vec3s center_of(const Sphere &sphere);
+
+// Loads the scene's library, and gives each named material its values from it. On an error, nothing changes.
+Error adopt_library(Document &document);
+
+// Where one looks from, and what the window shows of it, is not an edit: undo leaves that alone.
+bool same_content(const Scene &one, const Scene &other);
+void commit(Document &document); // what has changed since the last is one step for undo
+bool undo(Document &document);
+bool redo(Document &document);
+
+// The camera in use.
+constexpr const char *MOVE_NAMES = "ahead back right left rise sink look-right look-left look-up look-down";
+
+void start_move(Pilot &pilot, int move);
+int move_axis(const Pilot &pilot, Move positive); // 1, 0 or -1: each move is followed by its opposite
+void tick_pilot(Pilot &pilot, Settings &settings, Rig rig, bool looking); // or else the look keys have another use
+void drag_camera(Pilot &pilot, Settings &settings, vec2s heights);
+
+// The selected sphere's three axes, as they lie on the screen.
+struct Handle {
+	vec2s from, to;
+	double length; // in r_s
+};
+
+// None in the lens view, where no straight line would be true, or if it is behind the camera.
+std::optional<Handle> gizmo_handle(const Scene &scene, int sphere, int axis, Size screen);
+double along_handle(const Handle &handle, vec2s point); // 0 at the sphere's centre, 1 at its tip
+
+// Numbers in words and units.
+struct Readout {
+	std::string label, value;
+};
+
+std::vector<Readout> hole_readouts(const Settings &settings);
+std::vector<Readout> diagnostics(const Readings &readings);
+std::vector<Readout> crosshair_readouts(const Readings &readings);
+
+// The rows of the overlay's panels: what each says, and what the keys do to it. They are made afresh whenever needed.
+
+// A row that cannot be adjusted is a read-out, and the cursor passes over it.
+struct Row {
+	std::string label, value, help;
+	std::function<void(double steps)> adjust;
+	std::function<Error(const std::string &text)> type;
+	std::function<void()> reset, click;
+	bool marked;   // the selected sphere's, or the gizmo's axis
+	bool is_graph; // of frame times
+	int panel, index;
+};
+
+std::vector<Row> group_rows(Interface &ui, Document &document, Group group);
+std::vector<Row> outliner_rows(Interface &ui, Document &document);
+std::vector<Row> property_rows(Interface &ui, Document &document);
+std::vector<Row> diagnostic_rows(Interface &ui, Document &document);
+
+// What a setting's row does, for the keys that do the same.
+void adjust(Document &document, const Setting &setting, double steps);
+Error type_into(Document &document, const Setting &setting, const std::string &text);
+std::string display_text(const Settings &settings, const Setting &setting);
+
+// The workspace's menu: every title, each followed by its rows if it is open.
+struct MenuRows {
+	std::vector<Row> rows;
+	size_t cursor;
+};
+
+MenuRows menu_rows(Interface &ui, Document &document);
+void put_cursor(Menu &menu, const Row &row);
+void move_cursor(Interface &ui, Document &document, int direction);
+void next_panel(Interface &ui, int workspace, int direction);
+bool edits_spheres(const Interface &ui, int workspace); // in the editor, or wherever its panels are open
+
+// The help screen has it to itself, in a font small enough for all of it to fit.
+Canvas lay_out_help(Size size, int font_pixels);
