@@ -1,7 +1,7 @@
 // isco's defaults, limits and keys. Edit, then run make.
 //
 // The first part is the settings table. One row makes a flag (--sky-gain 2), a scene-file line (sky-gain 2),
-// a row in the overlay, a line in --help and a field of Settings (sky_gain). src/settings.h reads this file
+// a row in the overlay, a line in --help and a field of Settings (sky_gain). shaders/scene_rows.h reads this file
 // several times over, with the row macros meaning something else each time.
 
 // clang-format off

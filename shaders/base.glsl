@@ -8,19 +8,19 @@
 #endif
 
 // clang-format off
-#define PASSED_BY_VALUE { int first_row; layout(offset = 16) ARGS args; }
 #ifdef FOR_VULKAN
 layout(constant_id = 0) const int VARIANT = 0;
 layout(constant_id = 1) const int OWN_VARIANT = 0;
 layout(constant_id = 2) const int ON_SOFTWARE = 0;
-layout(push_constant) uniform Push PASSED_BY_VALUE;
+layout(push_constant) uniform Push { int first_row; ARGS args; };
 // Lavapipe compiles a shader anew for each value of a uniform that it can see a branch on. It cannot see through this zero.
 #define HIDDEN_ZERO (ON_SOFTWARE * (first_row >> 30))
 #define BINDING(first, slot) binding = slot
 #define VERTEX_INDEX gl_VertexIndex
 #define INSTANCE_INDEX gl_InstanceIndex
 #else
-layout(std140, binding = 1) uniform Push PASSED_BY_VALUE;
+layout(location = 0) uniform int first_row;
+layout(location = 1) uniform ARGS args;
 #define HIDDEN_ZERO 0
 #define BINDING(first, slot) binding = slot - first
 #define VERTEX_INDEX gl_VertexID
@@ -37,7 +37,7 @@ layout(std140, binding = 1) uniform Push PASSED_BY_VALUE;
 #define THREADS(count) layout(local_size_x = count) in
 #define THREAD_PER_PIXEL layout(local_size_x = GROUP_WIDTH, local_size_y = GROUP_HEIGHT) in
 #define THIS_PIXEL (ivec2(gl_GlobalInvocationID.xy) + ivec2(0, first_row))
-// clang-format on
+	// clang-format on
 
 #define HAS(bit) ((VARIANT & (bit)) != 0)
 

@@ -1,8 +1,6 @@
 // What each pass is given, for C++ and GLSL: resources in named slots, and a small struct by value.
 #pragma once
 
-#include "base_shared.h"
-
 const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
 
 // The slots run in one sequence, as Vulkan's bindings do. Two names share one if no pass needs both.
@@ -23,7 +21,7 @@ const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_T
 const int FAR_BLUR_TEXTURE = TEXTURES + 5, NEAR_BLUR_TEXTURE = TEXTURES + 6, NEAR_BLUR_IMAGE = IMAGES + 1;
 const int ADAPTED_BUFFER = BUFFERS, LUT_BUFFER = BUFFERS + 1, SHAPES_BUFFER = BUFFERS;
 
-// A shader says `#define ARGS` and one of these, and reads it as `args`.
+// A shader says `#define ARGS` and one of these, and reads it as `args`. They hold only ints and floats.
 
 struct CountArgs {
 	int count; // of the rays or samples that each result sums
@@ -41,7 +39,7 @@ struct LatticeArgs {
 };
 
 struct SortArgs {
-	float4 eye;
+	float eye_x, eye_y, eye_z;
 	int count;
 };
 

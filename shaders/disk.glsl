@@ -3,7 +3,7 @@
 
 #include "ray_geodesic.glsl"
 
-// Page and Thorne (1974), as src/kerr.h writes it.
+// Page and Thorne (1974), as src/scene.h writes it.
 float disk_temperature(float u)
 {
 	float x = inversesqrt(u), x0 = hole.flux_roots.w, a = hole.spin;

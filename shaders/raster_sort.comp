@@ -29,7 +29,8 @@ void main()
 	// The length of a tangent, squared, puts spheres of any sizes in the right order; the centre's distance does not.
 	for (int sphere = int(gl_LocalInvocationID.x); sphere < args.count; sphere += SORT_THREADS) {
 		vec4 shape = spheres[sphere].shape;
-		order[sphere] = Ranked(abs(length2(shape.xyz - args.eye.xyz) - square(shape.w)), sphere);
+		order[sphere] =
+		    Ranked(abs(length2(shape.xyz - vec3(args.eye_x, args.eye_y, args.eye_z)) - square(shape.w)), sphere);
 	}
 	for (int run = 2; run < 2 * args.count; run *= 2) {
 		exchange(run - 1);

@@ -1,4 +1,4 @@
-// The colour of heat, from the table that src/blackbody.cpp makes.
+// The colour of heat, from the table that src/render_blackbody.cpp makes.
 #pragma once
 
 #include "scene_camera.glsl"

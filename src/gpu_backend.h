@@ -25,7 +25,7 @@ struct Copy {
 
 struct PassedByValue {
 	int first_row;
-	alignas(16) Args args;
+	Args args;
 };
 
 struct Work {

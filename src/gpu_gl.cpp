@@ -1,12 +1,14 @@
 // The Gpu table over OpenGL 4.4 core.
 #include "gpu_backend.h"
 
+#include <bit>
 #include <glad/gl.h>
 
 constexpr GLsizeiptr RING_BYTES = 4 << 20;
 
 struct GlResource {
 	GLuint buffer, texture, program;
+	std::vector<std::array<GLint, 2>> uniforms; // the type and location of each that the program uses
 };
 
 static struct GlState {
@@ -14,8 +16,7 @@ static struct GlState {
 	std::array<GLsync, MAX_IN_FLIGHT> fences;
 	std::array<GLuint, TIMESTAMP_SLOTS> queries;
 	GLuint draw_framebuffer, read_framebuffer, vertex_array;
-	GLuint passed_by_value; // a small uniform buffer, in place of push constants
-	Buffer ring;            // with id 0, which gpu.cpp never gives out
+	Buffer ring; // with id 0, which gpu.cpp never gives out
 	GLintptr ring_used;
 } gl;
 
@@ -88,9 +89,6 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 	glGenFramebuffers(1, &gl.read_framebuffer);
 	gl.ring = {.size = RING_BYTES};
 	make_buffer(gl.ring, Memory::UPLOAD);
-	glGenBuffers(1, &gl.passed_by_value);
-	glBindBufferBase(GL_UNIFORM_BUFFER, UNIFORM_BLOCK + 1, gl.passed_by_value);
-	glBufferData(GL_UNIFORM_BUFFER, sizeof(PassedByValue), nullptr, GL_DYNAMIC_DRAW);
 	glGenVertexArrays(1, &gl.vertex_array);
 	glBindVertexArray(gl.vertex_array);
 	glGenQueries(TIMESTAMP_SLOTS, gl.queries.data());
@@ -164,7 +162,12 @@ static void make_pipeline(int id, const PipelineDesc &desc)
 	}
 	glLinkProgram(program);
 	check_built(program, glGetProgramiv, GL_LINK_STATUS, glGetProgramInfoLog, "link " + desc.shader.name);
-	gl.resources[id] = {.program = program};
+	GLint count = 0;
+	glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+	gl.resources[id] = {.program = program, .uniforms = std::vector<std::array<GLint, 2>>(count)};
+	const GLenum wanted[] = {GL_TYPE, GL_LOCATION};
+	for (GLuint index = 0; std::array<GLint, 2> & uniform : gl.resources[id].uniforms)
+		glGetProgramResourceiv(program, GL_UNIFORM, index++, 2, wanted, 2, nullptr, uniform.data());
 }
 
 static void destroy(int id)
@@ -252,8 +255,13 @@ static void bind(const Work &work)
 {
 	glUseProgram(gl.resources[work.pipeline].program);
 	glBindBufferBase(GL_UNIFORM_BUFFER, UNIFORM_BLOCK, gl.resources[work.buffers[UNIFORM_BLOCK].id].buffer);
-	glBindBuffer(GL_UNIFORM_BUFFER, gl.passed_by_value);
-	glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof work.passed, &work.passed);
+	// In place of push constants, each word is a uniform at the location of its index. A buffer would be slower.
+	const auto words = std::bit_cast<std::array<GLint, sizeof work.passed / 4>>(work.passed);
+	for (auto [type, location] : gl.resources[work.pipeline].uniforms)
+		if (location >= 0 && type == GL_INT)
+			glUniform1i(location, words.at(location));
+		else if (location >= 0 && type == GL_FLOAT)
+			glUniform1f(location, std::bit_cast<float>(words.at(location)));
 	for (int slot = BUFFERS; slot < TEXTURES; slot++) // OpenGL numbers each kind from 0
 		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot - BUFFERS, gl.resources[work.buffers[slot].id].buffer);
 	for (int slot = TEXTURES; slot < IMAGES; slot++)

@@ -6,7 +6,7 @@ constexpr int QUAD_VERTICES = 6, ICOSAHEDRON_VERTICES = 20 * 3;
 void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &order)
 {
 	gpu_dispatch({"raster_sort"}, {{SPHERES_BUFFER, spheres}, {ORDER_BUFFER, order}}, {1, 1},
-	             SortArgs{{eye.x, eye.y, eye.z}, count});
+	             SortArgs{eye.x, eye.y, eye.z, count});
 }
 
 void render_raster(Raster &raster, const Stage &stage, const Radiance &radiance, const Camera &camera)

@@ -1,4 +1,4 @@
-"""Prints the table of `make bench`: every speed and memory target, on both backends.
+"""Prints the table of `make bench`: every speed and memory figure, on both backends.
 
 usage: bench.py [WORD...]    only the rows with one of these words in their names
 """
