@@ -14,7 +14,8 @@ const int SPHERES_BUFFER = BUFFERS, LIGHT_PROBES_BUFFER = BUFFERS + 1, SKY_TREE_
 const int BLACKBODY_TEXTURE = TEXTURES, NOISE_TEXTURE = TEXTURES + 1, BRDF_TEXTURE = TEXTURES + 2;
 const int SPHERE_BOXES_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
 const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, NODES_TEXTURE = TEXTURES + 8;
-const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
+const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, PATCHES_BUFFER = BUFFERS + 3,
+          ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
 
 // The effects, and the overlay
 const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_TEXTURE = TEXTURES + 3;
@@ -49,7 +50,8 @@ struct ChannelArgs {
 };
 
 struct ProfileArgs {
-	int side;
+	int count;            // of rays
+	float cell;           // its side, in the unit square
 	float finest, widest; // angles from the hole; rings are evenly spaced inside the first
 };
 

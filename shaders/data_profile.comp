@@ -1,20 +1,28 @@
-// Rays for the line profile, on rings about the hole that cover the disk whatever the camera's aim.
-// Each gives its redshift, its radius in r_s and its share of solid angle, which is 0 if it misses the disk.
+// Rays for the line profile, at the corners of each patch's cells. The unit square is laid on the camera's sky as
+// angle round the hole and rings out from it, so that it covers the disk whatever the camera's aim.
 #define ARGS ProfileArgs
 #include "disk.glsl"
 #include "ray_trace.glsl"
 
-THREAD_PER_PIXEL;
-BUFFER(RESULT_BUFFER, writeonly, vec4 rays[]);
+THREADS(PROFILE_THREADS);
+BUFFER(PATCHES_BUFFER, readonly, vec2 patches[]);
+BUFFER(RESULT_BUFFER, writeonly, ProfileRay rays[]);
+
+// A GPU's sine has a fixed error, not a relative one.
+float sine_of(float angle)
+{
+	return angle < 0.1 ? angle * (1 - angle * angle / 6 * (1 - angle * angle / 20)) : sin(angle);
+}
 
 void main()
 {
-	ivec2 pixel = THIS_PIXEL;
-	float ring = (pixel.y + 0.5) / args.side * asinh(args.widest / args.finest), angle = args.finest * sinh(ring);
-	float around = 2 * PI * (pixel.x + fract(0.618034 * pixel.y)) / args.side;
-	float sine = angle < 0.01 ? angle : sin(angle); // a GPU's sine has a fixed error, not a relative one
-	vec3 aim = vec3(sine * cos(around), sine * sin(around), cos(angle));
-	End end = trace(aim);
-	vec4 ray = vec4(disk_redshift(end.u, end.photon), 0.5 / end.u, sine * cosh(ring), 0);
-	rays[pixel.y * args.side + pixel.x] = end.hit == HIT_DISK ? ray : vec4(0);
+	int index = int(gl_GlobalInvocationID.x), within = index % PATCH_RAYS;
+	if (index >= args.count)
+		return;
+	vec2 point = patches[index / PATCH_RAYS] + args.cell * vec2(within % (PATCH_CELLS + 1), within / (PATCH_CELLS + 1));
+	float ring = point.y * asinh(args.widest / args.finest), angle = args.finest * sinh(ring);
+	float around = 2 * PI * (point.x - 0.5), sine = sine_of(angle);
+	End end = trace(vec3(sine * cos(around), sine * sin(around), cos(angle)));
+	float g = end.hit == HIT_DISK ? disk_redshift(end.u, end.photon) : 0.;
+	rays[index] = ProfileRay(g, 0.5 / end.u, abs(sine) * cosh(ring), signature_of(end));
 }

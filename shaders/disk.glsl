@@ -3,14 +3,20 @@
 
 #include "ray_geodesic.glsl"
 
-// Page and Thorne (1974), as src/scene.h writes it.
+// z - ln(1 + z). Near 0 that is all cancellation, so there it is a series in z / (2 + z).
+vec4 beyond_log(vec4 z)
+{
+	vec4 s = z / (2 + z), s2 = s * s;
+	return mix(z - log(1 + z), s * (z - s2 * (2. / 3 + s2 * (2. / 5 + s2 * (2. / 7)))), lessThan(z, vec4(0.4)));
+}
+
+// Page and Thorne (1974), as src/scene.h writes it. The torque's linear terms cancel at the ISCO, and are left out.
 float disk_temperature(float u)
 {
-	float x = inversesqrt(u), x0 = hole.flux_roots.w, a = hole.spin;
-	vec3 logs = log((x - hole.flux_roots.xyz) / (x0 - hole.flux_roots.xyz));
-	float torque = x - x0 - 1.5 * a * log(x / x0) - dot(hole.flux_weights.xyz, logs);
-	float flux = max(torque, 0.) * u * u / (x * (x * x - 3) + 2 * a);
-	return hole.temperature * sqrt(sqrt(flux * hole.flux_weights.w));
+	float x = inversesqrt(u), x0 = hole.flux_gaps.w, beyond = max(hole.u_isco - u, 0.) * square(x * x0) / (x + x0);
+	float torque = dot(hole.flux_weights, beyond_log(beyond / hole.flux_gaps));
+	float flux = max(torque, 0.) * u * u / (x * (x * x - 3) + 2 * hole.spin);
+	return hole.temperature * sqrt(sqrt(flux * hole.flux_scale));
 }
 
 float angular_velocity(float u)

@@ -43,7 +43,7 @@ float turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 
 vec3 disk_radiance(float u, Photon arriving, float heat)
 {
-	return light.disk_gain * blackbody(heat * disk_redshift(u, arriving) * disk_temperature(u), light.disk_stops);
+	return light.disk_gain * heat_color(DISK_HEAT, heat * disk_redshift(u, arriving) * disk_temperature(u), 0.);
 }
 
 // `place` is x, y and delay; dx and dy are its footprint.

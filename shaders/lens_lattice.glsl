@@ -16,12 +16,6 @@ vec3 place_of(End end)
 	return end.hit == HIT_DISK ? vec3(end.place.xy, end.delay) : end.hit == HIT_SKY ? end.place : vec3(0);
 }
 
-// Rays with the same signature belong to the same image of the same thing.
-int signature_of(End end)
-{
-	return end.hit + 4 * (end.hit == HIT_SPHERE ? end.contact.sphere : end.route);
-}
-
 int hit_in(int signature)
 {
 	return signature & 3;

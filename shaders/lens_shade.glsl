@@ -37,14 +37,16 @@ Sight see_hole()
 	return Sight(vec3(0), view.camera.distance);
 }
 
-// A sphere is held at rest beside the observer at its centre, and its light is shifted as that observer's would be.
+// Each point of a sphere is at rest beside the observer there. Shading gives light as it would be far away: what it
+// gains in falling to the surface it loses in climbing out, and only that observer's turning is left to shift it.
 Sight see_sphere(int sphere, vec3 normal, vec3 heading, Photon arriving)
 {
 	vec4 shape = spheres[sphere].shape;
 	vec3 camera = position_of(view.camera);
-	float depth = distance(shape.xyz + (is_inside(camera, shape) ? -shape.w : shape.w) * normal, camera);
+	vec3 position = shape.xyz + (is_inside(camera, shape) ? -shape.w : shape.w) * normal;
+	float depth = distance(position, camera);
 	float pixel = max(view.pixel * depth / shape.w, 1e-9);
-	float g = spheres[sphere].observer.lapse / max(arriving.E - spheres[sphere].observer.dragging * arriving.L, 1e-3);
+	float g = 1 / max(arriving.E - observer_at(position).dragging * arriving.L, 1e-3);
 	vec3 radiance = shade_sphere(sphere, normal, heading, sample_size() * pixel);
 	radiance *= HAS(WITH_INSPECT) ? vec3(1) : shift_tint(g);
 	return Sight(outlined(radiance, sphere, normal, heading, pixel), depth);

@@ -18,6 +18,12 @@ struct End {
 const Contact NO_CONTACT = Contact(-1, 0., vec3(0), vec3(0));
 const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256;
 
+// Rays with the same signature belong to the same image of the same thing.
+int signature_of(End end)
+{
+	return end.hit + 4 * (end.hit == HIT_SPHERE ? end.contact.sphere : end.route);
+}
+
 End trace_straight(Observer from, vec3 aim, Search search)
 {
 	Line line = line_from(from, aim);

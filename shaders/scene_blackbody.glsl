@@ -6,13 +6,13 @@
 TEXTURE(BLACKBODY_TEXTURE, blackbody_table);
 
 // Its radiance, over a luminance of 2^stops.
-vec3 blackbody(float kelvin, float stops)
+vec3 heat_color(int row, float kelvin, float stops)
 {
 	float along = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
 	// Blended here, because a sampler's weights have only 8 bits.
 	float entry = along * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
-	vec4 body = mix(texelFetch(blackbody_table, ivec2(lower, 0), 0),
-	                texelFetch(blackbody_table, ivec2(lower + 1, 0), 0), entry - lower);
+	vec4 body = mix(texelFetch(blackbody_table, ivec2(lower, row), 0),
+	                texelFetch(blackbody_table, ivec2(lower + 1, row), 0), entry - lower);
 	return body.rgb * exp2(clamp(body.a - stops, -100., 40.));
 }
 
@@ -21,5 +21,5 @@ vec3 shift_tint(float g)
 {
 	if (!HAS(WITH_HOLE))
 		return vec3(1);
-	return blackbody(g * WHITE_KELVIN, light.white.a) / light.white.rgb;
+	return heat_color(TRUE_HEAT, g * WHITE_KELVIN, light.white.a) / light.white.rgb;
 }

@@ -34,6 +34,25 @@ vec3 position_of(Observer observer)
 	return observer.distance * observer.e_r.xyz;
 }
 
+// The metric at a position outside the horizon. src/render_describe.cpp works out the camera's, in double precision.
+Observer observer_at(vec3 position)
+{
+	float distance = max(length(position), 1e-9), r = 2 * distance, mass = HAS(WITH_HOLE) ? 1. : 0.,
+	      a = mass * hole.spin;
+	vec3 e_r = length2(position) > 0 ? normalize(position) : vec3(0, 0, 1);
+	float sine = length(e_r.xy), sigma = r * r + square(a * e_r.z), delta = max(r * (r - 2 * mass) + a * a, 0.);
+	float A = square(r * r + a * a) - square(a * sine) * delta;
+	vec3 e_phi = sine > 0 ? vec3(-e_r.y, e_r.x, 0) / sine : vec3(0, 1, 0);
+	return Observer(vec4(e_r, 0), vec4(cross(e_phi, e_r), 0), vec4(e_phi, 0), distance, 1 / r, sine,
+	                sqrt(sigma / A * delta), 2 * a * r / A, sqrt(A / sigma), sqrt(sigma),
+	                sqrt(sigma) * sqrt(delta) / (r * r));
+}
+
+vec3 aim_along(Observer from, vec3 direction)
+{
+	return vec3(dot(direction, from.e_phi.xyz), -dot(direction, from.e_theta.xyz), -dot(direction, from.e_r.xyz));
+}
+
 vec3 seen_from_camera(vec3 position)
 {
 	vec4 point = vec4(position, 1);

@@ -14,7 +14,7 @@ const int THICK_RAYS = 4096; // that stop at any sphere nearby
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
-// One who has no angular momentum: the camera, or a light probe.
+// One who has no angular momentum: the camera, or a point of a sphere.
 struct Observer {
 	float4 e_r, e_theta, e_phi;
 	float distance, u, sin_theta;
@@ -40,7 +40,8 @@ struct View {
 
 // This one and the next bend and stop any ray.
 struct Hole {
-	float4 flux_roots, flux_weights; // of DiskFlux; their w are x0 and 1 / the peak
+	float4 flux_gaps, flux_weights; // of DiskFlux: x0 less each root. The last is for the root 0
+	float flux_scale, u_isco;       // the first is 1 / the peak
 	float spin, u_horizon;
 	float outer_horizon, inner_horizon;
 	float u_lost;           // a ray that falls past this meets nothing more
@@ -61,7 +62,7 @@ struct Light {
 	float4 sky_gains; // of the sky, of the one fading out, of the stars, and of the background
 	float4 white;     // a black body at WHITE_KELVIN, as the table has it
 	float sky_cos, sky_sin, sky_roughness;
-	float disk_gain, disk_stops; // log2 of the luminance at its peak temperature
+	float disk_gain;
 	COMPARABLE(Light)
 };
 
@@ -93,12 +94,20 @@ struct StagedSphere {
 	float4 albedo; // and metallic
 	float roughness;
 	int is_marker;
-	Observer observer; // at its centre
 };
 
 struct Pick {
 	int sphere; // -1 for none
 	float values[CHANNEL_COUNT];
+};
+
+// For the line profile. A patch has this many cells a side, and a ray at each of their corners.
+const int PATCH_CELLS = 4, PATCH_RAYS = (PATCH_CELLS + 1) * (PATCH_CELLS + 1), PROFILE_THREADS = 128;
+
+struct ProfileRay {
+	float g; // 0 off the disk
+	float radius, solid_angle;
+	int signature;
 };
 
 struct Ranked {
@@ -119,6 +128,7 @@ const int HARMONICS = 9;
 const int GRID_CELLS_PER_RS = 3;
 const int BRDF_SIDE = 64, NOISE_SIDE = 1024;
 
-const int BLACKBODY_ENTRIES = 1024;
+// The table of heat's colours has a row for a black body as it is, and one for the disk as it is shown.
+const int BLACKBODY_ENTRIES = 1024, TRUE_HEAT = 0, DISK_HEAT = 1;
 const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.; // of kelvin, at the table's ends
 const float WHITE_KELVIN = 6500.;

@@ -1,4 +1,4 @@
-// A sphere's light probe: rays from its centre, through the curved world, summed into spherical harmonics.
+// A sphere's light probe: rays from all over its surface, through the curved world, summed into spherical harmonics.
 // With light probes in the variant, the other spheres are lit by the last round's, which adds a bounce.
 #include "disk_light.glsl"
 #include "ray_trace.glsl"
@@ -16,10 +16,11 @@ vec3 spiral(int index, int count)
 	return vec3(sqrt(1 - z * z) * vec2(cos(around), sin(around)), z);
 }
 
-vec4 light_from(End end)
+// As it would be far away: `lapse` is what it loses on the way out.
+vec4 light_from(End end, float lapse)
 {
 	if (HAS(WITH_HOLE) && end.hit == HIT_DISK)
-		return vec4(min(disk_radiance(end.u, end.photon, 1.), BRIGHTEST), 1);
+		return vec4(min(disk_radiance(end.u, end.photon, lapse), BRIGHTEST), 1);
 	if (end.hit == HIT_SPHERE)
 		return vec4(shade_sphere(end.contact.sphere, end.contact.normal, end.contact.heading, 0.25), 1);
 	return vec4(0, 0, 0, end.hit == HIT_HOLE);
@@ -28,14 +29,23 @@ vec4 light_from(End end)
 void main()
 {
 	int sphere = int(gl_WorkGroupID.x), thread = int(gl_LocalInvocationID.x), rays = args.count;
-	Observer from = spheres[sphere].observer;
+	vec4 shape = spheres[sphere].shape;
+	// A small sphere's rays go straight out. One that is large beside its distance from the hole has a different view
+	// from each point, so its rays fan out, at most as a matte surface gathers light. That blur is divided out below.
+	float fan = HAS(WITH_HOLE) ? saturate(2 * shape.w / max(length(shape.xyz), TINY) - 0.5) : 0.;
+	vec2 blur = mix(vec2(1), vec2(2. / 3, 0.25), fan * fan);
 	vec4 own[HARMONICS];
 	for (int i = 0; i < HARMONICS; i++)
 		own[i] = vec4(0);
 	for (int ray = thread; ray < rays; ray += RAY_THREADS) {
-		vec3 aim = spiral(ray, rays);
-		vec4 seen = light_from(trace_search(from, aim, Search(position_of(from), sphere, 0., 0.)));
-		float basis[HARMONICS] = harmonics(world_direction(from, aim));
+		vec3 normal = spiral(ray, rays), start = shape.xyz + shape.w * normal;
+		vec3 direction = normalize(normal + 0.999 * fan * spiral(int(scramble(ray) % uint(rays)), rays));
+		Observer from = observer_at(start);
+		vec4 seen = vec4(0, 0, 0, 1);
+		if (!HAS(WITH_HOLE) || from.u < 0.99 * hole.u_horizon)
+			seen =
+			    light_from(trace_search(from, aim_along(from, direction), Search(start, sphere, 0., 0.)), from.lapse);
+		float basis[HARMONICS] = harmonics(normal);
 		for (int i = 0; i < HARMONICS; i++)
 			own[i] += seen * basis[i];
 	}
@@ -46,6 +56,9 @@ void main()
 		vec4 total = vec4(0);
 		for (int other = 0; other < RAY_THREADS; other++)
 			total += sums[other][thread];
-		new_light_probes[HARMONICS * sphere + thread] = total / rays;
+		new_light_probes[HARMONICS * sphere + thread] = total / rays /
+		                                                (thread == 0  ? 1.
+		                                                 : thread < 4 ? blur.x
+		                                                              : blur.y);
 	}
 }

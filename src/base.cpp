@@ -5,6 +5,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 
 std::string format(const char *pattern, ...)
 {
@@ -32,7 +33,26 @@ void die(const std::string &why, int status)
 {
 	notice(why);
 	fflush(stdout);
-	_Exit(status); // exit() would run destructors under the feet of our threads and the driver's
+	quick_exit(status); // exit() would run destructors under the feet of our threads and the driver's
+}
+
+// The standard library throws when the system will not give it memory or a thread.
+void die_of_exception()
+{
+	static std::mutex first; // of the threads that come here
+	first.lock();
+	try {
+		if (std::exception_ptr thrown = std::current_exception())
+			std::rethrow_exception(thrown);
+	} catch (const std::bad_alloc &) {
+		die("out of memory");
+	} catch (const std::system_error &failure) {
+		bool for_thread = failure.code() == std::errc::resource_unavailable_try_again;
+		die(for_thread ? "cannot start a thread: the limit on memory or on processes is too low" : failure.what());
+	} catch (const std::exception &failure) {
+		die(failure.what());
+	}
+	abort();
 }
 
 void check(const Error &error, int status)
@@ -55,4 +75,11 @@ double seconds_now()
 int nearest_int(double value)
 {
 	return static_cast<int>(std::lround(std::clamp(value, -2e9, 2e9)));
+}
+
+std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz)
+{
+	auto [x, y, z] = xyz;
+	return {3.2406 * x - 1.5372 * y - 0.4986 * z, -0.9689 * x + 1.8758 * y + 0.0415 * z,
+	        0.0557 * x - 0.2040 * y + 1.0570 * z};
 }

@@ -42,6 +42,7 @@ constexpr const char *FLOAT_FORMAT_NAMES = "pfm csv npy fits", *FORMAT_NAMES = "
 [[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
 void notice(const std::string &message);
 [[noreturn]] void die(const std::string &why, int status = EXIT_FAILURE);
+[[noreturn]] void die_of_exception(); // for std::set_terminate
 void check(const Error &error, int status = EXIT_FAILURE);
 Error blame(const std::string &culprit, const Error &error);
 double seconds_now();
@@ -68,6 +69,7 @@ constexpr int wrap(int index, int count)
 }
 
 int nearest_int(double value);
+std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz);
 
 // Text as people type it: lines, words, numbers and names.
 using Words = std::vector<std::string>;
@@ -76,16 +78,21 @@ using Words = std::vector<std::string>;
 using LineReader = std::function<Error(std::string_view line, int number)>;
 Error read_lines(std::string_view text, const std::string &source, const LineReader &read);
 
+std::string_view take_text_line(std::string_view &text); // off its front, without the line's end
+
 std::string_view trim(std::string_view text);
+size_t comment_start(std::string_view line); // the first # that is not within a quoted word
 std::string_view strip_comment(std::string_view line);
 Words split(std::string_view text, std::string_view separators = " \t");
+Words split_values(std::string_view text); // at blanks, or at commas that cannot be decimal ones. Quotes hold together
+bool looks_numeric(std::string_view word);
 std::string join(std::span<const std::string> words, std::string_view separator);
 std::string lowercase(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::u32string code_points(std::string_view utf8);
 
 // A value that a scene file could not hold bare goes in double quotes, with \" \\ \n and \r.
-std::string quote(const std::string &value);
+std::string quote(const std::string &value, bool always = false);
 Error unquote(std::string_view rest_of_line, std::string &value);
 
 // A user's text, shortened and in quotes, for a message.
@@ -98,6 +105,7 @@ std::string number_text(double number); // the shortest that reads back exactly
 // Names match in any letter case, with - and _ alike.
 std::string canonical_name(std::string_view name);
 int find_name(const Words &names, std::string_view name); // -1 if absent
+int typing_slips(std::string_view a, std::string_view b);
 std::string closest_name(const Words &names, std::string_view name);
 Error unknown_name(const std::string &kind, const Words &names, std::string_view name);
 

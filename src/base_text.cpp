@@ -9,6 +9,13 @@ constexpr std::string_view BYTE_ORDER_MARK = "\ufeff", NO_BREAK_SPACE = "\u00a0"
 constexpr std::string_view BLANKS = " \t\r\n\f\v";
 constexpr size_t NOWHERE = std::string_view::npos;
 
+std::string_view take_text_line(std::string_view &text)
+{
+	std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+	text.remove_prefix(std::min(line.size() + (text.substr(line.size(), 2) == "\r\n" ? 2 : 1), text.size()));
+	return line;
+}
+
 Error read_lines(std::string_view text, const std::string &source, const LineReader &read)
 {
 	if (text.find('\0') != NOWHERE)
@@ -16,12 +23,10 @@ Error read_lines(std::string_view text, const std::string &source, const LineRea
 	for (int number = 1; !text.empty(); number++) {
 		if (text.starts_with(BYTE_ORDER_MARK))
 			text.remove_prefix(BYTE_ORDER_MARK.size());
-		size_t end = std::min(text.find_first_of("\r\n"), text.size());
-		std::string_view line = trim(text.substr(0, end));
+		std::string_view line = trim(take_text_line(text));
 		if (!line.empty() && line[0] != '#')
 			if (Error error = read(line, number))
 				return blame(format("%s:%d", source.c_str(), number), error);
-		text.remove_prefix(text.substr(end, 2) == "\r\n" ? end + 2 : std::min(end + 1, text.size()));
 	}
 	return {};
 }
@@ -40,6 +45,26 @@ std::string_view trim(std::string_view text)
 	return text;
 }
 
+// Where a quoted word that starts here ends, or else this same place. An apostrophe within a word starts none.
+static size_t past_quotes(std::string_view text, size_t start)
+{
+	if ((text[start] != '"' && text[start] != '\'') ||
+	    (start > 0 && std::string_view(" \t,;=:\xa0").find(text[start - 1]) == NOWHERE))
+		return start;
+	for (size_t at = start + 1; at < text.size(); at += text[at] == '\\' ? 2 : 1)
+		if (text[at] == text[start])
+			return at;
+	return start;
+}
+
+size_t comment_start(std::string_view line)
+{
+	size_t at = 0;
+	while (at < line.size() && line[at] != '#')
+		at = past_quotes(line, at) + 1;
+	return at;
+}
+
 std::string_view strip_comment(std::string_view line)
 {
 	return trim(line.substr(0, line.find('#')));
@@ -55,6 +80,31 @@ Words split(std::string_view text, std::string_view separators)
 		start = plain.find_first_not_of(separators, end);
 	}
 	return words;
+}
+
+Words split_values(std::string_view text)
+{
+	std::string plain = replace_all(std::string(text.substr(0, comment_start(text))), NO_BREAK_SPACE, " ");
+	Words values;
+	for (size_t start = 0, end = 0; (start = plain.find_first_not_of(" \t,;", end)) != NOWHERE;) {
+		if (end = past_quotes(plain, start); end > start) {
+			values.push_back(plain.substr(start, ++end - start));
+			continue;
+		}
+		for (end = start + 1; end < plain.size() && std::string_view(" \t;").find(plain[end]) == NOWHERE &&
+		                      past_quotes(plain, end) == end;)
+			end++;
+		Words parts = split(plain.substr(start, end - start), ",");
+		bool decimal = parts.size() == 2 && looks_numeric(parts[0]) && looks_numeric(parts[1]);
+		std::ranges::copy(decimal ? Words{join(parts, ",")} : parts, std::back_inserter(values));
+	}
+	return values;
+}
+
+bool looks_numeric(std::string_view word)
+{
+	std::string plain = replace_all(std::string(word), MINUS_SIGN, "-");
+	return plain.find_first_of("0123456789.+-") == 0 && plain.find_first_not_of("0123456789.,+-eE") == NOWHERE;
 }
 
 std::string join(std::span<const std::string> words, std::string_view separator)
@@ -92,9 +142,10 @@ std::u32string code_points(std::string_view utf8)
 	return points;
 }
 
-std::string quote(const std::string &value)
+std::string quote(const std::string &value, bool always)
 {
-	if (!value.empty() && trim(value) == value && value.find_first_of("#\"\n\r") == NOWHERE)
+	if (!always && !value.empty() && value[0] != '\'' && trim(value) == value &&
+	    value.find_first_of("#\"\n\r") == NOWHERE)
 		return value;
 	std::string escaped = replace_all(replace_all(value, "\\", "\\\\"), "\"", "\\\"");
 	return '"' + replace_all(replace_all(escaped, "\n", "\\n"), "\r", "\\r") + '"';
@@ -187,7 +238,7 @@ int find_name(const Words &names, std::string_view name)
 }
 
 // Levenshtein's distance, with a swap of neighbours as one slip.
-static int typing_slips(std::string_view a, std::string_view b)
+int typing_slips(std::string_view a, std::string_view b)
 {
 	std::vector<int> row(b.size() + 1), above, two_above;
 	std::iota(row.begin(), row.end(), 0);

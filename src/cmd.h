@@ -28,10 +28,12 @@ struct Options {
 
 Error parse_options(std::span<char *const> arguments, Options &options);
 bool names_setting(const Options &options, std::string_view name);
+int last_frame(const Options &options);
 std::string help_text();
 
 // These refuse what would fail part of the way through: a sweep into the horizon, a path that cannot be written.
 Error check_sweeps(const Options &options, const Settings &settings);
+Error check_clashes(const Options &options, const Settings &settings); // of an output with an input or another output
 Error check_outputs(const Options &options);
 Error check_keys(std::string_view keys);
 
@@ -67,10 +69,14 @@ bool has_room(const Writer &writer);
 void poll_writer(Writer &writer);
 Error finish_writer(Writer &writer); // and leaves it ready for more
 
+std::vector<Card> scene_header(const Scene &scene);
 std::vector<Card> picture_header(const Scene &scene, int channel, Size size);
 
 // dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
 Path numbered_path(const Path &path, int channel, int frame);
+Path output_path(const Options &options, int channel, int frame); // these two are empty for stdout
+Path profile_path(const Options &options, int frame);
+Path difference_path(const Path &reference);
 
 // The actions that need no window.
 struct Batch {
@@ -87,11 +93,12 @@ Error prepare_output(const Batch &batch, const Scene &scene, Size size);
 Texture render_output(const Batch &batch, const Scene &scene, const Shot &shot);
 
 void check_unless_pipe_closed(const Error &error); // which only means that the reader has had enough
-Error write_frames(const Batch &batch);            // -o and --profile
-Error compare(const Batch &batch);                 // a difference is an error
+void clear_progress();
+Error write_frames(const Batch &batch); // -o and --profile
+Error compare(const Batch &batch);      // a difference is an error
 Error bench(const Batch &batch);
 Error run_batch(const Batch &batch); // all that were asked for
 
 // The two that need the interface. Each returns the exit status.
-int run_after_keys(const Options &options, const Scene &scene, const Library &library);
-int run_window(const Options &options, const Scene &scene, const Library &library);
+int run_after_keys(const Options &options, const Opened &opened);
+int run_window(const Options &options, const Opened &opened);

@@ -24,6 +24,8 @@ void stop_gpu(const Options &options, int backend, Renderer &renderer)
 {
 	if (!options.trace.empty()) {
 		need_gpu(options, backend);
+		gpu_wait(gpu_submit());
+		pass_times();
 		check(write_trace(options.trace));
 	}
 	if (gpu_running()) {

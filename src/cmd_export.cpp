@@ -13,6 +13,7 @@ Error start_export(Export &job, const Scene &scene, Renderer &with_lut_of)
 	                                       : Error{"no channel is chosen"};
 	if (error || (error = use_lut(with_lut_of, settings.lut)) || (error = claim_new_folder(EXPORT_FOLDER, job.folder)))
 		return error;
+	mark_unfinished(job.folder, true);
 	job.renderer = make_renderer(&with_lut_of);
 	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
 		for (int format : {FORMAT_PNG, settings.export_format})
@@ -20,7 +21,7 @@ Error start_export(Export &job, const Scene &scene, Renderer &with_lut_of)
 				job.files.push_back({numbered_path(job.folder / ("isco." + split(FORMAT_NAMES)[format]), channel, -1),
 				                     format, channel});
 	job.file_count = job.files.size();
-	return save_scene(job.scene, job.folder / "isco.scene");
+	return write_file(job.folder / "isco.scene", scene_text(job.scene));
 }
 
 // Data comes some rows at a time; colour a sample at a time, after its sky.
@@ -35,7 +36,7 @@ static bool ready_to_write(Export &job, Shot shot, bool may_wait)
 	shot.finished = false;
 	shot.most_samples = 1;
 	shot.most_rows = divide_up(rays / shot.size.width, GROUP_HEIGHT) * GROUP_HEIGHT;
-	return render(*job.renderer, job.scene, shot).whole;
+	return render(*job.renderer, job.scene, shot).done == 1;
 }
 
 bool step_export(Export &job, bool may_wait)
@@ -57,5 +58,13 @@ Error finish_export(Export &job)
 {
 	if (job.renderer)
 		release_renderer(*job.renderer);
-	return finish_writer(job.writer);
+	return keep_if_whole(job.folder, finish_writer(job.writer));
+}
+
+Error keep_if_whole(const Path &path, const Error &error)
+{
+	if (std::error_code failed; error && !path.empty())
+		std::filesystem::remove_all(path, failed);
+	mark_unfinished(path, false);
+	return error;
 }

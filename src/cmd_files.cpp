@@ -1,23 +1,15 @@
 // -o and --profile: a picture or a series of them, as files or on stdout.
 #include "cmd.h"
 
-#include <csignal>
 #include <unistd.h>
 
-constexpr int PROFILE_SIDE = 1024;
-constexpr int SAMPLES_BETWEEN_CHECKS = 16; // for an interrupt
+constexpr int PROFILE_SIDE = 512;
+constexpr double STEP_SECONDS = 0.25; // of work between reports of progress
 
-static volatile sig_atomic_t interrupted;
-
-Path numbered_path(const Path &path, int channel, int frame)
-{
-	std::string name = path.stem();
-	if (channel >= 0)
-		name += format("_%s", CHANNEL_TABLE[channel].name);
-	if (frame >= 0)
-		name += format("_%04d", frame);
-	return path.parent_path() / (name + path.extension().string());
-}
+struct Progress {
+	int frames_done, frames;
+	double started, frame_seconds = INFINITY; // the second is the last frame's
+};
 
 // A frame's settings depend only on its number, which may be -1: the frame before the first, for motion blur.
 static Settings settings_at(const Options &options, Settings settings, int frame)
@@ -46,32 +38,22 @@ Error check_sweeps(const Options &options, const Settings &settings)
 	return {};
 }
 
-static Path output_path(const Options &options, int channel, int frame)
+// Any extension but these is CSV.
+static std::string encode_profile(const Profile &profile, const Scene &scene, const Path &path)
 {
-	return options.output == "-"
-	           ? Path()
-	           : numbered_path(options.output, options.channels ? channel : -1, options.frames ? frame : -1);
-}
-
-static Path profile_path(const Options &options, int frame)
-{
-	return numbered_path(options.profile, -1, options.frames ? frame : -1);
-}
-
-Error check_outputs(const Options &options)
-{
-	std::vector<Path> paths;
-	if (!options.output.empty() && options.output != "-")
-		for (int channel : channels_in(options.channels))
-			paths.push_back(output_path(options, channel, options.first_frame));
-	if (!options.profile.empty() && options.profile != "-")
-		paths.push_back(profile_path(options, options.first_frame));
-	if (!options.trace.empty())
-		paths.emplace_back(options.trace);
-	for (const Path &path : paths)
-		if (Error error = check_writable(path))
-			return error;
-	return {};
+	std::string text = "g,flux\n";
+	std::vector<float> values;
+	for (int bin = 0; double flux : profile.flux) {
+		double g = (bin++ + 0.5) * profile.bin_width;
+		text += format("%.9g,%.7g\n", g, flux);
+		values.insert(values.end(), {single(g), single(flux)});
+	}
+	int format = FORMAT_CSV;
+	if (format_of(path, format) || format == FORMAT_CSV)
+		return text;
+	Picture table = {
+	    .size = {2, static_cast<int>(profile.flux.size())}, .values = values, .header = scene_header(scene)};
+	return format == FORMAT_FITS ? encode_fits_table(table, {"g", "flux"}) : encode_picture(table, format);
 }
 
 static Error write_profile(const Batch &batch, const Scene &scene, int frame)
@@ -79,25 +61,43 @@ static Error write_profile(const Batch &batch, const Scene &scene, int frame)
 	if (!has_disk(scene.settings))
 		return {"--profile: there is no disk"};
 	need_gpu(batch.options, scene.settings.backend);
-	Profile profile = line_profile(batch.renderer, scene, PROFILE_SIDE);
-	std::string text = "g,flux\n";
-	for (int bin = 0; double flux : profile.flux)
-		text += format("%.9g,%.7g\n", (bin++ + 0.5) * profile.bin_width, flux);
-	return batch.options.profile == "-" ? write_stdout(text) : write_file(profile_path(batch.options, frame), text);
+	Path path = profile_path(batch.options, frame);
+	std::string bytes = encode_profile(line_profile(batch.renderer, scene, PROFILE_SIDE), scene, path);
+	return path.empty() ? write_stdout(bytes) : write_file(path, bytes);
 }
 
-// A picture of thousands of samples can be given up part of the way through.
-static bool gather_samples(Renderer &renderer, const Scene &scene, Shot shot)
+static void show_progress(const Progress &progress, double part_of_frame)
+{
+	double done = progress.frames_done + part_of_frame;
+	int left = nearest_int(std::ceil((seconds_now() - progress.started) / done * (progress.frames - done)));
+	std::string place = progress.frames > 1 ? format("frame %d of %d", nearest_int(std::ceil(done)), progress.frames)
+	                                        : format("%.0f%%", 100 * done);
+	fprintf(stderr, "\r%s, %d:%02d left\033[K", place.c_str(), left / 60, left % 60);
+}
+
+void clear_progress()
+{
+	if (isatty(STDERR_FILENO))
+		fputs("\r\033[K", stderr);
+}
+
+// It waits for each step, which would slow a film of quick frames. `before` and `share` are parts of the frame.
+static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, const Progress &progress, double before,
+                            double share)
 {
 	shot.finished = false;
-	shot.most_samples = SAMPLES_BETWEEN_CHECKS;
-	while (!render(renderer, scene, shot).whole)
-		if (interrupted)
-			return false;
-	return true;
+	for (double done = 0, steps = 1; done < 1;) {
+		double started = seconds_now();
+		shot.most_samples = nearest_int(steps);
+		shot.most_rows = nearest_int(std::min(steps, 1e3)) * 4 * GROUP_HEIGHT;
+		done = render(renderer, scene, shot).done;
+		gpu_wait(gpu_submit());
+		show_progress(progress, before + share * done);
+		steps = std::clamp(steps * STEP_SECONDS / (seconds_now() - started), 1.0, 4 * steps);
+	}
 }
 
-static Error write_pictures(const Batch &batch, Writer &writer, const Scene &scene, int frame)
+static Error write_pictures(const Batch &batch, Writer &writer, const Scene &scene, int frame, const Progress &progress)
 {
 	const Options &options = batch.options;
 	const Settings earlier = settings_at(options, batch.scene.settings, frame - 1);
@@ -105,12 +105,14 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 	Error error = options.output == "-" ? Error{} : format_of(options.output, format);
 	if (error || (error = prepare_output(batch, scene, scene.settings.size)))
 		return error;
-	for (int channel : channels_in(options.channels)) {
+	const std::vector<int> channels = channels_in(options.channels);
+	const double share = 1 / static_cast<double>(channels.size());
+	for (int done = 0; int channel : channels) {
 		Shot shot = file_shot(scene.settings, channel, format, options.channels);
 		shot.earlier = file_shot(earlier, channel, format, options.channels).camera;
 		shot.number = frame;
-		if (!batch.render_with_overlay && !gather_samples(batch.renderer, scene, shot))
-			return {};
+		if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO))
+			render_in_steps(batch.renderer, scene, shot, progress, share * done++, share);
 		Texture texture = render_output(batch, scene, shot);
 		time_pass("read-back");
 		write_texture(writer, texture, {output_path(options, channel, frame), format, channel}, scene);
@@ -119,50 +121,28 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 	return writer.error;
 }
 
-static void show_progress(int done, int count, double seconds)
-{
-	if (count < 2 || !isatty(STDERR_FILENO))
-		return;
-	int left = nearest_int(std::ceil(seconds / done * (count - done)));
-	fprintf(stderr, "\rframe %d of %d, %d:%02d left\033[K", done, count, left / 60, left % 60);
-}
-
-static void catch_interrupts()
-{
-	struct sigaction once = {};
-	once.sa_handler = [](int number) { interrupted = number; };
-	once.sa_flags = SA_RESETHAND | SA_RESTART; // a second ends it at once
-	for (int number : {SIGINT, SIGTERM})
-		sigaction(number, &once, nullptr);
-}
-
 Error write_frames(const Batch &batch)
 {
 	const Options &options = batch.options;
-	Scene scene = batch.scene;
-	int first = options.first_frame,
-	    last = options.last_frame >= 0 ? options.last_frame : std::max(options.frames - 1, 0);
 	if (options.output == "-")
 		widen_stdout();
-	catch_interrupts();
-
+	Scene scene = batch.scene;
 	Writer writer = {};
 	Error error;
-	double film_started = seconds_now();
-	for (int frame = first; frame <= last && !error && !interrupted; frame++) {
+	Progress progress = {.frames = last_frame(options) - options.first_frame + 1, .started = seconds_now()};
+	for (int frame = options.first_frame; frame <= last_frame(options) && !error; frame++, progress.frames_done++) {
 		double started = seconds_now();
 		scene.settings = settings_at(options, batch.scene.settings, frame);
 		if (!options.output.empty())
-			error = write_pictures(batch, writer, scene, frame);
+			error = write_pictures(batch, writer, scene, frame, progress);
 		if (!options.profile.empty() && !error)
 			error = write_profile(batch, scene, frame);
 		trace_cpu("frame", started);
-		show_progress(frame - first + 1, last - first + 1, seconds_now() - film_started);
+		progress.frame_seconds = seconds_now() - started;
+		if (progress.frames > 1 && isatty(STDERR_FILENO))
+			show_progress(progress, 1);
 	}
 	Error unwritten = finish_writer(writer);
-	if (last > first && isatty(STDERR_FILENO))
-		fputs("\r\033[K", stderr);
-	if (interrupted)
-		raise(interrupted); // so that a shell or a job runner sees how it ended
+	clear_progress();
 	return error ? error : unwritten;
 }

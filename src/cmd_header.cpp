@@ -12,10 +12,10 @@ static void add_axis(std::vector<Card> &cards, int axis, const char *type, const
 	                           {format("CDELT%d", axis), step}});
 }
 
-static void add_scene(std::vector<Card> &cards, const Scene &scene)
+std::vector<Card> scene_header(const Scene &scene)
 {
 	const Settings &settings = scene.settings;
-	cards.push_back({.comment = "The scene. Text is percent-encoded, as in a URL."});
+	std::vector<Card> cards = {{.comment = "The scene. Text is percent-encoded, as in a URL."}};
 	for (const Setting &setting : all_settings()) {
 		if (setting.number)
 			cards.push_back({setting.name, settings.*setting.number, setting.help});
@@ -27,6 +27,7 @@ static void add_scene(std::vector<Card> &cards, const Scene &scene)
 	cards.push_back({"NSPHERES", sphere_count(scene), "each as a line of a scene file"});
 	for (int count = 0; const Sphere &sphere : scene.spheres)
 		cards.push_back({format("SPH%d", ++count), sphere_text(sphere)});
+	return cards;
 }
 
 // A pinhole camera is the gnomonic projection, about the direction in which it looks.
@@ -44,6 +45,6 @@ std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
 	add_axis(cards, 2, "OFLT-TAN", "deg", (size.height + 1) / 2.0, step);
 	if (channel == CHANNEL_COLOR)
 		add_axis(cards, 3, "RGB", "", 1, 1);
-	add_scene(cards, scene);
+	std::ranges::copy(scene_header(scene), std::back_inserter(cards));
 	return cards;
 }

@@ -36,11 +36,12 @@ static Texture render_with_overlay(Session &session, const Scene &scene, const S
 	return add_overlay(session, scene, shot);
 }
 
-int run_after_keys(const Options &options, const Scene &scene, const Library &library)
+int run_after_keys(const Options &options, const Opened &opened)
 {
-	Session session = open_session(options, scene, library);
+	Session session = open_session(options, opened);
 	play_keys(session);
 	const Scene edited = session.document.scene;
+	check(check_clashes(options, edited.settings), EXIT_USAGE);
 	Batch batch = {options, edited, *session.renderer};
 	if (shows_overlay(session.ui, edited.settings))
 		batch.render_with_overlay = std::bind_front(render_with_overlay, std::ref(session));

@@ -6,7 +6,6 @@
 // A file's prefix is its layer, and each layer has one header. README.md here has the rest.
 #include "cmd.h"
 
-#include <csignal>
 #include <unistd.h>
 
 static std::string device_list()
@@ -22,26 +21,44 @@ static std::string device_list()
 	return text;
 }
 
-static Scene load_scene(const Options &options, Library &library)
+static Opened open_scene(const Options &options)
 {
-	Layer demo, file;
+	Opened opened = {.file = {options.scene_file}};
+	Layer file = {.folder = opened.file.path.parent_path()};
 	if (!options.demo.empty())
-		check(blame("--demo", demo_layer(options.demo, demo)), EXIT_USAGE);
+		check(blame("--demo", demo_layer(options.demo, opened.demo)), EXIT_USAGE);
 	if (!options.scene_file.empty())
-		check(load_layer(options.scene_file, file));
-	Scene scene;
-	Error error = build_scene(std::array{demo, file, options.flags}, scene, library);
+		check(read_file(opened.file.path, MAX_TEXT_BYTES, opened.file.text));
+	check(parse_layer(opened.file.text, options.scene_file, file));
+	Error error = build_scene(std::array{opened.demo, file, options.flags}, opened.scene, opened.library);
 	check(error, error.why.starts_with("--") ? EXIT_USAGE : EXIT_FAILURE);
-	check(check_sweeps(options, scene.settings), EXIT_USAGE);
-	return scene;
+
+	const Settings &settings = opened.scene.settings;
+	check(check_sweeps(options, settings), EXIT_USAGE);
+	check(check_clashes(options, settings), EXIT_USAGE);
+	check(check_outputs(options));
+	if (double hottest = hottest_seen(settings);
+	    names_setting(options, "temperature") && hottest > 0 && hottest < 0.99 * settings.temperature)
+		notice(format("the disk's edges leave out its hottest ring, so it peaks at %.4g K, not at --temperature",
+		              hottest));
+	return opened;
+}
+
+static void write_last_trace(const Path &path)
+{
+	clear_progress();
+	trace_cpu("until interrupted", 0);
+	if (Error error = path.empty() ? Error{} : write_trace(path))
+		notice(error.why);
 }
 
 int main(int argc, char **argv)
 {
-	signal(SIGPIPE, SIG_IGN); // both are then errors that a write returns
-	signal(SIGXFSZ, SIG_IGN);
+	std::set_terminate(die_of_exception);
 	Options options = {};
 	check(parse_options(std::span(argv, argc).subspan(1), options), EXIT_USAGE);
+	check(check_clashes(options, {}), EXIT_USAGE); // now, as an interrupt writes the trace
+	catch_signals([path = options.trace] { write_last_trace(path); });
 	if (options.help || options.version || options.list_devices) {
 		std::string text = options.help ? help_text() : options.version ? "isco " VERSION "\n" : device_list();
 		check_unless_pipe_closed(write_stdout(text));
@@ -50,15 +67,14 @@ int main(int argc, char **argv)
 	if (options.output == "-" && isatty(STDOUT_FILENO))
 		die("-o - writes binary frames: send them to a pipe or a file", EXIT_USAGE);
 
-	Library library;
-	const Scene scene = load_scene(options, library);
-	check(check_outputs(options));
+	const Opened opened = open_scene(options);
+	const Scene &scene = opened.scene;
 	if (!options.trace.empty())
 		start_tracing();
 	if (!options.print && !options.bench && (options.output + options.profile + options.compare).empty())
-		return run_window(options, scene, library);
+		return run_window(options, opened);
 	if (!options.keys.empty() || scene.settings.overlay == OVERLAY_ON)
-		return run_after_keys(options, scene, library);
+		return run_after_keys(options, opened);
 	std::shared_ptr<Renderer> renderer = make_renderer();
 	Error error = run_batch({options, scene, *renderer});
 	stop_gpu(options, scene.settings.backend, *renderer);

@@ -55,7 +55,7 @@ constexpr Flag FLAGS[] = {
 	 [](std::string_view text, Options &options) { return parse_integer(text, 1, MAX_FRAMES, options.frames); }},
 	{"--sweep", "NAME=FROM:TO", "run a numeric setting over the frames; may repeat", {}, {}, parse_sweep},
 	{"--range", "A:B", "only frames A to B, counting from 0", {}, {}, parse_range},
-	{"--profile", "PATH", "write the disk's line profile as CSV, or - for stdout", &Options::profile},
+	{"--profile", "PATH", "write the disk's line profile: .csv .npy .fits .pfm, or - for CSV on stdout", &Options::profile},
 	{"--demo", "NAME", "start from a built-in scene", &Options::demo},
 	{"--keys", "KEYS", "play keystrokes first, such as \"2 n ctrl+z e\"", {}, {},
 	 [](std::string_view text, Options &options) { return check_keys(options.keys.append(text).append(" ")); }},
@@ -133,6 +133,8 @@ static Error check_output(const Options &options)
 	if (options.output != "-" && !options.output.empty())
 		if (Error error = format_of(options.output, format))
 			return blame("-o", error);
+	if (int table = FORMAT_CSV; !format_of(options.profile, table) && (table == FORMAT_HDR || !holds_floats(table)))
+		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
@@ -205,6 +207,11 @@ Error parse_options(std::span<char *const> arguments, Options &options)
 bool names_setting(const Options &options, std::string_view name)
 {
 	return std::ranges::count(options.flags.assignments, find_setting(name), &Assignment::setting) > 0;
+}
+
+int last_frame(const Options &options)
+{
+	return options.last_frame >= 0 ? options.last_frame : std::max(options.frames - 1, 0);
 }
 
 std::string help_text()

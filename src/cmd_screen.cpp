@@ -1,7 +1,7 @@
 // What the window shows: the frame, and the overlay with its readings of it.
 #include "cmd_session.h"
 
-constexpr int LIVE_PROFILE_SIDE = 640, SOFTWARE_PROFILE_SIDE = 320;
+constexpr int LIVE_PROFILE_SIDE = 128;
 
 Scene visible_scene(const Document &document)
 {
@@ -27,10 +27,10 @@ bool render_view(Session &session, const Scene &scene, const Shot &shot)
 	radiance.channel = CHANNEL_COLOR;
 	radiance.finished = false;
 	bool whole =
-	    !session.ui.crosshair || shot.channel == CHANNEL_COLOR || render(*session.renderer, scene, radiance).whole;
+	    !session.ui.crosshair || shot.channel == CHANNEL_COLOR || render(*session.renderer, scene, radiance).done == 1;
 	Rendered view = render(*session.renderer, scene, shot);
 	session.ui.readings.range = view.range;
-	return whole && view.whole;
+	return whole && view.done == 1;
 }
 
 static void read_crosshair(Readings &readings, Renderer &renderer, const Scene &scene, const Shot &shot, vec2s part)
@@ -48,8 +48,7 @@ static void read_profile(Session &session, Scene scene)
 	if (!scene.settings.plot || rig_in_use(scene.settings) == Rig::EDITOR)
 		profile.reset();
 	else if (std::exchange(session.profiled, scene) != scene || !profile)
-		profile =
-		    line_profile(*session.renderer, scene, gpu_info().software ? SOFTWARE_PROFILE_SIDE : LIVE_PROFILE_SIDE);
+		profile = line_profile(*session.renderer, scene, LIVE_PROFILE_SIDE);
 }
 
 static void take_readings(Session &session, const Scene &scene, const Shot &shot)

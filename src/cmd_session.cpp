@@ -1,9 +1,9 @@
 // Ties the interface to the renderer: it follows up each input, and does what the interface asks for.
 #include "cmd_session.h"
 
-Session open_session(const Options &options, const Scene &scene, const Library &library)
+Session open_session(const Options &options, const Opened &opened)
 {
-	return {options, open_document(scene, library, options.scene_file), {.screen = scene.settings.size}};
+	return {options, open_document(opened), {.screen = opened.scene.settings.size}};
 }
 
 void close_session(Session &session)
@@ -41,9 +41,11 @@ static void take_screenshot(Session &session)
 		report_written(ui, error, "saved", path);
 		return;
 	}
+	mark_unfinished(path, true);
 	Shot shot = screen_shot(session, scene.settings);
 	render_view(session, scene, shot);
-	write_texture(session.screenshots, add_overlay(session, scene, shot), {path, FORMAT_PNG, CHANNEL_COLOR}, scene);
+	write_texture(session.screenshots.emplace_back(), add_overlay(session, scene, shot),
+	              {path, FORMAT_PNG, CHANNEL_COLOR}, scene);
 }
 
 void feed(Session &session, const std::function<void(Interface &ui, Document &document)> &input)
@@ -60,13 +62,35 @@ void feed(Session &session, const std::function<void(Interface &ui, Document &do
 		shot.channel = CHANNEL_COLOR;
 		document.selected = pick(*session.renderer, document.scene, shot, *requests.select_at).sphere;
 	}
-	if ((ui.windowed || settings.lut != before.lut) && complain(ui, use_lut(*session.renderer, settings.lut)))
+	refresh_sky(*session.renderer);
+	if ((ui.windowed || settings.lut != before.lut) && complain(ui, use_lut(*session.renderer, settings.lut)) &&
+	    settings.lut != before.lut)
 		document.bad_files.insert(std::exchange(settings.lut, before.lut));
 	finish_input(ui, document, before);
 	if (requests.export_all)
 		export_all(session);
 	if (requests.screenshot)
 		take_screenshot(session);
+}
+
+// It waits for a file to be the same twice running, lest it read one that is half written.
+bool follow_files(Session &session)
+{
+	Document &document = session.document;
+	const Settings &settings = document.scene.settings;
+	std::vector<FileStamp> stamps = {stamp_of(document.file.path), stamp_of(settings.env), stamp_of(settings.lut),
+	                                 stamp_of(settings.materials)};
+	std::vector<FileStamp> &settled = session.settled_stamps;
+	if (std::exchange(session.stamps, stamps) != stamps || stamps == settled || session.ui.drag)
+		return false;
+	bool scene_changed = settled.empty() || settled[0] != stamps[0];
+	if (!settled.empty() && settled[1] != stamps[1])
+		document.bad_files.erase(settings.env); // it may have been mended
+	settled = stamps;
+	const Scene before = document.scene;
+	feed(
+	    session, scene_changed ? follow_file : [](Interface &, Document &) {});
+	return document.scene != before || session.ui.question != Question::NONE;
 }
 
 // If the very first sky is bad, the stars stand in and the setting is kept, so that a save does not lose it.
@@ -76,9 +100,14 @@ static bool step_window_sky(Session &session)
 	Scene scene = visible_scene(document);
 	Error error = step_sky(*session.renderer, scene, false);
 	AssetStatus status = asset_status(*session.renderer, scene);
+	if (std::exchange(session.remarked, status.remark) != status.remark && !status.remark.empty()) {
+		note(session.ui, status.remark);
+		notice(status.remark);
+	}
 	if (!complain(session.ui, error))
 		return !status.ready;
-	document.bad_files.insert(scene.settings.env);
+	if (status.sky != scene.settings.env) // or else it was being read again
+		document.bad_files.insert(scene.settings.env);
 	if (!status.sky.empty())
 		document.scene.settings.env = document.committed.scene.settings.env = status.sky;
 	return true;
@@ -87,17 +116,20 @@ static bool step_window_sky(Session &session)
 bool step_background(Session &session, bool may_wait)
 {
 	std::list<Export> &exports = session.exports;
-	Writer &screenshots = session.screenshots;
+	std::list<Writer> &screenshots = session.screenshots;
 	if (!exports.empty() && step_export(exports.front(), may_wait)) {
 		report_written(session.ui, finish_export(exports.front()), "exported", exports.front().folder / "");
 		exports.pop_front();
 	}
-	if (!screenshots.pending.empty()) {
-		Path path = screenshots.pending.back().destination.path;
-		poll_writer(screenshots);
-		if (may_wait || screenshots.pending.empty())
-			report_written(session.ui, finish_writer(screenshots), "saved", path);
+	if (!screenshots.empty()) {
+		Writer &writer = screenshots.front();
+		Path path = writer.pending[0].destination.path;
+		poll_writer(writer);
+		if (may_wait || writer.pending.empty()) {
+			report_written(session.ui, keep_if_whole(path, finish_writer(writer)), "saved", path);
+			screenshots.pop_front();
+		}
 	}
 	bool loading = !may_wait && step_window_sky(session);
-	return loading || !exports.empty() || !screenshots.pending.empty();
+	return loading || !exports.empty() || !screenshots.empty();
 }

@@ -19,22 +19,26 @@ struct Export {
 Error start_export(Export &job, const Scene &scene, Renderer &with_lut_of);
 bool step_export(Export &job, bool may_wait); // true once it has ended
 Error finish_export(Export &job);
+Error keep_if_whole(const Path &path, const Error &error); // of a file or folder that was marked unfinished
 
 struct Session {
 	const Options &options;
 	Document document;
 	Interface ui;
 	std::shared_ptr<Renderer> renderer = make_renderer();
-	std::list<Export> exports; // only the first is worked on
-	Writer screenshots;
-	Scene profiled; // what the plot shows
+	std::list<Export> exports;                     // only the first is worked on
+	std::list<Writer> screenshots;                 // each of one file
+	std::string remarked;                          // of the sky
+	std::vector<FileStamp> stamps, settled_stamps; // of the files that the scene is made from
+	Scene profiled;                                // what the plot shows
 };
 
-Session open_session(const Options &options, const Scene &scene, const Library &library);
+Session open_session(const Options &options, const Opened &opened);
 void close_session(Session &session);
 
 // Every key, click and drop comes through here, and is followed up.
 void feed(Session &session, const std::function<void(Interface &ui, Document &document)> &input);
+bool follow_files(Session &session);                   // true if one has changed. The window calls it now and then
 void play_keys(Session &session);                      // holds each for TICKS_PER_KEY, and lets what it starts finish
 bool step_background(Session &session, bool may_wait); // skies and exports; true while there is more to do
 

@@ -6,7 +6,7 @@
 #include <cstring>
 
 constexpr size_t FRAMES_GRAPHED = 120;
-constexpr double BACKGROUND_POLL_SECONDS = 0.004;
+constexpr double BACKGROUND_POLL_SECONDS = 0.004, FILE_POLL_SECONDS = 0.2;
 
 // GLFW's callbacks carry no typed context, and there is only one window.
 static struct Window {
@@ -193,13 +193,11 @@ static void draw(Session &session, Pacer &pacer, double started)
 
 static void wait_for_events(const Interface &ui, bool animated, bool working)
 {
-	double timeout = working || is_moving(ui.pilot) ? BACKGROUND_POLL_SECONDS : INFINITY;
+	double timeout = working || is_moving(ui.pilot) ? BACKGROUND_POLL_SECONDS : FILE_POLL_SECONDS;
 	for (const Note &note : ui.notes)
 		timeout = std::min(timeout, note.until - ui.clock);
 	if (animated)
 		glfwPollEvents();
-	else if (std::isinf(timeout))
-		glfwWaitEvents();
 	else
 		glfwWaitEventsTimeout(std::max(timeout, 1e-3));
 }
@@ -210,9 +208,13 @@ static void run_frames(Session &session)
 	Settings &settings = session.document.scene.settings;
 	Pacer pacer = {};
 	size_t notes_shown = 0;
-	for (double last = seconds_now(); !ui.quit;) {
+	for (double last = seconds_now(), next_poll = 0; !ui.quit;) {
 		double started = seconds_now();
 		run_clock(ui, settings, started - std::exchange(last, started));
+		if (started >= next_poll) {
+			window.exposed |= follow_files(session);
+			next_poll = started + FILE_POLL_SECONDS / 2;
+		}
 		obey_settings(settings);
 		bool visible = measure_screen(ui, settings), was_exporting = !session.exports.empty();
 		bool working = step_background(session, false);
@@ -232,16 +234,16 @@ static void run_frames(Session &session)
 	}
 }
 
-int run_window(const Options &options, const Scene &scene, const Library &library)
+int run_window(const Options &options, const Opened &opened)
 {
-	Session session = open_session(options, scene, library);
+	Session session = open_session(options, opened);
 	window.session = &session;
 	session.ui.windowed = true;
 	glfwSetErrorCallback([](int, const char *why) { window.last_error = why; });
 	if (!glfwInit())
 		die("cannot open a window (" + window.last_error + "); -o PATH renders with no display");
-	start_backend(options, scene.settings.backend, open_window);
-	check(use_lut(*session.renderer, scene.settings.lut));
+	start_backend(options, opened.scene.settings.backend, open_window);
+	check(use_lut(*session.renderer, opened.scene.settings.lut));
 	measure_screen(session.ui, session.document.scene.settings);
 	play_keys(session);
 	listen();

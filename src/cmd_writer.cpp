@@ -27,14 +27,17 @@ static std::string encode(const PendingFile &file)
 	return encode_picture(picture, file.destination.format);
 }
 
-// Runs on a thread of its own.
+// Runs on a thread of its own. Frames appear in order, so a film that is cut short has no gaps.
 static Error deliver(const PendingFile *file, std::shared_future<Error> before)
 {
-	std::string bytes = encode(*file);
-	if (!file->destination.path.empty())
-		return write_file(file->destination.path, bytes);
-	Error earlier = before.valid() ? std::exchange(before, {}).get() : Error{};
-	return earlier ? earlier : send_frame(bytes);
+	auto after_the_last = [&] { return before.valid() ? std::exchange(before, {}).get() : Error{}; };
+	return despite_interrupt([&] {
+		std::string bytes = encode(*file);
+		if (!file->destination.path.empty())
+			return write_file(file->destination.path, bytes, after_the_last);
+		Error earlier = after_the_last();
+		return earlier ? earlier : send_frame(bytes);
+	});
 }
 
 static void start_arrivals(Writer &writer)
@@ -44,8 +47,7 @@ static void start_arrivals(Writer &writer)
 		if (!file.written.valid() && !gpu_done(file.ticket))
 			return;
 		if (!file.written.valid())
-			file.written = std::async(std::launch::async, deliver, &file,
-			                          file.destination.path.empty() ? before : std::shared_future<Error>());
+			file.written = std::async(std::launch::async, deliver, &file, before);
 		before = file.written;
 	}
 }

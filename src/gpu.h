@@ -179,4 +179,4 @@ void end_timed_frame();
 const std::vector<PassTime> &pass_times(); // of the last frame that the GPU has finished
 
 void trace_cpu(const char *name, double started);
-Error write_trace(const Path &path);
+Error write_trace(const Path &path); // of the frames that pass_times has seen; from any thread

@@ -2,6 +2,7 @@
 #include "gpu_backend.h"
 
 #include <deque>
+#include <mutex>
 
 constexpr size_t MAX_MARKS = 64; // in a frame; any later passes are counted with the last
 
@@ -24,6 +25,7 @@ static struct Timing {
 	std::vector<PassTime> latest;
 	std::optional<double> gpu_epoch; // the GPU's clock when the CPU's read zero
 	std::string events;
+	std::mutex events_guard; // an interrupt writes them from its own thread
 } state;
 
 void start_timing()
@@ -53,6 +55,7 @@ enum Track { CPU_TRACK = 1, GPU_TRACK = 2 };
 
 static void add_event(Track track, const char *name, double start, double end)
 {
+	std::scoped_lock lock(state.events_guard);
 	if (state.tracing)
 		state.events += format(",\n{\"name\":\"%s\",\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"ts\":%.3f,\"dur\":%.3f}", name,
 		                       track, start * 1e6, (end - start) * 1e6);
@@ -99,8 +102,7 @@ void trace_cpu(const char *name, double started)
 
 Error write_trace(const Path &path)
 {
-	gpu_wait(gpu_submit());
-	pass_times();
+	std::scoped_lock lock(state.events_guard);
 	auto track = [](Track id, const char *name) {
 		return format(R"({"name":"thread_name","ph":"M","pid":1,"tid":%d,"args":{"name":"%s"}})", id, name);
 	};

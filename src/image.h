@@ -11,7 +11,7 @@
 // A line of a FITS header. One with no name is a comment.
 struct Card {
 	std::string name;
-	std::variant<std::string, double, int> value;
+	std::variant<std::string, double, int, bool> value;
 	std::string comment;
 };
 
@@ -27,6 +27,7 @@ struct Picture {
 Error format_of(const Path &path, int &format); // by its extension
 bool holds_floats(int format);
 std::string encode_picture(const Picture &picture, int format);
+std::string encode_fits_table(const Picture &table, const Words &columns); // whose rows are the table's
 Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba);
 
 // Colour look-up tables in the .cube format, in both Adobe's and Resolve's dialects.
@@ -54,7 +55,8 @@ struct SkyBand {
 	Error error;
 	Size size; // of the whole sky
 	int first_row, row_count;
-	float scale; // a texel times this is the file's value
+	float scale;        // a texel times this is the file's value
+	std::string remark; // what the user should know of how it was read
 };
 
 struct SkyLoader {

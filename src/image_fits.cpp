@@ -71,25 +71,18 @@ static void add_text(std::string &header, const std::string &name, std::string_v
 	add_card(header, start + format("'%-8s'", rest.c_str()), comment);
 }
 
-static std::string make_header(const Picture &picture, int planes)
+static std::string header_of(const std::vector<Card> &cards)
 {
 	std::string header;
-	add_value(header, "SIMPLE", "T");
-	add_value(header, "BITPIX", "-32");
-	add_value(header, "NAXIS", planes > 1 ? "3" : "2");
-	add_value(header, "NAXIS1", std::to_string(picture.size.width));
-	add_value(header, "NAXIS2", std::to_string(picture.size.height));
-	if (planes > 1)
-		add_value(header, "NAXIS3", std::to_string(planes), "red, green, blue: linear Rec. 709");
-	add_text(header, "LONGSTRN", "OGIP 1.0", "long text goes on in CONTINUE cards");
-	add_text(header, "CREATOR", "isco " VERSION);
-	for (const auto &[name, value, comment] : picture.header)
+	for (const auto &[name, value, comment] : cards)
 		if (name.empty())
 			add_card(header, "COMMENT " + comment);
 		else if (const std::string *text = std::get_if<std::string>(&value))
 			add_text(header, name, *text, comment);
 		else if (const int *whole = std::get_if<int>(&value))
 			add_value(header, name, std::to_string(*whole), comment);
+		else if (const bool *truth = std::get_if<bool>(&value))
+			add_value(header, name, *truth ? "T" : "F", comment);
 		else
 			add_real(header, name, std::get<double>(value), comment);
 	add_card(header, "END");
@@ -97,20 +90,49 @@ static std::string make_header(const Picture &picture, int planes)
 	return header;
 }
 
-// FITS is big-endian, keeps each colour as a plane, and starts at the bottom row.
+static std::string primary_header(std::vector<Card> cards, const std::vector<Card> &own)
+{
+	cards.insert(cards.begin(), {{"SIMPLE", true}, {"BITPIX", -32}});
+	cards.insert(cards.end(),
+	             {{"LONGSTRN", "OGIP 1.0", "long text goes on in CONTINUE cards"}, {"CREATOR", "isco " VERSION}});
+	cards.insert(cards.end(), own.begin(), own.end());
+	return header_of(cards);
+}
+
+static void put_big_endian(char *to, float value)
+{
+	uint32_t swapped = __builtin_bswap32(std::bit_cast<uint32_t>(value));
+	memcpy(to, &swapped, sizeof swapped);
+}
+
+// FITS keeps each colour as a plane, and starts at the bottom row.
 std::string encode_fits(const Picture &picture)
 {
 	int planes = picture.is_color ? 3 : 1;
 	size_t stride = picture.is_color ? 4 : 1, row_length = stride * picture.size.width;
-	std::string bytes = make_header(picture, planes);
+	std::vector<Card> shape = {
+	    {"NAXIS", picture.is_color ? 3 : 2}, {"NAXIS1", picture.size.width}, {"NAXIS2", picture.size.height}};
+	if (picture.is_color)
+		shape.push_back({"NAXIS3", planes, "red, green, blue: linear Rec. 709"});
+	std::string bytes = primary_header(shape, picture.header);
 	size_t at = bytes.size();
 	bytes.resize(at + whole_blocks(area(picture.size) * planes * sizeof(float)));
 	for (int plane = 0; plane < planes; plane++)
 		for (int row = picture.size.height - 1; row >= 0; row--)
-			for (size_t index = plane; index < row_length; index += stride, at += sizeof(float)) {
-				float value = picture.values[row * row_length + index];
-				uint32_t swapped = __builtin_bswap32(std::bit_cast<uint32_t>(value));
-				memcpy(&bytes[at], &swapped, sizeof swapped);
-			}
+			for (size_t index = plane; index < row_length; index += stride, at += sizeof(float))
+				put_big_endian(&bytes[at], picture.values[row * row_length + index]);
 	return bytes;
+}
+
+std::string encode_fits_table(const Picture &table, const Words &columns)
+{
+	auto [width, height] = table.size;
+	std::vector<Card> cards = {{"XTENSION", "BINTABLE"}, {"BITPIX", 8}, {"NAXIS", 2},  {"NAXIS1", 4 * width},
+	                           {"NAXIS2", height},       {"PCOUNT", 0}, {"GCOUNT", 1}, {"TFIELDS", width}};
+	for (int column = 1; column <= width; column++)
+		cards.insert(cards.end(), {{format("TTYPE%d", column), columns[column - 1]}, {format("TFORM%d", column), "E"}});
+	std::string data(whole_blocks(table.values.size_bytes()), 0);
+	for (size_t index = 0; index < table.values.size(); index++)
+		put_big_endian(&data[index * sizeof(float)], table.values[index]);
+	return primary_header({{"NAXIS", 0}, {"EXTEND", true}}, table.header) + header_of(cards) + data;
 }

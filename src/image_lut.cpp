@@ -29,18 +29,33 @@ static Error parse_input_range(std::span<const std::string> words, LutStage &sta
 	return error;
 }
 
-// DOMAIN lines bound whichever table the colour meets first, which only the whole header can tell.
+// These apply to whichever table the colour meets first or last, which only the whole header can tell.
 struct Domain {
 	LutStage bounds;
-	bool given;
+	bool given, video_in, video_out;
 };
+
+// Makers add keywords of their own to the header, and those change nothing. A slip in one of ours would.
+static Error check_foreign(const std::string &keyword, const Lut &lut)
+{
+	for (const std::string &known : split("domain_min domain_max lut_1d_size lut_3d_size lut_1d_input_range "
+	                                      "lut_3d_input_range lut_in_video_range lut_out_video_range"))
+		if (typing_slips(keyword.substr(0, 32), known) <= 2)
+			return {"not a .cube keyword; the closest is " + known};
+	bool is_number = keyword == "nan" || keyword == "inf";
+	return lut.entries.empty() && !is_number ? Error{} : Error{"neither a number nor a .cube keyword"};
+}
 
 static Error parse_keyword(const Words &words, Lut &lut, Domain &domain)
 {
 	std::string keyword = lowercase(words[0]);
 	std::span<const std::string> values = std::span(words).subspan(1);
-	if (keyword == "title" || keyword.starts_with("title\"") || keyword.ends_with("_video_range"))
+	if (keyword == "title" || keyword.starts_with("title\""))
 		return {};
+	if (keyword == "lut_in_video_range" || keyword == "lut_out_video_range") {
+		(keyword == "lut_in_video_range" ? domain.video_in : domain.video_out) = true;
+		return {};
+	}
 	if (keyword == "domain_min" || keyword == "domain_max") {
 		domain.given = true;
 		return parse_floats(values, keyword == "domain_min" ? domain.bounds.low : domain.bounds.high);
@@ -50,7 +65,7 @@ static Error parse_keyword(const Words &words, Lut &lut, Domain &domain)
 	if (keyword == "lut_3d_input_range")
 		return parse_input_range(values, lut.cube);
 	if (keyword != "lut_1d_size" && keyword != "lut_3d_size")
-		return {"neither a number nor a .cube keyword"};
+		return check_foreign(keyword, lut);
 	if (!lut.entries.empty())
 		return {"must come before the table"};
 	if (keyword == "lut_1d_size")
@@ -81,6 +96,13 @@ static bool is_ordered(const LutStage &stage)
 	return stage.low[0] < stage.high[0] && stage.low[1] < stage.high[1] && stage.low[2] < stage.high[2];
 }
 
+// Video's black and white are 64 and 940, of 1023.
+static void from_video_range(Triple &color)
+{
+	for (float &value : color)
+		value = (1023 * value - 64) / (940 - 64);
+}
+
 Error parse_lut(std::string_view text, const std::string &source, Lut &lut)
 {
 	Lut read = {};
@@ -100,6 +122,12 @@ Error parse_lut(std::string_view text, const std::string &source, Lut &lut)
 	LutStage &first = read.curve.size ? read.curve : read.cube;
 	if (domain.given)
 		first = {first.size, domain.bounds.low, domain.bounds.high};
+	if (domain.video_in) {
+		from_video_range(first.low);
+		from_video_range(first.high);
+	}
+	if (domain.video_out)
+		std::ranges::for_each(std::span(read.entries).subspan(read.cube.size ? read.curve.size : 0), from_video_range);
 	if (!is_ordered(read.curve) || !is_ordered(read.cube))
 		return {format("%s:%d: the domain's minimum must be below its maximum", source.c_str(), last_bound_line)};
 	lut = std::move(read);

@@ -1,11 +1,9 @@
 // A sky's file, as linear floats.
 #include "image_codecs.h"
 
-#include <atomic>
 #include <climits>
 #include <cstring>
 #include <fstream>
-#include <future>
 #include <stb/stb_image.h>
 
 #if WITH_EXR
@@ -14,8 +12,6 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #endif
-
-using namespace std::chrono_literals;
 
 constexpr const char *CANCELLED = "cancelled";
 
@@ -44,62 +40,90 @@ static Error make_room(const Reading &reading, Size size)
 	return reading.image.rgb ? Error{} : Error{"out of memory"};
 }
 
-// Has `decode` fill each row in turn, and makes its values harmless.
-static Error fill_rows(const Reading &reading, const std::function<Error(int row, std::span<float> rgb)> &decode)
+// Where a file's pixels go in the sky.
+struct Placement {
+	Size stored;
+	Turn turn;
+	int left, top, shrink = 1; // of a part of a panorama
+};
+
+static Size turned(Size size, Turn turn)
 {
+	return turn.transposed ? Size{size.height, size.width} : size;
+}
+
+static void place_row(const SkyImage &image, const Placement &placement, int row, std::span<const float> rgb)
+{
+	const auto &[stored, turn, left, top, shrink] = placement;
+	const Size upright = turned(stored, turn);
+	for (int along = 0; along < stored.width; along++) {
+		auto [x, y] = turned({along, row}, turn);
+		x = wrap(left + (turn.leftward ? upright.width - 1 - x : x), image.size.width * shrink) / shrink;
+		y = top + (turn.upward ? upright.height - 1 - y : y);
+		for (int primary = 0; primary < 3 && y >= 0 && y / shrink < image.size.height; primary++)
+			sky_rows(image, y / shrink, 1)[3 * x + primary] +=
+			    rgb[3 * along + primary] / static_cast<float>(shrink * shrink);
+	}
+}
+
+// Has `decode` fill each of the file's rows in turn, and makes their values harmless.
+static Error fill_rows(const Reading &reading, const Placement &placement,
+                       const std::function<Error(int row, std::span<float> rgb)> &decode)
+{
+	SkyImage &image = reading.image;
+	const Turn turn = placement.turn;
+	bool in_place = placement.stored == image.size && !turn.transposed && !turn.leftward && !turn.upward &&
+	                !placement.left && !placement.top;
+	std::vector<float> loose(in_place ? 0 : 3 * placement.stored.width);
+	if (!in_place)
+		std::ranges::fill(sky_rows(image, 0, image.size.height), 0.0f);
 	float peak = 0;
-	for (int row = 0; row < reading.image.size.height; row++) {
-		std::span<float> rgb = sky_rows(reading.image, row, 1);
+	for (int row = 0; row < placement.stored.height; row++) {
+		std::span<float> rgb = in_place ? sky_rows(image, row, 1) : loose;
 		if (Error error = reading.cancelled() ? Error{CANCELLED} : decode(row, rgb))
 			return error;
 		for (float &value : rgb) {
 			value = value > 0 && std::isfinite(value) ? value : 0;
 			peak = std::max(peak, value);
 		}
+		if (!in_place)
+			place_row(image, placement, row, rgb);
 	}
-	reading.image.peak = peak;
+	image.peak = peak;
 	return {};
+}
+
+static void remark(SkyImage &image, const std::string &text)
+{
+	image.remark += (image.remark.empty() ? "" : "; ") + text;
 }
 
 static Error read_hdr(const Reading &reading, std::string_view bytes)
 {
-	Size size = {};
-	Error error = read_rgbe_header(bytes, size);
-	if (error || (error = make_room(reading, size)))
+	RgbeHeader header = {};
+	Error error = read_rgbe_header(bytes, header);
+	if (error || (error = make_room(reading, turned(header.stored, header.turn))))
 		return error;
-	std::vector<std::string_view> rows(size.height);
-	for (std::string_view &row : rows)
-		if ((error = reading.cancelled() ? Error{CANCELLED} : take_rgbe_row(bytes, size.width, row)))
-			return error;
-	return fill_rows(reading, [&](int row, std::span<float> rgb) { return decode_rgbe_row(rows[row], rgb); });
+	if (!header.colors.empty())
+		remark(reading.image, "it has " + header.colors + ", and is read as Rec. 709");
+	return fill_rows(reading, {header.stored, header.turn},
+	                 [&](int, std::span<float> rgb) { return read_rgbe_row(bytes, header, rgb); });
 }
 
-using Codes = std::shared_ptr<uint16_t[]>;
-
-// stb_image cannot be stopped halfway, so it runs on a thread that owns all it touches and can be left
-// behind.
-static Codes decode_unless_cancelled(std::string bytes, const Cancelled &cancelled)
+// The size of the whole sky. The tags count the pixels of the first save, and the picture may have been scaled since.
+static Size place_panorama(const Reading &reading, const Panorama &panorama, Placement &placement)
 {
-	constexpr int MOST_RUNNING = 2; // each may hold a gigabyte
-	static std::atomic<int> running;
-	for (; running >= MOST_RUNNING; std::this_thread::sleep_for(5ms))
-		if (cancelled())
-			return nullptr;
-	running++;
-	std::packaged_task<Codes()> task([file = std::move(bytes)] {
-		Size size = {};
-		uint16_t *codes =
-		    stbi_load_16_from_memory(reinterpret_cast<const stbi_uc *>(file.data()), static_cast<int>(file.size()),
-		                             &size.width, &size.height, nullptr, 3);
-		running--;
-		return Codes(codes, stbi_image_free);
-	});
-	std::future<Codes> result = task.get_future();
-	std::thread(std::move(task)).detach();
-	while (result.wait_for(5ms) != std::future_status::ready)
-		if (cancelled())
-			return nullptr;
-	return result.get();
+	const Size upright = turned(placement.stored, placement.turn);
+	double scale = upright.width / panorama.width;
+	if (std::abs(scale * panorama.height - upright.height) > 1 + 0.01 * upright.height) {
+		remark(reading.image, "its panorama tags are for another shape, and are not used");
+		return upright;
+	}
+	Size whole = {nearest_int(scale * panorama.full_width), std::max(nearest_int(scale * panorama.full_height), 1)};
+	placement.left = nearest_int(scale * std::fmod(panorama.left, panorama.full_width));
+	placement.top = nearest_int(scale * panorama.top);
+	placement.shrink = std::min(divide_up(whole.width, std::min(MAX_SKY_WIDTH, reading.max_side)), 16);
+	return divide_up(whole, placement.shrink);
 }
 
 static std::vector<float> srgb_to_linear_table()
@@ -114,17 +138,26 @@ static std::vector<float> srgb_to_linear_table()
 
 static Error read_png_or_jpeg(const Reading &reading, std::string bytes)
 {
-	Size size = {};
+	PhotoTags tags = {};
+	if (bytes.starts_with('\xff'))
+		bytes = read_jpeg_tags(bytes, tags);
+	else
+		read_png_tags(bytes, tags);
+	Placement placement = {.turn = tags.turn};
+	Size &stored = placement.stored;
 	if (!stbi_info_from_memory(reinterpret_cast<const stbi_uc *>(bytes.data()), static_cast<int>(bytes.size()),
-	                           &size.width, &size.height, nullptr))
+	                           &stored.width, &stored.height, nullptr))
 		return {"the header is damaged, claims an absurd size, or is of a kind that is not supported"};
-	if (Error error = make_room(reading, size))
+	if (Error error = make_room(reading, tags.panorama ? place_panorama(reading, *tags.panorama, placement)
+	                                                   : turned(stored, tags.turn)))
 		return error;
+	if (!tags.colors.empty())
+		remark(reading.image, "it has " + tags.colors + ", and is read as sRGB");
 	Codes codes = decode_unless_cancelled(std::move(bytes), reading.cancelled);
 	if (!codes)
 		return {reading.cancelled() ? CANCELLED : "the file is damaged or cut off"};
 	const std::vector<float> linear = srgb_to_linear_table();
-	return fill_rows(reading, [&](int row, std::span<float> rgb) {
+	return fill_rows(reading, placement, [&](int row, std::span<float> rgb) {
 		std::span<const uint16_t> from(codes.get() + row * rgb.size(), rgb.size());
 		std::ranges::transform(from, rgb.begin(), [&](uint16_t code) { return linear[code]; });
 		return Error{};
@@ -151,7 +184,7 @@ try {
 	for (const char *name : grey ? std::vector{"Y"} : std::vector{"R", "G", "B"})
 		slices.insert(name, Imf::Slice::Make(Imf::FLOAT, first++, window, 3 * sizeof(float)));
 	file.setFrameBuffer(slices);
-	return fill_rows(reading, [&](int row, std::span<float> rgb) {
+	return fill_rows(reading, {reading.image.size}, [&](int row, std::span<float> rgb) {
 		file.readPixels(window.min.y + row);
 		for (size_t at = 0; grey && at < rgb.size(); at += 3)
 			rgb[at + 1] = rgb[at + 2] = rgb[at];
@@ -187,7 +220,7 @@ static Error read_bytes(std::ifstream &file, size_t count, const Cancelled &canc
 // The first bytes tell the format, since downloads are often misnamed.
 static Error read_any(const Reading &reading, const std::string &path)
 {
-	constexpr size_t MAGIC_BYTES = 4;
+	constexpr size_t MAGIC_BYTES = 8;
 	std::error_code failed;
 	size_t length = std::filesystem::file_size(path, failed); // also refuses a pipe, which could block for ever
 	if (failed)
@@ -198,10 +231,12 @@ static Error read_any(const Reading &reading, const std::string &path)
 	std::string bytes;
 	if (Error error = read_bytes(file, std::min(length, MAGIC_BYTES), reading.cancelled, bytes))
 		return error;
-	bool hdr = bytes.starts_with("#?"), png_or_jpeg = bytes == "\x89PNG" || bytes.starts_with("\xff\xd8");
+	bool hdr = bytes.starts_with("#?"), png_or_jpeg = bytes.starts_with("\x89PNG") || bytes.starts_with("\xff\xd8");
 	if (!hdr && !png_or_jpeg) {
-		if (bytes == "v/1\1" || extension_of(path) == "exr")
+		if (bytes.starts_with("v/1\1") || extension_of(path) == "exr")
 			return read_exr(reading, path);
+		if (bytes.ends_with("ftyp"))
+			return {"HEIC and AVIF pictures cannot be read: save it as JPEG"};
 		return {bytes.empty() ? "the file is empty" : "not a Radiance .hdr, PNG, JPEG or OpenEXR picture"};
 	}
 	if (Error error = read_bytes(file, length, reading.cancelled, bytes))
@@ -211,5 +246,11 @@ static Error read_any(const Reading &reading, const std::string &path)
 
 Error read_sky(const std::string &path, int max_side, const Cancelled &cancelled, SkyImage &image)
 {
-	return blame(path, read_any({max_side, cancelled, image}, path));
+	constexpr double SHAPE_TOLERANCE = 0.1;
+	Error error = read_any({max_side, cancelled, image}, path);
+	auto [width, height] = image.size;
+	if (!error && std::abs(width / (2.0 * height) - 1) > SHAPE_TOLERANCE)
+		remark(image, format("at %dx%d it is far from the 2:1 of a whole sky, and is stretched to fit", width, height));
+	image.remark = blame(path, {image.remark}).why;
+	return blame(path, error);
 }

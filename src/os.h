@@ -10,7 +10,8 @@ using Path = std::filesystem::path;
 Error read_file(const Path &path, size_t most_bytes, std::string &contents);
 
 // The file appears whole or not at all: an old one stays until the new one is safely on disk.
-Error write_file(const Path &path, std::string_view contents);
+// `before_it_appears` may wait for other files, or call it off.
+Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears = {});
 Error check_writable(const Path &path);
 
 // Returns 0, or errno.
@@ -21,6 +22,7 @@ Error claim_new_file(const Path &folder, const std::string &prefix, const std::s
 Error claim_new_folder(const Path &folder, Path &path);
 
 Path absolute_path(const Path &path, const Path &start = "");
+Path real_path(const Path &path);           // with every link followed, even one to a file that is not there yet
 std::string extension_of(const Path &path); // in lower case, with no dot
 
 // It differs once the file has been changed, replaced or removed.
@@ -31,3 +33,8 @@ const Error PIPE_CLOSED = {"the reader has closed the pipe"};
 Error write_stdout(std::string_view bytes);
 Error send_frame(std::string &bytes); // the same, faster, and it spoils the bytes
 void widen_stdout();                  // if it is a pipe
+
+// From now on, SIGINT, SIGTERM and SIGHUP end the program within a second. Call it before any thread starts.
+void catch_signals(const std::function<void()> &last_words);
+Error despite_interrupt(const std::function<Error()> &work); // once begun, it is given a moment to finish
+void mark_unfinished(const Path &path, bool unfinished);     // such a file or folder is removed at an early end

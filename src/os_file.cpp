@@ -41,12 +41,14 @@ int write_fully(int descriptor, std::string_view bytes)
 	return 0;
 }
 
-// Renaming over a link would replace the link, not the file that the user means.
-static Path follow_links(const Path &path)
+Path real_path(const Path &path)
 {
+	constexpr int MOST_LINKS = 40;
 	std::error_code failed;
-	Path target = fs::canonical(path, failed);
-	return failed ? path : target;
+	Path target = absolute_path(path);
+	for (int links = 0; links < MOST_LINKS && fs::is_symlink(target, failed); links++)
+		target = absolute_path(fs::read_symlink(target, failed), target.parent_path());
+	return target;
 }
 
 static Error write_to_device(const Path &path, std::string_view contents)
@@ -59,7 +61,7 @@ static Error write_to_device(const Path &path, std::string_view contents)
 	return code ? failure("write", path, code) : Error{};
 }
 
-Error write_file(const Path &path, std::string_view contents)
+Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears)
 {
 	if (Error error = check_writable(path))
 		return error;
@@ -69,7 +71,7 @@ Error write_file(const Path &path, std::string_view contents)
 		return write_to_device(path, contents);
 
 	static std::atomic<int> serial;
-	Path target = follow_links(path), temporary;
+	Path target = real_path(path), temporary; // renaming over a link would replace the link
 	int descriptor = -1;
 	do { // another machine's process may have our number, and the same folder
 		temporary = target.parent_path() / format(".isco-%d-%d.part", getpid(), serial++);
@@ -77,17 +79,20 @@ Error write_file(const Path &path, std::string_view contents)
 	} while (descriptor < 0 && errno == EEXIST);
 	if (descriptor < 0)
 		return failure("write", path, errno);
+	mark_unfinished(temporary, true);
 	if (exists)
 		fchmod(descriptor, old.st_mode);
 	int code = write_fully(descriptor, contents);
 	if (!code && fsync(descriptor) != 0)
 		code = errno;
 	close(descriptor);
-	if (!code && rename(temporary.c_str(), target.c_str()) != 0)
-		code = errno;
-	if (code)
+	Error error = code ? failure("write", path, code) : before_it_appears ? before_it_appears() : Error{};
+	if (!error && rename(temporary.c_str(), target.c_str()) != 0)
+		error = failure("write", path, errno);
+	if (error)
 		unlink(temporary.c_str());
-	return code ? failure("write", path, code) : Error{};
+	mark_unfinished(temporary, false);
+	return error;
 }
 
 Error check_writable(const Path &path)
@@ -103,7 +108,7 @@ Error check_writable(const Path &path)
 	} else if (errno != ENOENT) {
 		return failure("write", path, errno);
 	}
-	Path folder = follow_links(path).parent_path() / ".";
+	Path folder = real_path(path).parent_path() / ".";
 	return access(folder.c_str(), W_OK) == 0 ? Error{} : failure("write", path, errno);
 }
 

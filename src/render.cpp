@@ -29,7 +29,7 @@ static Rendered render_radiance(Renderer &renderer, const Shot &shot)
 	if (std::exchange(radiance.drawn, stage.state) != stage.state)
 		radiance.samples_left = shot.rasterised ? 1 : shot.samples;
 	if (radiance.samples_left == 0)
-		return {radiance.color, true};
+		return {radiance.color, 1};
 
 	gpu_fit(radiance.color, {.size = shot.size});
 	if (stage.state.variant & WITH_MOTION)
@@ -46,7 +46,7 @@ static Rendered render_radiance(Renderer &renderer, const Shot &shot)
 		render_lens(renderer.lens, stage, radiance, samples);
 	}
 	radiance.samples_left -= samples.count;
-	return {radiance.color, radiance.samples_left == 0};
+	return {radiance.color, 1 - 1.0 * radiance.samples_left / shot.samples};
 }
 
 static Canvas colorbar_canvas(Size data)
@@ -54,10 +54,16 @@ static Canvas colorbar_canvas(Size data)
 	return make_canvas(std::max(std::min(data.height, data.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
 }
 
+// Even, as video encoders need a height to stay.
+static int strip_height(const Canvas &canvas)
+{
+	return divide_up(colorbar_height(canvas), 2) * 2;
+}
+
 Size without_colorbar(Size whole)
 {
 	Size size = whole;
-	while (size.height > 1 && size.height + colorbar_height(colorbar_canvas(size)) > whole.height)
+	while (size.height > 1 && size.height + strip_height(colorbar_canvas(size)) > whole.height)
 		size.height--;
 	return size;
 }
@@ -66,7 +72,7 @@ Size without_colorbar(Size whole)
 static void map_channel(Renderer &renderer, const Rendered &values, const Shot &shot)
 {
 	Canvas canvas = shot.colorbar ? colorbar_canvas(shot.size) : Canvas{};
-	int strip = colorbar_height(canvas);
+	int strip = strip_height(canvas);
 	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
 	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
 	colorize(values.texture, shot.channel, values.range, renderer.picture);
@@ -91,7 +97,7 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 		floats.range = channel_range(floats.texture, shot.channel, scene.settings.limits);
 		map_channel(renderer, floats, shot);
 	}
-	return {renderer.picture, floats.whole, floats.range};
+	return {renderer.picture, floats.done, floats.range};
 }
 
 float4 radiance_at(const Renderer &renderer, int x, int y)
@@ -103,18 +109,22 @@ float4 radiance_at(const Renderer &renderer, int x, int y)
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 {
 	const Sky &sky = renderer.stage.sky;
-	return {sky.shown.name, sky.version + renderer.post.lut_version, sky_ready(sky, scene),
+	return {sky.shown.name, sky.shown.remark, sky.version + renderer.post.lut_version, sky_ready(sky, scene),
 	        sky.version > 0 && sky.fade < 1};
 }
 
 Error load_assets(Renderer &renderer, const Scene &scene)
 {
-	Error error = use_lut(renderer, scene.settings.lut);
+	const SkyTextures &shown = renderer.stage.sky.shown;
+	const std::string remarked = shown.remark;
+	Error error = scene.settings.lut == renderer.post.lut_name ? Error{} : use_lut(renderer, scene.settings.lut);
 	while (!error && !sky_ready(renderer.stage.sky, scene)) {
 		error = step_sky(renderer, scene, true);
 		gpu_submit();
 	}
 	fade_sky(renderer, INFINITY);
+	if (!shown.remark.empty() && shown.remark != remarked)
+		notice(shown.remark);
 	if (error)
 		renderer.stage.sky.wanted.clear(); // so that it fails again if it is asked for again
 	return error;

@@ -32,7 +32,7 @@ bool needs_motion(const Settings &settings);
 
 struct Rendered {
 	Texture texture; // the renderer's own, good until the next call
-	bool whole;      // or else the same call goes on with it
+	double done;     // the part of the work; below 1, the same call goes on with it
 	Interval range;  // of a data channel's colour map
 };
 
@@ -50,13 +50,14 @@ Size without_colorbar(Size whole); // of the data, in a picture that has one
 
 // What colour needs from files.
 struct AssetStatus {
-	std::string sky; // the one on show
-	int version;     // counts the changes to it and to the LUT
+	std::string sky, remark; // the one on show, and what the user should know of how it was read
+	int version;             // counts the changes to it and to the LUT
 	bool ready, fading;
 };
 
 Error use_lut(Renderer &renderer, const std::string &name); // on an error, the old one stays. It needs no GPU
 Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait); // one slice of the work; it fails only once
+void refresh_sky(Renderer &renderer); // so that it is read again, if its file has changed
 void fade_sky(Renderer &renderer, double seconds);
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene);
 Error load_assets(Renderer &renderer, const Scene &scene); // all of it, at once
@@ -71,7 +72,7 @@ struct Profile {
 	std::vector<double> flux; // of unit area, or all zero if no disk is seen
 };
 
-Profile line_profile(Renderer &renderer, const Scene &scene, int side); // from side x side rays: a multiple of 16
+Profile line_profile(Renderer &renderer, const Scene &scene, int side); // from side x side cells: a multiple of 4
 
 // Boxes, lines and monospaced text, gathered in a list. Colours are 0xRRGGBBAA.
 struct Box {

@@ -3,6 +3,8 @@
 
 constexpr double SECOND_RADIATION_CONSTANT = 1.438776877e7; // hc/k, in nanometre kelvins
 constexpr int SHORTEST = 380, LONGEST = 780, SPACING = 5;   // nanometres
+constexpr double REDDEST_KELVIN = 800; // below it only the fit's tails are left, and they turn green
+constexpr double COOLEST_CONTRAST = 3000, COLDEST_GAIN = 0.05;
 
 // Wyman, Sloan and Shirley (2013) fit each matching function with a few lopsided Gaussians.
 struct Lobe {
@@ -21,27 +23,57 @@ static double lobe_at(const Lobe &lobe, double wavelength)
 	return lobe.height * std::exp(-away * away / 2);
 }
 
-float4 blackbody(double kelvin)
+// Over the long end's Boltzmann factor, lest a cold body's underflow.
+static std::array<double, 3> tristimulus(double kelvin)
 {
-	// The long end's Boltzmann factor is taken out of the sum, lest a cold body's underflow.
-	double exponent = SECOND_RADIATION_CONSTANT / kelvin, xyz[3] = {};
+	double exponent = SECOND_RADIATION_CONSTANT / kelvin;
+	std::array<double, 3> xyz = {};
 	for (int wavelength = SHORTEST; wavelength <= LONGEST; wavelength += SPACING) {
 		double planck = std::pow(wavelength / 550.0, -5) * std::exp(exponent / LONGEST - exponent / wavelength) /
 		                -std::expm1(-exponent / wavelength);
 		for (const Lobe &lobe : MATCHING_LOBES)
 			xyz[lobe.xyz] += planck * lobe_at(lobe, wavelength);
 	}
-	auto primary = [&](double of_x, double of_y, double of_z) {
-		return std::max((of_x * xyz[0] + of_y * xyz[1] + of_z * xyz[2]) / xyz[1], 0.0);
-	};
-	return make_float4(primary(3.2406, -1.5372, -0.4986), primary(-0.9689, 1.8758, 0.0415),
-	                   primary(0.0557, -0.2040, 1.0570), std::log2(xyz[1]) - exponent / LONGEST / std::log(2));
+	return xyz;
 }
 
-std::vector<float4> blackbody_table()
+float4 blackbody(double kelvin)
 {
-	std::vector<float4> table(BLACKBODY_ENTRIES);
+	std::array<double, 3> xyz = tristimulus(kelvin), hue = kelvin < REDDEST_KELVIN ? tristimulus(REDDEST_KELVIN) : xyz;
+	std::array<double, 3> rgb = rec_709_from_xyz(hue);
+	auto primary = [&](int index) { return std::max(rgb[index] / hue[1], 0.0); };
+	return make_float4(primary(0), primary(1), primary(2),
+	                   std::log2(xyz[1]) - SECOND_RADIATION_CONSTANT / kelvin / LONGEST / std::log(2));
+}
+
+static double entry_kelvin(int entry)
+{
+	return std::exp2(std::lerp(COLDEST_LOG2, HOTTEST_LOG2, entry / (BLACKBODY_ENTRIES - 1.0)));
+}
+
+// Visible light falls so steeply in a cold body that all but its hottest speck would be black. So a disk below
+// COOLEST_CONTRAST has its own hue, but the contrast of one at that temperature, and dims as it cools.
+static double shown_stops(const std::vector<float4> &table, double kelvin, double peak)
+{
+	auto stops = [&](double of) {
+		double entry = std::clamp((std::log2(of) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2), 0.0, 1.0) *
+		               (BLACKBODY_ENTRIES - 1);
+		int lower = std::min(static_cast<int>(entry), BLACKBODY_ENTRIES - 2);
+		return std::lerp(double{table[lower].w}, double{table[lower + 1].w}, entry - lower);
+	};
+	double coldness = std::min(peak / COOLEST_CONTRAST, 1.0);
+	return stops(kelvin / coldness) - stops(peak / coldness) +
+	       std::log2(std::lerp(COLDEST_GAIN, 1, std::pow(coldness, 2.5)));
+}
+
+std::vector<float4> heat_table(double peak)
+{
+	static std::vector<float4> bodies;
+	for (int entry = static_cast<int>(bodies.size()); entry < BLACKBODY_ENTRIES; entry++)
+		bodies.push_back(blackbody(entry_kelvin(entry)));
+	std::vector<float4> table = bodies;
 	for (int entry = 0; entry < BLACKBODY_ENTRIES; entry++)
-		table[entry] = blackbody(std::exp2(std::lerp(COLDEST_LOG2, HOTTEST_LOG2, entry / (BLACKBODY_ENTRIES - 1.0))));
+		table.push_back({bodies[entry].x, bodies[entry].y, bodies[entry].z,
+		                 single(shown_stops(bodies, entry_kelvin(entry), peak))});
 	return table;
 }

@@ -44,15 +44,15 @@ Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot)
 		gpu_fit(data.layers,
 		        {.size = shot.size, .format = Format::R32F, .layers = std::popcount<unsigned>(data.channels)});
 	}
+	time_pass("channel");
 	if (Rows rows = {shot.size.height - data.rows_left, std::min(shot.most_rows, data.rows_left)}; rows.count > 0) {
-		time_pass("channel");
 		gpu_dispatch_rows(tracer_for(stage, data.channels), with(stage_inputs(stage), {{RESULT_IMAGE, data.layers}}),
 		                  shot.size.width, rows, ChannelArgs{data.channels});
 		data.rows_left -= rows.count;
 	}
 	Texture values = data.layers;
 	values.layer = std::popcount<unsigned>(data.channels & ((1 << shot.channel) - 1));
-	return {values, data.rows_left == 0};
+	return {values, 1 - 1.0 * data.rows_left / shot.size.height};
 }
 
 static Interval measured_range(const Texture &values)

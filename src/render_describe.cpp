@@ -77,8 +77,10 @@ static Hole describe_hole(const Scene &scene)
 		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
 	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
 	DiskFlux flux = disk_flux(settings.spin);
-	return {.flux_roots = make_float4(flux.root[0], flux.root[1], flux.root[2], flux.x0),
-	        .flux_weights = make_float4(flux.weight[0], flux.weight[1], flux.weight[2], 1 / peak_flux(flux)),
+	return {.flux_gaps = make_float4(flux.x0 - flux.root[0], flux.x0 - flux.root[1], flux.x0 - flux.root[2], flux.x0),
+	        .flux_weights = make_float4(flux.weight[0], flux.weight[1], flux.weight[2], 1.5 * flux.spin),
+	        .flux_scale = single(1 / peak_flux(flux)),
+	        .u_isco = single(1 / (flux.x0 * flux.x0)),
 	        .spin = single(settings.spin),
 	        .u_horizon = single(1 / horizon),
 	        .outer_horizon = single(horizon),
@@ -107,8 +109,7 @@ static Light describe_light(const Settings &settings)
 	        .sky_cos = single(cosine),
 	        .sky_sin = single(sine),
 	        .sky_roughness = single(settings.sky_blur),
-	        .disk_gain = single(DISK_RADIANCE * settings.brightness),
-	        .disk_stops = blackbody(settings.temperature).w};
+	        .disk_gain = single(DISK_RADIANCE * settings.brightness)};
 }
 
 static Moment describe_moment(const Settings &settings, const Shot &shot)
@@ -149,15 +150,10 @@ World describe_world(const Scene &scene, const Shot &shot)
 std::vector<StagedSphere> describe_spheres(const Scene &scene)
 {
 	std::vector<StagedSphere> staged;
-	for (const auto &[position, radius, material] : scene.spheres) {
-		Camera center = {};
-		place_camera(center, make_vec3(position[0], position[1], position[2]));
-		center.distance =
-		    std::max(center.distance, scene.settings.hole ? nearest_distance(scene.settings) : MIN_RADIUS);
+	for (const auto &[position, radius, material, id] : scene.spheres) {
 		staged.push_back({.shape = make_float4(position[0], position[1], position[2], radius),
 		                  .albedo = make_float4(material.red, material.green, material.blue, material.metallic),
-		                  .roughness = single(material.roughness),
-		                  .observer = observer_at(scene.settings, center)});
+		                  .roughness = single(material.roughness)});
 	}
 	staged.push_back({.shape = make_float4(0, 0, 0, horizon_in_rs(scene.settings)), .is_marker = true});
 	return staged;

@@ -13,11 +13,14 @@ bool shows_no_light(const Settings &settings); // but a term such as a normal, w
 
 // Linear Rec. 709 of unit luminance, and in w the log2 of the true luminance, up to a constant.
 float4 blackbody(double kelvin);
-std::vector<float4> blackbody_table(); // BLACKBODY_ENTRIES of those, evenly spaced in log temperature
+// Two rows of BLACKBODY_ENTRIES of those, evenly spaced in log temperature. The second is for a disk with this peak.
+std::vector<float4> heat_table(double peak);
 
 // The sky. A new one is uploaded, filtered and lit a slice at a time while the old one still shows.
 struct SkyTextures {
-	std::string name;
+	std::string name, remark;
+	FileStamp stamp;
+	bool is_stale; // its file has changed
 	Texture radiance, atlas;
 	float scale;    // from texels to radiance
 	int rows;       // uploaded so far
@@ -56,6 +59,7 @@ struct Stage {
 	Sky sky;
 	Buffer uniforms, staged_spheres, light_probes, next_light_probes;
 	Texture sphere_boxes, blackbody, noise, brdf;
+	float tabled_peak; // the temperature that the black body's table is for
 };
 
 constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES; // the variant of a shader that only traces

@@ -25,14 +25,15 @@ static void begin_sky(Sky &sky, const std::string &name)
 	sky.wanted = name;
 	release_image(sky.coming);
 	int built_in = find_name(split(SKY_NAMES), name);
-	bool from_file = built_in < 0 && name != sky.shown.name;
+	bool is_new = name != sky.shown.name || std::exchange(sky.shown.is_stale, false);
 	// With the first sky, since mapping it would cost a later frame.
 	if (gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
 		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
-	loader_request(sky.loader, from_file ? name : "");
-	if (name == sky.shown.name)
+	loader_request(sky.loader, is_new && built_in < 0 ? name : "");
+	if (!is_new)
 		return;
 	sky.coming.name = name;
+	sky.coming.stamp = stamp_of(name);
 	if (built_in >= 0) {
 		make_radiance(sky.coming, PAINTED_SIZE, 1);
 		gpu_dispatch_pixels({"sky_paint", 0, built_in}, {{RESULT_IMAGE, sky.coming.radiance}}, PAINTED_SIZE);
@@ -60,6 +61,7 @@ static Error upload_band(Sky &sky, bool may_wait)
 		return band->error;
 	}
 	make_radiance(sky.coming, band->size, band->scale);
+	sky.coming.remark = band->remark;
 	gpu_upload(sky.band, sky.coming.radiance, {band->first_row, band->row_count});
 	sky.band_read = gpu_submit();
 	sky.coming.rows += band->row_count;
@@ -147,6 +149,16 @@ Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 		sky.version++;
 	}
 	return {};
+}
+
+void refresh_sky(Renderer &renderer)
+{
+	Sky &sky = renderer.stage.sky;
+	FileStamp stamp = stamp_of(sky.shown.name);
+	if (stamp != FileStamp{} && sky.wanted == sky.shown.name && std::exchange(sky.shown.stamp, stamp) != stamp) {
+		sky.shown.is_stale = true;
+		sky.wanted.clear();
+	}
 }
 
 void fade_sky(Renderer &renderer, double seconds)

@@ -84,8 +84,9 @@ Inputs stage_inputs(const Stage &stage)
 static void make_tables(Stage &stage)
 {
 	bool hole = stage.state.variant & WITH_HOLE;
-	if (hole && gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 1}}))
-		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(blackbody_table())));
+	float peak = stage.state.world.hole.temperature;
+	if (hole && gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}}) + (stage.tabled_peak != peak) > 0)
+		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(heat_table(stage.tabled_peak = peak))));
 	if (hole && gpu_fit(stage.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::R32F, Wrap::TILE, true}))
 		for (Texture noise = stage.noise; noise.level < level_count(noise); noise.level++)
 			gpu_dispatch_pixels({"disk_noise"}, {{RESULT_IMAGE, noise}}, level_size(noise.size, noise.level));

@@ -31,6 +31,15 @@ double metres_per_rs(const Settings &settings)
 	return settings.mass * SOLAR_RS_METRES;
 }
 
+double hottest_seen(const Settings &settings)
+{
+	DiskFlux flux = disk_flux(settings.spin);
+	Interval radii = {disk_inner_edge(settings) * M_PER_RS, settings.outer * M_PER_RS};
+	return has_disk(settings)
+	           ? settings.temperature * std::pow(std::max(peak_flux(flux, radii), 0.0) / peak_flux(flux), 0.25)
+	           : 0;
+}
+
 Error check_distance(const Settings &settings, double distance)
 {
 	constexpr double ROUNDING = 1e-9;

@@ -99,7 +99,11 @@ struct Sphere {
 	std::array<double, 3> position;
 	double radius;
 	Material material;
-	bool operator==(const Sphere &) const = default;
+	int id; // in an open document, so that its line can be found again
+	bool operator==(const Sphere &other) const
+	{
+		return position == other.position && radius == other.radius && material == other.material;
+	}
 };
 
 struct Scene {
@@ -114,6 +118,8 @@ double disk_inner_edge(const Settings &settings); // these three in r_s
 double horizon_in_rs(const Settings &settings);
 double nearest_distance(const Settings &settings);
 double metres_per_rs(const Settings &settings);
+
+double hottest_seen(const Settings &settings); // below `temperature` if an edge cuts off the hottest ring
 
 // What a setting's own range cannot say.
 Error check_distance(const Settings &settings, double distance);
@@ -134,20 +140,37 @@ struct Layer {
 };
 
 Error parse_layer(std::string_view text, const std::string &source, Layer &layer);
-Error load_layer(const Path &path, Layer &layer);
+std::string_view after_name(std::string_view line); // and its = or :
 Error demo_layer(const std::string &name, Layer &layer);
 Words demo_names();
 
 // Sets one value as a line of a scene file would: a preset brings its look with it.
 Error assign(Settings &settings, const Setting &setting, std::string_view value, const Path &folder = "");
 void apply_preset(Settings &settings);
+Error build_settings(std::span<const Layer> layers, Settings &settings);
+Error check_distances(std::span<const Layer> layers, const Settings &settings); // and blame the line that set one
+Error look_up_materials(const Library &library, std::span<Sphere> spheres, const Words &origins = {});
 Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library);
 
-std::string sphere_text(const Sphere &sphere);
+struct SceneFile {
+	Path path;
+	std::string text;
+};
 
-// Files under `folder` are named relative to it, so that the folder can move.
-std::string scene_text(const Scene &scene, const Path &folder = "");
-Error save_scene(const Scene &scene, const Path &path); // keeps the old file's comments
+// A scene, and what it was made from.
+struct Opened {
+	Scene scene;
+	Library library;
+	Layer demo;
+	SceneFile file;
+};
+
+std::string sphere_text(const Sphere &sphere);
+std::string scene_text(const Scene &scene);
+// The old text, with every line that is still true as it was typed. `written` are the spheres that it has lines for.
+// Files are named so that the folder can move, unless that is empty.
+std::string revised_scene_text(std::string_view old, std::span<const Sphere> written, const Scene &scene,
+                               const Path &folder);
 
 // The pinhole camera, as the settings give it and as vectors.
 struct Camera {
@@ -210,4 +233,4 @@ struct DiskFlux {
 };
 
 DiskFlux disk_flux(double spin);
-double peak_flux(const DiskFlux &flux);
+double peak_flux(const DiskFlux &flux, Interval radii = {0, INFINITY});

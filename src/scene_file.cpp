@@ -1,4 +1,4 @@
-// Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
+// Reads scenes. One is built from layers, each over the last: a demo, a scene file, the flags.
 #include "scene.h"
 
 constexpr std::string_view DEMO_FOLDER = "assets/demos/";
@@ -6,7 +6,8 @@ constexpr std::string_view DEMO_FOLDER = "assets/demos/";
 static Error parse_sphere(const Words &words, Sphere &sphere)
 {
 	constexpr size_t GEOMETRY = 4; // words before the material
-	bool by_value = words.size() > GEOMETRY && words[GEOMETRY].find_first_of("0123456789.,+-") == 0;
+	bool by_value = words.size() > GEOMETRY && looks_numeric(words[GEOMETRY]) &&
+	                (words.size() == GEOMETRY + std::size(MATERIAL_VALUES) || looks_numeric(words.back()));
 	if (words.size() <= GEOMETRY || (by_value && words.size() != GEOMETRY + std::size(MATERIAL_VALUES)))
 		return {"expected X Y Z RADIUS, then a material's name or R G B METALLIC ROUGHNESS"};
 	for (int axis = 0; axis < 3; axis++)
@@ -21,21 +22,25 @@ static Error parse_sphere(const Words &words, Sphere &sphere)
 	return !error && sphere.material.name.empty() ? Error{"the material's name is empty"} : error;
 }
 
+std::string_view after_name(std::string_view line)
+{
+	std::string_view rest = trim(line.substr(split(line, " \t=:#")[0].size()));
+	return rest.starts_with('=') || rest.starts_with(':') ? trim(rest.substr(1)) : rest;
+}
+
 static Error parse_line(std::string_view line, const std::string &origin, Layer &layer)
 {
 	Words first = split(line, " \t=:#");
 	if (first.empty() || !line.starts_with(first[0]))
 		return {"expected a setting's name, not " + cite(line)};
 	std::string name = first[0];
-	std::string_view rest = trim(line.substr(name.size()));
-	if (rest.starts_with('=') || rest.starts_with(':'))
-		rest.remove_prefix(1);
+	std::string_view rest = after_name(line);
 
 	if (canonical_name(name) == "sphere") {
 		if (layer.spheres.size() == MAX_SPHERES)
 			return {format("too many spheres: the limit is %d", MAX_SPHERES)};
 		layer.sphere_origins.push_back(origin);
-		return blame("sphere", parse_sphere(split(strip_comment(rest)), layer.spheres.emplace_back()));
+		return blame("sphere", parse_sphere(split_values(rest), layer.spheres.emplace_back()));
 	}
 
 	const Setting *setting = find_setting(name);
@@ -59,15 +64,6 @@ Error parse_layer(std::string_view text, const std::string &source, Layer &layer
 	return read_lines(text, source, [&](std::string_view line, int number) {
 		return parse_line(line, format("%s:%d", source.c_str(), number), layer);
 	});
-}
-
-Error load_layer(const Path &path, Layer &layer)
-{
-	std::string text;
-	if (Error error = read_file(path, MAX_TEXT_BYTES, text))
-		return error;
-	layer.folder = path.parent_path();
-	return parse_layer(text, path, layer);
 }
 
 Words demo_names()
@@ -139,95 +135,36 @@ static std::string last_origin(std::span<const Layer> layers, double Settings::*
 	return origin;
 }
 
-static Error take_spheres(const Layer &layer, const Library &library, Scene &scene)
+Error build_settings(std::span<const Layer> layers, Settings &settings)
 {
-	scene.spheres = layer.spheres;
-	for (size_t index = 0; index < scene.spheres.size(); index++) {
-		Material &material = scene.spheres[index].material;
-		if (!material.name.empty())
-			if (Error error = find_material(library, material.name, material))
-				return blame(layer.sphere_origins[index], error);
-	}
+	settings = {};
+	check(apply_layer(config_layer(), settings));
+	for (const Layer &layer : layers)
+		if (Error error = apply_layer(layer, settings))
+			return error;
+	return {};
+}
+
+Error check_distances(std::span<const Layer> layers, const Settings &settings)
+{
+	for (double Settings::*distance : {&Settings::distance, &Settings::editor_distance})
+		if (Error error = check_distance(settings, settings.*distance))
+			return blame(last_origin(layers, distance), error);
 	return {};
 }
 
 Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 {
-	scene = {};
-	Settings &settings = scene.settings;
-	check(apply_layer(config_layer(), settings));
-	const Layer *with_spheres = nullptr;
-	for (const Layer &layer : layers) {
-		if (Error error = apply_layer(layer, settings))
-			return error;
-		if (!layer.spheres.empty())
-			with_spheres = &layer;
-	}
-	for (double Settings::*distance : {&Settings::distance, &Settings::editor_distance})
-		if (Error error = check_distance(settings, settings.*distance))
-			return blame(last_origin(layers, distance), error);
-	if (Error error = load_library(settings.materials, library))
+	Error error = build_settings(layers, scene.settings);
+	if (error || (error = check_distances(layers, scene.settings)) ||
+	    (error = load_library(scene.settings.materials, library)))
 		return error;
-	return with_spheres ? take_spheres(*with_spheres, library, scene) : Error{};
-}
-
-std::string sphere_text(const Sphere &sphere)
-{
-	Words words = {"sphere"};
-	for (double value : {sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius})
-		words.push_back(number_text(value));
-	if (!sphere.material.name.empty())
-		words.push_back(sphere.material.name);
-	else
-		for (const MaterialValue &value : MATERIAL_VALUES)
-			words.push_back(number_text(sphere.material.*value.field));
-	return join(words, " ");
-}
-
-std::string scene_text(const Scene &scene, const Path &folder)
-{
-	std::string text = "# isco scene, format 1\n", inside = folder / "";
-	const Setting *previous = nullptr;
-	for (const Setting &setting : all_settings()) {
-		if (!previous || previous->group != setting.group)
-			text += format("\n# %s\n", group_title(setting.group));
-		previous = &setting;
-		std::string value = setting_text(scene.settings, setting);
-		if (setting.path && !folder.empty() && value.starts_with(inside))
-			value = "./" + value.substr(inside.size());
-		text += setting.name + " " + quote(value) + "\n";
-	}
-	if (!scene.spheres.empty())
-		text += "\n# Spheres\n";
-	for (const Sphere &sphere : scene.spheres)
-		text += sphere_text(sphere) + "\n";
-	return text;
-}
-
-// A comment after a setting stays with it. Any other goes to the end, with the sphere that it was about.
-static std::string with_comments(std::string text, const std::string &old)
-{
-	std::string others;
-	for (const std::string &untrimmed : split(replace_all(old, "\ufeff", ""), "\r\n")) {
-		std::string line(trim(untrimmed)), name = line.substr(0, line.find_first_of(" \t=:#"));
-		size_t hash = line.find('#');
-		for (std::string value; hash != std::string::npos && hash > name.size() &&
-		                        unquote(line.substr(name.size(), hash - name.size()), value);)
-			hash = line.find('#', hash + 1); // that one was inside quotes
-		if (hash == std::string::npos || line == "# Spheres" || text.find(line + "\n") != std::string::npos)
-			continue;
-		if (const Setting *setting = find_setting(name))
-			text.insert(text.find('\n', text.find("\n" + setting->name + " ") + 1), "  " + line.substr(hash));
-		else
-			others += (hash > 0 ? "# " : "") + line + "\n";
-	}
-	return others.empty() ? text : text + "\n" + others;
-}
-
-Error save_scene(const Scene &scene, const Path &path)
-{
-	std::string old;
-	if (std::error_code failed; !std::filesystem::is_regular_file(path, failed) || read_file(path, MAX_TEXT_BYTES, old))
-		old.clear();
-	return write_file(path, with_comments(scene_text(scene, absolute_path(path).parent_path()), old));
+	Words origins;
+	scene.spheres.clear();
+	for (const Layer &layer : layers)
+		if (!layer.spheres.empty()) {
+			scene.spheres = layer.spheres;
+			origins = layer.sphere_origins;
+		}
+	return look_up_materials(library, scene.spheres, origins);
 }

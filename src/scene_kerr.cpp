@@ -48,7 +48,7 @@ static double flux_at(const DiskFlux &flux, double x)
 	return torque / (std::pow(x, 4) * (x * x * x - 3 * x + 2 * flux.spin));
 }
 
-double peak_flux(const DiskFlux &flux)
+double peak_flux(const DiskFlux &flux, Interval radii)
 {
 	double low = flux.x0, high = 2 * flux.x0;
 	while (high - low > 1e-5) {
@@ -58,5 +58,5 @@ double peak_flux(const DiskFlux &flux)
 		else
 			high -= third;
 	}
-	return flux_at(flux, low);
+	return flux_at(flux, std::clamp(low, std::sqrt(radii.low), std::sqrt(radii.high)));
 }

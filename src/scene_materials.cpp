@@ -1,6 +1,9 @@
 // Materials, and the library of named ones.
 #include "scene.h"
 
+#include <map>
+#include <set>
+
 Error parse_material_values(std::span<const std::string> five_words, Material &material)
 {
 	for (size_t index = 0; const MaterialValue &value : MATERIAL_VALUES)
@@ -9,28 +12,24 @@ Error parse_material_values(std::span<const std::string> five_words, Material &m
 	return {};
 }
 
-static bool starts_with_letter(const std::string &name)
+static Error parse_entry(std::string_view line, Library &library, std::set<std::string> &names)
 {
-	unsigned char first = name[0];
-	return isalpha(first) || first >= 0x80; // of any alphabet
-}
-
-static Error parse_entry(std::string_view line, Library &library)
-{
-	const Words words = split(strip_comment(line));
+	const Words words = split_values(line);
 	if (words.size() <= std::size(MATERIAL_VALUES))
 		return {"a material is NAME R G B METALLIC ROUGHNESS"};
 	std::span<const std::string> all = words, name = all.first(all.size() - std::size(MATERIAL_VALUES));
-	Material material = {.name = canonical_name(join(name, " "))};
-	// A scene file tells a name from a value by its first character.
-	if (!starts_with_letter(material.name))
-		return {"the name " + cite(join(name, " ")) + " must start with a letter"};
-	if (name.size() > 1 && name.back().find_first_not_of("0123456789.,") == std::string::npos)
-		return {"too many values: a material is NAME R G B METALLIC ROUGHNESS"};
-	if (std::ranges::count(library, material.name, &Material::name))
-		return {"there is already a material named " + cite(material.name)};
-	if (Error error = parse_material_values(all.subspan(name.size()), material))
+	if (double value = 0; !parse_number(replace_all(name.back(), ",", "."), 0, 1, value))
+		return {
+		    "too many values: a material is NAME R G B METALLIC ROUGHNESS; quote a name that ends in such a number"};
+	Material material = {};
+	Error error = unquote(join(name, " "), material.name);
+	if (error || (error = parse_material_values(all.subspan(name.size()), material)))
 		return error;
+	material.name = canonical_name(material.name);
+	if (material.name.empty())
+		return {"the name is empty"};
+	if (!names.insert(material.name).second)
+		return {"there is already a material named " + cite(material.name)};
 	library.push_back(material);
 	return {};
 }
@@ -38,7 +37,9 @@ static Error parse_entry(std::string_view line, Library &library)
 Error parse_library(std::string_view text, const std::string &source, Library &library)
 {
 	Library read;
-	if (Error error = read_lines(text, source, [&](std::string_view line, int) { return parse_entry(line, read); }))
+	std::set<std::string> names;
+	if (Error error =
+	        read_lines(text, source, [&](std::string_view line, int) { return parse_entry(line, read, names); }))
 		return error;
 	if (read.empty())
 		return {source + ": there is no material in it"};
@@ -66,4 +67,19 @@ Error find_material(const Library &library, std::string_view name, Material &mat
 	for (const Material &known : library)
 		names.push_back(known.name);
 	return unknown_name("material", names, name);
+}
+
+Error look_up_materials(const Library &library, std::span<Sphere> spheres, const Words &origins)
+{
+	std::map<std::string_view, const Material *> by_name;
+	for (const Material &material : library)
+		by_name[material.name] = &material;
+	for (size_t index = 0; index < spheres.size(); index++) {
+		Material &material = spheres[index].material;
+		if (auto found = by_name.find(canonical_name(material.name)); found != by_name.end())
+			material = *found->second;
+		else if (Error error = material.name.empty() ? Error{} : find_material(library, material.name, material))
+			return origins.empty() ? error : blame(origins[index], error);
+	}
+	return {};
 }

@@ -53,6 +53,8 @@ bool is_built_in(const Setting &setting, const std::string &filename)
 static Error parse_choice(std::string_view text, const Words &names, int &choice)
 {
 	int found = find_name(names, text);
+	if (int truth = find_name(split("false true no yes 0 1"), text); found < 0 && truth >= 0 && text[0] != '-')
+		found = find_name(names, truth % 2 ? "on" : "off");
 	if (found < 0)
 		return {cite(text) + " is not one of " + join(names, ", ")};
 	choice = found;

@@ -42,8 +42,14 @@ bool report_written(Interface &ui, const Error &error, const std::string &verb, 
 void finish_input(Interface &ui, Document &document, const Settings &before)
 {
 	Settings &settings = document.scene.settings;
-	if (settings.materials != before.materials && complain(ui, adopt_library(document)))
+	bool edited = std::exchange(document.library_stamp, stamp_of(settings.materials)) != stamp_of(settings.materials);
+	if ((edited || settings.materials != before.materials) && complain(ui, adopt_library(document)) &&
+	    settings.materials != before.materials)
 		document.bad_files.insert(std::exchange(settings.materials, before.materials));
+	if (edited &&
+	    settings.materials == before.materials) // the scene is as it was: only what its names mean has changed
+		for (Scene *scene : {&document.saved, &document.committed.scene})
+			std::ignore = look_up_materials(document.library, scene->spheres);
 	if (settings.workspace != before.workspace) // the camera that was moving comes to rest
 		settle_camera(std::exchange(ui.pilot, {}), settings, rig_in_use(before));
 	keep_cameras_outside(settings);
@@ -76,20 +82,8 @@ bool shows_overlay(const Interface &ui, const Settings &settings)
 	return settings.overlay == OVERLAY_ON || (settings.overlay == OVERLAY_AUTO && ui.windowed);
 }
 
-void save(Interface &ui, Document &document)
-{
-	Path path = document.file;
-	Error error = path.empty() ? claim_new_file("", "isco-", "scene", path) : Error{};
-	if (report_written(ui, error ? error : save_scene(document.scene, path), "saved", path)) {
-		document.file = path;
-		document.saved = document.scene;
-	} else if (std::error_code failed; document.file.empty()) {
-		std::filesystem::remove(path, failed);
-	}
-}
-
 void request_quit(Interface &ui, const Document &document)
 {
-	ui.asking_to_quit = !same_content(document.scene, document.saved);
-	ui.quit = !ui.asking_to_quit;
+	ui.quit = same_content(document.scene, document.saved);
+	ui.question = ui.quit ? Question::NONE : Question::SAVE_FIRST;
 }

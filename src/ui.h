@@ -10,7 +10,8 @@
 // The document: what is being edited.
 struct Revision {
 	Scene scene;
-	int selected = -1; // a sphere
+	int selected = -1;  // a sphere
+	bool has_viewpoint; // which is then put back too
 };
 
 struct Document {
@@ -20,12 +21,15 @@ struct Document {
 	std::deque<Revision> past, future;
 	Scene saved;
 	Settings initial; // what the camera resets to
-	Path file;        // empty until the first save, if none was named
+	SceneFile file;   // as it was last read or written; empty until the first save, if none was named
+	Layer under_file; // the demo
 	Library library;
+	FileStamp library_stamp;
+	int last_id;                     // of a sphere
 	std::set<std::string> bad_files; // which stepping through a folder passes over
 };
 
-Document open_document(const Scene &scene, const Library &library, const Path &file);
+Document open_document(const Opened &opened);
 
 // Keystrokes, and the table in config.h that gives them their meanings.
 
@@ -128,10 +132,13 @@ struct Requests {
 	std::optional<vec2s> select_at;
 };
 
+enum class Question { NONE, SAVE_FIRST, WHICH_SCENE };
+
 struct Interface {
 	Pilot pilot;
 	double clock, unspent; // seconds; the second is less than a tick
-	bool windowed, playing, helping, asking_to_quit, quit;
+	bool windowed, playing, helping, quit;
+	Question question;
 	bool failed; // to write a file
 	std::array<Menu, WORKSPACE_COUNT> menus = {{{{0}}, {{0, 1}}, {{0}}}};
 	int axis; // that the keys move a sphere along
@@ -153,6 +160,7 @@ void drop_file(Interface &ui, Document &document, const Path &path); // a sky or
 void press_mouse(Interface &ui, Document &document, vec2s point);
 void release_mouse(Interface &ui, vec2s point);
 void request_quit(Interface &ui, const Document &document);
+void follow_file(Interface &ui, Document &document);                          // reloads it if it has changed, or asks
 void finish_input(Interface &ui, Document &document, const Settings &before); // keeps the scene legal, and records it
 
 // These only move a camera, or the sphere in hand.
@@ -161,6 +169,7 @@ void turn_wheel(Settings &settings, double notches);
 void release_key(Pilot &pilot, const std::string &place);
 void run_clock(Interface &ui, Settings &settings, double seconds);
 
+void note(Interface &ui, const std::string &text);
 bool complain(Interface &ui, const Error &error); // true if there was one
 bool report_written(Interface &ui, const Error &error, const std::string &verb, const Path &path); // true if it was
 

@@ -1,18 +1,7 @@
-// The document, and the history that undo walks.
+// The history that undo walks.
 #include "ui_parts.h"
 
-Document open_document(const Scene &scene, const Library &library, const Path &file)
-{
-	std::error_code failed;
-	return {.scene = scene,
-	        .committed = {scene},
-	        .saved = scene,
-	        .initial = scene.settings,
-	        .file = std::filesystem::is_regular_file(file, failed) ? file : "",
-	        .library = library};
-}
-
-static void copy_viewpoint(Settings &to, const Settings &from)
+void copy_viewpoint(Settings &to, const Settings &from)
 {
 	for (const Setting &setting : all_settings())
 		if (setting.group == Group::CAMERA || setting.group == Group::EDITOR_CAMERA || setting.group == Group::DISPLAY)
@@ -29,11 +18,12 @@ bool same_content(const Scene &one, const Scene &other)
 	return settings == other.settings && one.spheres == other.spheres;
 }
 
-void commit(Document &document)
+void commit(Document &document, bool with_viewpoint)
 {
 	Revision before = std::exchange(document.committed, {document.scene, document.selected});
-	if (same_content(before.scene, document.scene))
+	if (with_viewpoint ? before.scene == document.scene : same_content(before.scene, document.scene))
 		return;
+	before.has_viewpoint = with_viewpoint;
 	document.future.clear();
 	document.past.push_back(before);
 	if (document.past.size() > MAX_UNDO)
@@ -44,10 +34,11 @@ static bool travel(Document &document, std::deque<Revision> &from, std::deque<Re
 {
 	if (from.empty())
 		return false;
-	to.push_back({document.scene, document.selected});
+	to.push_back({document.scene, document.selected, from.back().has_viewpoint});
 	document.committed = from.back();
 	from.pop_back();
-	copy_viewpoint(document.committed.scene.settings, document.scene.settings);
+	if (!document.committed.has_viewpoint)
+		copy_viewpoint(document.committed.scene.settings, document.scene.settings);
 	document.scene = document.committed.scene;
 	document.selected = document.committed.selected;
 	return true;

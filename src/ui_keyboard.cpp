@@ -164,18 +164,22 @@ static void type_key(Interface &ui, Document &document, const std::string &key)
 	}
 }
 
-static void answer_quit(Interface &ui, Document &document, const Keystroke &key, const Binding *binding)
+static void answer(Interface &ui, Document &document, const Keystroke &key, const Binding *binding)
 {
 	std::string answer = lowercase(key.name);
-	if (answer == "y" || (binding && binding->action == Action::SAVE)) {
+	Question question = std::exchange(ui.question, Question::NONE);
+	if (question == Question::SAVE_FIRST && (answer == "y" || (binding && binding->action == Action::SAVE))) {
 		save(ui, document);
-		ui.quit = same_content(document.scene, document.saved);
-	} else if (answer == "n") {
+		ui.quit = ui.question == Question::NONE && same_content(document.scene, document.saved);
+	} else if (question == Question::SAVE_FIRST && answer == "n") {
 		ui.quit = true;
+	} else if (question == Question::WHICH_SCENE && answer == "l") {
+		load_changes(ui, document);
+	} else if (question == Question::WHICH_SCENE && answer == "o") {
+		overwrite_file(ui, document);
 	} else if (answer != "escape") {
-		return;
+		ui.question = question;
 	}
-	ui.asking_to_quit = false;
 }
 
 void press_key(Interface &ui, Document &document, const Keystroke &key)
@@ -183,8 +187,8 @@ void press_key(Interface &ui, Document &document, const Keystroke &key)
 	const Binding *binding = binding_for(key);
 	if (ui.drag && ui.drag->axis >= 0)
 		return; // the sphere in hand must not change under the mouse
-	if (ui.asking_to_quit)
-		answer_quit(ui, document, key, binding);
+	if (ui.question != Question::NONE)
+		answer(ui, document, key, binding);
 	else if (ui.typing)
 		type_key(ui, document, key.name);
 	else if (binding)

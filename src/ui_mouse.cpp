@@ -48,7 +48,7 @@ void press_mouse(Interface &ui, Document &document, vec2s point)
 {
 	ui.typing.reset();
 	commit(document); // a drag starts from this
-	if (std::exchange(ui.helping, false) || ui.asking_to_quit ||
+	if (std::exchange(ui.helping, false) || ui.question != Question::NONE ||
 	    (shows_overlay(ui, document.scene.settings) && click_overlay(ui, document, point)))
 		return;
 	int axis = shows_overlay(ui, document.scene.settings) ? grabbed_axis(ui, document, point) : -1;
@@ -58,7 +58,8 @@ void press_mouse(Interface &ui, Document &document, vec2s point)
 
 static void drag_sphere(const Interface &ui, Document &document, const Drag &drag, vec2s point)
 {
-	const auto &[before, index] = document.committed;
+	const Scene &before = document.committed.scene;
+	int index = document.selected;
 	if (std::optional<Handle> handle = gizmo_handle(before, index, drag.axis, ui.screen)) {
 		double moved = (along_handle(*handle, point) - along_handle(*handle, drag.from)) * handle->length;
 		move_sphere(document.scene.spheres[index], drag.axis, before.spheres[index].position[drag.axis] + moved,

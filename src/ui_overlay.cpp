@@ -224,10 +224,13 @@ static void draw_charts(Canvas &canvas, const Interface &ui)
 		draw_profile(canvas, next_box(PLOT_COLUMNS, PLOT_ROWS * cell.height), *ui.readings.profile);
 }
 
-static void draw_question(Canvas &canvas, Size screen)
+static void draw_question(Canvas &canvas, Size screen, Question asked)
 {
-	const std::string question = "There are unsaved edits. Save them?",
-	                  answers = "y save and quit   n quit   escape stay";
+	bool quitting = asked == Question::SAVE_FIRST;
+	const std::string question =
+	    quitting ? "There are unsaved edits. Save them?" : "The scene's file has changes of its own.";
+	const std::string answers =
+	    quitting ? "y save and quit   n quit   escape stay" : "l load them   o overwrite them   escape later";
 	Size size = {(text_columns(answers) + 4) * canvas.cell.width, 4 * canvas.cell.height};
 	Box box = {(screen.width - size.width) / 2, (screen.height - size.height) / 2, size.width, size.height};
 	draw_box(canvas, box, PANEL_COLOR | 0xff);
@@ -239,7 +242,7 @@ Canvas lay_out_screen(Interface &ui, Document &document)
 {
 	const Settings &settings = document.scene.settings;
 	int font_pixels = std::max(nearest_int(FONT_PIXELS * settings.ui_scale * ui.screen_scale), 1);
-	if (shows_overlay(ui, settings) && ui.helping && !ui.asking_to_quit)
+	if (shows_overlay(ui, settings) && ui.helping && ui.question == Question::NONE)
 		return lay_out_help(ui.screen, font_pixels);
 	Canvas canvas = make_canvas(font_pixels);
 	if (shows_overlay(ui, settings) && !ui.helping) {
@@ -252,7 +255,7 @@ Canvas lay_out_screen(Interface &ui, Document &document)
 			draw_crosshair(canvas, ui, *ui.crosshair);
 		draw_notes(canvas, ui);
 	}
-	if (ui.asking_to_quit) // even if the overlay is hidden
-		draw_question(canvas, ui.screen);
+	if (ui.question != Question::NONE) // even if the overlay is hidden
+		draw_question(canvas, ui.screen, ui.question);
 	return canvas;
 }

@@ -3,8 +3,9 @@
 
 #include "ui.h"
 
-void note(Interface &ui, const std::string &text);
-void save(Interface &ui, Document &document);
+void save(Interface &ui, Document &document); // or ask, if that would lose changes in the file
+void overwrite_file(Interface &ui, Document &document);
+void load_changes(Interface &ui, Document &document);
 
 // Editing.
 Sphere *selected_sphere(Document &document); // null if there is none
@@ -22,7 +23,8 @@ Error adopt_library(Document &document);
 
 // Where one looks from, and what the window shows of it, is not an edit: undo leaves that alone.
 bool same_content(const Scene &one, const Scene &other);
-void commit(Document &document); // what has changed since the last is one step for undo
+void copy_viewpoint(Settings &to, const Settings &from);
+void commit(Document &document, bool with_viewpoint = false); // what has changed since the last is one step for undo
 bool undo(Document &document);
 bool redo(Document &document);
 

@@ -89,6 +89,9 @@ std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
 	}
 	if (group == Group::HOLE && document.scene.settings.hole)
 		add_readouts(hole_readouts(document.scene.settings), rows);
+	if (double hottest = hottest_seen(document.scene.settings);
+	    group == Group::DISK && hottest > 0 && hottest < document.scene.settings.temperature)
+		rows.push_back({"hottest within the edges", format("%.4g K", hottest)});
 	if (group == Group::EXPORT)
 		add_readouts({{"last written", ui.last_written.empty() ? "nothing yet" : ""}, {"", ui.last_written}}, rows);
 	return rows;

@@ -18,7 +18,7 @@ static Error append(Document &document, const Sphere &sphere)
 	if (sphere_count(document.scene) == MAX_SPHERES)
 		return {format("too many spheres: the limit is %d", MAX_SPHERES)};
 	document.selected = sphere_count(document.scene);
-	document.scene.spheres.push_back(sphere);
+	document.scene.spheres.emplace_back(sphere).id = ++document.last_id;
 	return {};
 }
 
@@ -87,12 +87,9 @@ Error adopt_library(Document &document)
 {
 	Library library;
 	std::vector<Sphere> spheres = document.scene.spheres;
-	if (Error error = load_library(document.scene.settings.materials, library))
+	Error error = load_library(document.scene.settings.materials, library);
+	if (error || (error = look_up_materials(library, spheres)))
 		return error;
-	for (Sphere &sphere : spheres)
-		if (!sphere.material.name.empty())
-			if (Error error = find_material(library, sphere.material.name, sphere.material))
-				return error;
 	document.library = library;
 	document.scene.spheres = spheres;
 	return {};

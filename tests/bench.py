@@ -61,7 +61,9 @@ class Bench:
 
     def all_channels_over_the_slowest(self):
         names = "hit impact redshift temperature radius order sky_theta sky_phi delay".split()
-        *alone, together = (self.figure(f"{self.view} --channels {each}") for each in (*names, ",".join(names)))
+        *alone, together = (
+            self.figure(f"{self.view} --channels {each}") for each in (*names, ",".join(names))
+        )
         return together / max(alone)
 
     def with_spheres(self, count):

@@ -39,8 +39,17 @@ static void fuzz_scene(std::string_view text)
 	Layer layer; // most inputs end here, long before the slow part
 	if (refused(parse_layer(text, "input", layer)) || (layer.assignments.empty() && layer.spheres.empty()))
 		return;
-	if (!refused(read_scene(text, scene)))
-		require(!read_scene(scene_text(scene), again) && again == scene, "a printed scene reads back");
+	if (refused(read_scene(text, scene)))
+		return;
+	require(!read_scene(scene_text(scene), again) && again == scene, "a printed scene reads back");
+	for (int id = 0; Sphere & sphere : scene.spheres)
+		sphere.id = ++id;
+	Scene edited = {{}, scene.spheres};
+	for (Sphere &sphere : edited.spheres)
+		sphere.radius = 2;
+	for (const Scene &saved : {scene, edited})
+		require(!read_scene(revised_scene_text(text, scene.spheres, saved, ""), again) && again == saved,
+		        "a saved scene reads back");
 }
 
 static void fuzz_library(std::string_view text)
@@ -50,7 +59,7 @@ static void fuzz_library(std::string_view text)
 		return;
 	Layer layer;
 	Material found;
-	require(!parse_layer("sphere 0 0 0 1 " + library.back().name, "input", layer) &&
+	require(!parse_layer(sphere_text({.radius = 1, .material = library.back()}), "input", layer) &&
 	            !find_material(library, layer.spheres[0].material.name, found) && found == library.back(),
 	        "a scene file can name any material");
 }
@@ -66,19 +75,25 @@ static void fuzz_lut(std::string_view text)
 
 static void fuzz_radiance(std::string_view bytes)
 {
-	Size size = {};
-	if (read_rgbe_header(bytes, size))
+	RgbeHeader header = {};
+	if (read_rgbe_header(bytes, header) || header.stored.width > MAX_SKY_WIDTH)
 		return;
-	std::string_view row;
-	for (int count = 0; count < size.height && !take_rgbe_row(bytes, size.width, row); count++) {
-		std::vector<float> rgb(3 * area({size.width, 1}));
-		require(!decode_rgbe_row(row, rgb), "a row that was walked decodes");
-	}
+	std::vector<float> rgb(3 * area({header.stored.width, 1}));
+	for (size_t left = bytes.size(); !read_rgbe_row(bytes, header, rgb); left = bytes.size())
+		require(bytes.size() < left, "a row takes some bytes");
+}
+
+static void fuzz_photo(std::string_view bytes)
+{
+	PhotoTags tags = {};
+	require(read_jpeg_tags(bytes, tags).size() <= bytes.size(), "a JPEG only loses bytes");
+	read_png_tags(bytes, tags);
+	require(!tags.panorama || tags.panorama->full_width >= tags.panorama->width, "a part fits its panorama");
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char *bytes, size_t count)
 {
-	for (auto fuzz : {fuzz_scene, fuzz_library, fuzz_lut, fuzz_radiance})
+	for (auto fuzz : {fuzz_scene, fuzz_library, fuzz_lut, fuzz_radiance, fuzz_photo})
 		fuzz({bytes, count});
 	return 0;
 }

@@ -42,11 +42,12 @@ class Isco:
     def command(self, *arguments):
         return [str(BINARY), *self.flags, *words(arguments)]
 
-    def run(self, *arguments, status=0, **environment):
+    def run(self, *arguments, status=0, input=None, **environment):
         result = subprocess.run(
             self.command(*arguments),
             cwd=self.folder,
             env=HEADLESS | environment,
+            input=input,
             capture_output=True,
             timeout=600,
         )

@@ -16,7 +16,7 @@ VIEW = (
 )
 CONFIG = (ROOT / "config.h").read_text()
 BOUND_KEYS = re.findall(r'^KEY\("(.+?)",', CONFIG, re.MULTILINE)
-PATIENCE_SECONDS = 120  # only a test that is going to fail waits this long
+PATIENCE_SECONDS = 60  # only a test that is going to fail waits this long
 
 
 def lines_in(scene):

@@ -189,7 +189,7 @@ static void test_bad_files()
 {
 	for (const char *size : {"-Y 1 +X 16385", "-Y 8193 +X 16384", "-Y 2000000000 +X 2000000000"})
 		expect_refusal(put("huge.hdr", hdr_header(size)), "16384x8192");
-	for (const char *size : {"-Y 0 +X 8", "-Y 8 +X -8", "-Y 1 +X 99999999999", "+X 8 -Y 8"})
+	for (const char *size : {"-Y 0 +X 8", "-Y 8 +X -8", "-Y 1 +X 99999999999", "+X 8 -X 8"})
 		expect_refusal(put("absurd.hdr", hdr_header(size)), "size");
 	expect_refusal(put("wide.hdr", hdr_header("-Y 1 +X 2049")), "device");
 	expect_refusal(put("stuck.hdr", hdr_header("-Y 1 +X 8") + "\2\2\0\x08\0\0\0\0"s), "damaged");

@@ -8,10 +8,10 @@ NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
 THREAD_FLAGS = -g -fsanitize=thread
 FUZZ_FLAGS   = -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-TEXT_UNITS   = base base_text os_file
-SCENE_UNITS  = $(TEXT_UNITS) scene scene_file scene_kerr scene_materials scene_settings
-LOADER_UNITS = $(TEXT_UNITS) image_half image_rgbe image_sky image_sky_loader image_stb loader_test
-FUZZ_UNITS   = $(SCENE_UNITS) image_lut image_rgbe image_stb fuzz
+TEXT_UNITS   = base base_text os_file os_signal
+SCENE_UNITS  = $(TEXT_UNITS) scene scene_file scene_kerr scene_materials scene_settings scene_text
+LOADER_UNITS = $(TEXT_UNITS) image_decode image_half image_photo image_rgbe image_sky image_sky_loader image_stb loader_test
+FUZZ_UNITS   = $(SCENE_UNITS) image_lut image_photo image_rgbe image_stb fuzz
 
 vpath %.cpp src tests
 .PHONY: fuzz
@@ -41,5 +41,7 @@ fuzz: $(BUILD)/tests/fuzz
 	printf 'env "a b.hdr"\nsize = 4x3\nlimits 0:1\nfx fog\nsphere 1 2 3 1 gold\nsphere 1 2 3 1 1 1 1 0 1\n' >$<-corpus/scene
 	printf 'TITLE "t"\nDOMAIN_MAX 1 2 3\nLUT_1D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n0 0 0\n1 1 1\n' >$<-corpus/cube
 	printf '#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\210a\210b\2ab\206c\210\200' >$<-corpus/hdr
+	printf '\377\330\377\341\0\42Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0\6\0\0\0\0\0\0\377\342\0\22ICC_PROFILE\0\1\1ab\377\331' >$<-corpus/jpeg
+	printf '\211PNG\r\n\32\n\0\0\0\70iTXtXML:com.adobe.xmp\0\0\0\0\0G:FullPanoWidthPixels="64" \0\0\0\4iCCPa\0\0xcrc.' >$<-corpus/png
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=512 -timeout=5 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 		-artifact_prefix=$<- $<-corpus

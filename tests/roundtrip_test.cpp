@@ -114,7 +114,7 @@ static Scene random_scene(const Path &folder)
 // With a folder, as a saved scene; without, as --print gives it.
 static void check_round_trip(const Scene &scene, const Path &folder, int seed)
 {
-	std::string text = scene_text(scene, folder), source = format("seed %d", seed);
+	std::string text = revised_scene_text("", {}, scene, folder), source = format("seed %d", seed);
 	Layer layer = {.folder = folder};
 	Scene again;
 	check(parse_layer(text, source, layer));
@@ -124,7 +124,8 @@ static void check_round_trip(const Scene &scene, const Path &folder, int seed)
 		expect(setting_text(again.settings, setting) == setting_text(scene.settings, setting),
 		       source + ": " + setting.name + " reads back");
 	expect(again == scene, source + ": the scene reads back");
-	expect(scene_text(again, folder) == text, source + ": the scene prints the same again");
+	expect(revised_scene_text(text, again.spheres, again, folder) == text,
+	       source + ": the scene prints the same again");
 }
 
 int main(int argc, char **argv)

@@ -161,3 +161,22 @@ def test_the_line_profile_is_a_table_of_unit_area(viewer):
     np.testing.assert_allclose(table["g"], 0.05 * (np.arange(len(table)) + 0.5))
     assert 0.05 * table["flux"].sum() == pytest.approx(1, rel=1e-5)
     assert viewer.run("--bin-width 0.05 --profile -").stdout == (viewer.folder / "line.csv").read_bytes()
+
+
+def test_the_line_profile_is_in_the_format_that_its_extension_names(viewer):
+    for extension in "csv", "dat", "npy", "pfm", "fits":
+        viewer.run(f"--emissivity 2.5 --profile p.{extension}")
+    want = np.loadtxt(viewer.folder / "p.csv", delimiter=",", skiprows=1)
+    with fits.open(viewer.folder / "p.fits", memmap=False) as file:
+        file.verify("exception")
+        assert (file[0].header["SPIN"], file[0].header["EMISSIVITY"]) == (0.7, 2.5)
+        table = np.column_stack([file[1].data["g"], file[1].data["flux"]])
+    for got in table, np.load(viewer.folder / "p.npy"), read_pfm(viewer.folder / "p.pfm"):
+        np.testing.assert_allclose(got, want, 1e-6)
+    assert (viewer.folder / "p.dat").read_text() == (viewer.folder / "p.csv").read_text()
+    assert "--profile" in viewer.error("--profile p.png", status=2)
+
+
+@pytest.mark.parametrize("height", [90, 720, 1080])
+def test_a_colour_bar_keeps_an_even_height_even(viewer, height):
+    assert len(mapped(viewer, "hit", f"--size 1280x{height} --colorbar on")) % 2 == 0

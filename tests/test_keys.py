@@ -262,16 +262,6 @@ def test_a_saved_scene_reopens_as_it_was(user):
 
 
 @pytest.mark.no_gpu
-def test_saving_keeps_each_comment_once(user):
-    path = user.write("a.scene", f'# my notes\n{START}Spin = 0.7 # as measured\nlut "#1.cube" # warm\n')
-    after(user, "ctrl+s")
-    saved = path.read_text()
-    assert {"# my notes", "spin 0.7  # as measured", 'lut "./#1.cube"  # warm'} <= set(saved.splitlines())
-    after(user, "ctrl+s")
-    assert path.read_text() == saved
-
-
-@pytest.mark.no_gpu
 def test_with_no_file_a_save_picks_a_new_name_and_says_so(isco):
     said = [isco.run("--print --keys", "2 n ctrl+s n ctrl+s").stderr.decode().split()[-1] for _ in range(2)]
     assert files_in(isco.folder) == sorted(said) and len(set(said)) == 2

@@ -57,7 +57,9 @@ def test_only_the_window_and_the_keys_need_the_interface():
 
 def test_only_the_backends_see_a_graphics_api():
     for path in (ROOT / "src").glob("*.[ch]*"):
-        assert path.name.startswith(("gpu_gl", "gpu_vk")) or not re.search("<(glad|volk)", path.read_text()), path
+        assert path.name.startswith(("gpu_gl", "gpu_vk")) or not re.search(
+            "<(glad|volk)", path.read_text()
+        ), path
 
 
 def test_a_family_of_shaders_sees_only_those_below_it():

@@ -324,3 +324,25 @@ def test_a_library_file_replaces_the_built_in_one(isco):
 def test_a_misspelt_material_gets_a_suggestion(isco):
     message = isco.error(isco.write("typo.scene", "\nsphere 0 0 0 1 coper\n"), "--print", status=1)
     assert "typo.scene:2" in message and "copper" in message
+
+
+@pytest.mark.parametrize("sphere", ["0 0 0 100", "0 0 0 4", "1 0 0.5 3", "0 0 0 1.5"])
+def test_a_sphere_that_holds_the_hole_is_lit_by_where_its_surface_is(isco, sphere):
+    """Light gains in falling what it loses in climbing out, so a white one is nearly as bright as the sky."""
+    radius = float(sphere.split()[-1])
+    camera, sky = View(32, 32, 0.6, 10 * radius, 80, fov=14, disk=False), skies.use(
+        isco.folder, skies.uniform(1)
+    )
+    got = shot(isco, f"sphere {sphere} {MATTE}", camera, sky, "--hole on --view lens --probes on")
+    seen = got[isco.channels("hit", "lit.scene", *camera.flags())["hit"] == SPHERE]
+    assert len(seen) > 300 and np.median(seen) == pytest.approx(1, abs=0.15)
+    assert 0.8 < seen.min() and seen.max() < 1.3 or radius < 2 and 0.15 < seen.min() and seen.max() < 4
+
+
+def test_a_disk_inside_a_sphere_does_not_light_it_and_one_outside_does(isco):
+    def brightest(radius):
+        camera, sky = View(32, 32, 0.6, 10 * radius, 60, fov=14), skies.use(isco.folder, skies.uniform(0))
+        got = shot(isco, f"sphere 0 0 0 {radius} chalk", camera, sky, "--hole on --view lens --probes on")
+        return got[isco.channels("hit", "lit.scene", *camera.flags())["hit"] == SPHERE].max()
+
+    assert brightest(100) == 0 and 0.003 < brightest(4) < 1

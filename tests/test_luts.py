@@ -47,6 +47,9 @@ DIALECTS = {
     "exponents": "LUT_3D_SIZE 4\n" + rows(lattice(4) @ MIXING, "{:+.6E}"),
     "domain": f"LUT_3D_SIZE 4\nDOMAIN_MIN {rows(LOW[None])}DOMAIN_MAX {rows(HIGH[None])}"
     + rows(lattice(4, LOW, HIGH) @ MIXING),
+    "makers-keywords": "BMD_TITLE Warm\nLUT_ORIGIN 3 of 4\n" + PLAIN,
+    "video-in": "LUT_IN_VIDEO_RANGE\nLUT_3D_SIZE 4\n" + rows((1023 * lattice(4) - 64) / 876 @ MIXING),
+    "video-out": "LUT_3D_SIZE 4\nLUT_OUT_VIDEO_RANGE\n" + rows((lattice(4) @ MIXING * 876 + 64) / 1023),
     "input-range": "LUT_3D_SIZE 4\nLUT_3D_INPUT_RANGE -1 2\n" + rows(lattice(4, -1, 2) @ MIXING),
 }
 
@@ -99,6 +102,8 @@ MALFORMED = {
     "size-of-one": ("LUT_3D_SIZE 1\n0 0 0\n", 1),
     "absurd-size": ("LUT_3D_SIZE 100000\n", 1),
     "empty-domain": ("LUT_1D_SIZE 2\nDOMAIN_MAX 0 0 0\n0 0 0\n1 1 1\n", 2),
+    "misspelt": ("LUT_1D_SIZE 2\nDOMAN_MAX 2 2 2\n0 0 0\n1 1 1\n", 2),
+    "word-in-the-table": ("LUT_1D_SIZE 2\n0 0 0\nO 1 1\n1 1 1\n", 3),
     "empty": ("", 1),
 }
 

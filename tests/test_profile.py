@@ -1,5 +1,6 @@
 """The disk's line profile: energy flux against g, with unit area."""
 
+import functools
 import io
 import math
 
@@ -18,6 +19,7 @@ def profile(isco, view, emissivity=3, width=0.01):
     return g, flux
 
 
+@functools.cache
 def reference_rays(view, emissivity, count=12000):
     """The redshifts and fluxes of rays on a spiral that is evenly spaced in angle from the hole."""
     widest = math.asin((view.outer + 2) / view.distance) if view.distance > view.outer + 2 else math.pi
@@ -82,3 +84,16 @@ def test_it_does_not_depend_on_the_cameras_aim(isco):
 def test_it_needs_a_disk(isco):
     assert "disk" in isco.error("--disk off --profile line.csv", status=1)
     assert not (isco.folder / "line.csv").exists()
+
+
+FAR, NEAR = View(1, 1, 0.998, 100000, 60, outer=200), View(1, 1, 0.4, 26, 82)
+
+
+@pytest.mark.parametrize("view, width", [(FAR, 0.001), (FAR, 0.01), (NEAR, 0.001)])
+def test_it_is_smooth(isco, view, width):
+    """Fourth differences leave the noise, times the root of 70. The horns and the ends are truly sharp."""
+    _, flux = profile(isco, view, width=width)
+    scatter = (np.abs(np.diff(flux, 4)) / np.sqrt(70))[flux[2:-2] > 0.02 * flux.max()] / flux[2:-2][
+        flux[2:-2] > 0.02 * flux.max()
+    ]
+    assert np.percentile(scatter, 90) < 0.005 and np.median(scatter) < 0.001

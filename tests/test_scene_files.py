@@ -24,6 +24,10 @@ TYPED = {
     "underscores": PLAIN.replace("sky-gain", "sky_gain").replace("red-paint", "Red Paint"),
     "typeset": PLAIN.replace("-0.5", "\u22120.5").replace("64x36", "64 \u00d7 36").replace(",", ", "),
     "other numbers": PLAIN.replace("-0.5", "-5E-1").replace("gain 2", "gain +2.").replace(" 0.5", " .5"),
+    "commas": PLAIN.replace("1 2 3 0.5 ", "1, 2, 3, 0.5, "),
+    "tight commas": PLAIN.replace("1 2 3 0.5 ", "1,2,3,0.5,"),
+    "a point with commas": PLAIN.replace("1 2 3", "1,2,3"),
+    **{word: PLAIN.replace("off", word) for word in ("false", "No", "0")},
     "said twice": "spin 0.1\n" + PLAIN,
 }
 
@@ -118,3 +122,22 @@ def test_a_material_table_replaces_the_built_in_one(isco):
 def test_an_error_in_a_material_table_has_its_line(isco, line, cause):
     isco.write("table.txt", f"gold 1 0.8 0.3 1 0.2\n{line}\n")
     assert re.search(f"table.txt:2: .*{cause}", isco.error("--materials table.txt --print", status=1))
+
+
+@pytest.mark.no_gpu
+@pytest.mark.parametrize(
+    "name",
+    ["Steel 304", '"sea glass"', "'sea glass'", "24k gold", "316 steel", '"No. #1"', '"7075"', "Bob's tin"],
+)
+@pytest.mark.parametrize("gap", [" ", ", ", "\t", ";"])
+def test_a_material_may_have_any_name(isco, name, gap):
+    isco.write("table.txt", gap.join([name, "0.5", "0.5", "0.5", "1", "0.3"]) + " # a note\n")
+    scene = printed(isco, isco.write("a.scene", f"materials table.txt\nsphere 1 2 3 1 {name} # a note\n"))
+    assert re.sub(r"\W", "", spheres_in(scene)[0]) == "1231" + re.sub(r"\W", "", name.lower())
+    assert printed(isco, isco.write("b.scene", scene)) == scene
+
+
+@pytest.mark.no_gpu
+def test_a_switch_takes_the_usual_words_for_on(isco):
+    settings = settings_in(printed(isco, "--mesh true --plot YES --fly 1 --overlay yes"))
+    assert {settings[name] for name in ("mesh", "plot", "fly", "overlay")} == {"on"}

@@ -3,11 +3,13 @@
 import functools
 import math
 import random
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from geodesic import DISK, HOLE, SKY, SPHERE, View, horizon_radius, sky_separation, trace_with_slack
+from geodesic import disk_flux, isco_radius, peak_flux
 from interface import named_in_help
 from skies import camera_position, straight_rays
 
@@ -241,3 +243,21 @@ def test_no_channel_is_left_over_from_the_frame_before(isco):
     isco.run(*flags, f"--frames 2 --sweep time=0:3 --sweep brightness=1:2 --channels {names} -o x.npy")
     for name, values in isco.channels(names, *flags, "--time 3 --brightness 2").items():
         np.testing.assert_array_equal(np.load(isco.folder / f"x_{name}_0001.npy"), values, name)
+
+
+@pytest.mark.parametrize("spin", [-0.998, 0, 0.998])
+def test_the_temperature_rises_truly_from_the_isco(isco, spin):
+    edge = isco_radius(spin)
+    view = View(600, 600, spin, 1000, 0, fov=0.12 * (edge / 2 + 1), temperature=1e7)
+    got = isco.channels("radius,temperature", *view.flags())
+    near = (got["radius"] > 1.0001 * edge / 2) & (got["radius"] < 1.003 * edge / 2)
+    assert near.sum() > 100
+    want = 1e7 * (disk_flux(spin, 2 * got["radius"][near]) / peak_flux(spin)) ** 0.25
+    np.testing.assert_allclose(got["temperature"][near], want, 2e-3)
+
+
+def test_a_disk_without_its_hottest_ring_says_how_hot_it_is(isco):
+    flags = "--spin 0 --inner 8 --temperature 6000 --size 256x256 --channels temperature -o x.npy"
+    said = float(re.search(r"peaks at (\S+) K", isco.run(flags).stderr.decode())[1])
+    assert np.nanmax(np.load(isco.folder / "x_temperature.npy")) == pytest.approx(said, rel=2e-3)
+    assert isco.run(flags, "--inner 4").stderr == b""

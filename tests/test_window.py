@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from harness import HEADLESS, Isco
 from interface import PATIENCE_SECONDS, VIEW, settings_in, spheres_in, wait_until, write_sky
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 LOOK = f"{VIEW} --size 320x180 --samples 4 --fx none --overlay off"
 ASLEEP_SECONDS = 0.3
@@ -144,7 +144,7 @@ def test_a_bad_sky_leaves_the_old_one(window):
     window.isco.write("torn.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n")
     window.send("key b")
     wait_until(window.messages, "it complains")
-    assert settings_in(window.save())["env"] == "./sky.png"
+    assert settings_in(window.save())["env"] == "sky.png"
     window.expect()
     (complaint,) = window.quit()
     assert "torn.hdr" in complaint
@@ -188,3 +188,51 @@ def test_an_idle_window_draws_nothing(window):
     events = json.loads((window.isco.folder / "trace.json").read_text())["traceEvents"]
     frames = [event["ts"] / 1e6 for event in events if event["name"] == "frame"]
     assert np.diff(frames).max() > idle
+
+
+def edit(window, text):
+    with open(window.isco.folder / "a.scene", "a") as file:
+        file.write(text)
+
+
+def test_a_change_to_the_file_is_loaded_as_one_edit_and_a_bad_one_says_why(window):
+    window.isco.write("b.scene", "env sky.png\n")
+    edit(window, "sphere 0 5 3 2 gold # mine\nexposure 1\n")
+    window.expect()
+    edit(window, "exposure high\n")
+    wait_until(window.messages, "it complains")
+    window.send("key ctrl+z")
+    window.isco.flags[2] = "b.scene"
+    window.expect()
+    window.send("key ctrl+y ctrl+s")
+    wait_until(lambda: "would lose" in window.messages()[-1], "it asks")
+    window.send("key Escape")
+    assert "a.scene:4: exposure" in window.quit()[0]
+    assert (window.isco.folder / "a.scene").read_text().endswith("exposure high\n")
+
+
+def test_saving_at_once_after_a_change_to_the_file_keeps_it(window):
+    edit(window, "sphere 0 5 3 2 gold # mine\n")
+    assert "sphere 0 5 3 2 gold # mine\n" in window.save()
+
+
+@pytest.mark.parametrize("answer, exposure, tonemap", [("l", "1", "aces"), ("o", "0", "agx")])
+def test_it_asks_when_both_sides_have_changes(window, answer, exposure, tonemap):
+    window.send("key t")
+    window.expect("--keys t")
+    edit(window, "exposure 1\n")
+    wait_until(window.messages, "it asks")
+    window.send(f"key {answer}")
+    window.expect(f"--exposure {exposure} --tonemap {tonemap}")
+    settings = settings_in(window.save())
+    assert (settings["exposure"], settings["tonemap"]) == (exposure, tonemap)
+
+
+def test_a_sky_a_lut_and_a_material_table_follow_their_files(window):
+    for level in 0.5, 0.25:
+        Image.new("RGB", (16, 8), (0, int(200 * level), 0)).save(window.isco.folder / "sky.png")
+        window.isco.write("a.cube", f"LUT_1D_SIZE 2\n{level} 0 0\n1 1 1\n")
+        window.isco.write("table.txt", f"tin {level} 1 1 0 1\n")
+        edit(window, "lut a.cube\nmaterials table.txt\nsphere 0 5 3 2 tin\n" * (level == 0.5))
+        window.expect()
+    assert window.quit() == []

@@ -1,0 +1,104 @@
+// The names of the files that a run writes, and the check that none of them is lost or does harm.
+#include "cmd.h"
+
+#include <map>
+#include <set>
+
+struct Named {
+	std::string by; // the flag or the setting
+	Path path;
+};
+
+Path numbered_path(const Path &path, int channel, int frame)
+{
+	std::string name = path.stem();
+	if (channel >= 0)
+		name += format("_%s", CHANNEL_TABLE[channel].name);
+	if (frame >= 0)
+		name += format("_%04d", frame);
+	return path.parent_path() / (name + path.extension().string());
+}
+
+Path output_path(const Options &options, int channel, int frame)
+{
+	return options.output == "-"
+	           ? Path()
+	           : numbered_path(options.output, options.channels ? channel : -1, options.frames ? frame : -1);
+}
+
+Path profile_path(const Options &options, int frame)
+{
+	return options.profile == "-" ? Path() : numbered_path(options.profile, -1, options.frames ? frame : -1);
+}
+
+Path difference_path(const Path &reference)
+{
+	return reference.parent_path() / (reference.stem().string() + "_diff.png");
+}
+
+static std::vector<Named> outputs_of(const Options &options, int frame)
+{
+	std::vector<Named> outputs;
+	for (int channel : options.output.empty() ? std::vector<int>() : channels_in(options.channels))
+		outputs.push_back({"-o", output_path(options, channel, frame)});
+	if (!options.profile.empty())
+		outputs.push_back({"--profile", profile_path(options, frame)});
+	return outputs;
+}
+
+// Of a million frames, only the first can clash, or one whose number is in another file's name or in a link's.
+static std::set<int> suspect_frames(const Options &options, const std::vector<Named> &others)
+{
+	std::set<int> frames = {options.first_frame};
+	auto suspect = [&](const Path &path) {
+		std::string name = path.stem();
+		if (int frame = 0;
+		    !parse_integer(name.substr(name.rfind('_') + 1), options.first_frame, last_frame(options), frame))
+			frames.insert(frame);
+	};
+	for (const Named &other : others)
+		suspect(real_path(other.path));
+	std::error_code failed;
+	for (const Named &output : options.frames ? outputs_of(options, 0) : std::vector<Named>())
+		for (const auto &entry : std::filesystem::directory_iterator(output.path.parent_path() / ".", failed))
+			if (entry.is_symlink(failed))
+				suspect(entry);
+	return frames;
+}
+
+Error check_clashes(const Options &options, const Settings &settings)
+{
+	std::vector<Named> files = {{"the scene file", options.scene_file}, {"--compare", options.compare}};
+	for (const Setting &setting : all_settings())
+		if (setting.path && !is_built_in(setting, settings.*setting.path))
+			files.push_back({setting.name, settings.*setting.path});
+	size_t inputs = files.size();
+	files.push_back({"--trace", options.trace});
+	if (!options.compare.empty())
+		files.push_back({"--compare's difference", difference_path(options.compare)});
+	for (int frame : suspect_frames(options, files))
+		std::ranges::copy(outputs_of(options, frame), std::back_inserter(files));
+
+	std::map<Path, size_t> first_use;
+	for (size_t index = 0; const auto &[by, path] : files) {
+		size_t first = first_use.emplace(real_path(path), index).first->second;
+		if (std::error_code failed;
+		    first < index && index >= inputs && !path.empty() && !std::filesystem::is_other(path, failed))
+			return {first < inputs
+			            ? format("%s would replace %s, which is read as %s", by.c_str(), path.c_str(),
+			                     files[first].by.c_str())
+			            : format("%s and %s would both write %s", files[first].by.c_str(), by.c_str(), path.c_str())};
+		index++;
+	}
+	return {};
+}
+
+Error check_outputs(const Options &options)
+{
+	std::vector<Named> outputs = outputs_of(options, options.first_frame);
+	outputs.push_back({"--trace", options.trace});
+	for (const Named &output : outputs)
+		if (Error error = output.path.empty() ? Error{} : check_writable(output.path))
+			return error;
+	return {};
+}

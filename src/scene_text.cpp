@@ -1,0 +1,165 @@
+// Writes a scene as text: afresh, or into the file that a user typed, changing no more of that than it must.
+#include "scene.h"
+
+constexpr std::string_view HEADER = "# isco scene, format 1", BYTE_ORDER_MARK = "\ufeff";
+constexpr size_t NOWHERE = std::string::npos;
+
+static std::string sphere_values(const Sphere &sphere)
+{
+	Words words;
+	for (double value : {sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius})
+		words.push_back(number_text(value));
+	if (const std::string &name = sphere.material.name; !name.empty())
+		words.push_back(quote(name, looks_numeric(name) || name.find_first_of(",;") != NOWHERE));
+	else
+		for (const MaterialValue &value : MATERIAL_VALUES)
+			words.push_back(number_text(sphere.material.*value.field));
+	return join(words, " ");
+}
+
+std::string sphere_text(const Sphere &sphere)
+{
+	return "sphere " + sphere_values(sphere);
+}
+
+// From the scene's folder if it is in that or close by, and else from home: so it holds on another machine too.
+static std::string portable_path(const Path &path, const Path &folder)
+{
+	const char *variable = getenv("HOME");
+	const Path home = absolute_path(Path(variable ? variable : "/") / "x").parent_path();
+	auto within = [&](const Path &place) {
+		return place.has_relative_path() && path.string().starts_with((place / "").string());
+	};
+	Path above = folder;
+	for (std::string way : {"./", "../", "../../"}) {
+		if (within(above) && (way == "./" || !(home / "").string().starts_with((above / "").string())))
+			return way + path.lexically_relative(above).string();
+		above = above.parent_path();
+	}
+	return within(home) ? "~/" + path.lexically_relative(home).string() : path.string();
+}
+
+static std::string value_text(const Settings &settings, const Setting &setting, const Path &folder)
+{
+	std::string value = setting_text(settings, setting);
+	return quote(setting.path && !folder.empty() && !is_built_in(setting, value) ? portable_path(value, folder)
+	                                                                             : value);
+}
+
+// Under their groups' titles.
+static Words setting_lines(const Settings &settings, const Path &folder,
+                           const std::function<bool(const Setting &)> &wanted)
+{
+	Words lines;
+	const Setting *previous = nullptr;
+	for (const Setting &setting : all_settings()) {
+		if (!wanted(setting))
+			continue;
+		if (!previous || previous->group != setting.group)
+			lines.insert(lines.end(), {"", format("# %s", group_title(setting.group))});
+		previous = &setting;
+		lines.push_back(setting.name + " " + value_text(settings, setting, folder));
+	}
+	return lines;
+}
+
+std::string scene_text(const Scene &scene)
+{
+	return revised_scene_text("", {}, scene, "");
+}
+
+// One line of a file, in pieces that join to give it back.
+struct TypedLine {
+	std::string lead, value, tail; // the name with its separator; the value; the comment with the gap before it
+	const Setting *setting;
+	bool is_sphere;
+};
+
+static TypedLine take_apart(std::string_view line)
+{
+	Layer layer;
+	if (parse_layer(line, "", layer) || (layer.assignments.empty() && layer.spheres.empty()))
+		return {std::string(line)};
+	std::string_view rest = after_name(trim(line));
+	size_t start = rest.data() - line.data(), length = trim(rest.substr(0, comment_start(rest))).size();
+	return {std::string(line.substr(0, start)), std::string(line.substr(start, length)),
+	        std::string(line.substr(start + length)),
+	        layer.assignments.empty() ? nullptr : layer.assignments[0].setting, !layer.spheres.empty()};
+}
+
+static std::string joined(const std::vector<TypedLine> &lines, const std::string &newline)
+{
+	std::string text;
+	for (const TypedLine &line : lines)
+		text += line.lead + line.value + line.tail + newline;
+	return text;
+}
+
+// A line changes only if the file no longer gives its setting's value. The preset is first, as others build on it.
+static void revise_settings(std::vector<TypedLine> &lines, const Settings &settings, const Path &folder)
+{
+	auto last_line_of = [&](const Setting &setting) {
+		return std::ranges::find(lines.rbegin(), lines.rend(), &setting, &TypedLine::setting);
+	};
+	auto is_absent = [&](const Setting &setting) { return last_line_of(setting) == lines.rend(); };
+	for (const std::string &line : setting_lines(settings, folder, is_absent))
+		lines.push_back(take_apart(line));
+	for (bool only_preset : {true, false}) {
+		Layer layer = {.folder = folder};
+		Settings given;
+		check(parse_layer(joined(lines, "\n"), "the scene being saved", layer));
+		check(build_settings({&layer, 1}, given));
+		for (const Setting &setting : all_settings())
+			if ((!only_preset || setting.integer == &Settings::preset) &&
+			    setting_text(given, setting) != setting_text(settings, setting))
+				last_line_of(setting)->value = value_text(settings, setting, folder);
+	}
+}
+
+// A sphere's line, with its comment, follows the sphere. A new one goes before the next that has a line.
+static std::vector<TypedLine> with_spheres(const std::vector<TypedLine> &old, std::span<const Sphere> written,
+                                           std::span<const Sphere> spheres)
+{
+	std::vector<TypedLine> lines;
+	size_t lines_left = std::ranges::count(old, true, &TypedLine::is_sphere);
+	auto add_new = [&](size_t count) {
+		for (const Sphere &sphere : spheres.first(count))
+			lines.push_back({sphere_text(sphere)});
+		spheres = spheres.subspan(count);
+	};
+	written = written.size() == lines_left ? written : std::span<const Sphere>();
+	for (size_t index = 0; const TypedLine &line : old) {
+		if (!line.is_sphere) {
+			lines.push_back(line);
+			continue;
+		}
+		auto now = index < written.size() ? std::ranges::find(spheres, written[index].id, &Sphere::id) : spheres.end();
+		if (now != spheres.end()) {
+			add_new(now - spheres.begin());
+			bool same = sphere_values(written[index]) == sphere_values(spheres[0]);
+			lines.push_back({line.lead, same ? line.value : sphere_values(spheres[0]), line.tail});
+			spheres = spheres.subspan(1);
+		}
+		index++;
+		if (--lines_left == 0)
+			add_new(spheres.size());
+	}
+	if (!spheres.empty() && !std::ranges::count(old, "# Spheres", &TypedLine::lead))
+		lines.insert(lines.end(), {{""}, {"# Spheres"}});
+	add_new(spheres.size());
+	return lines;
+}
+
+std::string revised_scene_text(std::string_view old, std::span<const Sphere> written, const Scene &scene,
+                               const Path &folder)
+{
+	std::string mark(old.starts_with(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : ""),
+	    newline = old.find("\r\n") == NOWHERE ? "\n" : "\r\n";
+	std::vector<TypedLine> lines;
+	for (old.remove_prefix(mark.size()); !old.empty();)
+		lines.push_back(take_apart(take_text_line(old)));
+	if (!std::ranges::count(lines, HEADER, &TypedLine::lead))
+		lines.insert(lines.begin(), {std::string(HEADER)});
+	revise_settings(lines, scene.settings, folder);
+	return mark + joined(with_spheres(lines, written, scene.spheres), newline);
+}

@@ -1,0 +1,131 @@
+// The document's file: saving it, and following what a text editor does to it.
+#include "ui_parts.h"
+
+static void number_spheres(Document &document, std::vector<Sphere> &spheres)
+{
+	for (Sphere &sphere : spheres)
+		sphere.id = ++document.last_id;
+}
+
+Document open_document(const Opened &opened)
+{
+	Document document = {.scene = opened.scene,
+	                     .initial = opened.scene.settings,
+	                     .library = opened.library,
+	                     .library_stamp = stamp_of(opened.scene.settings.materials)};
+	number_spheres(document, document.scene.spheres);
+	document.committed = {document.saved = document.scene};
+	if (std::error_code failed; std::filesystem::is_regular_file(opened.file.path, failed))
+		document.file = opened.file;
+	document.under_file = opened.demo;
+	return document;
+}
+
+// What the file gives, with no flags.
+static Error read_text(const Document &document, const std::string &text, Settings &settings, Layer &layer)
+{
+	layer = {.folder = document.file.path.parent_path()};
+	Error error = parse_layer(text, document.file.path, layer);
+	return error ? error : build_settings(std::array{document.under_file, layer}, settings);
+}
+
+// Only what the file has changed is taken from it, so the flags and the camera's moves stand otherwise.
+static Error reload(Document &document, const std::string &text)
+{
+	Settings was, is;
+	Layer old, file;
+	Error error = read_text(document, document.file.text, was, old);
+	if (error || (error = read_text(document, text, is, file)))
+		return error;
+	Scene scene = document.saved;
+	copy_viewpoint(scene.settings, document.scene.settings);
+	for (const Setting &setting : all_settings())
+		if (setting_text(was, setting) != setting_text(is, setting))
+			copy_setting(scene.settings, is, setting);
+
+	Library library = document.library;
+	const Layer &with_spheres = file.spheres.empty() ? document.under_file : file;
+	scene.spheres = with_spheres.spheres;
+	if ((is.distance != was.distance && (error = check_distances({&file, 1}, scene.settings))) ||
+	    (scene.settings.materials != document.scene.settings.materials &&
+	     (error = load_library(scene.settings.materials, library))) ||
+	    (error = look_up_materials(library, scene.spheres, with_spheres.sphere_origins)))
+		return error;
+	number_spheres(document, scene.spheres);
+	commit(document);
+	document.scene = document.saved = scene;
+	document.selected = std::min(document.selected, sphere_count(scene) - 1);
+	document.library = library;
+	document.file.text = text;
+	commit(document, true);
+	return {};
+}
+
+// Empty if it is as it was, or has gone: an editor may be about to put a new one in its place.
+static std::optional<std::string> changed_text(const Document &document)
+{
+	std::string text;
+	if (stamp_of(document.file.path) == FileStamp{} || read_file(document.file.path, MAX_TEXT_BYTES, text) ||
+	    text == document.file.text)
+		return {};
+	return text;
+}
+
+void load_changes(Interface &ui, Document &document)
+{
+	if (std::optional<std::string> text = changed_text(document); text && !complain(ui, reload(document, *text)))
+		note(ui, "reloaded " + document.file.path.string());
+}
+
+static void ask_which_stays(Interface &ui, const Document &document)
+{
+	ui.question = Question::WHICH_SCENE;
+	notice(document.file.path.string() + " has changes that saving would lose: l loads them, o overwrites them");
+}
+
+void follow_file(Interface &ui, Document &document)
+{
+	if (same_content(document.scene, document.saved))
+		load_changes(ui, document);
+	else if (changed_text(document))
+		ask_which_stays(ui, document);
+}
+
+// A flag that suits this machine or this screen is not part of the scene.
+static void drop_one_off_flags(Settings &settings, const Document &document)
+{
+	Settings given;
+	Layer file;
+	check(read_text(document, document.file.text, given, file));
+	for (const char *name : {"backend", "window", "fullscreen", "vsync", "frame-cap", "ui-scale"})
+		if (const Setting &setting = *find_setting(name);
+		    setting_text(settings, setting) == setting_text(document.initial, setting) &&
+		    setting_text(settings, setting) == setting_text(document.saved.settings, setting))
+			copy_setting(settings, given, setting);
+}
+
+void overwrite_file(Interface &ui, Document &document)
+{
+	Path path = document.file.path;
+	Error error = path.empty() ? claim_new_file("", "isco-", "scene", path) : Error{};
+	Scene scene = document.scene;
+	drop_one_off_flags(scene.settings, document);
+	std::string text =
+	    revised_scene_text(document.file.text, document.saved.spheres, scene, absolute_path(path).parent_path());
+	if (report_written(ui, error ? error : write_file(path, text), "saved", path)) {
+		document.file = {path, text};
+		document.saved = document.scene;
+	} else if (std::error_code failed; document.file.path.empty()) {
+		std::filesystem::remove(path, failed);
+	}
+}
+
+void save(Interface &ui, Document &document)
+{
+	if (same_content(document.scene, document.saved))
+		load_changes(ui, document);
+	if (changed_text(document))
+		ask_which_stays(ui, document);
+	else
+		overwrite_file(ui, document);
+}
