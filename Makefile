@@ -21,7 +21,7 @@ PACKAGES = g++ pkg-config libglfw3-dev python3-glad libcglm-dev libstb-dev fonts
            libgl1-mesa-dri
 SOURCES  = $(wildcard src/*.cpp)
 SHADERS  = $(wildcard shaders/*.comp shaders/*.vert shaders/*.frag)
-EMBEDDED = $(SHADERS:%=$(BUILD)/%.gl) assets/materials.txt $(wildcard assets/demos/*.scene) $(BUILD)/assets/font.ttf
+EMBEDDED = $(SHADERS:%=$(BUILD)/%.gl) assets/materials.txt assets/stars.csv $(wildcard assets/demos/*.scene) $(BUILD)/assets/font.ttf
 LOADERS  = $(BUILD)/gl.o $(BUILD)/egl.o
 
 ifeq ($(VULKAN),1)

@@ -9,6 +9,7 @@
 
 // NUMBER  (name, default, least, most, arrow-key step, help)   moves by adding its step
 // SCALE   (name, default, least, most, arrow-key factor, help) moves by multiplying
+// AUTO    (name, default, least, most, arrow-key step, help)   a NUMBER that may also be AUTOMATIC
 // INTEGER (name, default, least, most, help)
 // SWITCH  (name, default, help)
 // CHOICE  (name, default, names, help)                         one of the names
@@ -29,6 +30,8 @@ NUMBER  (inner,       0,       0,       100000,  0.25,     "inner edge in r_s; n
 SCALE   (outer,       10,      0,       100000,  1.05,     "outer edge in r_s")
 SCALE   (temperature, 3900,    100,     1e9,     1.05,     "the disk's peak in kelvin, even if inner cuts off that ring")
 SCALE   (brightness,  1,       0,       1e6,     1.1,      "the disk's gain")
+AUTO    (glow,        AUTOMATIC, 0,     1,       0.05,     "compresses the disk's range of brightness; auto rises with a spin above 0.4")
+NUMBER  (beaming,     1,       0,       1,       0.05,     "how much of the disk's redshift its colour shows; 1 is the truth")
 NUMBER  (turbulence,  0.7,     0,       1,       0.05,     "strength of the disk's texture")
 NUMBER  (time,        0,       -1e9,    1e9,     0.1,      "the animation clock in seconds")
 SCALE   (speed,       5,       0,       1000,    1.25,     "how many r_s/c pass in a second of that clock")
@@ -47,11 +50,11 @@ CHOICE  (view,        VIEW_LENS, VIEW_NAMES,               "curved rays, or the 
 NUMBER  (quality,     6,       1,       10,      0.5,      "digits kept by each step of the integrator")
 INTEGER (samples,     4,       1,       4096,              "rays a pixel for colour")
 SWITCH  (interpolate, true,                                "for colour, interpolate rays where the lens is smooth")
-SWITCH  (probes,      true,                                "light spheres by the disk and by each other")
+SWITCH  (probes,      true,                                "let spheres reflect and shade each other, and be lit by the disk")
 CHOICE  (inspect,     INSPECT_NONE, INSPECT_NAMES,         "show one term of the picture in its place")
 
 GROUP(SKY)
-FILENAME(env,         "stars", SKY_NAMES,                  "an equirectangular sky: .hdr, .png, .jpg or .exr")
+FILENAME(env,         "stars", SKY_NAMES,                  "an equirectangular .hdr, .png, .jpg or .exr, or a .csv of stars")
 SWITCH  (sky,         true,                                "show the sky; off, it still lights the spheres")
 SCALE   (sky_gain,    1,       0,       1e6,     1.1,      "the sky's gain")
 NUMBER  (sky_rotation, 0,      -1e6,    1e6,     5,        "turn the sky about the spin axis")
@@ -248,6 +251,7 @@ constexpr double MIN_RADIUS        = 1e-6;
 constexpr double HORIZON_MARGIN    = 1.02;    // the camera stays this many horizon radii out
 constexpr int    MAX_SKY_WIDTH     = 16384;
 constexpr int    MAX_SKY_TEXELS    = 16384 * 8192;
+constexpr int    MAX_STARS         = 3000000;
 constexpr int    MAX_LUT_3D        = 256;     // entries along a side
 constexpr int    MAX_LUT_1D        = 65536;
 constexpr int    MAX_TEXT_BYTES    = 1 << 29; // of a scene, material or LUT file

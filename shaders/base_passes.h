@@ -4,7 +4,7 @@
 const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
 
 // The slots run in one sequence, as Vulkan's bindings do. Two names share one if no pass needs both.
-const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 4, IMAGES = TEXTURES + 9, SLOT_COUNT = IMAGES + 2;
+const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 6, IMAGES = TEXTURES + 11, SLOT_COUNT = IMAGES + 2;
 
 // Any pass
 const int SOURCE_TEXTURE = TEXTURES, RESULT_IMAGE = IMAGES, RESULT_BUFFER = BUFFERS + 2;
@@ -16,6 +16,8 @@ const int SPHERE_BOXES_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADIN
 const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, NODES_TEXTURE = TEXTURES + 8;
 const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, PATCHES_BUFFER = BUFFERS + 3,
           ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
+const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
+const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5;
 
 // The effects, and the overlay
 const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_TEXTURE = TEXTURES + 3;
@@ -35,8 +37,8 @@ struct SkyLevelArgs {
 struct LatticeArgs {
 	int band_top, cells_across, cells_down; // the part of the picture in hand
 	float tolerance;                        // in pixels
-	int sample_number, traced_before;
-	float offset_x, offset_y; // of that sample in its pixel
+	int ring_room;                          // for cells
+	int sample_number, sample_count, traced_before;
 };
 
 struct SortArgs {

@@ -3,6 +3,7 @@
 
 #ifdef GLSL
 #define float4 vec4
+#define constexpr
 #define ALIGNED
 #define COMPARABLE(name)
 #else
@@ -25,3 +26,6 @@ constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
 	return {single(x), single(y), single(z), single(w)};
 }
 #endif
+
+const int BLACKBODY_ENTRIES = 1024;
+const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.; // of kelvin, at the ends of their table

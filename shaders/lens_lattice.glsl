@@ -9,7 +9,14 @@ TEXTURE(NODES_TEXTURE, nodes);
 BUFFER(LISTS_BUFFER, restrict, ListHead heads[LIST_COUNT]; int listed[]);
 
 int band_cells = args.cells_across * args.cells_down;
-vec2 sample_offset = vec2(args.offset_x, args.offset_y);
+
+// Where in its pixel a sample falls: a rotated grid for four, else the plastic number's sequence from the centre.
+vec2 sample_offset(int number)
+{
+	if (view.samples == 4)
+		return (vec2(0x3021 >> 4 * number & 3, 0x1230 >> 4 * number & 3) + 0.5) / 4;
+	return vec2(uvec2(0xc13fa9a9u, 0x91e10da5u) * uint(number) + 0x80000000u >> 8) / (1 << 24);
+}
 
 vec3 place_of(End end)
 {
@@ -24,25 +31,32 @@ int hit_in(int signature)
 int crossings_in(int signature)
 {
 	int route = signature / 4;
-	return route % PASSED_BEHIND + route % PASSED_WITHIN / PASSED_BEHIND + route / PASSED_WITHIN;
+	return route % PASSED_BEHIND + route % PASSED_WITHIN / PASSED_BEHIND + route % PASSED_THROUGH / PASSED_WITHIN +
+	       route / PASSED_THROUGH;
 }
 
 bool is_photon_ring(int signature)
 {
-	return hit_in(signature) == HIT_DISK && crossings_in(signature) >= 2;
+	int hit = hit_in(signature);
+	return (hit == HIT_DISK && crossings_in(signature) >= 2) || (hit == HIT_SKY && crossings_in(signature) >= 3);
 }
 
-const int ON_RING = 1 << 15; // a list's entry is x, this bit, and y from bit 16
-
+// A list's entry is x, and y from bit 16.
 ivec2 listed_cell(int list, int index)
 {
 	int entry = listed[list * band_cells + index];
-	return ivec2(entry & ON_RING - 1, entry >> 16);
+	return ivec2(entry & 0xffff, entry >> 16);
 }
 
 ivec2 corner_of(ivec2 cell)
 {
 	return CELL * cell + ivec2(0, args.band_top);
+}
+
+// The nodes of the veils lie below all the others.
+ivec2 veil_of(ivec2 cell)
+{
+	return cell + ivec2(0, args.cells_down + 1);
 }
 
 vec4 node_of(ivec2 cell, int x, int y)
@@ -103,16 +117,20 @@ int pool_start(int index)
 	return CELL_PIXELS * (index + (pool_holds_all() ? args.sample_number * heads[LIST_ROUGH].count : 0));
 }
 
-// A unit vector in 32 bits, by folding an octahedron flat.
-uint pack_unit(vec3 v)
+// A unit vector as two numbers, by folding an octahedron flat.
+vec2 folded(vec3 v)
 {
 	v /= abs(v.x) + abs(v.y) + abs(v.z);
-	return packSnorm2x16(v.z >= 0 ? v.xy : (1 - abs(v.yx)) * (2 * step(0., v.xy) - 1));
+	return v.z >= 0 ? v.xy : (1 - abs(v.yx)) * (2 * step(0., v.xy) - 1);
 }
 
-vec3 unpack_unit(uint bits)
+vec3 unfolded(vec2 xy)
 {
-	vec2 xy = unpackSnorm2x16(bits);
 	float z = 1 - abs(xy.x) - abs(xy.y);
 	return normalize(vec3(xy + min(z, 0.) * (2 * step(0., xy) - 1), z));
+}
+
+vec3 normal_in(uvec4 end)
+{
+	return unfolded(uintBitsToFloat(end.xy));
 }

@@ -7,8 +7,9 @@ const int CELL_PIXELS = CELL * CELL;
 // Each cell is on one list. A rough cell has a thread for each pixel. A smooth one has a few for each column:
 // a GPU's memory is in tiles, and one row alone would fill only half of each.
 const int ROWS_AT_ONCE = 2, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
-const int LIST_SKY = 0, LIST_DISK = 1, LIST_ROUGH = 2;
-const int LIST_RING = 3, LIST_COUNT = 4; // a rough cell that the photon ring crosses is on this one too
+const int LIST_SKY = 0, LIST_DISK = 1, LIST_VEILED = 2, LIST_ROUGH = 3;
+const int LIST_RING = 4, LIST_COUNT = 5; // a rough cell that the photon ring crosses is on this one too
+const int RING_PLACES = LIST_COUNT;      // after the lists: each rough cell's place on that one, or -1
 const int LIST_THREADS = 128;
 const int RING_RAYS = 32, RING_CELL_GROUPS = CELL_PIXELS * RING_RAYS / LIST_THREADS;
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch

@@ -3,7 +3,7 @@
 
 #include "disk_light.glsl"
 #include "lens_lattice.glsl"
-#include "sphere_surface.glsl"
+#include "sky.glsl"
 
 ACCUMULATOR(RESULT_IMAGE, color);
 OUTPUT(MOTION_IMAGE, motion);
@@ -20,16 +20,18 @@ float sample_size()
 	return max(inversesqrt(float(view.samples)), 0.5);
 }
 
-Sight see_sky(Footprint seen, Photon arriving)
+vec3 sky_tint(Photon arriving)
 {
-	vec3 radiance = background(normalize(seen.place), sample_size() * seen.dx, sample_size() * seen.dy);
-	return Sight(radiance * shift_tint(1 / max(arriving.E, 1e-3)), HUGE);
+	return shift_tint(1 / max(arriving.E, 1e-3));
 }
 
-Sight see_disk(Footprint seen, Photon arriving)
+// But for the stars. Where the lens shrinks the sky, a sun is smaller than a sample, and needs a wider filter to be
+// steady.
+vec3 lensed_sky(Footprint seen)
 {
-	vec3 radiance = shade_disk(seen.place, sample_size() * seen.dx, sample_size() * seen.dy, arriving);
-	return Sight(radiance, distance(vec3(seen.place.xy, 0), position_of(view.camera)));
+	float shrinking = sqrt(max(length2(seen.dx), length2(seen.dy))) / view.pixel;
+	float size = mix(sample_size(), max(sample_size(), 1.1), smoothstep(1.3, 2.5, shrinking));
+	return background(normalize(seen.place), size * seen.dx, size * seen.dy);
 }
 
 Sight see_hole()
@@ -37,37 +39,29 @@ Sight see_hole()
 	return Sight(vec3(0), view.camera.distance);
 }
 
-// Each point of a sphere is at rest beside the observer there. Shading gives light as it would be far away: what it
-// gains in falling to the surface it loses in climbing out, and only that observer's turning is left to shift it.
-Sight see_sphere(int sphere, vec3 normal, vec3 heading, Photon arriving)
+// The disk, over whatever its wisps let through.
+Sight through_disk(Sight behind, Footprint seen, Photon arriving)
 {
-	vec4 shape = spheres[sphere].shape;
-	vec3 camera = position_of(view.camera);
-	vec3 position = shape.xyz + (is_inside(camera, shape) ? -shape.w : shape.w) * normal;
-	float depth = distance(position, camera);
-	float pixel = max(view.pixel * depth / shape.w, 1e-9);
-	float g = 1 / max(arriving.E - observer_at(position).dragging * arriving.L, 1e-3);
-	vec3 radiance = shade_sphere(sphere, normal, heading, sample_size() * pixel);
-	radiance *= HAS(WITH_INSPECT) ? vec3(1) : shift_tint(g);
-	return Sight(outlined(radiance, sphere, normal, heading, pixel), depth);
+	vec4 disk = shade_disk(seen.place, sample_size() * seen.dx, sample_size() * seen.dy, arriving, 1.);
+	return Sight(disk.rgb + (1 - disk.a) * behind.radiance,
+	             disk.a > 0.5 ? distance(vec3(seen.place.xy, 0), position_of(view.camera)) : behind.depth);
 }
 
-void add_sample(ivec2 pixel, Sight sight)
+bool is_in_picture(ivec2 pixel)
 {
-	if (outside(pixel, ivec2(view.width, view.height)))
-		return;
-	vec3 radiance = min(sight.radiance, BRIGHTEST);
-	if (args.sample_number > 0)
-		radiance = mix(imageLoad(color, pixel).rgb, radiance, 1. / (args.sample_number + 1));
-	else if (HAS(WITH_MOTION))
+	return !outside(pixel, ivec2(view.width, view.height));
+}
+
+void store_motion(ivec2 pixel, Sight sight)
+{
+	if (HAS(WITH_MOTION))
 		imageStore(motion, pixel, motion_of(pixel + 0.5, sight.depth));
-	imageStore(color, pixel, vec4(radiance, 1));
 }
 
 // The geometry alone: where the ray ended, or the kind of its cell.
 void add_geometry(ivec2 pixel, vec3 place, int list)
 {
-	const vec3 LIST_COLORS[] = {vec3(0.02, 0.08, 0.3), vec3(0.03, 0.25, 0.08), vec3(1, 0.1, 0.02)};
-	if (!outside(pixel, ivec2(view.width, view.height)))
-		imageStore(color, pixel, vec4(moment.inspect == INSPECT_RAYS ? place : LIST_COLORS[list], 1));
+	const vec3 LIST_COLORS[] = {vec3(0.02, 0.08, 0.3), vec3(0.03, 0.25, 0.08), vec3(0.03, 0.2, 0.2),
+	                            vec3(1, 0.1, 0.02)};
+	imageStore(color, pixel, vec4(moment.inspect == INSPECT_RAYS ? place : LIST_COLORS[list], 1));
 }

@@ -1,31 +1,54 @@
-// Shades the smooth cells of the list that its own variant names, from interpolated rays.
+// Shades the smooth cells of the list that its own variant names, from interpolated rays, several samples at once.
 #define ARGS LatticeArgs
 #include "lens_shade.glsl"
 
 THREADS(LIST_THREADS);
 
+const bool MAY_BE_SKY = OWN_VARIANT != LIST_DISK, MAY_BE_DISK = OWN_VARIANT != LIST_SKY;
+
+Footprint moved(Footprint seen, vec2 pixels)
+{
+	return Footprint(seen.place + pixels.x * seen.dx + pixels.y * seen.dy, seen.dx, seen.dy);
+}
+
+// Within one pixel the lens is linear, and the stars have a filter of their own.
+void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
+{
+	Photon arriving = photon_from(view.camera, aim_at(pixel + 0.5));
+	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0);
+	if (MAY_BE_SKY && hit == HIT_SKY) {
+		tint = sky_tint(arriving);
+		starlight = background_stars(normalize(seen.place), seen.dx, seen.dy, vec2(0));
+	}
+	for (int number = args.sample_number; number < args.sample_number + args.sample_count; number++) {
+		vec2 off_center = sample_offset(number) - 0.5;
+		Sight sight = see_hole();
+		if (MAY_BE_SKY && hit == HIT_SKY)
+			sight = Sight(tint * (lensed_sky(moved(seen, off_center)) + starlight), HUGE);
+		if (MAY_BE_DISK && hit == HIT_DISK)
+			sight = through_disk(sight, moved(seen, off_center), arriving);
+		if (OWN_VARIANT == LIST_VEILED)
+			sight = through_disk(sight, moved(veil, off_center), arriving);
+		if (number == 0)
+			store_motion(pixel, sight);
+		mean += (min(sight.radiance, BRIGHTEST) - mean) / (number + 1);
+	}
+	imageStore(color, pixel, vec4(mean, 1));
+}
+
 void main()
 {
-	int list = OWN_VARIANT;
 	int thread = int(gl_GlobalInvocationID.x), index = thread / SMOOTH_CELL_THREADS, x = thread % CELL;
-	if (index >= heads[list].count)
+	if (index >= heads[OWN_VARIANT].count)
 		return;
-	ivec2 cell = listed_cell(list, index);
-	bool in_shadow = hit_in(int(node_of(cell, 1, 1).w)) == HIT_HOLE;
-	Column column = column_of(cell, x + sample_offset.x);
+	ivec2 cell = listed_cell(OWN_VARIANT, index);
+	int hit = hit_in(int(node_of(cell, 1, 1).w));
+	Column column = column_of(cell, x + 0.5), veil = column_of(veil_of(cell), x + 0.5);
 	for (int y = thread / CELL % ROWS_AT_ONCE; y < CELL; y += ROWS_AT_ONCE) {
 		ivec2 pixel = corner_of(cell) + ivec2(x, y);
-		Footprint seen = interpolate(column, y + sample_offset.y);
-		Photon arriving = photon_from(view.camera, aim_at(pixel + sample_offset));
-		if (HAS(ONLY_GEOMETRY)) {
-			add_geometry(pixel, seen.place, list);
-			continue;
-		}
-		Sight sight = see_hole();
-		if (list == LIST_SKY)
-			sight = see_sky(seen, arriving);
-		else if (!in_shadow)
-			sight = see_disk(seen, arriving);
-		add_sample(pixel, sight);
+		if (is_in_picture(pixel) && HAS(ONLY_GEOMETRY))
+			add_geometry(pixel, interpolate(column, y + 0.5).place, OWN_VARIANT);
+		else if (is_in_picture(pixel))
+			shade(pixel, hit, interpolate(column, y + 0.5), interpolate(veil, y + 0.5));
 	}
 }

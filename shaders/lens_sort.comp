@@ -13,7 +13,11 @@ const float QUADRATIC_ERROR = 0.0642;
 
 vec4 node_at(ivec2 node)
 {
-	return outside(node, textureSize(nodes, 0)) || min(node.x, node.y) < 0 ? vec4(-1) : texelFetch(nodes, node, 0);
+	ivec2 last = 2 * ivec2(args.cells_across, args.cells_down);
+	return node.x > last.x || node.y == last.y + 1 || node.y > (HAS(WITH_VEIL) ? 2 * last.y + 2 : last.y) ||
+	               min(node.x, node.y) < 0
+	           ? vec4(-1)
+	           : texelFetch(nodes, node, 0);
 }
 
 // Along a cell's edge: the rate at one corner, and the error. Where the image ends just beyond that corner, the
@@ -72,11 +76,13 @@ int list_for(ivec2 cell)
 	vec3 aim = aim_at(corner_of(cell) + CELL / 2);
 	// The hole and its whole disk may be small enough to hide between nodes.
 	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < CELL_REACH * view.pixel;
-	float spread;
+	float spread, veil_spread;
+	bool veiled = HAS(WITH_VEIL) && signature / 4 >= PASSED_THROUGH;
 	bool close = interpolates(cell, hit, spread) || hit == HIT_HOLE;
+	close = close && (!veiled || interpolates(veil_of(cell), HIT_DISK, veil_spread));
 	if (!alike || holds_hole || !close || (HAS(WITH_SPHERES) && nears_sphere(aim, hit, spread)))
 		return LIST_ROUGH;
-	return hit == HIT_SKY ? LIST_SKY : LIST_DISK;
+	return veiled ? LIST_VEILED : hit == HIT_SKY ? LIST_SKY : LIST_DISK;
 }
 
 bool is_on_ring(ivec2 cell)
@@ -91,11 +97,14 @@ bool is_on_ring(ivec2 cell)
 	return view.refines_ring != 0 && lost < 9 && crossings + int(lost > 0) >= 2;
 }
 
-void add_to_ring(int entry)
+int add_to_ring(int entry)
 {
 	int index = atomicAdd(heads[LIST_RING].count, 1);
+	if (index >= args.ring_room)
+		return -1;
 	atomicMax(heads[LIST_RING].groups_x, index + 1);
 	listed[LIST_RING * band_cells + index] = entry;
+	return index;
 }
 
 // The group counts among itself first, so that the lists' heads see few atomic operations.
@@ -120,7 +129,7 @@ void main()
 	if (list < 0)
 		return;
 	int entry = cell.x | cell.y << 16;
-	if (list == LIST_ROUGH && is_on_ring(cell))
-		add_to_ring(entry |= ON_RING);
+	if (list == LIST_ROUGH)
+		listed[RING_PLACES * band_cells + starts[list] + rank] = is_on_ring(cell) ? add_to_ring(entry) : -1;
 	listed[list * band_cells + starts[list] + rank] = entry;
 }

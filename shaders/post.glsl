@@ -15,6 +15,12 @@ vec4 fetch(sampler2D image, ivec2 pixel)
 	return texelFetch(image, clamp(pixel, ivec2(0), textureSize(image, 0) - 1), 0);
 }
 
+// Radiance has in w the factor that smooths a blinding edge: see lens_pool.glsl.
+vec3 as_seen(vec4 radiance)
+{
+	return radiance.rgb * radiance.a;
+}
+
 vec4 blend(sampler2D image, vec2 point) // in its own pixels
 {
 	return textureLod(image, point / textureSize(image, 0), 0);

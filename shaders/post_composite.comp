@@ -19,8 +19,9 @@ vec3 aberrated(vec2 point, vec2 from_center)
 	                         vec3(0, 0, 0.55)};
 	vec3 color = vec3(0);
 	for (int band = 0; band < 5; band++)
-		color += SPECTRUM[band] *
-		         blend(source, point + from_center * settings.aberration_amount * look.percent * (band - 2) / 2).rgb;
+		color +=
+		    SPECTRUM[band] *
+		    as_seen(blend(source, point + from_center * settings.aberration_amount * look.percent * (band - 2) / 2));
 	return color;
 }
 
@@ -59,7 +60,7 @@ void main()
 		return;
 	vec2 point = pixel + 0.5, from_center = (2 * point - size) / size.y;
 
-	vec3 color = HAS(FX_ABERRATION) ? aberrated(point, from_center) : texelFetch(source, pixel, 0).rgb;
+	vec3 color = HAS(FX_ABERRATION) ? aberrated(point, from_center) : as_seen(texelFetch(source, pixel, 0));
 	if (HAS(FX_BLOOM))
 		color = mix(color, blend(bloom, point / args.shrink).rgb, settings.bloom_amount);
 	if (HAS(FX_VIGNETTE)) // the cosine's fourth power

@@ -15,5 +15,6 @@ void main()
 	vec4 far = blend(far_blur, (pixel + 0.5) / args.shrink), near = blend(near_blur, (pixel + 0.5) / args.shrink);
 	float blurred = smoothstep(0.5, 0.5 + args.shrink, abs(confusion(pixel)));
 	vec3 behind = mix(fetch(source, pixel).rgb, far.rgb / far.a, blurred);
-	imageStore(focused, pixel, vec4(behind * (1 - near.a) + near.rgb, 1));
+	imageStore(focused, pixel,
+	           vec4(behind * (1 - near.a) + near.rgb, mix(fetch(source, pixel).a, 1., max(blurred, near.a))));
 }

@@ -14,5 +14,9 @@ void main()
 		return;
 	vec3 glow = look.fog_color.rgb + look.fog_color.w * texelFetch(sky, ivec2(0), textureQueryLevels(sky) - 1).rgb;
 	float depth = 1 / max(fetch(motion, pixel).z, 1 / FOG_REACH);
-	imageStore(fogged, pixel, vec4(mix(glow, fetch(source, pixel).rgb, exp(-settings.fog_density * depth)), 1));
+	vec4 own = fetch(source, pixel);
+	float clear = exp(-settings.fog_density * depth);
+	vec3 mixed = mix(glow, own.rgb, clear);
+	imageStore(fogged, pixel,
+	           vec4(mixed, (luminance(mix(glow, as_seen(own), clear)) + TINY) / (luminance(mixed) + TINY)));
 }

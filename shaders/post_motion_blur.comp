@@ -32,5 +32,6 @@ void main()
 		float share = saturate(sweep - abs(away) + 1) * min(reach / max(sweep, 0.5), 2.);
 		change += share * (fetch(source, there).rgb - own_color) / (2 * pairs);
 	}
-	imageStore(blurred, pixel, vec4(max(own_color + change, 0.), 1));
+	imageStore(blurred, pixel,
+	           vec4(max(own_color + change, 0.), mix(fetch(source, pixel).a, 1., saturate(reach_of(own.xy)))));
 }

@@ -1,8 +1,7 @@
 // What the scene view's fragment shaders share.
 #pragma once
 
-#include "ray_intersect.glsl"
-#include "sphere_surface.glsl"
+#include "sphere_mirror.glsl"
 
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 motion;
@@ -22,9 +21,10 @@ vec3 marker_radiance(float n_dot_v)
 
 vec3 sphere_radiance(int sphere, vec3 normal, vec3 heading, float pixel)
 {
-	if (HAS(WITH_HOLE) && spheres[sphere].is_marker != 0)
+	if (spheres[sphere].is_marker != 0)
 		return marker_radiance(saturate(-dot(normal, heading)));
 	vec3 lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - heading); // over the left shoulder
 	vec3 lamplight = moment.lamp * spheres[sphere].albedo.rgb * square(0.55 + 0.45 * dot(normal, lamp));
-	return outlined(shade_sphere(sphere, normal, heading, pixel) + lamplight, sphere, normal, heading, pixel);
+	return outlined(shade_seen_sphere(sphere, normal, heading, pixel, Photon(1., 0., 0., 0.)) + lamplight, sphere,
+	                normal, heading, pixel);
 }

@@ -16,7 +16,8 @@ void main()
 	vec3 direction = shrink * (view.axes[2].xyz + film.x * right + film.y * up);
 	vec3 dx = shrink * view.pixel * (right - shrink * film.x * direction);
 	vec3 dy = shrink * view.pixel * (up - shrink * film.y * direction);
-	imageStore(color, pixel, vec4(min(background(direction, dx, dy), BRIGHTEST), 1));
+	imageStore(color, pixel,
+	           vec4(min(background(direction, dx, dy) + background_stars(direction, dx, dy, vec2(0)), BRIGHTEST), 1));
 	if (HAS(WITH_MOTION))
 		imageStore(motion, pixel, motion_of(pixel + 0.5, HUGE));
 }

@@ -5,6 +5,11 @@
 
 TEXTURE(SPHERE_BOXES_TEXTURE, sphere_boxes); // a row for each node: software drivers read textures faster than buffers
 
+SphereBox box_at(int node)
+{
+	return SphereBox(texelFetch(sphere_boxes, ivec2(0, node), 0), texelFetch(sphere_boxes, ivec2(1, node), 0));
+}
+
 // With THICK_RAYS, a ray counts as touching any sphere within thickness + flare r of it.
 struct Search {
 	vec3 origin;
@@ -35,8 +40,7 @@ int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 {
 	int found = -1;
 	while (found < 0 && node < sphere_tree.node_count) {
-		SphereBox box =
-		    SphereBox(texelFetch(sphere_boxes, ivec2(0, node), 0), texelFetch(sphere_boxes, ivec2(1, node), 0));
+		SphereBox box = box_at(node);
 		vec3 offset = box.center.xyz - segment.line.anchor, extent = box.extent.xyz + segment.margin;
 		if (HAS(THICK_RAYS))
 			extent += search.thickness + search.flare * (length(box.center.xyz) + length(box.extent.xyz));

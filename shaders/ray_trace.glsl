@@ -13,10 +13,11 @@ struct End {
 	float u, delay;
 	Contact contact;
 	Photon photon; // as it reaches the observer
+	vec4 veil;     // x, y and delay where it first passed through the disk's wisps, and 1; or zero
 };
 
 const Contact NO_CONTACT = Contact(-1, 0., vec3(0), vec3(0));
-const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256;
+const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256, PASSED_THROUGH = 4096;
 
 // Rays with the same signature belong to the same image of the same thing.
 int signature_of(End end)
@@ -27,7 +28,7 @@ int signature_of(End end)
 End trace_straight(Observer from, vec3 aim, Search search)
 {
 	Line line = line_from(from, aim);
-	End end = End(HIT_SKY, 0, 0, line.direction, 0., 0., NO_CONTACT, photon_from(from, aim));
+	End end = End(HIT_SKY, 0, 0, line.direction, 0., 0., NO_CONTACT, photon_from(from, aim), vec4(0));
 	if (HAS(WITH_SPHERES))
 		end.contact = search_line(line, search);
 	end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : HIT_SKY;
@@ -45,10 +46,23 @@ bool is_lost(float u, float rise)
 	return u > hole.u_lost && rise > 0;
 }
 
+vec3 direction_at(Ray ray, float t)
+{
+	float turn = psi_at(ray, t);
+	return turn_about_z(normalize(y_at(ray, t).xyz), cos(turn), sin(turn));
+}
+
+// x, y and the delay.
+vec3 place_on_disk(Ray ray, Clock clock, float t, float u)
+{
+	run_clock(ray, clock, t);
+	return vec3(0.5 / u * direction_at(ray, t).xy, read_clock(clock, u));
+}
+
 End trace_curved(Observer from, vec3 aim, Search search)
 {
 	Ray ray = launch(from, aim);
-	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon);
+	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon, vec4(0));
 	Clock clock = start_clock(ray);
 	float h;
 	vec4 next;
@@ -56,12 +70,18 @@ End trace_curved(Observer from, vec3 aim, Search search)
 		expand_series(ray);
 		h = step_length(ray);
 		next = y_at(ray, h);
+		float veiled_at = 0;
 		if (next.w <= 0)
 			end.hit = HIT_SKY;
 		if (crosses_plane(ray.term[0].z, next.z)) {
 			float t = root_of(ray, Z, next.z, h);
 			end.u = y_at(ray, t).w;
-			if (end.u >= hole.u_outer && end.u <= hole.u_inner) {
+			bool on_disk = end.u >= hole.u_outer && end.u <= hole.u_inner;
+			if (HAS(WITH_VEIL) && on_disk && end.u < hole.u_opaque && end.veil.w == 0) {
+				end.veil = vec4(place_on_disk(ray, clock, t, end.u), 1);
+				end.route += PASSED_THROUGH;
+				veiled_at = t;
+			} else if (on_disk) {
 				end.hit = HIT_DISK;
 				h = t;
 			} else if (end.u > 0 && !is_lost(end.u, slope_at(ray, t).w)) {
@@ -74,6 +94,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 		if (HAS(WITH_SPHERES)) {
 			end.contact = search_curve(ray, h, search);
 			end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : end.hit;
+			end.veil *= float(end.hit != HIT_SPHERE || end.contact.t >= veiled_at);
 		}
 		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w))
 			break;
@@ -83,8 +104,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 
 	if (end.hit == HIT_SKY)
 		h = root_of(ray, U, next.w, h);
-	float turn = psi_at(ray, h);
-	end.place = turn_about_z(normalize(y_at(ray, h).xyz), cos(turn), sin(turn));
+	end.place = direction_at(ray, h);
 	if (end.hit == HIT_DISK) {
 		run_clock(ray, clock, h);
 		end.delay = read_clock(clock, end.u);

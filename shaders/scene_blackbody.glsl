@@ -1,18 +1,24 @@
-// The colour of heat, from the table that src/render_blackbody.cpp makes.
+// The colour of heat, from the table that src/render_heat.cpp makes.
 #pragma once
 
 #include "scene_camera.glsl"
 
 TEXTURE(BLACKBODY_TEXTURE, blackbody_table);
 
-// Its radiance, over a luminance of 2^stops.
-vec3 heat_color(int row, float kelvin, float stops)
+// Its colour at unit luminance, and log2 of its luminance.
+vec4 heat_entry(int row, float kelvin)
 {
 	float along = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
 	// Blended here, because a sampler's weights have only 8 bits.
 	float entry = along * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
-	vec4 body = mix(texelFetch(blackbody_table, ivec2(lower, row), 0),
-	                texelFetch(blackbody_table, ivec2(lower + 1, row), 0), entry - lower);
+	return mix(texelFetch(blackbody_table, ivec2(lower, row), 0), texelFetch(blackbody_table, ivec2(lower + 1, row), 0),
+	           entry - lower);
+}
+
+// Its radiance, over a luminance of 2^stops.
+vec3 heat_color(int row, float kelvin, float stops)
+{
+	vec4 body = heat_entry(row, kelvin);
 	return body.rgb * exp2(clamp(body.a - stops, -100., 40.));
 }
 

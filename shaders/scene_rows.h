@@ -1,8 +1,9 @@
 // Expands config.h's settings with the row macros that the includer has defined, then forgets them. One that
-// defines only NUMBER gets the numbers, of both kinds.
+// defines only NUMBER gets the numbers, of every kind.
 #ifndef GROUP
 #define GROUP(...)
 #define SCALE NUMBER
+#define AUTO NUMBER
 #define INTEGER(...)
 #define SWITCH(...)
 #define CHOICE(...)
@@ -17,6 +18,7 @@
 #undef GROUP
 #undef NUMBER
 #undef SCALE
+#undef AUTO
 #undef INTEGER
 #undef SWITCH
 #undef CHOICE

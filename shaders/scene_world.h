@@ -11,6 +11,8 @@ const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_LIGHT_PROBES = 4, WITH_STARS = 8
 // What a tracer may leave out. The colour needs the delay only roughly.
 const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
 const int THICK_RAYS = 4096; // that stop at any sphere nearby
+const int WITH_VEIL = 8192;  // rays go on through the disk's wisps
+const int WITH_MIRRORS = 16384, WITH_LAMPS = 32768;
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
@@ -46,6 +48,7 @@ struct Hole {
 	float outer_horizon, inner_horizon;
 	float u_lost;           // a ray that falls past this meets nothing more
 	float u_outer, u_inner; // the disk's edges
+	float u_opaque;         // beyond this, colour shows it as wisps
 	float step_error;
 	float temperature;
 	COMPARABLE(Hole)
@@ -61,8 +64,10 @@ struct ALIGNED SphereTree {
 struct Light {
 	float4 sky_gains; // of the sky, of the one fading out, of the stars, and of the background
 	float4 white;     // a black body at WHITE_KELVIN, as the table has it
+	float4 lamps;     // the shining spheres that light the others directly; any more do so through the light probes
 	float sky_cos, sky_sin, sky_roughness;
-	float disk_gain;
+	float disk_gain, glow, beaming;
+	int star_levels, lamp_count;
 	COMPARABLE(Light)
 };
 
@@ -76,6 +81,7 @@ struct Moment {
 	int inspect, selected;
 	float outline_radiance; // such that exposure does not change how it looks
 	float lamp;
+	float highlight_press; // 1 / the luminance at which a finished picture has about topped out; 0 for floats
 	int rasterised, grid, mesh, wireframe, subdivision; // the scene view, and how it draws
 	COMPARABLE(Moment)
 };
@@ -90,10 +96,11 @@ struct World {
 };
 
 struct StagedSphere {
-	float4 shape;  // centre and radius
-	float4 albedo; // and metallic
+	float4 shape;    // centre and radius
+	float4 albedo;   // and metallic
+	float4 emission; // and its kelvin, or 0
 	float roughness;
-	int is_marker;
+	int is_marker, is_lamp;
 };
 
 struct Pick {
@@ -125,10 +132,9 @@ struct SphereBox {
 // hidden.
 const int HARMONICS = 9;
 
+const float ROUGHEST_MIRROR = 0.32f; // by here, the light probe has taken over
 const int GRID_CELLS_PER_RS = 3;
-const int BRDF_SIDE = 64, NOISE_SIDE = 1024;
+const int BRDF_SIDE = 64, NOISE_SIDE = 512;
 
-// The table of heat's colours has a row for a black body as it is, and one for the disk as it is shown.
-const int BLACKBODY_ENTRIES = 1024, TRUE_HEAT = 0, DISK_HEAT = 1;
-const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.; // of kelvin, at the table's ends
+const int TRUE_HEAT = 0, DISK_HEAT = 1; // rows of the table of black bodies: as they are, and as the disk shows them
 const float WHITE_KELVIN = 6500.;

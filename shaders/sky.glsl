@@ -1,7 +1,7 @@
 // The sky's light: sharp, within a pixel's footprint, or blurred for a rough surface.
 #pragma once
 
-#include "sky_lighting.h"
+#include "sky_equirect.glsl"
 #include "sky_stars.glsl"
 
 TEXTURE(SKY_TEXTURE, sky);
@@ -51,9 +51,14 @@ vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
 	vec3 radiance = light.sky_gains.x * filtered(sky, uv, uv_dx, uv_dy, angle);
 	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
 		radiance += light.sky_gains.y * filtered(fading_sky, uv, uv_dx, uv_dy, angle);
-	if (HAS(WITH_STARS) && light.sky_gains.z > 0)
-		radiance += light.sky_gains.z * stars(direction, dx, dy);
 	return radiance;
+}
+
+vec3 sky_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
+{
+	if (!HAS(WITH_STARS) || light.sky_gains.z == 0)
+		return vec3(0);
+	return light.sky_gains.z * stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
 }
 
 vec3 atlas_level(vec2 uv, int level)
@@ -78,12 +83,30 @@ vec3 sky_blurred(vec3 direction, float roughness, float footprint)
 	vec2 uv = equirect_uv(in_sky_frame(direction));
 	vec3 radiance = mix(atlas_level(uv, lower), atlas_level(uv, lower + 1), level - lower);
 	if (roughness < FIRST_ROUGHNESS) {
-		vec3 east = normalize(vec3(-direction.y, direction.x, 0) + vec3(1e-9, 0, 0));
-		float width = length(vec2(footprint, 1.5 * roughness * roughness));
-		vec3 core = sky_sharp(direction, width * east, width * cross(direction, east));
+		vec3 east = length(vec2(footprint, 1.5 * roughness * roughness)) * east_of(direction),
+		     north = cross(direction, east);
+		vec3 core = sky_sharp(direction, east, north) + sky_stars(direction, east, north, vec2(0));
 		radiance = mix(core, radiance, square(square(roughness / FIRST_ROUGHNESS)));
 	}
 	return radiance;
+}
+
+struct SkyLight {
+	vec3 toward, power; // the second over pi
+	float size;         // its angular radius
+};
+
+SkyLight brightest_light()
+{
+	vec4 place = texelFetch(atlas, BRIGHTEST_PLACE, 0);
+	return SkyLight(turn_about_z(normalize(place.xyz + 1e-9), light.sky_cos, light.sky_sin),
+	                light.sky_gains.x * texelFetch(atlas, BRIGHTEST_POWER, 0).rgb, max(place.w, 0.01));
+}
+
+// A blurred background has its stars in it.
+vec3 background_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
+{
+	return HAS(WITH_BLUR) ? vec3(0) : light.sky_gains.w * sky_stars(direction, dx, dy, off_center);
 }
 
 vec3 background(vec3 direction, vec3 dx, vec3 dy)

@@ -14,4 +14,7 @@ vec3 equirect_direction(vec2 uv)
 	return vec3(-sin(theta) * cos(turn), sin(theta) * sin(turn), cos(theta));
 }
 
-const vec3 GALACTIC_POLE = vec3(0.05, -0.515, 0.8557), GALACTIC_CENTER = vec3(-0.9561, 0.2229, 0.19);
+vec3 east_of(vec3 direction)
+{
+	return normalize(vec3(-direction.y, direction.x, 0) + vec3(1e-9, 0, 0));
+}

@@ -1,6 +1,7 @@
 // Paints a built-in sky, named by its own variant.
 #include "scene_choices.h"
 #include "sky_equirect.glsl"
+#include "sky_lighting.h"
 
 THREAD_PER_PIXEL;
 OUTPUT(RESULT_IMAGE, sky);
@@ -37,14 +38,17 @@ float bell(float x)
 // The glow of stars too faint to part, behind lanes of dust that redden it.
 vec3 galaxy(vec3 direction)
 {
-	float latitude = dot(direction, GALACTIC_POLE), from_center = distance(direction, GALACTIC_CENTER);
-	vec3 drawn_out = direction + 0.7 * latitude * GALACTIC_POLE;
+	float latitude = dot(direction, GALACTIC_POLE.xyz), from_center = distance(direction, GALACTIC_CENTER.xyz);
+	vec3 drawn_out = direction + 0.7 * latitude * GALACTIC_POLE.xyz;
 	float lumps = clouds(7 * drawn_out, 5), wisps = clouds(9 * drawn_out + 31 + 0.4 * lumps, 5);
 	float band = (bell(latitude / 0.085) + 0.22 * bell(latitude / 0.24)) * (0.45 + 0.55 * bell(from_center / 1.1));
 	float bulge = bell(from_center / 0.3) * bell(latitude / 0.13);
 	vec3 glow = (band * vec3(0.52, 0.66, 1) + bulge * vec3(1, 0.76, 0.55)) * exp(0.9 * lumps);
 	float dust = bell((latitude + 0.04 * lumps) / 0.07) * smoothstep(-0.35, 0.6, wisps);
-	return 0.055 * glow * exp(-dust * vec3(2.4, 2.9, 3.6)) + vec3(0.0016, 0.0019, 0.0032);
+	// Far from the plane, high wisps of dust shine faintly by the whole galaxy's light.
+	float cirrus = smoothstep(-0.45, 0.9, clouds(3.3 * direction + 7 + 0.25 * vec3(lumps, wisps, -lumps), 5));
+	vec3 haze = cirrus * cirrus * mix(vec3(0.009, 0.015, 0.034), vec3(0.017, 0.014, 0.026), saturate(0.5 + lumps));
+	return 0.065 * glow * exp(-dust * vec3(2.4, 2.9, 3.6)) + haze + vec3(0.0024, 0.003, 0.0054);
 }
 
 float softbox(vec3 direction, vec3 toward, vec2 half_size)

@@ -1,37 +1,13 @@
 // Metallic-roughness shading of a sphere. The lens view, the scene view and the light probes all call this.
 #pragma once
 
-#include "sky.glsl"
+#include "scene_blackbody.glsl"
+#include "sphere_light.glsl"
 
-BUFFER(SPHERES_BUFFER, readonly, StagedSphere spheres[]);
-BUFFER(LIGHT_PROBES_BUFFER, readonly, vec4 light_probes[]);
 TEXTURE(BRDF_TEXTURE, brdf_table);
 
 const float DIELECTRIC_F0 = 0.04;
 const vec3 AMBER = vec3(1, 0.42, 0.06);
-
-// Each is scaled so that the sum over a band of harmonic(a) harmonic(b) is Legendre's polynomial of a.b.
-float[HARMONICS] harmonics(vec3 d)
-{
-	const float ROOT3 = 1.7320508;
-	return float[](1, d.x, d.y, d.z, ROOT3 * d.x * d.y, ROOT3 * d.y * d.z, ROOT3 * d.z * d.x,
-	               ROOT3 / 2 * (d.x * d.x - d.y * d.y), 1.5 * d.z * d.z - 0.5);
-}
-
-// What a probe sees through a lobe that keeps these parts of the first and second bands.
-vec3 with_light_probe(vec3 from_sky, int sphere, vec3 direction, vec2 lobe)
-{
-	if (!HAS(WITH_LIGHT_PROBES))
-		return from_sky;
-	float basis[HARMONICS] = harmonics(direction);
-	vec4 seen = vec4(0);
-	for (int i = 0; i < HARMONICS; i++)
-		seen += light_probes[HARMONICS * sphere + i] * basis[i] * (i == 0 ? 1. : i < 4 ? 3 * lobe.x : 5 * lobe.y);
-	return from_sky * saturate(1 - seen.a) + max(seen.rgb, 0.) / max(seen.a, 1.); // nine terms overshoot both ways
-}
-
-// A cosine keeps 1/4 of the second band (Ramamoorthi and Hanrahan 2001). At 1/5, no light shows on the far side.
-const vec2 DIFFUSE_LOBE = vec2(2. / 3, 0.2), GLOSSY_LOBE = vec2(0.8, 0.28);
 
 struct Reflectance {
 	vec3 single, multiple;
@@ -45,11 +21,17 @@ Reflectance reflectance(vec3 f0, vec2 split_sum)
 	return Reflectance(single, single * average * lost / (1 - average * lost));
 }
 
+// How far the normal turns within a pixel, which is this many of the sphere's radii.
+float normal_footprint(vec3 normal, vec3 heading, float pixel)
+{
+	return min(pixel * inversesqrt(square(saturate(-dot(normal, heading))) + pixel), 0.5);
+}
+
 // Specular anti-aliasing (Kaplanyan et al. 2016): normals that differ within a pixel are more roughness.
-float widened(float roughness, float normal_footprint)
+float blurred_roughness(float roughness, float footprint)
 {
 	float alpha = roughness * roughness;
-	return sqrt(sqrt(min(alpha * alpha + 0.125 * square(normal_footprint), 1.)));
+	return sqrt(sqrt(min(alpha * alpha + 0.125 * square(footprint * min(5 * roughness, 1.)), 1.)));
 }
 
 // A rough surface's lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
@@ -59,17 +41,34 @@ vec3 lobe_direction(vec3 normal, vec3 heading, float roughness)
 	return normalize(mix(normal, reflect(heading, normal), (1 - alpha) * (sqrt(1 - alpha) + alpha)));
 }
 
-// `pixel` is the size of a pixel at the sphere, in its radii.
-vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel)
+vec3 surface_point(int sphere, vec3 normal, vec3 eye)
+{
+	vec4 shape = spheres[sphere].shape;
+	return shape.xyz + (is_inside(eye, shape) ? -shape.w : shape.w) * normal;
+}
+
+// Each point of a sphere is at rest beside the observer there. Shading gives light as it would be far away: what it
+// gains in falling to the surface it loses in climbing out, and only that observer's turning is left to shift it.
+// A shining sphere's own light has only the climb.
+vec3 sphere_shift(int sphere, vec3 normal, vec3 eye, Photon arriving, float further)
+{
+	Observer at = observer_at(surface_point(sphere, normal, eye));
+	float g = further / max(arriving.E - at.dragging * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
+	if (!HAS(WITH_HOLE) || !HAS(WITH_LAMPS) || kelvin == 0)
+		return shift_tint(g);
+	return heat_color(TRUE_HEAT, g * at.lapse * kelvin, heat_entry(TRUE_HEAT, kelvin).a) /
+	       max(heat_entry(TRUE_HEAT, kelvin).rgb, 1e-3);
+}
+
+// `mirrored` is what a reflected ray saw, and how much of the glossy light that stands for.
+vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel, vec4 mirrored, const bool shadowed)
 {
 	float metallic = spheres[sphere].albedo.a, roughness = spheres[sphere].roughness;
-	vec3 albedo = spheres[sphere].albedo.rgb, mirrored = lobe_direction(normal, heading, roughness);
-	float n_dot_v = saturate(-dot(normal, heading)), normal_footprint = min(pixel * inversesqrt(n_dot_v + pixel), 0.5);
-
-	vec3 irradiance = with_light_probe(sky_irradiance(normal), sphere, normal, DIFFUSE_LOBE);
-	vec3 radiance =
-	    sky_blurred(mirrored, widened(roughness, normal_footprint * min(5 * roughness, 1.)), 2 * normal_footprint);
-	radiance = with_light_probe(radiance, sphere, mirrored, mix(GLOSSY_LOBE, DIFFUSE_LOBE, roughness));
+	float n_dot_v = saturate(-dot(normal, heading)), footprint = normal_footprint(normal, heading, pixel);
+	vec3 albedo = spheres[sphere].albedo.rgb, position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
+	Lighting lighting = lighting_at(sphere, position, normal, lobe_direction(normal, heading, roughness),
+	                                blurred_roughness(roughness, footprint), 2 * footprint, shadowed);
+	vec3 irradiance = lighting.irradiance, radiance = mix(lighting.glossy, mirrored.rgb, mirrored.a);
 
 	// A half-metal is a mixture of two surfaces, not a surface with a mixed f0, which would lose energy.
 	vec2 split_sum = textureLod(brdf_table, (vec2(n_dot_v, roughness) * (BRDF_SIDE - 1) + 0.5) / BRDF_SIDE, 0).xy;
@@ -93,7 +92,7 @@ vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel)
 		case INSPECT_SPECULAR:
 			return specular;
 		}
-	return diffuse + specular;
+	return HAS(WITH_LAMPS) && spheres[sphere].emission.w > 0 ? spheres[sphere].emission.rgb : diffuse + specular;
 }
 
 // The selected sphere has a line round it, 1/300 of the picture wide.

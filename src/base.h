@@ -80,6 +80,8 @@ Error read_lines(std::string_view text, const std::string &source, const LineRea
 
 std::string_view take_text_line(std::string_view &text); // off its front, without the line's end
 
+constexpr std::string_view BYTE_ORDER_MARK = "\ufeff";
+
 std::string_view trim(std::string_view text);
 size_t comment_start(std::string_view line); // the first # that is not within a quoted word
 std::string_view strip_comment(std::string_view line);
@@ -108,6 +110,18 @@ int find_name(const Words &names, std::string_view name); // -1 if absent
 int typing_slips(std::string_view a, std::string_view b);
 std::string closest_name(const Words &names, std::string_view name);
 Error unknown_name(const std::string &kind, const Words &names, std::string_view name);
+
+// A table under a header, with any of the usual separators, and any titles and comments before it.
+struct Table {
+	std::function<bool(const Words &names)> is_header;
+	std::string header_needs; // for the message if there is none
+	Words names;
+	char separator;
+};
+
+using RowReader = std::function<Error(const Words &cells)>; // one for each name
+Error read_table(std::string_view text, const std::string &source, Table &table, const RowReader &read);
+std::string table_number(const Table &table, const std::string &cell); // with a point for a decimal comma
 
 // Files put in the binary at build time, by assets/embed.sh.
 struct EmbeddedFile {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <numeric>
 
-constexpr std::string_view BYTE_ORDER_MARK = "\ufeff", NO_BREAK_SPACE = "\u00a0", MINUS_SIGN = "\u2212";
+constexpr std::string_view NO_BREAK_SPACE = "\u00a0", MINUS_SIGN = "\u2212";
 constexpr std::string_view BLANKS = " \t\r\n\f\v";
 constexpr size_t NOWHERE = std::string_view::npos;
 

@@ -33,7 +33,7 @@ static bool ready_to_write(Export &job, Shot shot, bool may_wait)
 	}
 	fade_sky(*job.renderer, INFINITY);
 	int rays = gpu_info().software ? SOFTWARE_RAYS_A_STEP : RAYS_A_STEP;
-	shot.finished = false;
+	shot.undeveloped = true;
 	shot.most_samples = 1;
 	shot.most_rows = divide_up(rays / shot.size.width, GROUP_HEIGHT) * GROUP_HEIGHT;
 	return render(*job.renderer, job.scene, shot).done == 1;

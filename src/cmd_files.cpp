@@ -85,7 +85,7 @@ void clear_progress()
 static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, const Progress &progress, double before,
                             double share)
 {
-	shot.finished = false;
+	shot.undeveloped = true;
 	for (double done = 0, steps = 1; done < 1;) {
 		double started = seconds_now();
 		shot.most_samples = nearest_int(steps);

@@ -17,7 +17,7 @@ std::vector<Card> scene_header(const Scene &scene)
 	const Settings &settings = scene.settings;
 	std::vector<Card> cards = {{.comment = "The scene. Text is percent-encoded, as in a URL."}};
 	for (const Setting &setting : all_settings()) {
-		if (setting.number)
+		if (setting.number && !is_automatic(settings, setting))
 			cards.push_back({setting.name, settings.*setting.number, setting.help});
 		else if (setting.kind == Kind::INTEGER)
 			cards.push_back({setting.name, settings.*setting.integer, setting.help});

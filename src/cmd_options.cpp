@@ -35,6 +35,7 @@ static Error parse_range(std::string_view text, Options &options)
 
 static Error parse_channels(std::string_view text, Options &options)
 {
+	options.channels = options.channels ? options.channels : COLOR_BIT; // for a list with signs to change
 	Error error = parse_list(text, split(CHANNEL_NAMES), options.channels);
 	return !error && options.channels == 0 ? Error{"name at least one"} : error;
 }

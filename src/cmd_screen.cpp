@@ -25,7 +25,7 @@ bool render_view(Session &session, const Scene &scene, const Shot &shot)
 {
 	Shot radiance = shot; // which the crosshair reads, whatever is shown
 	radiance.channel = CHANNEL_COLOR;
-	radiance.finished = false;
+	radiance.undeveloped = true;
 	bool whole =
 	    !session.ui.crosshair || shot.channel == CHANNEL_COLOR || render(*session.renderer, scene, radiance).done == 1;
 	Rendered view = render(*session.renderer, scene, shot);

@@ -205,12 +205,13 @@ void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes)
 		state.backend->copy({.bytes = bytes, .buffer = buffer});
 }
 
-void gpu_write(const Texture &texture, std::span<const std::byte> texels)
+void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row)
 {
 	Buffer staging = {};
 	gpu_fit(staging, texels.size(), Memory::UPLOAD);
 	std::ranges::copy(texels, staging.mapped);
-	gpu_upload(staging, texture, {0, texture.size.height});
+	gpu_upload(staging, texture,
+	           {first_row, static_cast<int>(texels.size() / texel_bytes(texture.format)) / texture.size.width});
 	gpu_release(staging);
 }
 

@@ -101,7 +101,7 @@ void gpu_release(Texture &texture); // the GPU may still be using either
 void gpu_release(Buffer &buffer);
 
 void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
-void gpu_write(const Texture &texture, std::span<const std::byte> texels);
+void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row = 0); // whole rows
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
 void gpu_download(const Texture &from, const Buffer &to, Rows rows);
 

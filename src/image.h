@@ -2,8 +2,10 @@
 #pragma once
 
 #include "os.h"
+#include "shaders/sky_lighting.h"
 
 #include <condition_variable>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <variant>
@@ -46,6 +48,19 @@ struct Lut {
 Error parse_lut(std::string_view text, const std::string &source, Lut &lut);
 Error load_lut(const Path &path, Lut &lut);
 
+// A black body's linear Rec. 709 at unit luminance, and in w the log2 of the true luminance, up to a constant.
+float4 blackbody(double kelvin);
+float4 tabled_blackbody(double kelvin); // much quicker
+
+// Stars, as two textures that are STAR_ROW wide.
+struct StarTree {
+	int levels;
+	std::vector<float> cells;
+	std::vector<StarNode> nodes;
+};
+
+constexpr const char *BUILT_IN_STARS = "stars";
+
 // The thread that reads skies. It hands each one over in bands of rows, through one mapped upload buffer.
 constexpr size_t SKY_BAND_BYTES = 8 << 20;
 
@@ -55,8 +70,9 @@ struct SkyBand {
 	Error error;
 	Size size; // of the whole sky
 	int first_row, row_count;
-	float scale;        // a texel times this is the file's value
-	std::string remark; // what the user should know of how it was read
+	float scale;                           // a texel times this is the file's value
+	std::string remark;                    // what the user should know of how it was read
+	std::shared_ptr<const StarTree> stars; // of a catalogue, whose picture is black
 };
 
 struct SkyLoader {

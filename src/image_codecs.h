@@ -12,6 +12,7 @@ struct SkyImage {
 	Size size;
 	std::unique_ptr<float[]> rgb; // row 0 is the top; every value is finite, and none is negative
 	float peak;
+	std::shared_ptr<const StarTree> stars;
 	std::string remark; // what the user should know of how it was read
 };
 
@@ -54,6 +55,17 @@ size_t next_jpeg_marker(std::string_view bytes, size_t from); // but for restart
 
 using Codes = std::shared_ptr<uint16_t[]>; // RGB; null if the file is damaged
 Codes decode_unless_cancelled(std::string file, const Cancelled &cancelled);
+
+// Star catalogues.
+struct Star {
+	std::array<float, 3> direction;
+	float magnitude, kelvin; // the second is 0 if it is not known
+};
+
+Error read_catalogue(std::string_view text, const std::string &source, const Cancelled &cancelled,
+                     std::vector<Star> &stars, int &skipped);
+std::vector<Star> built_in_stars();
+StarTree build_star_tree(std::span<const Star> stars);
 
 // Floats as the half floats that a texture holds.
 constexpr size_t HALF_TEXEL_BYTES = 8;

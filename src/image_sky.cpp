@@ -217,6 +217,22 @@ static Error read_bytes(std::ifstream &file, size_t count, const Cancelled &canc
 	return {};
 }
 
+static Error read_stars(const Reading &reading, const std::string &path)
+{
+	std::vector<Star> stars = path == BUILT_IN_STARS ? built_in_stars() : std::vector<Star>();
+	std::string text;
+	int skipped = 0;
+	Error error = stars.empty() ? read_file(path, INT_MAX, text) : Error{};
+	if (error || (stars.empty() && (error = read_catalogue(text, path, reading.cancelled, stars, skipped))) ||
+	    (error = make_room(reading, {2, 1})))
+		return error;
+	if (skipped > 0)
+		reading.image.remark = format("%s: %d of its stars have no magnitude, and are left out", path.c_str(), skipped);
+	std::ranges::fill(sky_rows(reading.image, 0, 1), 0.0f);
+	reading.image.stars = std::make_shared<StarTree>(build_star_tree(stars));
+	return {};
+}
+
 // The first bytes tell the format, since downloads are often misnamed.
 static Error read_any(const Reading &reading, const std::string &path)
 {
@@ -246,6 +262,9 @@ static Error read_any(const Reading &reading, const std::string &path)
 
 Error read_sky(const std::string &path, int max_side, const Cancelled &cancelled, SkyImage &image)
 {
+	if (std::error_code failed; path == BUILT_IN_STARS || (find_name(split("csv tsv txt"), extension_of(path)) >= 0 &&
+	                                                       std::filesystem::is_regular_file(path, failed)))
+		return read_stars({max_side, cancelled, image}, path);
 	constexpr double SHAPE_TOLERANCE = 0.1;
 	Error error = read_any({max_side, cancelled, image}, path);
 	auto [width, height] = image.size;

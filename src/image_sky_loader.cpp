@@ -39,7 +39,7 @@ static void load(SkyLoader &loader, int request, const std::string &path)
 	SkyImage image = {};
 	if (Error error = read_sky(path, std::min(loader.max_side, buffer_texels), stale, image))
 		return hand_over(loader, request, {.error = error});
-	SkyBand band = {.size = image.size, .scale = scale_for(image.peak), .remark = image.remark};
+	SkyBand band = {.size = image.size, .scale = scale_for(image.peak), .remark = image.remark, .stars = image.stars};
 	for (; band.first_row < image.size.height && wait_for_buffer(loader, request); band.first_row += band.row_count) {
 		band.row_count = std::min(buffer_texels / image.size.width, image.size.height - band.first_row);
 		to_half_texels(sky_rows(image, band.first_row, band.row_count), 1 / band.scale, loader.buffer);

@@ -89,7 +89,7 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 	set_stage(renderer.stage, scene, shot);
 	bool is_color = shot.channel == CHANNEL_COLOR;
 	Rendered floats = is_color ? render_radiance(renderer, shot) : trace_channels(renderer.data, renderer.stage, shot);
-	if (!shot.finished)
+	if (!shot.finished || shot.undeveloped)
 		return floats;
 	if (is_color) {
 		develop(renderer, scene.settings, shot);

@@ -18,6 +18,7 @@ struct Shot {
 	int channel = CHANNEL_COLOR;
 	int also;                  // a bit for each other channel that will be asked for: one trace serves them all
 	bool finished;             // as sRGB bytes, through the effects or a colour map; else as floats
+	bool undeveloped;          // stop at the floats, on the way to that
 	bool colorbar;             // in a strip below a finished data channel
 	int number;                // seeds the grain
 	double seconds = INFINITY; // since the last frame, for exposure to adapt. A file has had for ever
@@ -29,6 +30,7 @@ struct Shot {
 // From one of the settings' cameras, depending on nothing that came before.
 Shot shot_from(const Settings &settings, Rig rig);
 bool needs_motion(const Settings &settings);
+double glow_in_use(const Settings &settings, bool finished); // what `auto` comes to
 
 struct Rendered {
 	Texture texture; // the renderer's own, good until the next call

@@ -4,6 +4,10 @@
 constexpr double DISK_RADIANCE = 0.6; // the luminance of its hottest ring, seen at rest, at a brightness of 1
 constexpr int RING_SAMPLES = 4;       // from this many, a photon ring thinner than a pixel gets rays of its own
 constexpr double RING_WIDTH = 0.004;  // roughly, in r_s
+constexpr double WISPS = 0.3;         // the part of the disk's width that they have, at full turbulence
+constexpr double STAR_RADIANCE = 4;   // of a shining sphere at WHITE_KELVIN
+constexpr double TOPPED_OUT = 0.7;    // the exposed luminance that is half way to white, roughly
+constexpr int MOST_LAMPS = 4;
 constexpr double LAMP_RADIANCE = 0.4;
 constexpr double EDDY_ORBITS = 1.2;  // an eddy's life, in orbits at the hottest ring
 constexpr double HOTTEST_RING = 1.6; // roughly, in inner radii
@@ -60,7 +64,7 @@ static View describe_view(const Settings &settings, const Shot &shot)
 	        .pixel = single(pixel_size(camera, shot.size)),
 	        .samples = shot.samples,
 	        .interpolate = settings.interpolate,
-	        .refines_ring = has_disk(settings) && shot.samples >= RING_SAMPLES &&
+	        .refines_ring = settings.hole && settings.samples >= RING_SAMPLES &&
 	                        pixel_size(camera, shot.size) * camera.distance > RING_WIDTH};
 }
 
@@ -88,6 +92,8 @@ static Hole describe_hole(const Scene &scene)
 	        .u_lost = single(1 / std::max(nearest, 1.005 * horizon)),
 	        .u_outer = disk_u(settings.outer),
 	        .u_inner = disk_u(disk_inner_edge(settings)),
+	        .u_opaque =
+	            disk_u(std::lerp(settings.outer, disk_inner_edge(settings), WISPS * std::sqrt(settings.turbulence))),
 	        .step_error = single(0.6 * std::pow(10, -settings.quality)),
 	        .temperature = single(settings.temperature)};
 }
@@ -101,15 +107,31 @@ static SphereTree describe_sphere_tree(const Scene &scene)
 	return {.node_count = std::max(2 * sphere_count(scene) - 1, 0), .u_farthest = single(0.9 / farthest)};
 }
 
-static Light describe_light(const Settings &settings)
+static std::vector<int> lamps_of(const Scene &scene)
 {
+	std::vector<int> lamps;
+	for (int index = 0; index < sphere_count(scene) && lamps.size() < MOST_LAMPS; index++)
+		if (scene.spheres[index].kelvin > 0)
+			lamps.push_back(index);
+	return lamps;
+}
+
+static Light describe_light(const Scene &scene, const Shot &shot)
+{
+	const Settings &settings = scene.settings;
 	auto [sine, cosine] = sin_cos(settings.sky_rotation);
-	float4 white = blackbody(WHITE_KELVIN);
-	return {.white = white,
+	std::vector<int> lamps = lamps_of(scene);
+	int lamp_count = static_cast<int>(lamps.size());
+	lamps.resize(MOST_LAMPS);
+	return {.white = blackbody(WHITE_KELVIN),
+	        .lamps = make_float4(lamps[0], lamps[1], lamps[2], lamps[3]),
 	        .sky_cos = single(cosine),
 	        .sky_sin = single(sine),
 	        .sky_roughness = single(settings.sky_blur),
-	        .disk_gain = single(DISK_RADIANCE * settings.brightness)};
+	        .disk_gain = single(DISK_RADIANCE * settings.brightness),
+	        .glow = single(glow_in_use(settings, shot.finished)),
+	        .beaming = single(settings.beaming),
+	        .lamp_count = lamp_count};
 }
 
 static Moment describe_moment(const Settings &settings, const Shot &shot)
@@ -134,6 +156,8 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 	        .selected = shot.selected,
 	        .outline_radiance = single(shot.selected >= 0 ? std::exp2(-settings.exposure) : 0),
 	        .lamp = single(lamp ? LAMP_RADIANCE : 0),
+	        .highlight_press =
+	            single(shot.finished && !shows_no_light(settings) ? std::exp2(settings.exposure) / TOPPED_OUT : 0),
 	        .rasterised = shot.rasterised,
 	        .grid = settings.grid,
 	        .mesh = settings.mesh,
@@ -144,17 +168,22 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 World describe_world(const Scene &scene, const Shot &shot)
 {
 	return {describe_view(scene.settings, shot), describe_hole(scene), describe_sphere_tree(scene),
-	        describe_light(scene.settings), describe_moment(scene.settings, shot)};
+	        describe_light(scene, shot), describe_moment(scene.settings, shot)};
 }
 
 std::vector<StagedSphere> describe_spheres(const Scene &scene)
 {
 	std::vector<StagedSphere> staged;
-	for (const auto &[position, radius, material, id] : scene.spheres) {
+	for (const auto &[position, radius, material, kelvin, id] : scene.spheres) {
+		float4 hue = tabled_blackbody(kelvin);
+		double shine = STAR_RADIANCE * std::sqrt(std::min(kelvin / WHITE_KELVIN, 10.0));
 		staged.push_back({.shape = make_float4(position[0], position[1], position[2], radius),
 		                  .albedo = make_float4(material.red, material.green, material.blue, material.metallic),
-		                  .roughness = single(material.roughness)});
+		                  .emission = make_float4(shine * hue.x, shine * hue.y, shine * hue.z, kelvin),
+		                  .roughness = single(kelvin > 0 ? 1 : material.roughness)});
 	}
+	for (int lamp : lamps_of(scene))
+		staged[lamp].is_lamp = true;
 	staged.push_back({.shape = make_float4(0, 0, 0, horizon_in_rs(scene.settings)), .is_marker = true});
 	return staged;
 }

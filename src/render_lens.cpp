@@ -4,89 +4,111 @@
 #include "shaders/lens_lattice.h"
 
 constexpr size_t RAY_END_BYTES = 16;
-
-// Where in its pixel a sample falls: a rotated grid for four, else the plastic number's sequence from the centre.
-static vec2s sample_offset(int sample, int samples)
-{
-	constexpr float ROTATED_GRID[4][2] = {{0.375, 0.125}, {0.625, 0.875}, {0.125, 0.625}, {0.875, 0.375}};
-	if (samples == 4)
-		return make_vec2(ROTATED_GRID[sample][0], ROTATED_GRID[sample][1]);
-	return make_vec2(std::fmod(0.5 + sample * 0.7548776662, 1), std::fmod(0.5 + sample * 0.5698402910, 1));
-}
+constexpr int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
+constexpr int RING_ROOM = 16384;   // cells in one band; a ring round the largest picture has half as many
 
 static Inputs lattice_inputs(const Lens &lens, const Stage &stage)
 {
-	return with(stage_inputs(stage),
-	            {{LISTS_BUFFER, lens.lists}, {POOL_BUFFER, lens.pool}, {NODES_TEXTURE, lens.nodes}});
+	return with(stage_inputs(stage), {{LISTS_BUFFER, lens.lists},
+	                                  {POOL_BUFFER, lens.pool},
+	                                  {VEILS_BUFFER, lens.veils},
+	                                  {RING_BUFFER, lens.ring},
+	                                  {NODES_TEXTURE, lens.nodes}});
 }
 
 static void trace_lattice(const Lens &lens, const Stage &stage, const LatticeArgs &band)
 {
 	time_pass("lattice");
 	Inputs inputs = lattice_inputs(lens, stage);
-	gpu_dispatch_pixels({"lens_nodes", stage.state.variant & WITH_HOLE}, with(inputs, {{RESULT_IMAGE, lens.nodes}}),
-	                    lens.nodes.size, band);
-	gpu_dispatch_pixels({"lens_sort", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY | THICK_RAYS}, inputs,
+	gpu_dispatch_pixels({"lens_nodes", stage.state.variant & (WITH_HOLE | WITH_VEIL)},
+	                    with(inputs, {{RESULT_IMAGE, lens.nodes}}),
+	                    {2 * band.cells_across + 1, 2 * band.cells_down + 1}, band);
+	gpu_dispatch_pixels({"lens_sort", rays_of(stage.state).variant | NO_DELAY | THICK_RAYS}, inputs,
 	                    {band.cells_across, band.cells_down}, band);
 }
 
-static void add_sample(const Lens &lens, const Stage &stage, const Radiance &radiance, LatticeArgs band, int sample)
+static void run_list(const Lens &lens, int list, const Shader &shader, const Inputs &inputs, const LatticeArgs &args)
 {
-	const View &view = stage.state.world.view;
-	int variant = stage.state.variant;
-	vec2s offset = sample_offset(sample, view.samples);
-	band.sample_number = sample;
-	band.traced_before = sample < lens.samples_traced;
-	band.offset_x = offset.x;
-	band.offset_y = offset.y;
+	gpu_dispatch_indirect(shader, inputs, lens.lists, list * sizeof(ListHead), args);
+}
+
+// Each shader's variant leaves out what it does not read, lest it be compiled again for nothing.
+static void add_samples(const Lens &lens, const Stage &stage, const Radiance &radiance, LatticeArgs band,
+                        Samples samples)
+{
+	constexpr int SPHERE_BITS = WITH_SPHERES | WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_LAMPS | WITH_INSPECT;
+	constexpr int SKY_BITS = WITH_STARS | WITH_FADE | WITH_BLUR;
+	const int variant = stage.state.variant, plain = variant & ~SPHERE_BITS;
 	Inputs inputs =
 	    with(lattice_inputs(lens, stage), {{RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}});
-	auto run = [&](int list, const Shader &shader) {
-		gpu_dispatch_indirect(shader, inputs, lens.lists, list * sizeof(ListHead), band);
-	};
-
-	time_pass("trace");
-	run(LIST_ROUGH, {"lens_trace", variant & GEOMETRY_BITS});
-	time_pass("shade");
-	run(LIST_ROUGH, {"lens_rough", variant});
-	variant &= ~(WITH_SPHERES | WITH_LIGHT_PROBES | WITH_INSPECT);
-	run(LIST_SKY, {"lens_smooth", variant, LIST_SKY});
-	variant &= ~(WITH_STARS | WITH_FADE | WITH_BLUR);
-	if (variant & WITH_HOLE)
-		run(LIST_DISK, {"lens_smooth", variant, LIST_DISK});
-	if (view.refines_ring && sample == view.samples - 1 && !(variant & ONLY_GEOMETRY)) {
-		time_pass("ring");
-		run(LIST_RING, {"lens_ring", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY});
+	for (band.sample_number = samples.first; band.sample_number < samples.first + samples.count; band.sample_number++) {
+		band.traced_before = band.sample_number < lens.samples_traced;
+		time_pass("trace");
+		run_list(lens, LIST_ROUGH, {"lens_trace", rays_of(stage.state).variant}, inputs, band);
+		time_pass("edges");
+		run_list(lens, LIST_ROUGH, {"lens_rough", plain}, inputs, band);
+		if (variant & WITH_SPHERES && !(variant & ONLY_GEOMETRY)) {
+			time_pass("spheres");
+			run_list(lens, LIST_ROUGH, {"lens_sphere", variant & ~WITH_BLUR}, inputs, band);
+		}
 	}
+	time_pass("shade");
+	band.sample_number = samples.first;
+	band.sample_count = samples.count;
+	run_list(lens, LIST_SKY, {"lens_smooth", plain & ~WITH_VEIL, LIST_SKY}, inputs, band);
+	if (variant & WITH_HOLE)
+		run_list(lens, LIST_DISK, {"lens_smooth", plain & ~(WITH_VEIL | SKY_BITS), LIST_DISK}, inputs, band);
+	if (variant & WITH_VEIL)
+		run_list(lens, LIST_VEILED, {"lens_smooth", plain, LIST_VEILED}, inputs, band);
+}
+
+static void fit_lens(Lens &lens, Size cells, bool veiled)
+{
+	size_t pool_bytes = area(cells) * CELL_PIXELS * RAY_END_BYTES;
+	gpu_fit(lens.nodes, {.size = {2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}});
+	gpu_fit(lens.lists, LIST_COUNT * sizeof(ListHead) + (RING_PLACES + 1) * area(cells) * sizeof(int));
+	gpu_fit(lens.ring, std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS * sizeof(float4));
+	gpu_fit(lens.pool, pool_bytes);
+	if (veiled)
+		gpu_fit(lens.veils, pool_bytes);
+	else
+		gpu_release(lens.veils);
 }
 
 void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Samples samples)
 {
+	const int variant = stage.state.variant, end = samples.first + samples.count;
 	Size all = divide_up(radiance.color.size, CELL),
 	     most = {all.width, std::min(all.height, MAX_BAND_CELLS / all.width)};
-	gpu_fit(lens.nodes, {.size = {2 * most.width + 1, 2 * most.height + 1}});
-	gpu_fit(lens.lists, LIST_COUNT * (sizeof(ListHead) + area(most) * sizeof(int)));
-	gpu_fit(lens.pool, area(most) * CELL_PIXELS * RAY_END_BYTES);
-
-	const StageState rays = rays_of(stage.state);
+	fit_lens(lens, most, variant & WITH_VEIL);
+	const StageState rays = rays_of(stage.state), light = light_of(stage.state);
 	for (int row = 0; row < all.height; row += most.height) {
-		LatticeArgs band = {row * CELL, all.width, std::min(most.height, all.height - row), single(LATTICE_TOLERANCE)};
+		LatticeArgs band = {row * CELL, all.width, std::min(most.height, all.height - row), single(LATTICE_TOLERANCE),
+		                    RING_ROOM};
 		if (lens.traced != rays || most != all) {
 			trace_lattice(lens, stage, band);
 			lens.traced = rays;
+			lens.ring_lit = {};
 			lens.samples_traced = 0;
 		}
-		for (int sample = samples.first; sample < samples.first + samples.count; sample++) {
-			if (sample > samples.first || row > 0)
-				gpu_submit(); // keeps each submission short, for the driver's watchdog
-			add_sample(lens, stage, radiance, band, sample);
+		if (rays.world.view.refines_ring && !(variant & ONLY_GEOMETRY) &&
+		    std::exchange(lens.ring_lit, light) != light) {
+			time_pass("ring");
+			run_list(lens, LIST_RING,
+			         {"lens_ring", (variant & (GEOMETRY_BITS | WITH_VEIL | WITH_FADE | WITH_BLUR)) | NO_DELAY},
+			         lattice_inputs(lens, stage), band);
+		}
+		for (int first = samples.first; first < end; first += SAMPLES_AT_ONCE) {
+			if (first > samples.first || row > 0)
+				gpu_submit();
+			add_samples(lens, stage, radiance, band, {first, std::min(end - first, SAMPLES_AT_ONCE)});
 		}
 	}
-	lens.samples_traced = std::max(lens.samples_traced, samples.first + samples.count);
+	lens.samples_traced = std::max(lens.samples_traced, end);
 }
 
 void release_lens(Lens &lens)
 {
-	gpu_release_all(lens.nodes, lens.lists, lens.pool);
+	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring);
 	lens = {};
 }

@@ -11,21 +11,20 @@ std::vector<StagedSphere> describe_spheres(const Scene &scene); // the last is t
 std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres);
 bool shows_no_light(const Settings &settings); // but a term such as a normal, which no effect should touch
 
-// Linear Rec. 709 of unit luminance, and in w the log2 of the true luminance, up to a constant.
-float4 blackbody(double kelvin);
-// Two rows of BLACKBODY_ENTRIES of those, evenly spaced in log temperature. The second is for a disk with this peak.
-std::vector<float4> heat_table(double peak);
+std::vector<float4> heat_table(double peak, double glow); // two rows of black bodies, evenly spaced in log temperature
 
 // The sky. A new one is uploaded, filtered and lit a slice at a time while the old one still shows.
 struct SkyTextures {
 	std::string name, remark;
 	FileStamp stamp;
 	bool is_stale; // its file has changed
-	Texture radiance, atlas;
-	float scale;    // from texels to radiance
-	int rows;       // uploaded so far
-	int levels;     // filtered so far
-	int atlas_rows; // baked so far
+	Texture radiance, atlas, star_cells, star_nodes;
+	std::shared_ptr<const StarTree> stars; // until they are all uploaded
+	int star_levels, star_rows;            // the second is those uploaded so far
+	float scale;                           // from texels to radiance
+	int rows;                              // uploaded so far
+	int levels;                            // filtered so far
+	int atlas_rows;                        // baked so far
 };
 
 struct Sky {
@@ -59,14 +58,15 @@ struct Stage {
 	Sky sky;
 	Buffer uniforms, staged_spheres, light_probes, next_light_probes;
 	Texture sphere_boxes, blackbody, noise, brdf;
-	float tabled_peak; // the temperature that the black body's table is for
+	std::pair<float, float> tabled; // the peak and the glow that the black bodies' table is for
 };
 
 constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES; // the variant of a shader that only traces
 
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot);
-void light_stage(Stage &stage);              // makes what only colour needs: the tables and the light probes
-StageState rays_of(const StageState &state); // less all that does not aim, bend or stop a ray
+StageState light_of(const StageState &state); // less all that only the camera sees
+void light_stage(Stage &stage);               // makes what only colour needs: the tables and the light probes
+StageState rays_of(const StageState &state);  // less all that does not aim, bend or stop a ray
 Inputs stage_inputs(const Stage &stage);
 void release_stage(Stage &stage);
 
@@ -79,8 +79,8 @@ struct Radiance {
 
 struct Lens {
 	Texture nodes;
-	Buffer lists, pool;
-	StageState traced;
+	Buffer lists, pool, veils, ring;
+	StageState traced, ring_lit;
 	int samples_traced;
 };
 

@@ -1,6 +1,5 @@
 // The sky on the GPU. A new one is uploaded, filtered and lit a slice at a time while the old one still shows.
 #include "render_passes.h"
-#include "shaders/sky_lighting.h"
 
 constexpr Size PAINTED_SIZE = {2048, 1024};
 constexpr int TREE_SOURCE_WIDTH = 1024; // the quadtree's leaves are summed from a level no wider than twice this
@@ -8,8 +7,7 @@ constexpr int TREE_THREADS = 32;
 
 static void release_image(SkyTextures &image)
 {
-	gpu_release(image.radiance);
-	gpu_release(image.atlas);
+	gpu_release_all(image.radiance, image.atlas, image.star_cells, image.star_nodes);
 	image = {};
 }
 
@@ -29,7 +27,7 @@ static void begin_sky(Sky &sky, const std::string &name)
 	// With the first sky, since mapping it would cost a later frame.
 	if (gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
 		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
-	loader_request(sky.loader, is_new && built_in < 0 ? name : "");
+	loader_request(sky.loader, is_new && built_in != SKY_STUDIO ? name : "");
 	if (!is_new)
 		return;
 	sky.coming.name = name;
@@ -60,12 +58,33 @@ static Error upload_band(Sky &sky, bool may_wait)
 		release_image(sky.coming);
 		return band->error;
 	}
+	sky.coming.stars = band->stars;
+	if (sky.coming.radiance.id && band->stars) { // the built-in ones have a painted sky behind them
+		loader_give_back(sky.loader);
+		return {};
+	}
 	make_radiance(sky.coming, band->size, band->scale);
 	sky.coming.remark = band->remark;
 	gpu_upload(sky.band, sky.coming.radiance, {band->first_row, band->row_count});
 	sky.band_read = gpu_submit();
 	sky.coming.rows += band->row_count;
 	return {};
+}
+
+// The cells, and then the nodes some rows at a time.
+static void upload_stars(SkyTextures &image)
+{
+	constexpr int ROWS = SKY_BAND_BYTES / (STAR_ROW * sizeof(float4)), NODES_ACROSS = STAR_ROW / 2;
+	const StarTree &tree = *image.stars;
+	if (gpu_fit(image.star_cells, {{STAR_ROW, static_cast<int>(tree.cells.size()) / STAR_ROW}, Format::R32F}))
+		return gpu_write(image.star_cells, std::as_bytes(std::span(tree.cells)));
+	gpu_fit(image.star_nodes, {.size = {STAR_ROW, static_cast<int>(tree.nodes.size()) / NODES_ACROSS}});
+	int rows = std::min(ROWS, image.star_nodes.size.height - image.star_rows);
+	gpu_write(image.star_nodes,
+	          std::as_bytes(std::span(tree.nodes).subspan(image.star_rows * NODES_ACROSS, rows * NODES_ACROSS)),
+	          image.star_rows);
+	if ((image.star_rows += rows) == image.star_nodes.size.height)
+		image.star_levels = std::exchange(image.stars, nullptr)->levels;
 }
 
 // A large level is a slice by itself; the small ones go together.
@@ -98,6 +117,7 @@ static void bake_atlas_rows(Sky &sky, SkyTextures &image)
 	if (image.atlas_rows == 0) {
 		gpu_fit(image.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
 		build_tree(sky, image);
+		gpu_dispatch({"sky_brightest"}, {{SKY_TREE_BUFFER, sky.tree}, {RESULT_IMAGE, image.atlas}}, {1, 1});
 	}
 	int count = std::min((gpu_info().software ? 1 : 4) * GROUP_HEIGHT * ATLAS_BLOCK, ATLAS_HEIGHT - image.atlas_rows);
 	gpu_dispatch_rows({"sky_atlas"}, {{SKY_TREE_BUFFER, sky.tree}, {RESULT_IMAGE, image.atlas}},
@@ -135,8 +155,11 @@ Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 		coming.atlas_rows = 0; // they share the tree
 		bake_atlas_rows(sky, sky.shown);
 		sky.version += !needs_atlas(sky.shown, scene);
-	} else if (!coming.radiance.id || coming.rows < coming.radiance.size.height) {
+	} else if (!coming.radiance.id || coming.rows < coming.radiance.size.height ||
+	           (coming.name == BUILT_IN_STARS && !coming.stars && !coming.star_levels)) {
 		return upload_band(sky, may_wait);
+	} else if (coming.stars) {
+		upload_stars(coming);
 	} else if (coming.levels < level_count(coming.radiance)) {
 		filter_levels(coming);
 	} else if (needs_atlas(coming, scene)) {

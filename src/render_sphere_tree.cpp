@@ -54,7 +54,7 @@ static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chose
 {
 	double after = static_cast<double>(nodes.size() + 2 * chosen.size() - 1);
 	if (chosen.size() == 1) {
-		const auto &[position, radius, material, id] = spheres[chosen[0]];
+		const auto &[position, radius, material, kelvin, id] = spheres[chosen[0]];
 		nodes.push_back({make_float4(position[0], position[1], position[2], after),
 		                 make_float4(radius, radius, radius, chosen[0])});
 		return;

@@ -4,12 +4,17 @@
 constexpr int BRDF_SAMPLES = 512;
 constexpr int FEWEST_PROBE_RAYS = 128, MOST_PROBE_RAYS = 8192;
 
+// There are stars of only one sky at a time.
+static const SkyTextures &starry(const Sky &sky)
+{
+	return sky.shown.star_levels ? sky.shown : sky.fading;
+}
+
 static float4 sky_gains(const Sky &sky, const Settings &settings)
 {
 	double shown = settings.sky_gain * sky.fade, fading = settings.sky_gain - shown;
-	auto has_stars = [](const SkyTextures &image) { return image.name == split(SKY_NAMES)[SKY_STARS]; };
-	return make_float4(shown * sky.shown.scale, fading * sky.fading.scale,
-	                   shown * has_stars(sky.shown) + fading * has_stars(sky.fading), settings.sky);
+	double stars = sky.shown.star_levels ? shown : sky.fading.star_levels ? fading : 0;
+	return make_float4(shown * sky.shown.scale, fading * sky.fading.scale, stars, settings.sky);
 }
 
 static int variant_for(const Scene &scene, float4 gains)
@@ -19,11 +24,18 @@ static int variant_for(const Scene &scene, float4 gains)
 	// A real GPU skips these two for nothing, and then a new sky does not have to wait for a new shader.
 	int sky_bits =
 	    gpu_info().software ? (gains.y > 0) * WITH_FADE | (gains.z > 0) * WITH_STARS : WITH_FADE | WITH_STARS;
-	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES |
-	       (spheres && settings.probes && !shows_no_light(settings)) * WITH_LIGHT_PROBES |
+	bool lit = spheres && settings.probes && !shows_no_light(settings);
+	bool only_geometry = settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS;
+	auto is_polished = [](const Sphere &sphere) {
+		return sphere.kelvin == 0 && sphere.material.roughness < ROUGHEST_MIRROR;
+	};
+	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES | lit * WITH_LIGHT_PROBES |
+	       (lit && std::ranges::any_of(scene.spheres, is_polished)) * WITH_MIRRORS |
+	       (std::ranges::count(scene.spheres, 0, &Sphere::kelvin) < sphere_count(scene)) * WITH_LAMPS |
+	       (has_disk(settings) && settings.turbulence > 0 && settings.inspect != INSPECT_RAYS) * WITH_VEIL |
 	       needs_motion(settings) * WITH_MOTION | (settings.sky_blur > 0) * WITH_BLUR |
 	       (settings.inspect >= INSPECT_ALBEDO && settings.inspect <= INSPECT_SPECULAR) * WITH_INSPECT |
-	       (settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS) * ONLY_GEOMETRY;
+	       only_geometry * ONLY_GEOMETRY;
 }
 
 static void store_boxes(Texture &texture, const std::vector<SphereBox> &nodes)
@@ -39,6 +51,7 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 	StageState next = stage.state;
 	next.world = describe_world(scene, shot);
 	next.world.light.sky_gains = sky_gains(stage.sky, scene.settings);
+	next.world.light.star_levels = starry(stage.sky).star_levels;
 	next.variant = variant_for(scene, next.world.light.sky_gains);
 	next.sky_version = stage.sky.version;
 
@@ -61,8 +74,17 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 StageState rays_of(const StageState &state)
 {
 	return {{state.world.view, state.world.hole, state.world.sphere_tree},
-	        state.variant & GEOMETRY_BITS,
+	        state.variant & (GEOMETRY_BITS | WITH_VEIL),
 	        state.spheres_version};
+}
+
+StageState light_of(const StageState &state)
+{
+	StageState seen = state;
+	seen.world.view = {};
+	seen.world.moment = {};
+	seen.variant &= GEOMETRY_BITS;
+	return seen;
 }
 
 Inputs stage_inputs(const Stage &stage)
@@ -78,16 +100,20 @@ Inputs stage_inputs(const Stage &stage)
 	        {BRDF_TEXTURE, stage.brdf},
 	        {BLACKBODY_TEXTURE, stage.blackbody},
 	        {NOISE_TEXTURE, stage.noise},
+	        {STAR_NODES_TEXTURE, starry(sky).star_nodes},
+	        {STAR_CELLS_TEXTURE, starry(sky).star_cells},
 	        {SPHERE_BOXES_TEXTURE, stage.sphere_boxes}};
 }
 
 static void make_tables(Stage &stage)
 {
 	bool hole = stage.state.variant & WITH_HOLE;
-	float peak = stage.state.world.hole.temperature;
-	if (hole && gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}}) + (stage.tabled_peak != peak) > 0)
-		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(heat_table(stage.tabled_peak = peak))));
-	if (hole && gpu_fit(stage.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::R32F, Wrap::TILE, true}))
+	const std::pair wanted = {stage.state.world.hole.temperature, stage.state.world.light.glow};
+	if (hole &&
+	    gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}}) + (std::exchange(stage.tabled, wanted) != wanted) >
+	        0)
+		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(heat_table(wanted.first, wanted.second))));
+	if (hole && gpu_fit(stage.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::TILE, true}))
 		for (Texture noise = stage.noise; noise.level < level_count(noise); noise.level++)
 			gpu_dispatch_pixels({"disk_noise"}, {{RESULT_IMAGE, noise}}, level_size(noise.size, noise.level));
 	if (!stage.spheres.empty() && gpu_fit(stage.brdf, {.size = {BRDF_SIDE, BRDF_SIDE}}))
@@ -96,10 +122,7 @@ static void make_tables(Stage &stage)
 
 static void trace_light_probes(Stage &stage)
 {
-	StageState seen = stage.state;
-	seen.world.view = {};
-	seen.world.moment = {};
-	seen.variant &= GEOMETRY_BITS;
+	StageState seen = light_of(stage.state);
 	if (std::exchange(stage.lit, seen) == seen)
 		return;
 	time_pass("probes");
@@ -108,7 +131,7 @@ static void trace_light_probes(Stage &stage)
 	gpu_fit(stage.next_light_probes, stage.light_probes.size);
 	CountArgs rays = {std::clamp(PROBE_RAYS / count, FEWEST_PROBE_RAYS, MOST_PROBE_RAYS)};
 	Shader shader = {"sphere_light_probe",
-	                 (stage.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_LIGHT_PROBES)) | NO_DELAY};
+	                 (stage.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_LIGHT_PROBES | WITH_LAMPS)) | NO_DELAY};
 
 	gpu_write(stage.light_probes,
 	          std::vector<std::byte>(stage.light_probes.size)); // at first, only the sky lights the others

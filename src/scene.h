@@ -7,10 +7,13 @@
 #include <cglm/struct.h>
 
 // The settings table of config.h, as a struct of values and as rows that describe them.
+constexpr double AUTOMATIC = -1;
+
 struct Settings {
 #define GROUP(name)
 #define NUMBER(name, value, ...) double name = value;
 #define SCALE(name, value, ...) double name = value;
+#define AUTO(name, value, ...) double name = value;
 #define INTEGER(name, value, ...) int name = value;
 #define SWITCH(name, value, ...) bool name = value;
 #define CHOICE(name, value, ...) int name = value;
@@ -59,6 +62,7 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 std::string setting_text(const Settings &settings, const Setting &setting);
 std::string setting_syntax(const Setting &setting); // what it accepts, for help
 void copy_setting(Settings &to, const Settings &from, const Setting &setting);
+bool is_automatic(const Settings &settings, const Setting &setting);
 bool is_built_in(const Setting &setting, const std::string &filename);
 
 // Moves a value by some arrow-key steps. A file name steps through the built-in names and then its folder.
@@ -95,14 +99,18 @@ Error load_library(const std::string &path, Library &library); // or "built-in"
 Error find_material(const Library &library, std::string_view name, Material &material);
 
 // The whole.
+constexpr Interval STAR_KELVINS = {100, 1e9};
+
 struct Sphere {
 	std::array<double, 3> position;
 	double radius;
 	Material material;
-	int id; // in an open document, so that its line can be found again
+	double kelvin; // at which it shines, in place of its material; or 0
+	int id;        // in an open document, so that its line can be found again
 	bool operator==(const Sphere &other) const
 	{
-		return position == other.position && radius == other.radius && material == other.material;
+		return position == other.position && radius == other.radius && material == other.material &&
+		       kelvin == other.kelvin;
 	}
 };
 
@@ -126,6 +134,9 @@ Error check_distance(const Settings &settings, double distance);
 void keep_cameras_outside(Settings &settings);
 
 // Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
+constexpr std::string_view FORMAT_LINE = "# isco scene, format "; // starts a saved scene
+constexpr int SCENE_FORMAT = 2;
+
 struct Assignment {
 	const Setting *setting;
 	std::string value;

@@ -3,18 +3,34 @@
 
 constexpr std::string_view DEMO_FOLDER = "assets/demos/";
 
-static Error parse_sphere(const Words &words, Sphere &sphere)
+constexpr size_t GEOMETRY = 4; // words before the material
+
+static Error parse_geometry(const Words &words, Sphere &sphere)
 {
-	constexpr size_t GEOMETRY = 4; // words before the material
-	bool by_value = words.size() > GEOMETRY && looks_numeric(words[GEOMETRY]) &&
-	                (words.size() == GEOMETRY + std::size(MATERIAL_VALUES) || looks_numeric(words.back()));
-	if (words.size() <= GEOMETRY || (by_value && words.size() != GEOMETRY + std::size(MATERIAL_VALUES)))
-		return {"expected X Y Z RADIUS, then a material's name or R G B METALLIC ROUGHNESS"};
 	for (int axis = 0; axis < 3; axis++)
 		if (Error error = parse_number(words[axis], -MAX_COORDINATE, MAX_COORDINATE, sphere.position[axis]))
 			return blame({"xyz"[axis]}, error);
-	if (Error error = parse_number(words[3], MIN_RADIUS, MAX_COORDINATE, sphere.radius))
-		return blame("radius", error);
+	return blame("radius", parse_number(words[3], MIN_RADIUS, MAX_COORDINATE, sphere.radius));
+}
+
+static Error parse_star(const Words &words, Sphere &sphere)
+{
+	if (words.size() != GEOMETRY + 1)
+		return {"expected X Y Z RADIUS KELVIN"};
+	Error error = parse_geometry(words, sphere);
+	return error ? error
+	             : blame("kelvin", parse_number(words[GEOMETRY], STAR_KELVINS.low, STAR_KELVINS.high, sphere.kelvin));
+}
+
+static Error parse_sphere(const Words &words, Sphere &sphere)
+{
+	const size_t with_values = GEOMETRY + std::size(MATERIAL_VALUES);
+	bool by_value = words.size() > GEOMETRY && looks_numeric(words[GEOMETRY]) &&
+	                (words.size() == with_values || looks_numeric(words.back()));
+	if (words.size() <= GEOMETRY || (by_value && words.size() != with_values))
+		return {"expected X Y Z RADIUS, then a material's name or R G B METALLIC ROUGHNESS"};
+	if (Error error = parse_geometry(words, sphere))
+		return error;
 	std::span<const std::string> material = std::span(words).subspan(GEOMETRY);
 	if (by_value)
 		return parse_material_values(material, sphere.material);
@@ -36,17 +52,18 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 	std::string name = first[0];
 	std::string_view rest = after_name(line);
 
-	if (canonical_name(name) == "sphere") {
+	if (std::string kind = canonical_name(name); kind == "sphere" || kind == "star") {
 		if (layer.spheres.size() == MAX_SPHERES)
 			return {format("too many spheres: the limit is %d", MAX_SPHERES)};
 		layer.sphere_origins.push_back(origin);
-		return blame("sphere", parse_sphere(split_values(rest), layer.spheres.emplace_back()));
+		return blame(kind,
+		             (kind == "star" ? parse_star : parse_sphere)(split_values(rest), layer.spheres.emplace_back()));
 	}
 
 	const Setting *setting = find_setting(name);
 	if (!setting) {
 		Words names = setting_names();
-		names.emplace_back("sphere");
+		names.insert(names.end(), {"sphere", "star"});
 		return unknown_name("setting", names, name);
 	}
 	std::string value;
@@ -59,8 +76,23 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 	return blame(setting->name, error);
 }
 
+// What an older format meant by leaving a setting out goes before its own lines.
+static Error migrate(std::string_view text, const std::string &source, Layer &layer)
+{
+	size_t at = text.find(FORMAT_LINE);
+	if (at == std::string_view::npos)
+		return {};
+	int version = atoi(std::string(text.substr(at + FORMAT_LINE.size(), 6)).c_str());
+	if (version == 1)
+		layer.assignments.push_back({find_setting("glow"), "0", source});
+	return version > SCENE_FORMAT ? Error{format("%s: format %d needs a newer isco", source.c_str(), version)}
+	                              : Error{};
+}
+
 Error parse_layer(std::string_view text, const std::string &source, Layer &layer)
 {
+	if (Error error = migrate(text, source, layer))
+		return error;
 	return read_lines(text, source, [&](std::string_view line, int number) {
 		return parse_line(line, format("%s:%d", source.c_str(), number), layer);
 	});

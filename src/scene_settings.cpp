@@ -13,6 +13,7 @@ static std::vector<Setting> make_table()
 #define GROUP(name) group = Group::name;
 #define NUMBER(name, value, least, most, step, help) add(#name, help, Kind::NUMBER, "", least, most, step).number = &Settings::name;
 #define SCALE(name, value, least, most, step, help)  add(#name, help, Kind::SCALE, "", least, most, step).number = &Settings::name;
+#define AUTO(name, value, least, most, step, help)   add(#name, help, Kind::NUMBER, "auto", least, most, step).number = &Settings::name;
 #define INTEGER(name, value, least, most, help)      add(#name, help, Kind::INTEGER, "", least, most).integer = &Settings::name;
 #define SWITCH(name, value, help)                    add(#name, help, Kind::SWITCH, "off on").on = &Settings::name;
 #define CHOICE(name, value, names, help)             add(#name, help, Kind::CHOICE, names).integer = &Settings::name;
@@ -50,6 +51,11 @@ bool is_built_in(const Setting &setting, const std::string &filename)
 	return std::ranges::count(setting.names, filename) > 0;
 }
 
+bool is_automatic(const Settings &settings, const Setting &setting)
+{
+	return setting.number && !setting.names.empty() && settings.*setting.number == AUTOMATIC;
+}
+
 static Error parse_choice(std::string_view text, const Words &names, int &choice)
 {
 	int found = find_name(names, text);
@@ -61,21 +67,20 @@ static Error parse_choice(std::string_view text, const Words &names, int &choice
 	return {};
 }
 
+// A list that starts with a sign changes what is already set.
 Error parse_list(std::string_view text, const Words &names, int &bits)
 {
 	Words items = split(lowercase(text), ", \t");
-	int chosen = 0;
-	if (items == Words{"all"})
-		items = names;
 	if (items.empty())
 		return {"the list is empty: name any of " + join(names, ", ")};
-	if (items == Words{"none"})
-		items.clear();
+	int chosen = items[0].find_first_of("+-") == 0 ? bits : 0;
 	for (const std::string &item : items) {
+		std::string name = item.substr(item.find_first_of("+-") == 0);
 		int index = 0;
-		if (Error error = parse_choice(item, names, index))
+		if (Error error = name == "all" || name == "none" ? Error{} : parse_choice(name, names, index))
 			return error;
-		chosen |= 1 << index;
+		int named = name == "all" ? (1 << names.size()) - 1 : name == "none" ? 0 : 1 << index;
+		chosen = item[0] == '-' ? chosen & ~named : chosen | named;
 	}
 	bits = chosen;
 	return {};
@@ -136,7 +141,10 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 	switch (setting.kind) {
 	case Kind::NUMBER:
 	case Kind::SCALE:
-		return parse_number(text, setting.least, setting.most, settings.*setting.number);
+		if (find_name(setting.names, text) < 0)
+			return parse_number(text, setting.least, setting.most, settings.*setting.number);
+		settings.*setting.number = AUTOMATIC;
+		return {};
 	case Kind::INTEGER:
 		return parse_integer(text, nearest_int(setting.least), nearest_int(setting.most), settings.*setting.integer);
 	case Kind::SWITCH: {
@@ -173,7 +181,7 @@ std::string setting_text(const Settings &settings, const Setting &setting)
 	switch (setting.kind) {
 	case Kind::NUMBER:
 	case Kind::SCALE:
-		return number_text(settings.*setting.number);
+		return is_automatic(settings, setting) ? "auto" : number_text(settings.*setting.number);
 	case Kind::INTEGER:
 		return std::to_string(settings.*setting.integer);
 	case Kind::SWITCH:
@@ -212,7 +220,7 @@ std::string setting_syntax(const Setting &setting)
 	case Kind::FILENAME:
 		return join(setting.names, "|") + "|FILE";
 	default:
-		return format("%g to %g", setting.least, setting.most);
+		return format("%s%g to %g", setting.names.empty() ? "" : "auto|", setting.least, setting.most);
 	}
 }
 
@@ -255,7 +263,7 @@ static std::string next_filename(const Setting &setting, const std::string &curr
 	const Words sky_types = {"hdr", "exr", "png", "jpg", "jpeg"};
 	if (is_built_in(setting, current))
 		return setting.names[wrap(find_name(setting.names, current) + direction, std::ssize(setting.names))];
-	Words types = setting.path == &Settings::env ? sky_types : Words{extension_of(current)};
+	Words types = find_name(sky_types, extension_of(current)) >= 0 ? sky_types : Words{extension_of(current)};
 	Words files = {current};
 	std::error_code failed;
 	for (const auto &entry : std::filesystem::directory_iterator(Path(current).parent_path(), failed))

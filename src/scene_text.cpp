@@ -1,7 +1,6 @@
 // Writes a scene as text: afresh, or into the file that a user typed, changing no more of that than it must.
 #include "scene.h"
 
-constexpr std::string_view HEADER = "# isco scene, format 1", BYTE_ORDER_MARK = "\ufeff";
 constexpr size_t NOWHERE = std::string::npos;
 
 static std::string sphere_values(const Sphere &sphere)
@@ -9,7 +8,9 @@ static std::string sphere_values(const Sphere &sphere)
 	Words words;
 	for (double value : {sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius})
 		words.push_back(number_text(value));
-	if (const std::string &name = sphere.material.name; !name.empty())
+	if (sphere.kelvin > 0)
+		words.push_back(number_text(sphere.kelvin));
+	else if (const std::string &name = sphere.material.name; !name.empty())
 		words.push_back(quote(name, looks_numeric(name) || name.find_first_of(",;") != NOWHERE));
 	else
 		for (const MaterialValue &value : MATERIAL_VALUES)
@@ -19,7 +20,7 @@ static std::string sphere_values(const Sphere &sphere)
 
 std::string sphere_text(const Sphere &sphere)
 {
-	return "sphere " + sphere_values(sphere);
+	return (sphere.kelvin > 0 ? "star " : "sphere ") + sphere_values(sphere);
 }
 
 // From the scene's folder if it is in that or close by, and else from home: so it holds on another machine too.
@@ -78,13 +79,14 @@ struct TypedLine {
 static TypedLine take_apart(std::string_view line)
 {
 	Layer layer;
-	if (parse_layer(line, "", layer) || (layer.assignments.empty() && layer.spheres.empty()))
+	if (trim(line).starts_with('#') || parse_layer(line, "", layer) ||
+	    (layer.assignments.empty() && layer.spheres.empty()))
 		return {std::string(line)};
 	std::string_view rest = after_name(trim(line));
 	size_t start = rest.data() - line.data(), length = trim(rest.substr(0, comment_start(rest))).size();
 	return {std::string(line.substr(0, start)), std::string(line.substr(start, length)),
 	        std::string(line.substr(start + length)),
-	        layer.assignments.empty() ? nullptr : layer.assignments[0].setting, !layer.spheres.empty()};
+	        layer.assignments.empty() ? nullptr : layer.assignments.back().setting, !layer.spheres.empty()};
 }
 
 static std::string joined(const std::vector<TypedLine> &lines, const std::string &newline)
@@ -137,7 +139,7 @@ static std::vector<TypedLine> with_spheres(const std::vector<TypedLine> &old, st
 		if (now != spheres.end()) {
 			add_new(now - spheres.begin());
 			bool same = sphere_values(written[index]) == sphere_values(spheres[0]);
-			lines.push_back({line.lead, same ? line.value : sphere_values(spheres[0]), line.tail});
+			lines.push_back(same ? line : TypedLine{sphere_text(spheres[0]), "", line.tail});
 			spheres = spheres.subspan(1);
 		}
 		index++;
@@ -158,8 +160,10 @@ std::string revised_scene_text(std::string_view old, std::span<const Sphere> wri
 	std::vector<TypedLine> lines;
 	for (old.remove_prefix(mark.size()); !old.empty();)
 		lines.push_back(take_apart(take_text_line(old)));
-	if (!std::ranges::count(lines, HEADER, &TypedLine::lead))
-		lines.insert(lines.begin(), {std::string(HEADER)});
+	auto header =
+	    std::ranges::find_if(lines, [](const TypedLine &line) { return trim(line.lead).starts_with(FORMAT_LINE); });
+	header = header == lines.end() ? lines.insert(lines.begin(), TypedLine{}) : header;
+	header->lead = std::string(FORMAT_LINE) + std::to_string(SCENE_FORMAT);
 	revise_settings(lines, scene.settings, folder);
 	return mark + joined(with_spheres(lines, written, scene.spheres), newline);
 }

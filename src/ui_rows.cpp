@@ -6,6 +6,8 @@ constexpr int OUTLINER_ROWS = 7;
 void adjust(Document &document, const Setting &setting, double steps)
 {
 	Settings &settings = document.scene.settings;
+	if (setting.number == &Settings::glow) // the keys go on from what auto gives
+		settings.glow = glow_in_use(settings, true);
 	adjust_setting(settings, setting, steps);
 	for (size_t skipped = 0; setting.path && skipped < document.bad_files.size(); skipped++)
 		if (document.bad_files.contains(settings.*setting.path))
@@ -30,7 +32,7 @@ Error type_into(Document &document, const Setting &setting, const std::string &t
 
 std::string display_text(const Settings &settings, const Setting &setting)
 {
-	if (setting.number)
+	if (setting.number && !is_automatic(settings, setting))
 		return format("%.6g", settings.*setting.number);
 	return setting.path ? Path(settings.*setting.path).filename().string() : setting_text(settings, setting);
 }
@@ -99,7 +101,7 @@ std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
 
 static std::string material_name(const Sphere &sphere)
 {
-	return sphere.material.name.empty() ? "custom" : sphere.material.name;
+	return sphere.kelvin > 0 ? "star" : sphere.material.name.empty() ? "custom" : sphere.material.name;
 }
 
 static Row selection_row(Document &document)
@@ -188,6 +190,10 @@ std::vector<Row> property_rows(Interface &ui, Document &document)
 	double decade = std::pow(10, std::floor(std::log10(sphere.radius) - 1e-6)),
 	       step = sphere.radius > 1 ? decade / 10 : decade;
 	rows.push_back(property_row({"radius", &sphere.radius, {MIN_RADIUS, MAX_COORDINATE}, step, NEW_SPHERE_RADIUS}));
+	if (sphere.kelvin > 0) {
+		rows.push_back(property_row({"kelvin", &sphere.kelvin, STAR_KELVINS, 250, WHITE_KELVIN}));
+		return rows;
+	}
 	rows.push_back(material_row(sphere, document.library));
 	for (const auto &[name, field] : MATERIAL_VALUES) {
 		double usual = field == &Material::metallic ? 0 : 0.5;

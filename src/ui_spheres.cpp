@@ -67,6 +67,7 @@ void next_material(Sphere &sphere, const Library &library, int steps)
 {
 	auto now = std::ranges::find(library, sphere.material.name, &Material::name);
 	int index = now == library.end() ? 0 : static_cast<int>(now - library.begin()) + steps;
+	sphere.kelvin = 0;
 	sphere.material = library[wrap(index, static_cast<int>(library.size()))];
 }
 

@@ -18,6 +18,8 @@
 using namespace std::chrono_literals;
 using namespace std::string_literals;
 
+const std::span<const EmbeddedFile> EMBEDDED_FILES;
+
 constexpr int DEVICE_SIDE = 2048;
 
 static Path folder;

@@ -1,10 +1,9 @@
 // The colour of a black body, through the CIE 1931 matching functions.
-#include "render_passes.h"
+#include "image.h"
 
 constexpr double SECOND_RADIATION_CONSTANT = 1.438776877e7; // hc/k, in nanometre kelvins
 constexpr int SHORTEST = 380, LONGEST = 780, SPACING = 5;   // nanometres
 constexpr double REDDEST_KELVIN = 800; // below it only the fit's tails are left, and they turn green
-constexpr double COOLEST_CONTRAST = 3000, COLDEST_GAIN = 0.05;
 
 // Wyman, Sloan and Shirley (2013) fit each matching function with a few lopsided Gaussians.
 struct Lobe {
@@ -46,34 +45,20 @@ float4 blackbody(double kelvin)
 	                   std::log2(xyz[1]) - SECOND_RADIATION_CONSTANT / kelvin / LONGEST / std::log(2));
 }
 
-static double entry_kelvin(int entry)
+float4 tabled_blackbody(double kelvin)
 {
-	return std::exp2(std::lerp(COLDEST_LOG2, HOTTEST_LOG2, entry / (BLACKBODY_ENTRIES - 1.0)));
-}
-
-// Visible light falls so steeply in a cold body that all but its hottest speck would be black. So a disk below
-// COOLEST_CONTRAST has its own hue, but the contrast of one at that temperature, and dims as it cools.
-static double shown_stops(const std::vector<float4> &table, double kelvin, double peak)
-{
-	auto stops = [&](double of) {
-		double entry = std::clamp((std::log2(of) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2), 0.0, 1.0) *
-		               (BLACKBODY_ENTRIES - 1);
-		int lower = std::min(static_cast<int>(entry), BLACKBODY_ENTRIES - 2);
-		return std::lerp(double{table[lower].w}, double{table[lower + 1].w}, entry - lower);
+	static const std::vector<float4> table = [] {
+		std::vector<float4> bodies(BLACKBODY_ENTRIES);
+		for (int entry = 0; entry < BLACKBODY_ENTRIES; entry++)
+			bodies[entry] =
+			    blackbody(std::exp2(std::lerp(COLDEST_LOG2, HOTTEST_LOG2, entry / (BLACKBODY_ENTRIES - 1.0))));
+		return bodies;
+	}();
+	double entry = std::clamp((std::log2(kelvin) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2), 0.0, 1.0) *
+	               (BLACKBODY_ENTRIES - 1);
+	int lower = std::min(static_cast<int>(entry), BLACKBODY_ENTRIES - 2);
+	auto between = [&](float float4::*part) {
+		return std::lerp(table[lower].*part, table[lower + 1].*part, single(entry - lower));
 	};
-	double coldness = std::min(peak / COOLEST_CONTRAST, 1.0);
-	return stops(kelvin / coldness) - stops(peak / coldness) +
-	       std::log2(std::lerp(COLDEST_GAIN, 1, std::pow(coldness, 2.5)));
-}
-
-std::vector<float4> heat_table(double peak)
-{
-	static std::vector<float4> bodies;
-	for (int entry = static_cast<int>(bodies.size()); entry < BLACKBODY_ENTRIES; entry++)
-		bodies.push_back(blackbody(entry_kelvin(entry)));
-	std::vector<float4> table = bodies;
-	for (int entry = 0; entry < BLACKBODY_ENTRIES; entry++)
-		table.push_back({bodies[entry].x, bodies[entry].y, bodies[entry].z,
-		                 single(shown_stops(bodies, entry_kelvin(entry), peak))});
-	return table;
+	return {between(&float4::x), between(&float4::y), between(&float4::z), between(&float4::w)};
 }

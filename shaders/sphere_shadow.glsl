@@ -1,0 +1,58 @@
+// What the other spheres hide from a point of one, along straight lines.
+#pragma once
+
+#include "ray_intersect.glsl"
+
+// The irradiance over pi from a ball of unit radiance that is this far above the horizon, both as sines.
+float form_factor(float size, float height)
+{
+	return size * size * (abs(height) < size ? square(height + size) / (4 * size) : max(height, 0.));
+}
+
+// The part of a round light that is seen. `size` is its angular radius, and its middle is `away` along `toward`.
+float light_seen(vec3 position, vec3 toward, float size, float away, int own, int lamp)
+{
+	float seen = 1;
+	for (int node = 0; node < sphere_tree.node_count && seen > 0;) {
+		SphereBox box = box_at(node);
+		int sphere = int(box.extent.w);
+		vec3 offset = box.center.xyz - position;
+		float apart = max(length(offset), TINY), radius = sphere < 0 ? length(box.extent.xyz) : box.extent.x;
+		float span = asin(min(radius / apart, 1.)), gap = 2 * asin(min(distance(offset / apart, toward) / 2, 1.));
+		bool overlaps = apart < radius ? sphere < 0 : gap < span + size && apart - radius < away;
+		if (overlaps && sphere >= 0 && sphere != own && sphere != lamp)
+			seen *= 1 - min(square(span / size), 1.) * smoothstep(0., 1., (span + size - gap) / (2 * min(span, size)));
+		node = overlaps ? node + 1 : int(box.center.w);
+	}
+	return seen;
+}
+
+// How much more of a point's sky its near neighbours hide than its sphere's light probe knows of.
+struct Crowding {
+	float hidden;
+	int nearest; // that hides the most, or -1
+};
+
+Crowding crowding_at(vec3 position, vec3 normal, vec3 center, int own)
+{
+	const float REACH = 5; // of a neighbour, in its radii
+	Crowding crowding = Crowding(0., -1);
+	float most = 0;
+	for (int node = 0; node < sphere_tree.node_count;) {
+		SphereBox box = box_at(node);
+		int sphere = int(box.extent.w);
+		vec3 offset = box.center.xyz - position, from_center = box.center.xyz - center;
+		float radius = min(box.extent.x, min(box.extent.y, box.extent.z));
+		bool near = all(lessThan(abs(offset), box.extent.xyz + (REACH - 1) * radius));
+		if (near && sphere >= 0 && sphere != own && length(offset) > 0.999 * radius) {
+			float apart = length(offset), centers = max(length(from_center), radius);
+			float hidden = form_factor(min(radius / apart, 1.), dot(normal, offset) / apart) -
+			               form_factor(radius / centers, dot(normal, from_center) / centers);
+			hidden = max(hidden, 0.) * (1 - smoothstep(0.4 * REACH, REACH, apart / radius));
+			crowding = Crowding(mix(crowding.hidden, 1., hidden), hidden > most ? sphere : crowding.nearest);
+			most = max(most, hidden);
+		}
+		node = near ? node + 1 : int(box.center.w);
+	}
+	return crowding;
+}
