@@ -22,6 +22,8 @@ const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5;
 // The effects, and the overlay
 const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_TEXTURE = TEXTURES + 3;
 const int FAR_BLUR_TEXTURE = TEXTURES + 5, NEAR_BLUR_TEXTURE = TEXTURES + 6, NEAR_BLUR_IMAGE = IMAGES + 1;
+const int FINE_FAR_BLUR_TEXTURE = TEXTURES + 7, FINE_NEAR_BLUR_TEXTURE = TEXTURES + 8;
+const int COVERAGE_TEXTURE = TEXTURES + 9, COVERAGE_IMAGE = IMAGES + 1;
 const int ADAPTED_BUFFER = BUFFERS, LUT_BUFFER = BUFFERS + 1, SHAPES_BUFFER = BUFFERS;
 
 // A shader says `#define ARGS` and one of these, and reads it as `args`. They hold only ints and floats.
@@ -63,7 +65,8 @@ struct ColorizeArgs {
 };
 
 struct DefocusArgs {
-	int shrink, reach; // pixels to a small one, and the widest blur in those
+	int shrink, fine_shrink; // pixels to a small one, in each layer
+	int reach;               // of the widest blur, in those of the layer in hand
 };
 
 struct TileArgs {

@@ -30,7 +30,7 @@ int hit_in(int signature)
 
 int crossings_in(int signature)
 {
-	int route = signature / 4;
+	int route = signature / 4 % WOUND;
 	return route % PASSED_BEHIND + route % PASSED_WITHIN / PASSED_BEHIND + route % PASSED_THROUGH / PASSED_WITHIN +
 	       route / PASSED_THROUGH;
 }
@@ -38,7 +38,7 @@ int crossings_in(int signature)
 bool is_photon_ring(int signature)
 {
 	int hit = hit_in(signature);
-	return (hit == HIT_DISK && crossings_in(signature) >= 2) || (hit == HIT_SKY && crossings_in(signature) >= 3);
+	return (hit == HIT_DISK && crossings_in(signature) >= 2) || (hit == HIT_SKY && signature / 4 >= WOUND);
 }
 
 // A list's entry is x, and y from bit 16.

@@ -11,7 +11,6 @@ const int LIST_SKY = 0, LIST_DISK = 1, LIST_VEILED = 2, LIST_ROUGH = 3;
 const int LIST_RING = 4, LIST_COUNT = 5; // a rough cell that the photon ring crosses is on this one too
 const int RING_PLACES = LIST_COUNT;      // after the lists: each rough cell's place on that one, or -1
 const int LIST_THREADS = 128;
-const int RING_RAYS = 32, RING_CELL_GROUPS = CELL_PIXELS * RING_RAYS / LIST_THREADS;
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
 
 struct ListHead {

@@ -77,7 +77,7 @@ int list_for(ivec2 cell)
 	// The hole and its whole disk may be small enough to hide between nodes.
 	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < CELL_REACH * view.pixel;
 	float spread, veil_spread;
-	bool veiled = HAS(WITH_VEIL) && signature / 4 >= PASSED_THROUGH;
+	bool veiled = HAS(WITH_VEIL) && (signature / 4 & PASSED_THROUGH) != 0;
 	bool close = interpolates(cell, hit, spread) || hit == HIT_HOLE;
 	close = close && (!veiled || interpolates(veil_of(cell), HIT_DISK, veil_spread));
 	if (!alike || holds_hole || !close || (HAS(WITH_SPHERES) && nears_sphere(aim, hit, spread)))
@@ -87,14 +87,15 @@ int list_for(ivec2 cell)
 
 bool is_on_ring(ivec2 cell)
 {
-	int crossings = 0, lost = 0;
+	int lost = 0;
+	bool seen = false;
 	for (int y = 0; y < 3; y++)
 		for (int x = 0; x < 3; x++) {
 			int signature = int(node_of(cell, x, y).w);
-			crossings = max(crossings, crossings_in(signature));
+			seen = seen || (is_photon_ring(signature) && crossings_in(signature) >= 2);
 			lost += int(hit_in(signature) == HIT_HOLE);
 		}
-	return view.refines_ring != 0 && lost < 9 && crossings + int(lost > 0) >= 2;
+	return view.refines_ring != 0 && lost < 9 && (seen || lost > 0);
 }
 
 int add_to_ring(int entry)

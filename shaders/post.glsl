@@ -42,6 +42,11 @@ float confusion(ivec2 pixel)
 	       max(1 - look.focus * max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)), -NEAR_BLUR_LIMIT);
 }
 
+float unsharpness(float circle, int shrink)
+{
+	return smoothstep(0.5, 0.5 + shrink, abs(circle));
+}
+
 // Triangular noise of one step either way keeps both the mean and the variance of the rounding steady. It
 // narrows at the ends of the range, where clipping would shift the mean, so black stays black.
 vec3 dithered(vec3 encoded, ivec2 pixel)

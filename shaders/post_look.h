@@ -9,6 +9,8 @@ const int WITH_CURVE = 1, WITH_CUBE = 2, TONEMAP_SHIFT = 2, INSPECT_SHIFT = 4;
 
 const int METER_WIDTH = 128, METER_HEIGHT = 64; // auto-exposure's view of the picture
 const float NEAR_BLUR_LIMIT = 1.5f;             // of the aperture, for things in front of the focus
+const int COARSE_BLUR = 0, FINE_BLUR = 1;
+const float FINE_BLUR_LIMIT = 2.5f; // in the coarse layer's pixels
 
 // Every numeric setting, under its own name.
 struct ALIGNED Numbers {

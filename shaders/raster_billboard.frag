@@ -14,5 +14,8 @@ void main()
 	float coverage = saturate((1 - crossing.miss / shape.w) / pixel + 0.5) * min(square(2 / pixel), 1.);
 	if (depth <= 0 || (coverage == 0 && !inside))
 		discard;
-	write_fragment(sphere_radiance(sphere, crossing.normal, line.direction, pixel), inside ? 1. : coverage, depth);
+	coverage = inside ? 1. : coverage;
+	vec3 radiance = sphere_radiance(sphere, crossing.normal, line.direction, pixel);
+	float blinding = max(moment.highlight_press * luminance(radiance) - 1, 0.); // which would leave the edge jagged
+	write_fragment(radiance / (1 + blinding * (1 - coverage)), coverage, depth);
 }

@@ -18,6 +18,7 @@ struct End {
 
 const Contact NO_CONTACT = Contact(-1, 0., vec3(0), vec3(0));
 const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256, PASSED_THROUGH = 4096;
+const int WOUND = 8192; // it reached the sky only after bending by two radians or more
 
 // Rays with the same signature belong to the same image of the same thing.
 int signature_of(End end)
@@ -64,7 +65,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 	Ray ray = launch(from, aim);
 	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon, vec4(0));
 	Clock clock = start_clock(ray);
-	float h;
+	float h, swept = 0;
 	vec4 next;
 	for (int steps = 0; steps < MAX_STEPS; steps++) {
 		expand_series(ray);
@@ -76,7 +77,8 @@ End trace_curved(Observer from, vec3 aim, Search search)
 		if (crosses_plane(ray.term[0].z, next.z)) {
 			float t = root_of(ray, Z, next.z, h);
 			end.u = y_at(ray, t).w;
-			bool on_disk = end.u >= hole.u_outer && end.u <= hole.u_inner;
+			// Only one veil is kept, so behind it the disk ends where its wisps grow thin.
+			bool on_disk = end.u >= mix(hole.u_outer, hole.u_opaque, 0.65 * end.veil.w) && end.u <= hole.u_inner;
 			if (HAS(WITH_VEIL) && on_disk && end.u < hole.u_opaque && end.veil.w == 0) {
 				end.veil = vec4(place_on_disk(ray, clock, t, end.u), 1);
 				end.route += PASSED_THROUGH;
@@ -100,10 +102,13 @@ End trace_curved(Observer from, vec3 aim, Search search)
 			break;
 		run_clock(ray, clock, h);
 		advance(ray, h);
+		swept += h;
 	}
 
-	if (end.hit == HIT_SKY)
+	if (end.hit == HIT_SKY) {
 		h = root_of(ray, U, next.w, h);
+		end.route += swept + h > PI + 2 ? WOUND : 0;
+	}
 	end.place = direction_at(ray, h);
 	if (end.hit == HIT_DISK) {
 		run_clock(ray, clock, h);

@@ -12,7 +12,7 @@ vec3 light_at_end(End end, Observer from, float roughness, float angle)
 		float pixel = angle * distance(position_of(from), spheres[end.contact.sphere].shape.xyz) /
 		              spheres[end.contact.sphere].shape.w;
 		return shade_sphere(end.contact.sphere, end.contact.normal, end.contact.heading, min(pixel, 1.), vec4(0),
-		                    false) *
+		                    true) *
 		       sphere_shift(end.contact.sphere, end.contact.normal, position_of(from), end.photon, from.lapse);
 	}
 	vec4 disk = vec4(0, 0, 0, end.hit == HIT_HOLE);
@@ -48,10 +48,12 @@ vec3 shade_seen_sphere(int sphere, vec3 normal, vec3 heading, float pixel, Photo
 	    !is_inside(position_of(view.camera), spheres[sphere].shape)) {
 		vec3 position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
 		Observer at = observer_at(position);
-		End end = trace_search(at, reflected_aim(at, normal, heading, arriving), Search(position, sphere, 0., 0.));
+		End end = trace_search(at, reflected_aim(at, within_rim(normal, heading, pixel), heading, arriving),
+		                       Search(position, sphere, 0., 0.));
 		float footprint = normal_footprint(normal, heading, pixel);
-		mirrored = vec4(light_at_end(end, at, blurred_roughness(roughness, footprint), 2 * footprint),
-		                1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness));
+		mirrored =
+		    vec4(light_at_end(end, at, blurred_roughness(roughness, footprint), reflected_footprint(footprint, pixel)),
+		         1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness));
 	}
 	return shade_sphere(sphere, normal, heading, pixel, mirrored, HAS(WITH_LIGHT_PROBES));
 }

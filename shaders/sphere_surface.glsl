@@ -27,6 +27,19 @@ float normal_footprint(vec3 normal, vec3 heading, float pixel)
 	return min(pixel * inversesqrt(square(saturate(-dot(normal, heading))) + pixel), 0.5);
 }
 
+// At the rim a reflection is squeezed only one way, and a round footprint that wide would take in too much.
+float reflected_footprint(float footprint, float pixel)
+{
+	return 2 * sqrt(footprint * min(pixel, 0.5));
+}
+
+// A pixel on the very rim reflects as its middle does, half a pixel in.
+vec3 within_rim(vec3 normal, vec3 heading, float pixel)
+{
+	float n_dot_v = -dot(normal, heading), least = sqrt(min(pixel, 0.5));
+	return n_dot_v < least ? sqrt(1 - least * least) * normalize(normal + n_dot_v * heading) - least * heading : normal;
+}
+
 // Specular anti-aliasing (Kaplanyan et al. 2016): normals that differ within a pixel are more roughness.
 float blurred_roughness(float roughness, float footprint)
 {
@@ -66,8 +79,9 @@ vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel, vec4 mirro
 	float metallic = spheres[sphere].albedo.a, roughness = spheres[sphere].roughness;
 	float n_dot_v = saturate(-dot(normal, heading)), footprint = normal_footprint(normal, heading, pixel);
 	vec3 albedo = spheres[sphere].albedo.rgb, position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
-	Lighting lighting = lighting_at(sphere, position, normal, lobe_direction(normal, heading, roughness),
-	                                blurred_roughness(roughness, footprint), 2 * footprint, shadowed);
+	Lighting lighting =
+	    lighting_at(sphere, position, normal, lobe_direction(within_rim(normal, heading, pixel), heading, roughness),
+	                blurred_roughness(roughness, footprint), reflected_footprint(footprint, pixel), shadowed);
 	vec3 irradiance = lighting.irradiance, radiance = mix(lighting.glossy, mirrored.rgb, mirrored.a);
 
 	// A half-metal is a mixture of two surfaces, not a surface with a mixed f0, which would lose energy.

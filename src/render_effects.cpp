@@ -44,13 +44,26 @@ static void defocus(const Effect &, Chain &chain, Scratch &scratch)
 {
 	double widest = NEAR_BLUR_LIMIT * chain.look.settings.dof_aperture * chain.look.percent;
 	int shrink = std::max(nearest_int(std::ceil(widest / MAX_GATHER_RADIUS)), 1);
-	DefocusArgs args = {shrink, std::max(nearest_int(widest / shrink), 1)};
-	TextureDesc desc = {.size = divide_up(chain.source.size, shrink)};
-	Texture small = fitted(scratch, 0, desc), far = fitted(scratch, 1, desc), near = fitted(scratch, 2, desc);
-	run(chain, "post_dof_shrink", chain.source, small, args);
-	gpu_dispatch_pixels({"post_dof_gather"}, {{SOURCE_TEXTURE, small}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}},
-	                    desc.size, args);
-	chain.inputs = with(chain.inputs, {{FAR_BLUR_TEXTURE, far}, {NEAR_BLUR_TEXTURE, near}});
+	DefocusArgs args = {shrink, divide_up(shrink, 3)};
+	for (size_t used = 0; int layer : {COARSE_BLUR, FINE_BLUR}) {
+		bool fine = layer == FINE_BLUR;
+		int own_shrink = fine ? args.fine_shrink : shrink;
+		args.reach =
+		    std::max(nearest_int((fine ? std::min(widest, double{FINE_BLUR_LIMIT} * shrink) : widest) / own_shrink), 1);
+		Size size = divide_up(chain.source.size, own_shrink);
+		Texture small = fitted(scratch, used++, {size}), coverage = fitted(scratch, used++, {size, Format::R32F});
+		Texture far = fitted(scratch, used++, small), near = fitted(scratch, used++, small);
+		gpu_dispatch_pixels(
+		    {"post_dof_shrink", 0, layer},
+		    with(chain.inputs, {{SOURCE_TEXTURE, chain.source}, {RESULT_IMAGE, small}, {COVERAGE_IMAGE, coverage}}),
+		    size, args);
+		gpu_dispatch_pixels(
+		    {"post_dof_gather", 0, layer},
+		    {{SOURCE_TEXTURE, small}, {COVERAGE_TEXTURE, coverage}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}}, size,
+		    args);
+		chain.inputs.push_back({fine ? FINE_FAR_BLUR_TEXTURE : FAR_BLUR_TEXTURE, far});
+		chain.inputs.push_back({fine ? FINE_NEAR_BLUR_TEXTURE : NEAR_BLUR_TEXTURE, near});
+	}
 	relay(chain, "post_dof_blend", args);
 }
 
