@@ -40,7 +40,7 @@ struct LatticeArgs {
 	int band_top, cells_across, cells_down; // the part of the picture in hand
 	float tolerance;                        // in pixels
 	int ring_room;                          // for cells
-	int sample_number, sample_count, traced_before;
+	int sample_number, sample_count;
 };
 
 struct SortArgs {

@@ -112,9 +112,9 @@ bool pool_holds_all()
 	return heads[LIST_ROUGH].count * view.samples <= band_cells;
 }
 
-int pool_start(int index)
+int pool_start(int index, int sample_number)
 {
-	return CELL_PIXELS * (index + (pool_holds_all() ? args.sample_number * heads[LIST_ROUGH].count : 0));
+	return CELL_PIXELS * (index + (pool_holds_all() ? sample_number * heads[LIST_ROUGH].count : 0));
 }
 
 // A unit vector as two numbers, by folding an octahedron flat.

@@ -8,8 +8,11 @@ const int CELL_PIXELS = CELL * CELL;
 // a GPU's memory is in tiles, and one row alone would fill only half of each.
 const int ROWS_AT_ONCE = 2, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
 const int LIST_SKY = 0, LIST_DISK = 1, LIST_VEILED = 2, LIST_ROUGH = 3;
-const int LIST_RING = 4, LIST_COUNT = 5; // a rough cell that the photon ring crosses is on this one too
-const int RING_PLACES = LIST_COUNT;      // after the lists: each rough cell's place on that one, or -1
+const int LIST_RING = 4;                 // a rough cell that the photon ring crosses is on this one too
+const int LIST_RAYS = 5, LIST_COUNT = 6; // the rough cells again, with a row of groups for each sample
+const int RING_PLACES =
+    LIST_RAYS; // that has no entries, and in their stead is each rough cell's place on the ring's, or -1
+const int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
 const int LIST_THREADS = 128;
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
 

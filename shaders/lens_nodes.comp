@@ -10,7 +10,11 @@ void main()
 	ivec2 node = THIS_PIXEL;
 	if (node == ivec2(0))
 		for (int list = 0; list < LIST_COUNT; list++)
-			heads[list] = ListHead(0, 1, 1, 0);
+			heads[list] = ListHead(0,
+			                       list == LIST_RING   ? CELL
+			                       : list == LIST_RAYS ? min(view.samples, SAMPLES_AT_ONCE)
+			                                           : 1,
+			                       1, 0);
 	if (outside(node, 2 * ivec2(args.cells_across, args.cells_down) + 1))
 		return;
 	End end = trace(aim_at(NODE_SPACING * node + ivec2(0, args.band_top)));

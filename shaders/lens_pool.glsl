@@ -21,7 +21,7 @@ bool find_sample(out Sample own)
 	if (index >= heads[LIST_ROUGH].count)
 		return false;
 	ivec2 in_cell = ivec2(within % CELL, within / CELL), pixel = corner_of(listed_cell(LIST_ROUGH, index)) + in_cell;
-	own = Sample(in_cell, pixel, pool_start(index) + within,
+	own = Sample(in_cell, pixel, pool_start(index, args.sample_number) + within,
 	             listed[RING_PLACES * band_cells + index] * CELL_PIXELS + within,
 	             photon_from(view.camera, aim_at(pixel + sample_offset(args.sample_number))));
 	return is_in_picture(pixel);

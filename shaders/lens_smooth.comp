@@ -11,11 +11,21 @@ Footprint moved(Footprint seen, vec2 pixels)
 	return Footprint(seen.place + pixels.x * seen.dx + pixels.y * seen.dy, seen.dx, seen.dy);
 }
 
+// Where a texel covers many pixels, the samples of one would all see the same.
+bool sky_is_magnified(Footprint seen)
+{
+	const float TEXELS = 0.25;
+	float texel = PI / textureSize(sky, 0).y * length(seen.place.xy);
+	return max(length2(seen.dx), length2(seen.dy)) < square(TEXELS * texel);
+}
+
 // Within one pixel the lens is linear, and the stars have a filter of their own.
 void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 {
 	Photon arriving = photon_from(view.camera, aim_at(pixel + 0.5));
-	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0);
+	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0),
+	     sky_light = vec3(0);
+	bool sky_varies = !sky_is_magnified(seen);
 	if (MAY_BE_SKY && hit == HIT_SKY) {
 		tint = sky_tint(arriving);
 		starlight = background_stars(normalize(seen.place), seen.dx, seen.dy, vec2(0));
@@ -23,8 +33,10 @@ void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 	for (int number = args.sample_number; number < args.sample_number + args.sample_count; number++) {
 		vec2 off_center = sample_offset(number) - 0.5;
 		Sight sight = see_hole();
+		if (MAY_BE_SKY && hit == HIT_SKY && (sky_varies || number == args.sample_number))
+			sky_light = lensed_sky(moved(seen, sky_varies ? off_center : vec2(0)));
 		if (MAY_BE_SKY && hit == HIT_SKY)
-			sight = Sight(tint * (lensed_sky(moved(seen, off_center)) + starlight), HUGE);
+			sight = Sight(tint * (sky_light + starlight), HUGE);
 		if (MAY_BE_DISK && hit == HIT_DISK)
 			sight = through_disk(sight, moved(seen, off_center), arriving);
 		if (OWN_VARIANT == LIST_VEILED)

@@ -95,7 +95,7 @@ bool is_on_ring(ivec2 cell)
 			seen = seen || (is_photon_ring(signature) && crossings_in(signature) >= 2);
 			lost += int(hit_in(signature) == HIT_HOLE);
 		}
-	return view.refines_ring != 0 && lost < 9 && (seen || lost > 0);
+	return view.ring_rays != 0 && lost < 9 && (seen || lost > 0);
 }
 
 int add_to_ring(int entry)
@@ -124,7 +124,10 @@ void main()
 	if (thread < LIST_COUNT && counts[thread] > 0) {
 		int cells_in_group = LIST_THREADS / (thread == LIST_ROUGH ? CELL_PIXELS : SMOOTH_CELL_THREADS);
 		starts[thread] = atomicAdd(heads[thread].count, counts[thread]);
-		atomicMax(heads[thread].groups_x, (starts[thread] + counts[thread] - 1) / cells_in_group + 1);
+		int groups = (starts[thread] + counts[thread] - 1) / cells_in_group + 1;
+		atomicMax(heads[thread].groups_x, groups);
+		if (thread == LIST_ROUGH)
+			atomicMax(heads[LIST_RAYS].groups_x, groups);
 	}
 	barrier();
 	if (list < 0)

@@ -36,7 +36,7 @@ struct View {
 	float width, height;
 	float pixel; // its size on the plane one unit ahead
 	int samples, interpolate;
-	int refines_ring;
+	int ring_rays; // for each pixel of the photon ring, or 0
 	COMPARABLE(View)
 };
 

@@ -8,9 +8,9 @@
 TEXTURE(STAR_NODES_TEXTURE, star_nodes);
 TEXTURE(STAR_CELLS_TEXTURE, star_cells);
 
-const float MOST_MAGNIFIED = 60; // on a caustic, where a star's small disc would set the limit
-const float FILTER_REACH = 1.5;  // pixels
-const int MOST_VISITS = 96;      // after so many nodes, the rest are taken whole
+const float MOST_MAGNIFIED = 60;   // on a caustic, where a star's small disc would set the limit
+const float VISITS_A_RADIAN = 7e4; // of pixel: a larger one holds more stars
+const float FILTER_REACH = 1.5;    // pixels
 
 // How the picture lies on the sky about one ray.
 struct StarSearch {
@@ -18,7 +18,7 @@ struct StarSearch {
 	vec3 to_x, to_y; // from an offset on the sky to one in pixels
 	vec2 off_center; // of the ray in its pixel
 	float finest;    // a group of stars smaller than this is as good as one
-	int visits;
+	int visits;      // that are left; after them, groups are taken whole
 };
 
 // The quadratic B-spline: nearly round, and its weights sum to 1 wherever the star falls.
@@ -38,13 +38,13 @@ vec3 flux_under(int node, inout StarSearch search)
 {
 	vec2 stretch = vec2(length(search.to_x), length(search.to_y));
 	vec3 flux = vec3(0);
-	for (int end = node < 0 ? node : MAX_STAR_NODES; node < end; search.visits++) {
+	for (int end = node < 0 ? node : MAX_STAR_NODES; node < end; search.visits--) {
 		StarNode stars =
 		    StarNode(texelFetch(star_nodes, in_rows(2 * node), 0), texelFetch(star_nodes, in_rows(2 * node + 1), 0));
 		vec3 offset = stars.place.xyz - search.direction;
 		vec2 pixels = vec2(dot(offset, search.to_x), dot(offset, search.to_y)) + search.off_center;
 		bool near = all(lessThan(abs(pixels), FILTER_REACH + stars.place.w * stretch));
-		bool opened = near && stars.place.w > search.finest && search.visits < MOST_VISITS;
+		bool opened = near && stars.place.w > search.finest && search.visits > 0;
 		flux += opened ? vec3(0) : stars.flux.rgb * star_filter(pixels);
 		end = end == MAX_STAR_NODES ? int(stars.flux.w) : end;
 		node = opened ? node + 1 : int(stars.flux.w);
@@ -78,8 +78,9 @@ vec3 stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	dx *= min(WIDEST * inversesqrt(length2(dx) + TINY), 1.), dy *= min(WIDEST * inversesqrt(length2(dy) + TINY), 1.);
 	float area = dot(cross(dx, dy), direction), longer = sqrt(max(length2(dx), length2(dy)));
 	area = abs(area) > 1e-22 ? area : 1e-22;
-	StarSearch search = StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center,
-	                               0.6 * max(abs(area) / longer, longer / 8), 0);
+	StarSearch search =
+	    StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center,
+	               0.6 * max(abs(area) / longer, longer / 8), int(clamp(VISITS_A_RADIAN * view.pixel, 24., 96.)));
 	float reach =
 	    (FILTER_REACH + max(abs(off_center.x), abs(off_center.y))) * sqrt(max(length2(dx + dy), length2(dx - dy)));
 

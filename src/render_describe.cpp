@@ -51,6 +51,14 @@ static Observer observer_at(const Settings &settings, const Camera &place)
 	        .plunge = single(std::sqrt(sigma * delta) / (r * r))};
 }
 
+// `pixel` is in r_s at the hole. A ring that is as wide as that needs no help.
+static int ring_rays(const Settings &settings, double pixel)
+{
+	if (!settings.hole || settings.samples < RING_SAMPLES || pixel < RING_WIDTH)
+		return 0;
+	return pixel < 2.5 * RING_WIDTH ? 16 : pixel < 4 * RING_WIDTH ? 32 : 64;
+}
+
 static View describe_view(const Settings &settings, const Shot &shot)
 {
 	const Camera &camera = shot.camera;
@@ -64,8 +72,7 @@ static View describe_view(const Settings &settings, const Shot &shot)
 	        .pixel = single(pixel_size(camera, shot.size)),
 	        .samples = shot.samples,
 	        .interpolate = settings.interpolate,
-	        .refines_ring = settings.hole && settings.samples >= RING_SAMPLES &&
-	                        pixel_size(camera, shot.size) * camera.distance > RING_WIDTH};
+	        .ring_rays = ring_rays(settings, pixel_size(camera, shot.size) * camera.distance)};
 }
 
 static double distance_of(const Sphere &sphere)

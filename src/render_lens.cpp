@@ -4,8 +4,7 @@
 #include "shaders/lens_lattice.h"
 
 constexpr size_t RAY_END_BYTES = 16;
-constexpr int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
-constexpr int RING_ROOM = 16384;   // cells in one band; a ring round the largest picture has half as many
+constexpr int RING_ROOM = 16384; // cells in one band; a ring round the largest picture has half as many
 
 static Inputs lattice_inputs(const Lens &lens, const Stage &stage)
 {
@@ -42,9 +41,10 @@ static void add_samples(const Lens &lens, const Stage &stage, const Radiance &ra
 	Inputs inputs =
 	    with(lattice_inputs(lens, stage), {{RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}});
 	for (band.sample_number = samples.first; band.sample_number < samples.first + samples.count; band.sample_number++) {
-		band.traced_before = band.sample_number < lens.samples_traced;
+		bool leads = band.sample_number == samples.first && samples.first + samples.count > lens.samples_traced;
+		band.sample_count = leads ? samples.count : 0;
 		time_pass("trace");
-		run_list(lens, LIST_ROUGH, {"lens_trace", rays_of(stage.state).variant}, inputs, band);
+		run_list(lens, leads ? LIST_RAYS : LIST_ROUGH, {"lens_trace", rays_of(stage.state).variant}, inputs, band);
 		time_pass("edges");
 		run_list(lens, LIST_ROUGH, {"lens_rough", plain}, inputs, band);
 		if (variant & WITH_SPHERES && !(variant & ONLY_GEOMETRY)) {
@@ -91,8 +91,7 @@ void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Sampl
 			lens.ring_lit = {};
 			lens.samples_traced = 0;
 		}
-		if (rays.world.view.refines_ring && !(variant & ONLY_GEOMETRY) &&
-		    std::exchange(lens.ring_lit, light) != light) {
+		if (rays.world.view.ring_rays && !(variant & ONLY_GEOMETRY) && std::exchange(lens.ring_lit, light) != light) {
 			time_pass("ring");
 			run_list(lens, LIST_RING,
 			         {"lens_ring", (variant & (GEOMETRY_BITS | WITH_VEIL | WITH_FADE | WITH_BLUR)) | NO_DELAY},

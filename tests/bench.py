@@ -71,6 +71,16 @@ class Bench:
         scene.write_text(sphere_cloud(count))
         return self.figure(f"{self.frame} {scene}")
 
+    def million_stars_over_the_built_in(self):
+        chance, catalogue = random.Random(1), self.folder / "million.csv"
+        stars = (
+            f"{chance.uniform(0, 360):.5f},{math.degrees(math.asin(chance.uniform(-1, 1))):.5f},"
+            f"{11 + math.log10(1 - chance.random()) / 0.45:.2f}\n"
+            for _ in range(1000000)
+        )
+        catalogue.write_text("ra,dec,mag\n" + "".join(stars))
+        return self.figure(f"--size {self.size} --env {catalogue}") / self.figure(f"--size {self.size}")
+
     def effects(self, flags):
         return sum(self.figure(f"{self.frame} {flags}", f"pass_{name}_ms") for name in EFFECT_PASSES)
 
@@ -138,6 +148,9 @@ ROWS = [
     ("frame, with no lattice", "ms", lambda b: b.figure(f"{b.frame} --interpolate off")),
     ("frame, at rest", "ms", lambda b: b.figure(f"{b.frame} --at-rest")),
     ("frame, only writing radiance", "ms", lambda b: b.figure(b.frame, "fill_ms")),
+    ("default scene, four samples", "ms", lambda b: b.figure(f"--size {b.size}")),
+    ("demo planets, four samples", "ms", lambda b: b.figure(f"--size {b.size} --demo planets")),
+    ("a million stars over the built-in", "times", Bench.million_stars_over_the_built_in),
     ("100 spheres over none", "times", lambda b: b.with_spheres(100) / b.figure(b.frame)),
     ("1000 spheres over 100", "times", lambda b: b.with_spheres(1000) / b.with_spheres(100)),
     ("default effects", "ms", lambda b: None if b.software else b.effects("")),
