@@ -41,16 +41,20 @@ vec2 turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 	return eddies(polar, dx, dy, omega, phase, 0) + eddies(polar, dx, dy, omega, phase + 0.5, 1);
 }
 
+float disk_opacity(float u, float density)
+{
+	float rim = saturate((hole.u_opaque - u) / max(hole.u_opaque - hole.u_outer, TINY));
+	return square(smoothstep(0., 1., (1 - rim) * (1 + rim * (1.1 * density - 0.1))));
+}
+
 // Its radiance, and in w how much it hides of what lies behind. `shift` is any beyond the ray's own.
 vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 {
-	float rim = saturate((hole.u_opaque - u) / max(hole.u_opaque - hole.u_outer, TINY));
 	float density = 0.6 * pattern.x + 0.75 * pattern.y;
-	float opacity = square(smoothstep(0., 1., (1 - rim) * (1 + rim * (1.1 * density - 0.1))));
 	float heat = exp(moment.turbulence * mix(0.09, 0.17, light.glow) * (pattern.x + 0.7 * pattern.y));
 	float gain = exp(moment.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
 	float g = pow(shift * disk_redshift(u, arriving), light.beaming);
-	return opacity * vec4(light.disk_gain * gain * heat_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
+	return disk_opacity(u, density) * vec4(light.disk_gain * gain * heat_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
 }
 
 // `place` is x, y and delay; dx and dy are its footprint.

@@ -34,11 +34,11 @@ void find_near_pixels()
 	}
 }
 
-// The disk's light, or the sky's tint.
+// The disk's light, or the sky's tint, less what a veil hides.
 vec3 light_along(End end)
 {
-	return end.hit == HIT_DISK ? disk_light(end.u, end.photon, 1., vec2(0)).rgb
-	                           : shift_tint(1 / max(end.photon.E, 1e-3));
+	vec3 light = end.hit == HIT_DISK ? disk_light(end.u, end.photon, 1., vec2(0)).rgb : shift_tint(1 / max(end.photon.E, 1e-3));
+	return end.veil.w == 0 ? light : light * (1 - disk_opacity(0.5 / length(end.veil.xy), 0.));
 }
 
 // Along the ring, the sky turns about as fast as the picture does round the hole. Across it, the next ray tells.

@@ -31,7 +31,7 @@ float star_filter(vec2 pixels)
 
 ivec2 in_rows(int index)
 {
-	return ivec2(index % STAR_ROW, index / STAR_ROW);
+	return ivec2(uint(index) % STAR_ROW, uint(index) / STAR_ROW);
 }
 
 vec3 flux_under(int node, inout StarSearch search)

@@ -99,14 +99,15 @@ def test_a_picture_of_several_bands_has_no_seam(isco):
 
 
 def test_a_photon_ring_thinner_than_a_pixel_is_whole_and_as_bright_as_the_truth(isco):
-    """The truth is 16 x 16 exact rays a pixel. Only pixels that see no other image of the disk are counted."""
+    """The truth is 16 x 16 exact rays a pixel, under a tent. Pixels that see another image are not counted."""
     view, flags = View(96, 96, 0, 1000, 10, fov=0.34), (TINY_SKY, "--sky off --turbulence 0")
     fine = isco.channels(
         "color,order", *view.flags(), *flags, "--size 1536x1536 --samples 1 --interpolate off"
     )
-    light, order = (values.reshape(96, 16, 96, 16) for values in (fine["color"][..., 1], fine["order"]))
+    order = fine["order"].reshape(96, 16, 96, 16)
     on_ring = (order >= 2).any(axis=(1, 3)) & ~(order < 2).any(axis=(1, 3))
-    truth = light.mean(axis=(1, 3))[on_ring]
+    tent = np.maximum(1 - np.abs(np.arange(96)[:, None] + 0.5 - (np.arange(1536) + 0.5) / 16), 0) / 16
+    truth = (tent @ np.where(fine["order"] >= 2, fine["color"][..., 1], 0) @ tent.T)[on_ring]
     refined, dotted = (
         isco.radiance(*view.flags(), *flags, f"--samples {n}")[..., 1][on_ring] for n in (4, 3)
     )
