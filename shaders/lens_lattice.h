@@ -6,7 +6,7 @@ const int CELL_PIXELS = CELL * CELL;
 
 // Each cell is on one list. A rough cell has a thread for each pixel. A smooth one has a few for each column:
 // a GPU's memory is in tiles, and one row alone would fill only half of each.
-const int ROWS_AT_ONCE = 2, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
+const int ROWS_AT_ONCE = 4, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
 const int LIST_SKY = 0, LIST_DISK = 1, LIST_VEILED = 2, LIST_ROUGH = 3;
 const int LIST_RING = 4;                 // a rough cell that the photon ring crosses is on this one too
 const int LIST_RAYS = 5, LIST_COUNT = 6; // the rough cells again, with a row of groups for each sample

@@ -50,7 +50,8 @@ vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
 	float angle = sqrt(max(length2(dx), length2(dy)));
 	vec3 radiance = light.sky_gains.x * filtered(sky, uv, uv_dx, uv_dy, angle);
 	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
-		radiance += light.sky_gains.y * filtered(fading_sky, uv, uv_dx, uv_dy, angle);
+		radiance +=
+		    light.sky_gains.y * textureLod(fading_sky, uv, log2(angle * textureSize(fading_sky, 0).y / PI + TINY)).rgb;
 	return radiance;
 }
 

@@ -91,9 +91,22 @@ static void fuzz_photo(std::string_view bytes)
 	require(!tags.panorama || tags.panorama->full_width >= tags.panorama->width, "a part fits its panorama");
 }
 
+static void fuzz_catalogue(std::string_view text)
+{
+	std::vector<Star> stars;
+	int skipped = 0;
+	if (refused(read_catalogue(
+	        text, "input", [] { return false; }, stars, skipped)))
+		return;
+	for (const auto &[direction, magnitude, kelvin] : stars)
+		require(std::abs(std::hypot(direction[0], direction[1], direction[2]) - 1) < 1e-5 &&
+		            std::isfinite(magnitude + kelvin),
+		        "a star has a place and a light");
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char *bytes, size_t count)
 {
-	for (auto fuzz : {fuzz_scene, fuzz_library, fuzz_lut, fuzz_radiance, fuzz_photo})
+	for (auto fuzz : {fuzz_scene, fuzz_library, fuzz_lut, fuzz_catalogue, fuzz_radiance, fuzz_photo})
 		fuzz({bytes, count});
 	return 0;
 }

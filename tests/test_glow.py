@@ -116,3 +116,62 @@ def test_turbulence_turns_at_the_keplerian_rate(isco, time):
         turned = np.fft.irfft((other * one.conj()).sum(axis=0), 3600).argmax() / 10
         omega = 2 * circular_orbit(0, 2 * data["radius"][192, 192 + pixels])[0]
         assert turned == pytest.approx(math.degrees(omega * elapsed), rel=0.1)
+
+
+@pytest.mark.parametrize("spin", [-0.998, 0, 0.4, 0.55, 0.9, 0.998])
+def test_the_disk_shows_at_any_spin(isco, spin):
+    flags = f"--size 240x135 --spin {spin}"
+    picture, disk = isco.picture(flags), isco.channels("radius", flags)["radius"] < 8.5
+    seen, left = picture[disk], disk & (np.arange(240) < 120)
+    assert (seen.max(axis=1) >= 24).mean() > 0.7 and (seen.min(axis=1) >= 245).mean() < 0.1
+    assert picture[left].mean() > 1.4 * picture[disk & ~left].mean()
+    assert (np.ptp(seen, axis=1) / (seen.max(axis=1) + 1)).mean() > 0.35
+
+
+def test_glow_is_automatic_only_in_finished_pictures_of_a_fast_hole(isco):
+    def both(spin, glow):
+        flags = *View(48, 27, spin, 20, 75).flags(), *PLAIN, f"--glow {glow}"
+        return isco.picture(*flags), isco.radiance(*flags)
+
+    np.testing.assert_array_equal(both(0.4, "auto"), both(0.4, 0))
+    (finished, floats), (true_finished, true_floats) = both(0.95, "auto"), both(0.95, 0)
+    np.testing.assert_array_equal(floats, true_floats)
+    assert finished.mean() > 1.3 * true_finished.mean()
+
+
+def test_glow_compresses_brightness_and_keeps_hue(isco):
+    flags = *View(64, 36, 0.9, 20, 70).flags(), *PLAIN, "--turbulence 0"
+    true, half, whole = (isco.radiance(*flags, f"--glow {glow}") for glow in (0, 0.5, 1))
+    lit = true @ LUMINANCE > 1e-6
+    stops = [np.log2(each[lit] @ LUMINANCE).std() for each in (true, half, whole)]
+    assert stops[0] > 1.2 * stops[1] > 1.5 * stops[2]
+    hues = [each[lit] / each[lit].sum(axis=1)[:, None] for each in (true, whole)]
+    np.testing.assert_allclose(*hues, atol=0.002)
+
+
+def test_without_beaming_the_disk_is_a_black_body_at_its_own_temperature(isco):
+    view = View(64, 36, 0.9, 20, 70)
+    got = isco.channels("color,temperature", *view.flags(), *PLAIN, "--turbulence 0 --beaming 0")
+    hot = np.nan_to_num(got["temperature"]) > 2200
+    gains = got["color"][hot] @ RGB_TO_XYZ.T / planck_xyz(got["temperature"][hot])
+    assert hot.sum() > 200
+    np.testing.assert_allclose(gains[:, 1], np.median(gains), 0.02)
+
+
+def test_the_look_touches_no_data_channel(isco):
+    names, flags = "hit,redshift,temperature,radius,order,sky_phi,delay", View(48, 27, 0.9, 20, 70).flags()
+    plain = isco.channels(names, *flags, "--turbulence 0 --glow 0")
+    np.testing.assert_equal(isco.channels(names, *flags, "--turbulence 1 --glow 1 --beaming 0"), plain)
+
+
+def test_the_sky_shows_through_the_wisps_and_nowhere_else(isco):
+    flags = *FACE_ON.flags(), *PLAIN, skies.use(isco.folder, skies.uniform(1))
+    radius = isco.channels("radius", *flags)["radius"] / FACE_ON.outer
+    smooth, frayed = (
+        (isco.radiance(*flags, amount, "--sky on") - isco.radiance(*flags, amount))[..., 1]
+        for amount in ("--turbulence 0", "--turbulence 0.7")
+    )
+    assert not smooth[radius <= 1].any() and not frayed[radius < 0.7].any()
+    assert frayed[radius > 0.99].min() > 0.95
+    wisps = frayed[abs(radius - 0.9) < 0.005]
+    assert wisps.min() < 0.5 and wisps.max() > 0.9

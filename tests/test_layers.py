@@ -26,7 +26,7 @@ SHADERS = {
     "disk": "base scene ray",
     "sphere": "base scene ray sky disk",
     "lens": "base scene ray sky disk sphere",
-    "raster": "base scene ray sky sphere",
+    "raster": "base scene ray sky disk sphere",
     "data": "base scene ray disk",
     "post": "base scene",
     "ui": "base",

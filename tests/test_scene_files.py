@@ -141,3 +141,43 @@ def test_a_material_may_have_any_name(isco, name, gap):
 def test_a_switch_takes_the_usual_words_for_on(isco):
     settings = settings_in(printed(isco, "--mesh true --plot YES --fly 1 --overlay yes"))
     assert {settings[name] for name in ("mesh", "plot", "fly", "overlay")} == {"on"}
+
+
+@pytest.mark.parametrize(
+    "text, flags, glow",
+    [
+        ("# isco scene, format 1\nspin 0.9\n", [], "0"),
+        ("\ufeff# isco scene, format 1\r\nspin 0.9\r\n", [], "0"),
+        ("# isco scene, format 1\nglow 0.5\n", [], "0.5"),
+        ("# isco scene, format 1\n", ["--glow auto"], "auto"),
+        ("# isco scene, format 2\nspin 0.9\n", [], "auto"),
+        ("spin 0.9\n", [], "auto"),
+    ],
+)
+def test_a_scene_saved_in_format_1_keeps_its_true_light(isco, text, flags, glow):
+    scene = printed(isco, isco.write("old.scene", text), *flags)
+    assert settings_in(scene)["glow"] == glow
+    assert printed(isco, isco.write("new.scene", scene)) == scene
+
+
+def test_a_format_from_the_future_is_refused(isco):
+    assert "format 3" in isco.error(isco.write("a.scene", "# isco scene, format 3\n"), "--print", status=1)
+
+
+@pytest.mark.parametrize(
+    "flags, effects",
+    [
+        ("--fx +dof,-bloom", "dof,fog"),
+        ("--fx -fog --fx +grain", "bloom,grain"),
+        ("--fx dof --fx +grain", "dof,grain"),
+        ("--fx +fog,-dof", "bloom,fog"),
+    ],
+)
+def test_signs_add_to_a_list_and_take_from_it(isco, flags, effects):
+    scene = printed(isco, isco.write("a.scene", "fx bloom\nfx +fog\n"), flags)
+    assert settings_in(scene)["fx"] == effects
+
+
+def test_a_star_is_printed_as_it_was_read(isco):
+    assert "\nstar 1 2 3 0.5 9000\n" in printed(isco, isco.write("a.scene", "Star = 1, 2, 3, .5, 9e3\n"))
+    assert "a.scene:1" in isco.error(isco.write("a.scene", "star 1 2 3 1 gold\n"), "--print", status=1)

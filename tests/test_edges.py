@@ -1,0 +1,52 @@
+"""Edges and small bright things are smooth in a still and steady in a film."""
+
+import numpy as np
+import pytest
+import skies
+from darkroom import decode
+from geodesic import View
+from skies import FLAT, LUMINANCE
+
+BLACK_BALL = "sphere 0 0 0 1 0 0 0 1 1"
+BALL = View(96, 96, 0, 20, 90, fov=9)
+FROM_MIDDLE = np.hypot(*(np.indices((96, 96)) - 47.5))
+BALL_PIXELS = 48 / np.tan(np.radians(4.5)) / np.sqrt(399)
+
+
+def test_an_edge_against_a_blinding_light_is_smooth_and_floats_keep_their_energy(isco):
+    scene = isco.write("a.scene", BLACK_BALL)
+    flags = scene, *BALL.flags(), FLAT, skies.use(isco.folder, skies.uniform(300)), "--fx none --samples 64"
+    on_edge = abs(FROM_MIDDLE - BALL_PIXELS) < 0.3
+    finished, floats = isco.picture(*flags)[..., 1], isco.radiance(*flags)[..., 1]
+    inside = finished[abs(FROM_MIDDLE - BALL_PIXELS + 1.5) < 0.5].max()
+    assert inside < 200 and np.percentile(finished[on_edge], 80) < 245
+    assert floats[on_edge].mean() == pytest.approx(150, rel=0.1)
+
+
+@pytest.mark.parametrize("view", ["lens", "scene"])
+def test_a_sun_behind_a_mirror_puts_no_dots_round_its_rim(isco, view):
+    sky = skies.use(isco.folder, skies.sunny(120, 270, 20))
+    scene = isco.write("a.scene", "sphere 0 0 0 1 0.9 0.3 0.1 1 0")
+    picture = isco.picture(scene, *BALL.flags(), FLAT, sky, f"--fov 30 --sky off --fx none --view {view}")
+    away_from_the_sun = picture[48:, :48]
+    assert 20 < away_from_the_sun.max() < 200
+
+
+def test_a_lensed_sun_is_steady_as_the_camera_moves(isco):
+    sky = skies.use(isco.folder, skies.sunny(128, 350, 20, ambient=0))
+    view = View(320, 180, 0.4, 26, 80, disk=False)
+    isco.run(*view.flags(), sky, "--frames 12 --sweep distance=26:25.2 -o f.npy")
+    sums = np.array([(np.load(path) @ LUMINANCE).sum() for path in sorted(isco.folder.glob("f_*.npy"))])
+    assert len(sums) == 12 and sums.min() > 0 and np.abs(np.diff(np.log(sums))).max() < 0.08
+
+
+def test_a_defocused_rim_has_no_steps(isco):
+    scene = isco.write("a.scene", BLACK_BALL)
+    picture = isco.picture(
+        scene, *BALL.flags(), FLAT, skies.use(isco.folder, skies.uniform(0.5)),
+        "--size 384x384 --tonemap none --fx dof --dof-aperture 4 --dof-focus 10",
+    )
+    light, away = decode(picture)[..., 1], np.hypot(*(np.indices((384, 384)) - 191.5)) - 4 * BALL_PIXELS
+    rings = [light[abs(away - middle) < 0.25] for middle in np.arange(-10, 10, 0.5)]
+    assert max(ring.std() for ring in rings) < 0.012
+    assert np.abs(np.diff([ring.mean() for ring in rings])).max() < 0.04
