@@ -27,19 +27,23 @@ bool find_sample(out Sample own)
 	return is_in_picture(pixel);
 }
 
-// The slots before and after it, across and down. At the cell's edge, the one within stands for both.
+// The slots before and after it, across and down. At the cell's edge, the second within stands for the one beyond.
 ivec4 neighbors_of(Sample own)
 {
-	ivec2 stride = ivec2(1, CELL), before = (1 - 2 * sign(own.in_cell)) * stride,
-	      after = (2 * sign(CELL - 1 - own.in_cell) - 1) * stride;
+	ivec2 stride = ivec2(1, CELL), before = (2 - 3 * sign(own.in_cell)) * stride,
+	      after = (3 * sign(CELL - 1 - own.in_cell) - 2) * stride;
 	return own.slot + ivec4(before.x, after.x, before.y, after.y);
 }
 
-// How a place moves toward a neighbour in the same image, which w tells; from both if it can. Zero if there is none.
+// How a place moves toward a neighbour in the same image, which w tells. Zero if there is none. A star's brightness
+// hangs on this, so where it can it is the slope of a parabola through all three.
 vec3 rate_from(vec4 own, vec4 before, vec4 after, int along)
 {
-	vec2 weights = vec2(before.w == own.w && along > 0, after.w == own.w && along < CELL - 1);
-	return (weights.x * (own.xyz - before.xyz) + weights.y * (after.xyz - own.xyz)) / max(weights.x + weights.y, 1.);
+	vec2 same = vec2(before.w == own.w, after.w == own.w);
+	vec2 weights = along == 0          ? same.y * vec2(-0.5 * same.x, 1 + same.x)
+	               : along == CELL - 1 ? same.x * vec2(-1 - same.y, 0.5 * same.y)
+	                                   : vec2(-same.x, same.y) / max(same.x + same.y, 1.);
+	return weights.x * (before.xyz - own.xyz) + weights.y * (after.xyz - own.xyz);
 }
 
 // An image too thin to have a neighbour one way is squeezed that way, so its footprint there is long.

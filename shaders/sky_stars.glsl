@@ -9,7 +9,6 @@ TEXTURE(STAR_NODES_TEXTURE, star_nodes);
 TEXTURE(STAR_CELLS_TEXTURE, star_cells);
 
 const float MOST_MAGNIFIED = 60;   // on a caustic, where a star's small disc would set the limit
-const float VISITS_A_RADIAN = 7e4; // of pixel: a larger one holds more stars
 const float FILTER_REACH = 1.5;    // pixels
 
 // How the picture lies on the sky about one ray.
@@ -71,6 +70,12 @@ vec3 flux_on_face(int axis, float reach, inout StarSearch search)
 	return flux;
 }
 
+// Where the lens shrinks the sky, stars are many and faint, and the search is cut short: the sooner, the smaller a pixel.
+int visits_for(float footprint)
+{
+	return int(clamp(400 * square(view.pixel / footprint), clamp(7e4 * view.pixel, 24., 96.), 400.));
+}
+
 // dx and dy are how far the direction moves from this pixel to the next.
 vec3 stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 {
@@ -80,7 +85,7 @@ vec3 stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	area = abs(area) > 1e-22 ? area : 1e-22;
 	StarSearch search =
 	    StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center,
-	               0.6 * max(abs(area) / longer, longer / 8), int(clamp(VISITS_A_RADIAN * view.pixel, 24., 96.)));
+	               0.6 * max(abs(area) / longer, longer / 8), visits_for(longer));
 	float reach =
 	    (FILTER_REACH + max(abs(off_center.x), abs(off_center.y))) * sqrt(max(length2(dx + dy), length2(dx - dy)));
 

@@ -39,6 +39,7 @@ fuzz: $(BUILD)/tests/fuzz
 	mkdir -p $<-corpus
 	printf '# library\ngold 1 0.8 0.3 1 0.2\nRed Paint 0.8 0 0 0 0.5\n' >$<-corpus/library
 	printf 'env "a b.hdr"\nsize = 4x3\nlimits 0:1\nfx fog\nsphere 1 2 3 1 gold\nsphere 1 2 3 1 1 1 1 0 1\n' >$<-corpus/scene
+	printf '# stars\nname,RA,dec,mag,kelvin\n"a, b",1.5,-2,3,\nc,4,5,6,7000\n' >$<-corpus/catalogue
 	printf 'TITLE "t"\nDOMAIN_MAX 1 2 3\nLUT_1D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n0 0 0\n1 1 1\n' >$<-corpus/cube
 	printf '#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\210a\210b\2ab\206c\210\200' >$<-corpus/hdr
 	printf '\377\330\377\341\0\42Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0\6\0\0\0\0\0\0\377\342\0\22ICC_PROFILE\0\1\1ab\377\331' >$<-corpus/jpeg

@@ -4,23 +4,31 @@ import numpy as np
 import pytest
 import skies
 from darkroom import decode
-from geodesic import View
+from geodesic import SPHERE, View
 from skies import FLAT, LUMINANCE
 
 BLACK_BALL = "sphere 0 0 0 1 0 0 0 1 1"
 BALL = View(96, 96, 0, 20, 90, fov=9)
-FROM_MIDDLE = np.hypot(*(np.indices((96, 96)) - 47.5))
 BALL_PIXELS = 48 / np.tan(np.radians(4.5)) / np.sqrt(399)
 
 
-def test_an_edge_against_a_blinding_light_is_smooth_and_floats_keep_their_energy(isco):
-    scene = isco.write("a.scene", BLACK_BALL)
-    flags = scene, *BALL.flags(), FLAT, skies.use(isco.folder, skies.uniform(300)), "--fx none --samples 64"
-    on_edge = abs(FROM_MIDDLE - BALL_PIXELS) < 0.3
-    finished, floats = isco.picture(*flags)[..., 1], isco.radiance(*flags)[..., 1]
-    inside = finished[abs(FROM_MIDDLE - BALL_PIXELS + 1.5) < 0.5].max()
-    assert inside < 200 and np.percentile(finished[on_edge], 80) < 245
-    assert floats[on_edge].mean() == pytest.approx(150, rel=0.1)
+def test_a_moon_against_a_blinding_disk_is_smooth_and_floats_keep_their_energy(isco):
+    x, y, z = 20 * skies.toward(10, 0) + (0, 5, 0)
+    view = View(96, 96, 0, 1000, 10, yaw=np.degrees(5 / 980), fov=0.08)
+    scene = isco.write("a.scene", f"sphere {x} {y} {z} 0.5 chalk")
+    flags = scene, *view.flags(), skies.TINY_SKY, "--sky-gain 0 --probes off --turbulence 0 --fx none"
+    covered = (
+        (isco.channels("hit", *flags, "--size 768x768")["hit"] == SPHERE)
+        .reshape(96, 8, 96, 8)
+        .mean(axis=(1, 3))
+    )
+    finished, floats = (
+        render(*flags, "--samples 64 --brightness 100")[..., 1] for render in (isco.picture, isco.radiance)
+    )
+    half, behind = abs(covered - 0.5) < 0.2, isco.radiance(*flags[1:], "--brightness 100")[..., 1]
+    assert half.sum() > 40 and finished[covered == 0].min() > 250
+    assert 100 < finished[half].min() and finished[half].max() < 245
+    np.testing.assert_allclose((floats / behind)[half], 1 - covered[half], atol=0.1)
 
 
 @pytest.mark.parametrize("view", ["lens", "scene"])
@@ -43,7 +51,10 @@ def test_a_lensed_sun_is_steady_as_the_camera_moves(isco):
 def test_a_defocused_rim_has_no_steps(isco):
     scene = isco.write("a.scene", BLACK_BALL)
     picture = isco.picture(
-        scene, *BALL.flags(), FLAT, skies.use(isco.folder, skies.uniform(0.5)),
+        scene,
+        *BALL.flags(),
+        FLAT,
+        skies.use(isco.folder, skies.uniform(0.5)),
         "--size 384x384 --tonemap none --fx dof --dof-aperture 4 --dof-focus 10",
     )
     light, away = decode(picture)[..., 1], np.hypot(*(np.indices((384, 384)) - 191.5)) - 4 * BALL_PIXELS

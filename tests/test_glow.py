@@ -43,14 +43,17 @@ def test_extreme_temperatures_give_finite_light(isco, peak):
 
 @pytest.mark.parametrize("spin", [0.4, 0.998])
 def test_a_colder_disk_is_dimmer_and_redder_all_the_way_down(isco, spin):
-    peaks, hues = [], []
+    peaks, hues, areas = [], [], []
     for kelvin in 100, 300, 500, 800, 1200, 2000, 3000, 6500, 1e5, 1e9:
         colour = isco.radiance(
             *View(48, 27, spin, 20, 75, temperature=kelvin).flags(), *PLAIN, "--turbulence 0.7"
         )
         peaks.append(colour.max())
         hues.append(colour.sum(axis=(0, 1)) / colour.sum())
-        assert 0.1 < colour.max() < 100 and (colour.max(axis=2) > 0.01).sum() > 10
+        areas.append((colour.max(axis=2) > 0.01).sum())
+        assert 0.1 < colour.max() < 100
+    coldest = isco.picture(*View(48, 27, spin, 20, 75, temperature=100).flags(), *PLAIN)
+    assert min(areas) > areas[6] / 2 and (coldest.max(axis=2) >= 24).sum() > 10
     red, _, blue = np.array(hues).T
     assert (np.diff(peaks[:7]) > -0.05 * peaks[0]).all() and peaks[0] < peaks[6] / 3
     assert (np.diff(red) < 1e-3).all() and red[0] > 0.97 and blue[-1] > 1.5 * red[-1]

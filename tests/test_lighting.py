@@ -198,9 +198,10 @@ CLUSTER = "".join(
 )
 
 
-@pytest.mark.parametrize("probes", ["off", "on"])
-def test_the_two_views_agree_in_flat_space(isco, probes):
-    camera, sky = View(160, 120, 0, 20, 70, azimuth=25, yaw=2, pitch=-1), skies.use(
+@pytest.mark.parametrize("probes, height", [("off", 120), ("on", 180)])
+def test_the_two_views_agree_in_flat_space(isco, probes, height):
+    """They differ at edges. Reflections add edges, which the scene view samples once, so that picture is larger."""
+    camera, sky = View(4 * height // 3, height, 0, 20, 70, azimuth=25, yaw=2, pitch=-1), skies.use(
         isco.folder, skies.compass()
     )
     lens, scene = (

@@ -13,7 +13,9 @@ FROM_ABOVE = View(96, 96, 0, 200, 0, fov=3)  # 9 pixels to one r_s, with +x down
 
 
 def shot(isco, scene, camera, *flags):
-    return isco.radiance(isco.write("a.scene", scene), *camera.flags(), FLAT, "--probes on --samples 1", *flags)
+    return isco.radiance(
+        isco.write("a.scene", scene), *camera.flags(), FLAT, "--probes on --samples 1", *flags
+    )
 
 
 def test_a_flat_mirror_shows_the_hole_as_the_camera_s_image_would_see_it(isco):
@@ -31,7 +33,9 @@ def test_a_flat_mirror_shows_the_hole_as_the_camera_s_image_would_see_it(isco):
 @VIEWS
 def test_a_red_ball_is_a_small_red_spot_in_a_mirror(isco, view):
     camera, sky = View(96, 96, 0, 20, 90, fov=6), skies.use(isco.folder, skies.uniform(1))
-    light = shot(isco, "sphere 0 0 0 1 1 1 1 1 0\nsphere 1 2.5 0 1 0.9 0 0 0 1", camera, sky, f"--view {view}")
+    light = shot(
+        isco, "sphere 0 0 0 1 1 1 1 1 0\nsphere 1 2.5 0 1 0.9 0 0 0 1", camera, sky, f"--view {view}"
+    )
     red = light[..., 1] < 0.5
     assert 50 < red.sum() < 500 and not red[:, :60].any()
     assert (np.abs(light - 1).max(axis=2) > 0.03).sum() < 1.3 * red.sum()

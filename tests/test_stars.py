@@ -31,20 +31,20 @@ def widths(light):
 
 
 @pytest.mark.parametrize("interpolate", ["on", "off"])
-@pytest.mark.parametrize("offset", [0.15, 0.6, 1.3])
+@pytest.mark.parametrize("offset", [0.2, 0.6, 1.3])
 def test_both_images_of_a_star_are_points_as_bright_as_a_point_lens_makes_them(isco, offset, interpolate):
     sky = catalogue(isco, (180 + 0.6 * offset * EINSTEIN_DEGREES, 0.8 * offset * EINSTEIN_DEGREES, 3))
     unlensed = flux(isco, AHEAD, sky).sum()
-    lensed = flux(isco, AHEAD, sky, f"--hole on --interpolate {interpolate}")
+    lensed = flux(isco, replace(AHEAD, width=384, height=384), sky, f"--hole on --interpolate {interpolate}")
     mean = (offset**2 + 2) / (2 * offset * math.sqrt(offset**2 + 4))
-    for image, magnification in (lensed[:48], mean + 0.5), (lensed[48:], mean - 0.5):
+    for image, magnification in (lensed[:192], mean + 0.5), (lensed[192:], mean - 0.5):
         assert image.sum() / unlensed == pytest.approx(magnification, rel=0.03)
         assert 0.4 < widths(image)[0] and widths(image)[1] < 0.7
 
 
 def test_a_star_on_the_caustic_is_bright_but_not_without_limit(isco):
     sky = catalogue(isco, (180, 0, 3))
-    assert 5 < flux(isco, AHEAD, sky, "--hole on").sum() / flux(isco, AHEAD, sky).sum() < 1000
+    assert 5 < flux(isco, AHEAD, sky, "--hole on").max() / flux(isco, AHEAD, sky).sum() < 60
 
 
 @pytest.mark.parametrize("flags", ["--view scene", "--samples 1", "--hole on --samples 4"])
@@ -58,7 +58,9 @@ def test_a_star_is_steady_in_a_slow_pan(isco, flags):
 @pytest.mark.parametrize("place", [(180, 0), (45, 35.26439), (0, 90), (90, -45)], ids=str)
 def test_a_stars_light_is_the_same_at_any_place_size_and_field(isco, place):
     """Some lie on a corner or an edge of the cube that they are sorted on."""
-    sky, view = catalogue(isco, (*place, 1)), replace(AHEAD, inclination=90 + place[1], azimuth=place[0] + 180)
+    sky, view = catalogue(isco, (*place, 1)), replace(
+        AHEAD, inclination=90 + place[1], azimuth=place[0] + 180
+    )
     sums = [
         flux(isco, replace(view, width=side, height=side, fov=fov), sky).sum()
         for side, fov in ((32, 40), (301, 40), (64, 0.1))
