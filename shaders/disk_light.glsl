@@ -10,8 +10,8 @@ const vec2 NOISE_SCALE = vec2(1 / (2 * PI), 0.55); // turns of the noise for eac
 const float TRAILING = 1.9;                        // radians that an eddy lags for each e-fold, half way through life
 const float FINER = 5;                             // from each look at the noise to the next
 
-// Eddies are born, sheared by the orbits and gone within one lifetime, so they never wind up. It gives the clumps, and
-// the filaments that they stir.
+// Eddies are born, sheared by the orbits and gone within one lifetime, so they never wind up. `polar` and the
+// footprints are azimuth and log radius. It gives the clumps, and the filaments that they stir.
 vec2 eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
 {
 	float generation = floor(phase), age = phase - generation - 0.5;
@@ -30,28 +30,15 @@ vec2 eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
 	return cos(PI * age) * pattern; // two layers half a life apart keep a steady variance
 }
 
-// All about a place on the disk that changes slowly. `polar` and its footprint are azimuth and log radius.
-struct Patch {
-	vec2 polar, dx, dy;
-	float u, omega, phase;
-	float kelvin; // as it is seen
-};
-
-// `shift` is any beyond the ray's own.
-float kelvin_seen(float u, Photon arriving, float shift)
+// The pattern is seen as it was when the light left.
+vec2 turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 {
-	return pow(shift * disk_redshift(u, arriving), light.beaming) * disk_temperature(u);
-}
-
-// `place` is x, y and delay; dx and dy are its footprint. The eddies are seen as they were when the light left.
-Patch patch_at(vec3 place, vec3 dx, vec3 dy, Photon arriving, float shift)
-{
-	float u = clamp(0.5 / length(place.xy), hole.u_outer, hole.u_inner);
-	vec2 radial = place.xy / dot(place.xy, place.xy);
-	mat2 to_polar = mat2(-radial.y, radial.x, radial.x, radial.y);
-	return Patch(vec2(angle_of(place.x, place.y), -log(u)), to_polar * dx.xy, to_polar * dy.xy, u,
-	             2 * angular_velocity(u), moment.eddy_phase - place.z / moment.eddy_life,
-	             kelvin_seen(u, arriving, shift));
+	vec2 radial = position / dot(position, position), around = vec2(-radial.y, radial.x);
+	vec2 polar = vec2(angle_of(position.x, position.y), -log(u));
+	dx = vec2(dot(dx, around), dot(dx, radial));
+	dy = vec2(dot(dy, around), dot(dy, radial));
+	float omega = 2 * angular_velocity(u), phase = moment.eddy_phase - delay / moment.eddy_life;
+	return eddies(polar, dx, dy, omega, phase, 0) + eddies(polar, dx, dy, omega, phase + 0.5, 1);
 }
 
 float disk_opacity(float u, float density)
@@ -60,25 +47,20 @@ float disk_opacity(float u, float density)
 	return square(smoothstep(0., 1., (1 - rim) * (1 + rim * (1.1 * density - 0.1))));
 }
 
-// Its radiance, and in w how much it hides of what lies behind.
-vec4 disk_light(float u, float kelvin, vec2 pattern)
+// Its radiance, and in w how much it hides of what lies behind. `shift` is any beyond the ray's own.
+vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 {
 	float density = 0.6 * pattern.x + 0.75 * pattern.y;
 	float heat = exp(moment.turbulence * mix(0.09, 0.17, light.glow) * (pattern.x + 0.7 * pattern.y));
 	float gain = exp(moment.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
-	return disk_opacity(u, density) * vec4(light.disk_gain * gain * heat_color(DISK_HEAT, heat * kelvin, 0.), 1);
+	float g = pow(shift * disk_redshift(u, arriving), light.beaming);
+	return disk_opacity(u, density) *
+	       vec4(light.disk_gain * gain * heat_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
 }
 
-// The light of a part of the patch: its place and its size are in footprints.
-vec4 shade_patch(Patch at, vec2 offset, float size)
-{
-	vec2 polar = at.polar + offset.x * at.dx + offset.y * at.dy, dx = size * at.dx, dy = size * at.dy;
-	float omega = at.omega * (1 - 1.5 * (polar.y - at.polar.y));
-	return disk_light(at.u, at.kelvin,
-	                  eddies(polar, dx, dy, omega, at.phase, 0) + eddies(polar, dx, dy, omega, at.phase + 0.5, 1));
-}
-
+// `place` is x, y and delay; dx and dy are its footprint.
 vec4 shade_disk(vec3 place, vec3 dx, vec3 dy, Photon arriving, float shift)
 {
-	return shade_patch(patch_at(place, dx, dy, arriving, shift), vec2(0), 1.);
+	float u = clamp(0.5 / length(place.xy), hole.u_outer, hole.u_inner);
+	return disk_light(u, arriving, shift, turbulence(place.xy, dx.xy, dy.xy, u, place.z));
 }

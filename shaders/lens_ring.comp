@@ -37,8 +37,8 @@ void find_near_pixels()
 // The disk's light, or the sky's tint, less what a veil hides.
 vec3 light_along(End end)
 {
-	vec3 light = end.hit == HIT_DISK ? disk_light(end.u, kelvin_seen(end.u, end.photon, 1.), vec2(0)).rgb
-	                                 : shift_tint(1 / max(end.photon.E, 1e-3));
+	vec3 light =
+	    end.hit == HIT_DISK ? disk_light(end.u, end.photon, 1., vec2(0)).rgb : shift_tint(1 / max(end.photon.E, 1e-3));
 	return end.veil.w == 0 ? light : light * (1 - disk_opacity(0.5 / length(end.veil.xy), 0.));
 }
 

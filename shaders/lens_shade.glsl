@@ -40,16 +40,11 @@ Sight see_hole()
 }
 
 // The disk, over whatever its wisps let through.
-Sight laid_over(Sight behind, vec4 disk, Footprint seen)
-{
-	return Sight(disk.rgb + (1 - disk.a) * behind.radiance,
-	             disk.a > 0.5 ? distance(vec3(seen.place.xy, 0), position_of(view.camera)) : behind.depth);
-}
-
 Sight through_disk(Sight behind, Footprint seen, Photon arriving)
 {
-	return laid_over(behind, shade_patch(patch_at(seen.place, seen.dx, seen.dy, arriving, 1.), vec2(0), sample_size()),
-	                 seen);
+	vec4 disk = shade_disk(seen.place, sample_size() * seen.dx, sample_size() * seen.dy, arriving, 1.);
+	return Sight(disk.rgb + (1 - disk.a) * behind.radiance,
+	             disk.a > 0.5 ? distance(vec3(seen.place.xy, 0), position_of(view.camera)) : behind.depth);
 }
 
 bool is_in_picture(ivec2 pixel)

@@ -19,25 +19,12 @@ bool sky_is_magnified(Footprint seen)
 	return max(length2(seen.dx), length2(seen.dy)) < square(TEXELS * texel);
 }
 
-// Where a pixel is small against the way to the ISCO, its samples share a patch, and differ only in their eddies.
-Sight through_patch(Sight behind, inout Patch shared_patch, Footprint seen, Photon arriving, int number)
-{
-	const float SMALL = 0.04;
-	vec2 off_center = sample_offset(number) - 0.5;
-	bool varies = max(length2(vec3(seen.dx.xy, 0)), length2(vec3(seen.dy.xy, 0))) >
-	              square(SMALL * (length(seen.place.xy) - 0.5 / hole.u_isco));
-	if (varies || number == args.sample_number)
-		shared_patch = patch_at(moved(seen, varies ? off_center : vec2(0)).place, seen.dx, seen.dy, arriving, 1.);
-	return laid_over(behind, shade_patch(shared_patch, varies ? vec2(0) : off_center, sample_size()), seen);
-}
-
 // Within one pixel the lens is linear, and the stars have a filter of their own.
 void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 {
 	Photon arriving = photon_from(view.camera, aim_at(pixel + 0.5));
 	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0),
 	     sky_light = vec3(0);
-	Patch disk, wisps;
 	bool sky_varies = !sky_is_magnified(seen);
 	if (MAY_BE_SKY && hit == HIT_SKY) {
 		tint = sky_tint(arriving);
@@ -51,9 +38,9 @@ void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 		if (MAY_BE_SKY && hit == HIT_SKY)
 			sight = Sight(tint * (sky_light + starlight), HUGE);
 		if (MAY_BE_DISK && hit == HIT_DISK)
-			sight = through_patch(sight, disk, seen, arriving, number);
+			sight = through_disk(sight, moved(seen, off_center), arriving);
 		if (OWN_VARIANT == LIST_VEILED)
-			sight = through_patch(sight, wisps, veil, arriving, number);
+			sight = through_disk(sight, moved(veil, off_center), arriving);
 		if (number == 0)
 			store_motion(pixel, sight);
 		mean += (min(sight.radiance, BRIGHTEST) - mean) / (number + 1);

@@ -8,8 +8,8 @@
 TEXTURE(STAR_NODES_TEXTURE, star_nodes);
 TEXTURE(STAR_CELLS_TEXTURE, star_cells);
 
-const float MOST_MAGNIFIED = 60;   // on a caustic, where a star's small disc would set the limit
-const float FILTER_REACH = 1.5;    // pixels
+const float MOST_MAGNIFIED = 60; // on a caustic, where a star's small disc would set the limit
+const float FILTER_REACH = 1.5;  // pixels
 
 // How the picture lies on the sky about one ray.
 struct StarSearch {
@@ -70,7 +70,8 @@ vec3 flux_on_face(int axis, float reach, inout StarSearch search)
 	return flux;
 }
 
-// Where the lens shrinks the sky, stars are many and faint, and the search is cut short: the sooner, the smaller a pixel.
+// Where the lens shrinks the sky, stars are many and faint, and the search is cut short: the sooner, the smaller a
+// pixel.
 int visits_for(float footprint)
 {
 	return int(clamp(400 * square(view.pixel / footprint), clamp(7e4 * view.pixel, 24., 96.), 400.));
@@ -83,9 +84,8 @@ vec3 stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	dx *= min(WIDEST * inversesqrt(length2(dx) + TINY), 1.), dy *= min(WIDEST * inversesqrt(length2(dy) + TINY), 1.);
 	float area = dot(cross(dx, dy), direction), longer = sqrt(max(length2(dx), length2(dy)));
 	area = abs(area) > 1e-22 ? area : 1e-22;
-	StarSearch search =
-	    StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center,
-	               0.6 * max(abs(area) / longer, longer / 8), visits_for(longer));
+	StarSearch search = StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center,
+	                               0.6 * max(abs(area) / longer, longer / 8), visits_for(longer));
 	float reach =
 	    (FILTER_REACH + max(abs(off_center.x), abs(off_center.y))) * sqrt(max(length2(dx + dy), length2(dx - dy)));
 
