@@ -30,7 +30,7 @@ vec3 sky_tint(Photon arriving)
 vec3 lensed_sky(Footprint seen)
 {
 	float shrinking = sqrt(max(length2(seen.dx), length2(seen.dy))) / view.pixel;
-	float size = mix(sample_size(), max(sample_size(), 1.1), smoothstep(1.3, 2.5, shrinking));
+	float size = mix(sample_size(), max(sample_size(), 1.1), HAS(WITH_BLUR) ? 1. : smoothstep(1.3, 2.5, shrinking));
 	return background(normalize(seen.place), size * seen.dx, size * seen.dy);
 }
 

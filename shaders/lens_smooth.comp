@@ -25,12 +25,13 @@ void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 	Photon arriving = photon_from(view.camera, aim_at(pixel + 0.5));
 	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0),
 	     sky_light = vec3(0);
-	bool sky_varies = !sky_is_magnified(seen);
+	bool sky_varies = HAS(WITH_BLUR) || !sky_is_magnified(seen);
 	if (MAY_BE_SKY && hit == HIT_SKY) {
 		tint = sky_tint(arriving);
 		starlight = background_stars(normalize(seen.place), seen.dx, seen.dy, vec2(0));
 	}
-	for (int number = args.sample_number; number < args.sample_number + args.sample_count; number++) {
+	int count = OWN_VARIANT == LIST_SKY && !sky_varies ? 1 : args.sample_count;
+	for (int number = args.sample_number; number < args.sample_number + count; number++) {
 		vec2 off_center = sample_offset(number) - 0.5;
 		Sight sight = see_hole();
 		if (MAY_BE_SKY && hit == HIT_SKY && (sky_varies || number == args.sample_number))

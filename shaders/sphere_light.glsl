@@ -44,14 +44,20 @@ float lobe_share(float cosine, float roughness, float size)
 }
 
 // A neighbour's own light, which a crevice tints again with this sphere's colour.
+vec3 bounced_by(int other, vec3 irradiance, int sphere, vec3 position, float hidden)
+{
+	vec3 facing = normalize(position - spheres[other].shape.xyz + 1e-12);
+	vec3 bounced = spheres[other].albedo.rgb * with_light_probe(sky_irradiance(facing), other, facing, DIFFUSE_LOBE);
+	return min(bounced, irradiance) * mix(vec3(1), spheres[sphere].albedo.rgb * spheres[other].albedo.rgb, hidden);
+}
+
 vec3 with_contact(vec3 irradiance, int sphere, vec3 position, vec3 normal)
 {
 	Crowding crowding = crowding_at(position, normal, spheres[sphere].shape.xyz, sphere);
-	int other = max(crowding.nearest, 0);
-	vec3 facing = normalize(position - spheres[other].shape.xyz + 1e-12);
-	vec3 bounced = spheres[other].albedo.rgb * with_light_probe(sky_irradiance(facing), other, facing, DIFFUSE_LOBE);
-	bounced = min(bounced, irradiance) *
-	          mix(vec3(1), spheres[sphere].albedo.rgb * spheres[other].albedo.rgb, crowding.hidden);
+	vec3 bounced = bounced_by(crowding.nearest.x, irradiance, sphere, position, crowding.hidden);
+	if (crowding.second_share > 0)
+		bounced = mix(bounced, bounced_by(crowding.nearest.y, irradiance, sphere, position, crowding.hidden),
+		              crowding.second_share);
 	return mix(irradiance, bounced, crowding.hidden);
 }
 

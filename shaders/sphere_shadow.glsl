@@ -30,14 +30,15 @@ float light_seen(vec3 position, vec3 toward, float size, float away, int own, in
 // How much more of a point's sky its near neighbours hide than its sphere's light probe knows of.
 struct Crowding {
 	float hidden;
-	int nearest; // that hides the most, or -1
+	ivec2 nearest;      // the two that hide the most
+	float second_share; // of the light that they bounce. It is 0 where a third is about to take its place
 };
 
 Crowding crowding_at(vec3 position, vec3 normal, vec3 center, int own)
 {
 	const float REACH = 5; // of a neighbour, in its radii
-	Crowding crowding = Crowding(0., -1);
-	float most = 0;
+	Crowding crowding = Crowding(0., ivec2(0), 0.);
+	vec3 most = vec3(0);
 	for (int node = 0; node < sphere_tree.node_count;) {
 		SphereBox box = box_at(node);
 		int sphere = int(box.extent.w);
@@ -49,10 +50,14 @@ Crowding crowding_at(vec3 position, vec3 normal, vec3 center, int own)
 			float hidden = form_factor(min(radius / apart, 1.), dot(normal, offset) / apart) -
 			               form_factor(radius / centers, dot(normal, from_center) / centers);
 			hidden = max(hidden, 0.) * (1 - smoothstep(0.4 * REACH, REACH, apart / radius));
-			crowding = Crowding(mix(crowding.hidden, 1., hidden), hidden > most ? sphere : crowding.nearest);
-			most = max(most, hidden);
+			crowding.hidden = mix(crowding.hidden, 1., hidden);
+			crowding.nearest = hidden > most.x   ? ivec2(sphere, crowding.nearest.x)
+			                   : hidden > most.y ? ivec2(crowding.nearest.x, sphere)
+			                                     : crowding.nearest;
+			most = max(most, min(vec3(hidden), vec3(hidden, most.xy)));
 		}
 		node = near ? node + 1 : int(box.center.w);
 	}
+	crowding.second_share = (most.y - most.z) / (most.x + most.y - 2 * most.z + TINY);
 	return crowding;
 }

@@ -14,22 +14,57 @@ struct Column {
 	Interval range;
 };
 
-constexpr Column COLUMNS[] = {{"ra", "ra raj2000 ra-icrs radeg ra-deg", {-360, 360}},
-                              {"dec", "dec dej2000 de-icrs dedeg dec-deg decdeg", {-90, 90}},
-                              {"mag", "mag vmag gmag phot-g-mean-mag magnitude", {-30, 40}},
+constexpr Column COLUMNS[] = {{"ra", "rarad ra decimal-raj2000 raj2000 ra-icrs radeg ra-deg", {-360, 360}},
+                              {"dec", "decrad dec decimal-dej2000 dej2000 de-icrs dedeg dec-deg decdeg", {-90, 90}},
+                              {"mag", "mag vmag v-mag gmag phot-g-mean-mag magnitude", {-30, 40}},
                               {"kelvin", "kelvin teff", {0, 1e9}}};
 constexpr int RA = 0, DEC = 1, MAG = 2, KELVIN = 3;
+constexpr double COOLEST_STAR = 100; // anything less is a misread thousands separator
 
-// Where each of those is, by its own name first. A unit may follow in brackets.
-static std::array<int, 4> find_columns(Words names)
-{
+struct Layout {
 	std::array<int, 4> places = {-1, -1, -1, -1};
-	for (std::string &name : names)
-		name.resize(std::min(name.find_first_of("(["), name.size()));
+	std::array<double, 4> scales = {1, 1, 1, 1};
+};
+
+// Degrees in a unit of angle; 0 if it is not one.
+static double degrees_in(std::string unit)
+{
+	std::erase_if(unit, [](char c) { return !isalpha(c & 0x7f); });
+	auto among = [&](const char *names) { return !unit.empty() && find_name(split(names), unit) >= 0; };
+	return among("h hr hrs hour hours")               ? 15
+	       : among("rad radian radians rarad decrad") ? 1 / DEGREE
+	                                                  : among("d deg degree degrees double float real");
+}
+
+// By the first alias that is there. A unit may follow in brackets.
+static Layout find_columns(Words names)
+{
+	Layout layout;
+	Words units;
+	for (std::string &name : names) {
+		size_t end = std::min(name.find_first_of("(["), name.size());
+		units.push_back(name.substr(end));
+		name = (name.starts_with('_') && name.ends_with("J2000") ? "decimal" : "") +
+		       name.substr(0, end); // as VizieR marks them
+	}
 	for (int column = 0; column < 4; column++)
 		for (const std::string &alias : split(COLUMNS[column].aliases))
-			places[column] = places[column] < 0 ? find_name(names, alias) : places[column];
-	return places;
+			if (int place = find_name(names, alias); layout.places[column] < 0 && place >= 0) {
+				double unit = std::max(degrees_in(alias), degrees_in(units[place]));
+				layout.places[column] = place;
+				layout.scales[column] = column <= DEC && unit > 0 ? unit : 1;
+			}
+	return layout;
+}
+
+// Archives put lines of units or of types under the header.
+static bool take_units(const Words &cells, Layout &layout)
+{
+	double ra = degrees_in(cells[layout.places[RA]]), dec = degrees_in(cells[layout.places[DEC]]);
+	if (ra == 0 || dec == 0 || cells[layout.places[RA]].find_first_of("0123456789") != std::string::npos)
+		return false;
+	layout.scales = {std::max(ra, layout.scales[RA]), std::max(dec, layout.scales[DEC]), 1, 1};
+	return true;
 }
 
 static bool is_empty(const std::string &cell)
@@ -44,21 +79,25 @@ static std::array<float, 3> toward(double ra, double dec)
 }
 
 // A star with no magnitude has no light to show, and is counted in `skipped`.
-static Error read_star(const Table &table, const Words &cells, std::array<int, 4> places, std::vector<Star> &stars,
+static Error read_star(const Table &table, const Words &cells, const Layout &layout, std::vector<Star> &stars,
                        int &skipped)
 {
+	const auto &[places, scales] = layout;
 	std::array<double, 4> values = {};
 	for (int column = 0; column < 4; column++) {
 		const auto &[name, aliases, range] = COLUMNS[column];
 		if (places[column] >= 0 && !is_empty(cells[places[column]])) {
-			if (Error error =
-			        parse_number(table_number(table, cells[places[column]]), range.low, range.high, values[column]))
-				return blame(name, error);
+			if (Error error = parse_number(table_number(table, cells[places[column]]), range.low / scales[column],
+			                               range.high / scales[column], values[column]))
+				return blame(column <= DEC ? format("%s, as a decimal", name) : name, error);
+			values[column] *= scales[column];
 		} else if (column != KELVIN) {
 			skipped++;
 			return column == MAG ? Error{} : Error{format("%s is empty", name)};
 		}
 	}
+	if (values[KELVIN] > 0 && values[KELVIN] < COOLEST_STAR)
+		return {format("kelvin: %g is below %g", values[KELVIN], COOLEST_STAR)};
 	if (stars.size() == MAX_STARS)
 		return {format("too many stars: the limit is %d", MAX_STARS)};
 	stars.push_back({toward(values[RA] * DEGREE, values[DEC] * DEGREE), single(values[MAG]), single(values[KELVIN])});
@@ -68,18 +107,18 @@ static Error read_star(const Table &table, const Words &cells, std::array<int, 4
 Error read_catalogue(std::string_view text, const std::string &source, const Cancelled &cancelled,
                      std::vector<Star> &stars, int &skipped)
 {
-	std::array<int, 4> places = {};
-	Table table = {.is_header =
-	                   [&](const Words &names) {
-		                   std::array<int, 4> found = find_columns(names);
-		                   bool whole = found[RA] >= 0 && found[DEC] >= 0 && found[MAG] >= 0;
-		                   places = whole ? found : places;
-		                   return whole;
-	                   },
-	               .header_needs = "the columns ra, dec and mag"};
+	Layout layout;
+	auto is_header = [&](const Words &names) {
+		Layout found = find_columns(names);
+		bool whole = found.places[RA] >= 0 && found.places[DEC] >= 0 && found.places[MAG] >= 0;
+		layout = whole ? found : layout;
+		return whole;
+	};
+	Table table = {.is_header = is_header, .header_needs = "all of the columns ra, dec and mag"};
 	Error error = read_table(text, source, table, [&](const Words &cells) {
-		return stars.size() % 4096 == 0 && cancelled() ? Error{"cancelled"}
-		                                               : read_star(table, cells, places, stars, skipped);
+		if (stars.size() % 4096 == 0 && cancelled())
+			return Error{"cancelled"};
+		return stars.empty() && take_units(cells, layout) ? Error{} : read_star(table, cells, layout, stars, skipped);
 	});
 	return error || !stars.empty() ? error : Error{source + ": there is no star in it"};
 }

@@ -102,10 +102,12 @@ StarTree build_star_tree(std::span<const Star> stars)
 	auto whole_rows = [](size_t count, size_t row) { return (count + row - 1) / row * row; };
 	tree.cells.assign(whole_rows(star_cell(tree.levels, 0, 0, 0), STAR_ROW), -1);
 	tree.nodes.reserve(2 * stars.size() + STAR_ROW);
-	auto face_of = [](const Coded &each) { return each.code >> 2 * CODE_LEVELS; };
-	for (uint64_t face = 0; face < 6; face++)
-		if (auto on_it = std::ranges::equal_range(coded, face, {}, face_of); !on_it.empty())
-			add_subtree(tree, stars, {on_it.begin(), on_it.end()}, 0);
+	for (std::span<const Coded> rest = coded; !rest.empty();) {
+		uint64_t next_face = ((rest[0].code >> 2 * CODE_LEVELS) + 1) << 2 * CODE_LEVELS;
+		size_t count = std::ranges::lower_bound(rest, next_face, {}, &Coded::code) - rest.begin();
+		add_subtree(tree, stars, rest.first(count), 0);
+		rest = rest.subspan(count);
+	}
 	tree.nodes.resize(whole_rows(tree.nodes.size(), STAR_ROW / 2));
 	return tree;
 }

@@ -68,6 +68,14 @@ def test_a_stars_light_is_the_same_at_any_place_size_and_field(isco, place):
     np.testing.assert_allclose(sums, 1.5e-4 / 10**0.4, 0.02)
 
 
+@pytest.mark.parametrize("blur", [0.001, 0.02])
+def test_a_slight_blur_keeps_a_stars_light(isco, blur):
+    view, sky = replace(AHEAD, fov=30), catalogue(isco, (180, 0, 1))
+    assert flux(isco, view, sky, f"--sky-blur {blur}").sum() == pytest.approx(
+        flux(isco, view, sky).sum(), rel=0.1
+    )
+
+
 def test_magnitude_is_brightness_and_kelvin_is_colour(isco):
     light = isco.radiance(*AHEAD.flags(), FLAT, catalogue(isco, (180, 0.3, 1, 3000), (180, -0.3, 6, 20000)))
     red, blue = light[:48].sum(axis=(0, 1)), light[48:].sum(axis=(0, 1))
@@ -112,6 +120,10 @@ SAVED = {
     "archive.txt": "# A query\nRAJ2000|DEJ2000|Vmag|Teff\ndeg|deg|mag|K\n---|---|---|---\n"
     "180.25|0.25|2.5|4000\n179.75|-0.125|3|--\n",
     "columns.txt": "# ra dec mag kelvin\n180.25   0.25  2.5 4000\n179.75 -0.125  3\n",
+    "units.csv": CLEAN.replace("kelvin\n", "kelvin\n[deg],[deg],mag,K\n"),
+    "hours.csv": f"RA (h),Dec [rad],V mag,teff\n{180.25 / 15},{math.radians(0.25)},2.5,4000\n"
+    f"{179.75 / 15},{math.radians(-0.125)},3",
+    "both.csv": "RAJ2000,_RAJ2000,_DEJ2000,Vmag,Teff\n12 01 00,180.25,0.25,2.5,4000\n11 59 00,179.75,-0.125,3",
     "unmeasured.csv": CLEAN.replace("ra,dec", "RA (deg),Dec [deg]") + "180,0,,\n",
 }
 
@@ -133,6 +145,7 @@ def test_a_catalogue_reads_the_same_however_it_was_saved(isco, name):
         (CLEAN + "\n# x\n05h 35m,1,3,\n", "bad.csv:6 ra"),
         (CLEAN + ",1,3,\n", "bad.csv:4 ra empty"),
         (CLEAN + "1,1,3,-5\n", "bad.csv:4 kelvin"),
+        (CLEAN + "1,1,3,9.750\n", "bad.csv:4 kelvin"),
         (CLEAN + "1,5,1,5,3,5000\n", "bad.csv:4 cells"),
         ("ra,dec\n1,2\n", "bad.csv mag"),
         ("ra,dec,mag\n", "bad.csv no star"),
