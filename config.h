@@ -37,13 +37,19 @@ NUMBER  (time,        0,       -1e9,    1e9,     0.1,      "the animation clock 
 SCALE   (speed,       5,       0,       1000,    1.25,     "how many r_s/c pass in a second of that clock")
 
 GROUP(CAMERA)
-SCALE   (distance,    26,      0.5,     100000,  1.05,     "from the hole in r_s; at least 1.02 times the horizon")
+SCALE   (distance,    26,      0.05,    100000,  1.05,     "from the hole in r_s; only rain may be within 1.02 horizons")
 NUMBER  (inclination, 82,      0,       180,     1,        "angle from the spin axis")
 NUMBER  (azimuth,     0,       -1e6,    1e6,     2,        "angle round the spin axis")
 NUMBER  (yaw,         0,       -1e6,    1e6,     1,        "turn to the right, away from the hole")
 NUMBER  (pitch,       0,       -1e6,    1e6,     1,        "tilt upward")
 NUMBER  (roll,        0,       -1e6,    1e6,     1,        "lean to the right")
-SCALE   (fov,         30,      0.001,   170,     1.05,     "vertical field of view")
+SCALE   (fov,         30,      0.001,   360,     1.05,     "vertical field of view; a pinhole's is at most 170")
+CHOICE  (projection,  PROJECTION_PINHOLE, PROJECTION_NAMES, "equirect is the whole sphere, and fisheye suits a dome")
+CHOICE  (observer,    OBSERVER_ZAMO, OBSERVER_NAMES,       "the camera hovers, orbits, or has fallen from far away")
+NUMBER  (boost_right, 0,       -0.999,  0.999,   0.02,     "a further velocity to the observer's right, in units of c")
+NUMBER  (boost_up,    0,       -0.999,  0.999,   0.02,     "a further velocity upward")
+NUMBER  (boost_in,    0,       -0.999,  0.999,   0.02,     "a further velocity toward the hole")
+SWITCH  (coast,       false,                               "let go at time 0, and fall freely as the clock runs")
 
 GROUP(QUALITY)
 CHOICE  (view,        VIEW_LENS, VIEW_NAMES,               "curved rays, or the rasterised world")
@@ -248,7 +254,10 @@ constexpr int    MAX_FRAMES        = 1000000; // in one run
 constexpr int    MAX_SPHERES       = 4096;
 constexpr double MAX_COORDINATE    = 1e6;     // of a sphere's centre and radius, in r_s
 constexpr double MIN_RADIUS        = 1e-6;
-constexpr double HORIZON_MARGIN    = 1.02;    // the camera stays this many horizon radii out
+constexpr double HORIZON_MARGIN    = 1.02;    // the camera stays this many horizon radii out; rain, inner horizon radii
+constexpr double DEEPEST           = 0.05;    // and no nearer than this, in r_s
+constexpr double MAX_BOOST         = 0.999;
+constexpr double MAX_PINHOLE_FOV   = 170;
 constexpr int    MAX_SKY_WIDTH     = 16384;
 constexpr int    MAX_SKY_TEXELS    = 16384 * 8192;
 constexpr int    MAX_STARS         = 3000000;

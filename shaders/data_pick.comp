@@ -5,13 +5,14 @@
 THREADS(16); // a software driver goes astray in a group narrower than its vectors
 BUFFER(RESULT_BUFFER, writeonly, Pick pick);
 
-#define STORE(constant, name, ...) pick.values[CHANNEL_##constant] = channel_##name(end);
+#define STORE(constant, name, ...)                                                                                     \
+	pick.values[CHANNEL_##constant] = only_if(is_on_film(vec2(args.x, args.y)), channel_##name(end));
 
 void main()
 {
 	End end = trace(aim_at(vec2(args.x, args.y)));
 	if (gl_LocalInvocationID.x == 0) {
-		pick.sphere = end.contact.sphere;
+		pick.sphere = is_on_film(vec2(args.x, args.y)) ? end.contact.sphere : -1;
 		DATA_CHANNELS(STORE)
 	}
 }

@@ -23,7 +23,7 @@ bool find_sample(out Sample own)
 	ivec2 in_cell = ivec2(within % CELL, within / CELL), pixel = corner_of(listed_cell(LIST_ROUGH, index)) + in_cell;
 	own = Sample(in_cell, pixel, pool_start(index, args.sample_number) + within,
 	             listed[RING_PLACES * band_cells + index] * CELL_PIXELS + within,
-	             photon_from(view.camera, aim_at(pixel + sample_offset(args.sample_number))));
+	             photon_at_camera(aim_at(pixel + sample_offset(args.sample_number))));
 	return is_in_picture(pixel);
 }
 
@@ -79,6 +79,7 @@ void add_sample(Sample own, Sight sight)
 		sight = through_disk(sight, footprint_from(own, veils[own.slot], around, vec3(0, 0, 1), 0.3), own.arriving);
 	}
 	vec3 radiance = min(sight.radiance + (own.ring_slot >= 0 ? ring[own.ring_slot].rgb : vec3(0)), BRIGHTEST);
+	radiance = is_on_film(own.pixel + 0.5) ? radiance : vec3(0);
 	vec4 mean = vec4(radiance, 1);
 	if (args.sample_number > 0) {
 		vec4 before = imageLoad(color, own.pixel);

@@ -20,8 +20,9 @@ shared int near[CELL], near_count;
 vec3 aim_across(vec2 middle, float pixels)
 {
 	vec3 aim = aim_at(middle), outward = vec3(aim.xy * aim.z, -dot(aim.xy, aim.xy));
-	return aim_at(middle +
-	              pixels * normalize(vec2(dot(outward, view.aim[0].xyz), -dot(outward, view.aim[1].xyz)) + 1e-20));
+	vec2 rates =
+	    vec2(dot(outward, aim_at(middle + vec2(CELL, 0)) - aim), dot(outward, aim_at(middle + vec2(0, CELL)) - aim));
+	return aim_at(middle + pixels * normalize(rates / view.pixel + 1e-18));
 }
 
 void find_near_pixels()
@@ -71,7 +72,7 @@ void main()
 			vec3 aim = aim_across(first_pixel + vec2(within + 0.5, 0.5), REACH * across);
 			End end = trace(aim);
 			ends[thread] = vec4(end.place, signature_of(end));
-			seen[thread] = vec4(light_along(end), view.pixel / max(length(aim.xy), view.pixel));
+			seen[thread] = vec4(light_along(end), min(view.pixel * doppler(aim) / length(aim.xy), 1.));
 		}
 		barrier();
 		if (finding && thread == 0)

@@ -22,7 +22,7 @@ bool sky_is_magnified(Footprint seen)
 // Within one pixel the lens is linear, and the stars have a filter of their own.
 void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 {
-	Photon arriving = photon_from(view.camera, aim_at(pixel + 0.5));
+	Photon arriving = photon_at_camera(aim_at(pixel + 0.5));
 	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0),
 	     sky_light = vec3(0);
 	bool sky_varies = HAS(WITH_BLUR) || !sky_is_magnified(seen);
@@ -46,7 +46,7 @@ void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 			store_motion(pixel, sight);
 		mean += (min(sight.radiance, BRIGHTEST) - mean) / (number + 1);
 	}
-	imageStore(color, pixel, vec4(mean, 1));
+	imageStore(color, pixel, vec4(is_on_film(pixel + 0.5) ? mean : vec3(0), 1));
 }
 
 void main()

@@ -60,7 +60,7 @@ bool interpolates(ivec2 cell, int hit, out float spread)
 // The middle ray is made as thick as the cell's whole bundle, so that it touches any sphere that one of them could.
 bool nears_sphere(vec3 aim, int hit, float spread)
 {
-	float angle = CELL_REACH * view.pixel;
+	float angle = CELL_REACH * pixel_toward(aim);
 	float thickness = max(angle * view.camera.distance * (hit == HIT_HOLE ? 3. : 1.1), hit == HIT_DISK ? spread : 0.);
 	Search search = Search(position_of(view.camera), -1, thickness, hit == HIT_SKY ? max(angle, spread) : 0.);
 	return trace_search(view.camera, aim, search).hit == HIT_SPHERE;
@@ -75,7 +75,7 @@ int list_for(ivec2 cell)
 			alike = alike && int(node_of(cell, x, y).w) == signature;
 	vec3 aim = aim_at(corner_of(cell) + CELL / 2);
 	// The hole and its whole disk may be small enough to hide between nodes.
-	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < CELL_REACH * view.pixel;
+	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < CELL_REACH * pixel_toward(aim);
 	float spread, veil_spread;
 	bool veiled = HAS(WITH_VEIL) && (signature / 4 & PASSED_THROUGH) != 0;
 	bool close = interpolates(cell, hit, spread) || hit == HIT_HOLE;

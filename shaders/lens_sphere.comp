@@ -12,7 +12,7 @@ void main()
 	int sphere = int(end.w) / 4;
 	vec3 normal = normal_in(end), heading = unfolded(unpackSnorm2x16(end.z)), camera = position_of(view.camera);
 	float depth = distance(surface_point(sphere, normal, camera), camera);
-	float pixel = max(view.pixel * depth / spheres[sphere].shape.w, 1e-9);
+	float pixel = max(pixel_toward(aim_at(own.pixel + 0.5)) * depth / spheres[sphere].shape.w, 1e-9);
 	vec3 radiance = shade_seen_sphere(sphere, normal, heading, sample_size() * pixel, own.arriving);
 	radiance *= HAS(WITH_INSPECT) ? vec3(1) : sphere_shift(sphere, normal, camera, own.arriving, 1.);
 	add_sample(own, Sight(outlined(radiance, sphere, normal, heading, pixel), depth));

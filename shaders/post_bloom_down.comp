@@ -9,5 +9,5 @@ void main()
 {
 	ivec2 pixel = THIS_PIXEL;
 	if (!outside(pixel, imageSize(halved)))
-		imageStore(halved, pixel, blend_four(source, vec2(2 * pixel + 1), 0.75));
+		imageStore(halved, pixel, blend_four(source, scaled_into(source, pixel + 0.5, imageSize(halved).x, 2.), 0.75));
 }

@@ -11,5 +11,6 @@ void main()
 	if (!outside(pixel, imageSize(level)))
 		imageStore(level, pixel,
 		           args.own_share * imageLoad(level, pixel) +
-		               args.share_below * blend_four(source, (pixel + 0.5) / 2, 0.5));
+		               args.share_below *
+		                   blend_four(source, scaled_into(source, pixel + 0.5, imageSize(level).x, 0.5), 0.5));
 }

@@ -58,11 +58,12 @@ void main()
 	ivec2 pixel = THIS_PIXEL, size = imageSize(picture);
 	if (outside(pixel, size))
 		return;
-	vec2 point = pixel + 0.5, from_center = (2 * point - size) / size.y;
+	vec2 point = pixel + 0.5, from_center = (2 * point - size) / size.y * vec2(!wraps(), 1);
 
 	vec3 color = HAS(FX_ABERRATION) ? aberrated(point, from_center) : as_seen(texelFetch(source, pixel, 0));
 	if (HAS(FX_BLOOM))
-		color = mix(color, blend(bloom, point / args.shrink).rgb, settings.bloom_amount);
+		color =
+		    mix(color, blend(bloom, scaled_into(bloom, point, size.x, 1. / args.shrink)).rgb, settings.bloom_amount);
 	if (HAS(FX_VIGNETTE)) // the cosine's fourth power
 		color *= mix(1., 1 / square(1 + 0.5 * dot(from_center, from_center)), settings.vignette_amount);
 	color *= look.exposure;
@@ -85,6 +86,6 @@ void main()
 		color = through_cube(color);
 	if (HAS(FX_GRAIN))
 		color = grainy(color, point, size.y);
-	color = clamp(color, 0., 1.);
+	color = look.projection == PROJECTION_FISHEYE && length(from_center) > 1 ? vec3(0) : clamp(color, 0., 1.);
 	imageStore(picture, pixel, HAS(FX_FXAA) ? vec4(color, luminance(color)) : to_bytes(color, pixel));
 }

@@ -16,7 +16,16 @@ struct Photon {
 Photon photon_from(Observer from, vec3 aim)
 {
 	float ell = -aim.x * from.root_a_over_sigma, L = ell * from.sin_theta;
-	return Photon(from.lapse + from.dragging * L, L, ell, aim.y * from.root_sigma);
+	return Photon((HAS(INGOING) ? from.lapse - from.fall * aim.z : from.lapse) + from.dragging * L, L, ell,
+	              aim.y * from.root_sigma);
+}
+
+// With unit energy for the camera.
+Photon photon_at_camera(vec3 aim)
+{
+	Photon photon = photon_from(view.camera, aim);
+	float scale = 1 / doppler(aim);
+	return Photon(scale * photon.E, scale * photon.L, scale * photon.ell, scale * photon.p_theta);
 }
 
 // Time is stretched so that a ray swings about a radian in each unit.
@@ -27,7 +36,8 @@ struct Ray {
 	vec2 polar_pull;      // n'' = y n_z e_z - (x + 2 y n_z^2) n
 	vec4 term[ORDER + 1]; // this step's series for y
 	vec2 pull[ORDER - 1]; // and for the two brackets above
-	float psi;            // how far frame dragging has turned n, up to this step
+	float K;
+	float psi; // how far frame dragging has turned n, up to this step
 };
 
 Ray launch(Observer from, vec3 aim)
@@ -37,11 +47,12 @@ Ray launch(Observer from, vec3 aim)
 	float Q = p_theta2 + square(from.e_r.z) * (ell2 - aE * aE);
 	float K = Q + square(photon.L - aE), J = Q + square(photon.L), mino = inversesqrt(ell2 + p_theta2 + 1);
 	Ray ray;
-	ray.photon = photon, ray.mino = mino, ray.psi = 0;
+	ray.photon = photon, ray.mino = mino, ray.K = K, ray.psi = HAS(INGOING) ? from.winding : 0.;
 	ray.radial_pull = mino * mino * vec3(aE * aE - J, 3 * K, -2 * a * a * Q);
 	ray.polar_pull = mino * mino * vec2(J, aE * aE);
 	ray.term[0] = vec4(from.e_r.xyz, from.u);
-	ray.term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz, aim.z * from.plunge);
+	ray.term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz,
+	                          (HAS(INGOING) ? aim.z - from.fall : aim.z) * from.plunge);
 	return ray;
 }
 
@@ -89,6 +100,12 @@ vec4 slope_at(Ray ray, float t)
 	return slope;
 }
 
+// P u^2, which is how fast u changes on a horizon.
+float radial_energy(Ray ray, float u)
+{
+	return ray.photon.E + hole.spin * (hole.spin * ray.photon.E - ray.photon.L) * u * u;
+}
+
 // Only n_z and u decide it, so that a shader that needs no azimuth takes the same steps without computing one.
 float step_length(Ray ray)
 {
@@ -98,6 +115,13 @@ float step_length(Ray ray)
 	float size = max(max(last.x, last.y / u_size), SINE_TERM);
 	float h = exp2(log2(hole.step_error / size) / ORDER);
 
+	if (HAS(INGOING) && ray.term[1].w < 0) { // on the way out, the ingoing forms have their pole where P = r'
+		float u = ray.term[0].w, room = ray.mino * radial_energy(ray, u) - ray.term[1].w;
+		float bend = 2 * ray.mino * hole.spin * (hole.spin * ray.photon.E - ray.photon.L);
+		float closing = abs(bend * u * ray.term[1].w - 2 * ray.term[2].w);
+		float curving = abs(bend * (0.5 * square(ray.term[1].w) + u * ray.term[2].w) - 3 * ray.term[3].w);
+		return min(h, 0.5 * abs(room) / (closing + sqrt(abs(room) * curving) + TINY));
+	}
 	// psi and the delay have a pole at the horizon, which their quadrature must not come near.
 	float gap = hole.u_horizon - ray.term[0].w;
 	float to_pole = gap / (abs(ray.term[1].w) + sqrt(abs(gap * ray.term[2].w)) + TINY);
@@ -127,14 +151,29 @@ float psi_rate(Ray ray, float u)
 	return ray.mino * hole.spin * u * (hole.spin * ray.photon.L * u - 2 * ray.photon.E) / delta_u2(u);
 }
 
+// (P + r') / Delta, backward along the ray. It is finite where that climbs out through the horizon.
+float ingoing_rate(Ray ray, float t)
+{
+	float u = y_at(ray, t).w, rise = slope_at(ray, t).w / ray.mino, energy = radial_energy(ray, u);
+	return rise < 0 ? ray.K * u * u / (energy - rise) : (energy + rise) / delta_u2(u);
+}
+
+// With INGOING, it is the ingoing azimuth's.
 float psi_at(Ray ray, float t)
 {
 	if (HAS(NO_AZIMUTH))
 		return 0.;
 	float mean = 0;
 	for (int i = 0; i < 4; i++)
-		mean += GAUSS_WEIGHTS[i] * psi_rate(ray, y_at(ray, GAUSS_NODES[i] * t).w);
+		mean += GAUSS_WEIGHTS[i] * (HAS(INGOING)
+		                                ? ray.mino * hole.spin * (ray.photon.E - ingoing_rate(ray, GAUSS_NODES[i] * t))
+		                                : psi_rate(ray, y_at(ray, GAUSS_NODES[i] * t).w));
 	return ray.psi + mean * t;
+}
+
+float turn_at(Ray ray, float t)
+{
+	return HAS(INGOING) ? psi_at(ray, t) - ingoing_turn(max(y_at(ray, t).w, 0.)) : psi_at(ray, t);
 }
 
 // Coordinate time grows as r does, without bound. That part, +-(2 ln u - 1/u), is kept out of the quadrature
@@ -148,9 +187,19 @@ float tortoise(float u)
 	return 2 * log(u) - 1 / u;
 }
 
+// With INGOING, so is the part that grows without bound at the horizon.
+float horizon_lag(float u)
+{
+	vec2 horizons = vec2(hole.outer_horizon, hole.inner_horizon), parts = horizons * log(1 - u * horizons);
+	return HAS(INGOING) ? 2 * (parts.y - parts.x) / (horizons.x - horizons.y) : 0.;
+}
+
+// Colour leaves out the camera's own lag, so that the disk's texture does not notice the horizon.
 Clock start_clock(Ray ray)
 {
-	return Clock(-2 * log(ray.term[0].w), 1.); // as if at minus the observer's distance
+	float u = ray.term[0].w;
+	return Clock(HAS(EXACT_DELAY) ? horizon_lag(u) - 2 * log(u) : -2 * log(u),
+	             1.); // as if at minus the observer's distance
 }
 
 float clock_rate(Ray ray, float t, float inward)
@@ -161,7 +210,8 @@ float clock_rate(Ray ray, float t, float inward)
 	float potential =
 	    (ray.radial_pull.x + u * (ray.radial_pull.y * (2. / 3) + u * ray.radial_pull.z / 2)) / (ray.mino * ray.mino);
 	vec2 lag = u > 0.2 ? vec2(E - speed, u * u) : vec2(-potential, E + speed);
-	float dragged = (4 * E - 2 * a * ray.photon.L * u) / delta_u2(u);
+	float dragged = HAS(INGOING) ? 2 * (2 - a * a * u) * ingoing_rate(ray, t) + 2 * a * u * (a * E - ray.photon.L)
+	                             : (4 * E - 2 * a * ray.photon.L * u) / delta_u2(u);
 	return (1 + 2 * u) * lag.x / lag.y + dragged + a * a * E * y.z * y.z;
 }
 
@@ -181,7 +231,7 @@ void run_clock(Ray ray, inout Clock clock, float t)
 
 float read_clock(Clock clock, float u) // in r_s/c
 {
-	return (clock.smooth_part + clock.inward * tortoise(u)) / 2;
+	return (clock.smooth_part + clock.inward * tortoise(u) - horizon_lag(u)) / 2;
 }
 
 // Takes a step of length t. The next needs a series of its own.
@@ -201,7 +251,8 @@ struct Point {
 Point point_at(Ray ray, float t)
 {
 	vec4 y = y_at(ray, t), slope = slope_at(ray, t);
-	float turn = psi_at(ray, t), cosine = cos(turn), sine = sin(turn), r = 0.5 / y.w, growth = slope.w / y.w;
-	vec3 velocity = slope.xyz - growth * y.xyz + psi_rate(ray, y.w) * vec3(-y.y, y.x, 0);
+	float turn = turn_at(ray, t), cosine = cos(turn), sine = sin(turn), r = 0.5 / y.w, growth = slope.w / y.w;
+	vec3 velocity =
+	    slope.xyz - growth * y.xyz + psi_rate(ray, HAS(INGOING) ? min(y.w, hole.u_lost) : y.w) * vec3(-y.y, y.x, 0);
 	return Point(r * turn_about_z(y.xyz, cosine, sine), r * turn_about_z(velocity, cosine, sine), growth);
 }

@@ -139,7 +139,7 @@ Contact search_curve(Ray ray, float h, Search search)
 	float t = 0, u = ray.term[0].w;
 	while (t < h && contact.sphere < 0 && (u > sphere_tree.u_farthest || first.growth > 0)) {
 		float change = first.growth > 0 ? max(u, sphere_tree.u_farthest / 2) : u / 2;
-		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, u)));
+		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_lost) : u)));
 		float next = min(t + min(change / abs(first.growth * u), turning), h), next_u = y_at(ray, next).w;
 		if (next_u <= 0)
 			break;

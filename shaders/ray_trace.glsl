@@ -49,7 +49,7 @@ bool is_lost(float u, float rise)
 
 vec3 direction_at(Ray ray, float t)
 {
-	float turn = psi_at(ray, t);
+	float turn = turn_at(ray, t);
 	return turn_about_z(normalize(y_at(ray, t).xyz), cos(turn), sin(turn));
 }
 
@@ -67,7 +67,9 @@ End trace_curved(Observer from, vec3 aim, Search search)
 	Clock clock = start_clock(ray);
 	float h, swept = 0;
 	vec4 next;
-	for (int steps = 0; steps < MAX_STEPS; steps++) {
+	// From inside, a ray with no energy at the horizon leads back to the other one.
+	bool trapped = HAS(INGOING) && from.u >= hole.u_horizon && radial_energy(ray, hole.u_horizon) <= 0;
+	for (int steps = 0; steps < (trapped ? 1 : MAX_STEPS); steps++) {
 		expand_series(ray);
 		h = step_length(ray);
 		next = y_at(ray, h);
@@ -105,6 +107,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 		swept += h;
 	}
 
+	end.hit = trapped ? HIT_HOLE : end.hit;
 	if (end.hit == HIT_SKY) {
 		h = root_of(ray, U, next.w, h);
 		end.route += swept + h > PI + 2 ? WOUND : 0;
@@ -127,5 +130,7 @@ End trace_search(Observer from, vec3 aim, Search search)
 
 End trace(vec3 aim)
 {
-	return trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
+	End end = trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
+	end.photon = photon_at_camera(aim);
+	return end;
 }

@@ -25,7 +25,7 @@ vec3 heat_color(int row, float kelvin, float stops)
 // What a frequency shift g does to light known only by its colour. Its spectrum is taken to be white heat's.
 vec3 shift_tint(float g)
 {
-	if (!HAS(WITH_HOLE))
+	if (!HAS(WITH_HOLE | WITH_BOOST))
 		return vec3(1);
 	return heat_color(TRUE_HEAT, g * WHITE_KELVIN, light.white.a) / light.white.rgb;
 }

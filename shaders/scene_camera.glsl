@@ -1,4 +1,4 @@
-// The pinhole camera: from pixels to rays, and back.
+// The camera: from pixels to rays, and back.
 #pragma once
 
 #include "base.glsl"
@@ -17,11 +17,50 @@ vec2 on_film(vec2 point)
 	return (point - 0.5 * vec2(view.width, view.height)) * vec2(view.pixel, -view.pixel);
 }
 
-// A unit vector, as (right, up, inward) of the observer.
+// As (right, up, forward) of the picture. A GPU's sine is poor near zero.
+vec3 panoramic_direction(vec2 point)
+{
+	vec2 film = on_film(point), turn = PI * (point / vec2(view.width, view.height) - 0.5) * vec2(2, -1);
+	if (view.projection == PROJECTION_EQUIRECT)
+		return vec3(cos(turn.y) * sin(turn.x), sin(turn.y), cos(turn.y) * cos(turn.x));
+	float angle = length(film);
+	return vec3(film * (angle < 0.1 ? 1 - square(angle) / 6 + square(square(angle)) / 120 : sin(angle) / angle),
+	            cos(angle));
+}
+
+bool is_on_film(vec2 point)
+{
+	return !HAS(PANORAMIC) || view.projection != PROJECTION_FISHEYE ||
+	       length(2 * point - vec2(view.width, view.height)) <= view.height;
+}
+
+// A unit vector, as (right, up, inward) of the observer, past whom the camera may be moving.
 vec3 aim_at(vec2 point)
 {
-	vec2 film = on_film(point);
-	return normalize(view.aim[2].xyz + film.x * view.aim[0].xyz + film.y * view.aim[1].xyz);
+	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_film(point), 1);
+	vec3 aim = own.z * view.aim[2].xyz + own.x * view.aim[0].xyz + own.y * view.aim[1].xyz;
+	return normalize(HAS(WITH_BOOST) ? aim - length(own) * view.velocity.xyz : aim);
+}
+
+// The frequency that the camera sees from there, over the observer's.
+float doppler(vec3 aim)
+{
+	return HAS(WITH_BOOST) ? dot(view.velocity, vec4(aim, 1)) : 1.;
+}
+
+// Roughly the angle that a pixel would cover for one who hovers: the view ahead of a moving camera is drawn in.
+float pixel_toward(vec3 aim)
+{
+	return view.pixel * doppler(aim) / (HAS(INGOING) ? max(1 - view.camera.fall * aim.z, 0.05) : 1.);
+}
+
+// The integral of a / Delta from infinity, by which the ingoing azimuth is ahead of Boyer and Lindquist's.
+float ingoing_turn(float u)
+{
+	u = min(u, hole.u_lost); // nothing lies deeper
+	return HAS(INGOING) ? hole.spin / (hole.outer_horizon - hole.inner_horizon) *
+	                          log((1 - u * hole.outer_horizon) / (1 - u * hole.inner_horizon))
+	                    : 0.;
 }
 
 vec3 world_direction(Observer from, vec3 aim)
@@ -45,7 +84,7 @@ Observer observer_at(vec3 position)
 	vec3 e_phi = sine > 0 ? vec3(-e_r.y, e_r.x, 0) / sine : vec3(0, 1, 0);
 	return Observer(vec4(e_r, 0), vec4(cross(e_phi, e_r), 0), vec4(e_phi, 0), distance, 1 / r, sine,
 	                sqrt(sigma / A * delta), 2 * a * r / A, sqrt(A / sigma), sqrt(sigma),
-	                sqrt(sigma) * sqrt(delta) / (r * r));
+	                sqrt(sigma) * sqrt(delta) / (r * r), 0., ingoing_turn(1 / r));
 }
 
 vec3 aim_along(Observer from, vec3 direction)
@@ -81,5 +120,6 @@ vec4 motion_of(vec2 point, float depth)
 		earlier[axis] = dot(moment.earlier_axes[axis].xyz, direction) + moment.earlier_axes[axis].w * nearness;
 	}
 	vec2 moved = now.xy / (now.z * view.pixel) - earlier.xy / (max(earlier.z, 1e-3) * moment.earlier_pixel);
-	return vec4(clamp(vec2(moved.x, -moved.y) / view.height, -1., 1.), nearness, 1);
+	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0) : clamp(vec2(moved.x, -moved.y) / view.height, -1., 1.),
+	            nearness, 1);
 }

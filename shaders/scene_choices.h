@@ -12,11 +12,17 @@ const int INSPECT_NONE = 0, INSPECT_ALBEDO = 1, INSPECT_NORMAL = 2, INSPECT_ROUG
 
 const int SKY_STARS = 0, SKY_STUDIO = 1;
 
+const int PROJECTION_PINHOLE = 0, PROJECTION_EQUIRECT = 1, PROJECTION_FISHEYE = 2;
+
 #ifndef GLSL
 constexpr const char *TONEMAP_NAMES = "aces agx neutral none";
 constexpr const char *INSPECT_NAMES =
     "none albedo normal roughness metallic diffuse specular rays cells coc velocity exposure";
 constexpr const char *SKY_NAMES = "stars studio";
+constexpr const char *PROJECTION_NAMES = "pinhole equirect fisheye";
+
+constexpr int OBSERVER_ZAMO = 0, OBSERVER_ORBIT = 1, OBSERVER_RAIN = 2;
+constexpr const char *OBSERVER_NAMES = "zamo orbit rain";
 
 constexpr int VIEW_LENS = 0, VIEW_SCENE = 1;
 constexpr const char *VIEW_NAMES = "lens scene";

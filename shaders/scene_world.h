@@ -13,29 +13,35 @@ const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
 const int THICK_RAYS = 4096; // that stop at any sphere nearby
 const int WITH_VEIL = 8192;  // rays go on through the disk's wisps
 const int WITH_MIRRORS = 16384, WITH_LAMPS = 32768;
+const int WITH_BOOST = 1 << 16; // the camera moves past its observer
+const int INGOING = 1 << 17;    // that one is the rain, and may be inside the horizon
+const int PANORAMIC = 1 << 18;  // it is no pinhole
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
-// One who has no angular momentum: the camera, or a point of a sphere.
-struct Observer {
+// One who has no angular momentum, beside the camera or on a sphere: hovering, or fallen from far away.
+struct ALIGNED Observer {
 	float4 e_r, e_theta, e_phi;
 	float distance, u, sin_theta;
-	float lapse;    // sqrt(Sigma Delta / A)
+	float lapse;    // its energy: sqrt(Sigma Delta / A) if it hovers
 	float dragging; // 2 a r / A
 	float root_a_over_sigma;
 	float root_sigma;
-	float plunge; // sqrt(Sigma Delta) u^2
+	float plunge;  // lapse sqrt(A) u^2
+	float fall;    // its speed past one who hovers
+	float winding; // its ingoing azimuth, less that of e_r
 	COMPARABLE(Observer)
 };
 
 // The parts of the world are apart by what a change undoes. This one aims the camera's rays.
-struct View {
+struct ALIGNED View {
 	Observer camera;
-	float4 aim[3];  // the picture's right, up and forward, as (right, up, inward) of the observer
-	float4 axes[3]; // the same in the world; w is the origin's place along each, from the camera
+	float4 aim[3];   // the picture's right, up and forward, as (right, up, inward) of the observer
+	float4 velocity; // the camera's four-velocity, in that frame too
+	float4 axes[3];  // its aim in the world; w is the origin's place along each, from the camera
 	float width, height;
-	float pixel; // its size on the plane one unit ahead
-	int samples, interpolate;
+	float pixel; // its angle, in the middle of the picture
+	int projection, samples, interpolate;
 	int ring_rays; // for each pixel of the photon ring, or 0
 	COMPARABLE(View)
 };

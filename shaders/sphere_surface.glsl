@@ -67,7 +67,7 @@ vec3 sphere_shift(int sphere, vec3 normal, vec3 eye, Photon arriving, float furt
 {
 	Observer at = observer_at(surface_point(sphere, normal, eye));
 	float g = further / max(arriving.E - at.dragging * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
-	if (!HAS(WITH_HOLE) || !HAS(WITH_LAMPS) || kelvin == 0)
+	if (!HAS(WITH_HOLE | WITH_BOOST) || !HAS(WITH_LAMPS) || kelvin == 0)
 		return shift_tint(g);
 	return heat_color(TRUE_HEAT, g * at.lapse * kelvin, heat_entry(TRUE_HEAT, kelvin).a) /
 	       max(heat_entry(TRUE_HEAT, kelvin).rgb, 1e-3);

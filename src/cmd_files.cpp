@@ -32,8 +32,8 @@ Error check_sweeps(const Options &options, const Settings &settings)
 {
 	for (int frame = 0; frame < options.frames && !options.sweeps.empty(); frame++) {
 		Settings swept = settings_at(options, settings, frame);
-		if (Error error = check_distance(swept, std::min(swept.distance, swept.editor_distance)))
-			return blame(format("--sweep: frame %d: distance", frame), error);
+		if (auto [error, setting] = camera_fault(swept); error)
+			return blame(format("--sweep: frame %d: %s", frame, setting), error);
 	}
 	return {};
 }
@@ -100,7 +100,8 @@ static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, c
 static Error write_pictures(const Batch &batch, Writer &writer, const Scene &scene, int frame, const Progress &progress)
 {
 	const Options &options = batch.options;
-	const Settings earlier = settings_at(options, batch.scene.settings, frame - 1);
+	Settings earlier = settings_at(options, batch.scene.settings, frame - 1);
+	keep_cameras_outside(earlier);
 	int format = FORMAT_PPM;
 	Error error = options.output == "-" ? Error{} : format_of(options.output, format);
 	if (error || (error = prepare_output(batch, scene, scene.settings.size)))

@@ -3,7 +3,8 @@
 
 #include <numbers>
 
-static void add_axis(std::vector<Card> &cards, int axis, const char *type, const char *unit, double centre, double step)
+static void add_axis(std::vector<Card> &cards, int axis, const std::string &type, const char *unit, double centre,
+                     double step)
 {
 	cards.insert(cards.end(), {{format("CTYPE%d", axis), type},
 	                           {format("CUNIT%d", axis), unit},
@@ -30,19 +31,22 @@ std::vector<Card> scene_header(const Scene &scene)
 	return cards;
 }
 
-// A pinhole camera is the gnomonic projection, about the direction in which it looks.
+// Each projection has its name in FITS, and is about the direction in which the camera looks.
 std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
 {
 	constexpr double DEGREE = std::numbers::pi / 180;
 	double metres = metres_per_rs(scene.settings);
-	double step = 2 * std::tan(scene.settings.fov / 2 * DEGREE) / size.height / DEGREE;
+	const Camera camera = moving_camera(scene.settings);
+	const std::string code = split("TAN CAR ARC")[camera.projection];
+	bool whole = camera.projection == PROJECTION_EQUIRECT;
+	double step = pixel_size(camera, size) / DEGREE;
 	std::vector<Card> cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
 	                           {"BUNIT", CHANNEL_TABLE[channel].unit},
 	                           {"RS_M", metres, "[m] r_s, the Schwarzschild radius"},
 	                           {"RS_S", metres / LIGHT_METRES_PER_SECOND, "[s] r_s/c"},
 	                           {.comment = "Axes 1 and 2 are angles to the right of and above the camera's axis."}};
-	add_axis(cards, 1, "OFLN-TAN", "deg", (size.width + 1) / 2.0, step);
-	add_axis(cards, 2, "OFLT-TAN", "deg", (size.height + 1) / 2.0, step);
+	add_axis(cards, 1, "OFLN-" + code, "deg", (size.width + 1) / 2.0, whole ? 360.0 / size.width : step);
+	add_axis(cards, 2, "OFLT-" + code, "deg", (size.height + 1) / 2.0, whole ? 180.0 / size.height : step);
 	if (channel == CHANNEL_COLOR)
 		add_axis(cards, 3, "RGB", "", 1, 1);
 	std::ranges::copy(scene_header(scene), std::back_inserter(cards));

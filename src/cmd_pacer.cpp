@@ -10,8 +10,9 @@ static Subject subject_of(const Session &session)
 {
 	Scene scene = visible_scene(session.document);
 	Shot shot = screen_shot(session, scene.settings);
-	shot.camera.pitch += head_bob(session.ui.pilot, scene.settings);
-	set_camera(scene.settings, rig_in_use(scene.settings), shot.camera);
+	Camera camera = camera_of(scene.settings, rig_in_use(scene.settings));
+	camera.pitch += head_bob(session.ui.pilot, scene.settings);
+	set_camera(scene.settings, rig_in_use(scene.settings), camera);
 	return {scene, shot.size, shot.selected, asset_status(*session.renderer, scene).version,
 	        session.ui.crosshair.has_value()};
 }
@@ -35,7 +36,8 @@ static double affordable_samples(std::array<double, 3> costs, Size screen)
 
 static bool moves(Subject now, const Subject &before)
 {
-	now.scene.settings.time = before.scene.settings.time;
+	if (!now.scene.settings.coast)
+		now.scene.settings.time = before.scene.settings.time;
 	return now != before;
 }
 

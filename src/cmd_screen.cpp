@@ -44,7 +44,7 @@ static void read_crosshair(Readings &readings, Renderer &renderer, const Scene &
 static void read_profile(Session &session, Scene scene)
 {
 	std::optional<Profile> &profile = session.ui.readings.profile;
-	scene.settings.time = 0;
+	scene.settings.time *= scene.settings.coast;
 	if (!scene.settings.plot || rig_in_use(scene.settings) == Rig::EDITOR)
 		profile.reset();
 	else if (std::exchange(session.profiled, scene) != scene || !profile)

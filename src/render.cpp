@@ -5,13 +5,19 @@ constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40;
 
 Shot shot_from(const Settings &settings, Rig rig)
 {
-	Camera camera = camera_of(settings, rig);
+	Camera camera = rig == Rig::EDITOR ? camera_of(settings, rig) : moving_camera(settings);
 	return {.camera = camera,
 	        .earlier = camera,
 	        .rasterised = rig == Rig::EDITOR || settings.view == VIEW_SCENE,
 	        .size = settings.size,
 	        .samples = settings.samples,
 	        .lamp = rig == Rig::EDITOR && settings.lamp};
+}
+
+// The rasteriser knows only straight lines.
+Camera camera_for(const Shot &shot, const Camera &camera)
+{
+	return shot.rasterised && shot.channel == CHANNEL_COLOR ? still_pinhole(camera) : camera;
 }
 
 std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)

@@ -15,7 +15,8 @@ static int needs_of(int channels)
 static Shader tracer_for(const Stage &stage, int channels)
 {
 	int needs = needs_of(channels);
-	int variant = (stage.state.variant & GEOMETRY_BITS) | (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
+	int variant =
+	    (stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS)) | (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
 	if (variant & WITH_SPHERES)
 		return {"data_trace", variant};
 	return {"data_trace", variant | (needs & NEEDS_AZIMUTH ? 0 : NO_AZIMUTH), channels};
@@ -90,7 +91,8 @@ Pick pick(Renderer &renderer, const Scene &scene, const Shot &shot, vec2s point)
 	Stage &stage = renderer.stage;
 	set_stage(stage, scene, shot);
 	bool straight = shot.rasterised && shot.channel == CHANNEL_COLOR;
-	Shader shader = {"data_pick", (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS)) | EXACT_DELAY};
+	Shader shader = {"data_pick",
+	                 (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS | CAMERA_BITS)) | EXACT_DELAY};
 	return gpu_query<Pick>(1, [&](const Buffer &answer) {
 		gpu_dispatch(shader, with(stage_inputs(stage), {{RESULT_BUFFER, answer}}), {1, 1},
 		             ChannelArgs{.x = point.x, .y = point.y});

@@ -3,10 +3,10 @@
 
 constexpr double DISK_RADIANCE = 0.6; // the luminance of its hottest ring, seen at rest, at a brightness of 1
 constexpr int RING_SAMPLES = 4;       // from this many, a photon ring thinner than a pixel gets rays of its own
-constexpr double RING_WIDTH = 0.004;  // roughly, in r_s
-constexpr double WISPS = 0.3;         // the part of the disk's width that they have, at full turbulence
-constexpr double STAR_RADIANCE = 2;   // of a shining sphere at WHITE_KELVIN
-constexpr double TOPPED_OUT = 0.7;    // the exposed luminance that is half way to white, roughly
+constexpr double RING_WIDTH = 0.004, RING_RADIUS = 2.6; // roughly, in r_s
+constexpr double WISPS = 0.3;       // the part of the disk's width that they have, at full turbulence
+constexpr double STAR_RADIANCE = 2; // of a shining sphere at WHITE_KELVIN
+constexpr double TOPPED_OUT = 0.7;  // the exposed luminance that is half way to white, roughly
 constexpr int MOST_LAMPS = 4;
 constexpr double LAMP_RADIANCE = 0.4;
 constexpr double EDDY_ORBITS = 1.2;  // an eddy's life, in orbits at the hottest ring
@@ -33,22 +33,29 @@ static float4 widen(vec3s v, double w = 0)
 
 static Observer observer_at(const Settings &settings, const Camera &place)
 {
-	double mass = settings.hole ? 1 : 0, a = mass * settings.spin, r = place.distance * M_PER_RS;
-	auto [sin_theta, cos_theta] = sin_cos(place.inclination);
-	double sigma = r * r + a * a * cos_theta * cos_theta, delta = r * r - 2 * mass * r + a * a;
-	double A = (r * r + a * a) * (r * r + a * a) - a * a * delta * sin_theta * sin_theta;
+	const Metric here = metric_at(settings, place.distance, place.inclination);
+	const double r = here.r, lapse = place.falls ? 1 : std::sqrt(std::max(here.sigma * here.delta / here.A, 0.0));
 	Basis local = facing_hole(place);
 	return {.e_r = widen(glms_vec3_negate(local.forward)),
 	        .e_theta = widen(glms_vec3_negate(local.up)),
 	        .e_phi = widen(local.right),
 	        .distance = single(place.distance),
 	        .u = single(1 / r),
-	        .sin_theta = single(sin_theta),
-	        .lapse = single(std::sqrt(sigma * delta / A)),
-	        .dragging = single(2 * a * r / A),
-	        .root_a_over_sigma = single(std::sqrt(A / sigma)),
-	        .root_sigma = single(std::sqrt(sigma)),
-	        .plunge = single(std::sqrt(sigma * delta) / (r * r))};
+	        .sin_theta = single(here.sine),
+	        .lapse = single(lapse),
+	        .dragging = single(here.dragging),
+	        .root_a_over_sigma = single(std::sqrt(here.A / here.sigma)),
+	        .root_sigma = single(std::sqrt(here.sigma)),
+	        .plunge = single(lapse * std::sqrt(here.A) / (r * r)),
+	        .fall = single(place.falls ? here.fall : 0),
+	        .winding = single(place.falls ? rain_winding(here) : 0)};
+}
+
+// One of the camera's own directions, as the observer beside it sees that.
+static float4 in_observer_frame(const Frame &frame, vec3s own)
+{
+	auto part = [&](int along) { return own.x * frame[0][along] + own.y * frame[1][along] + own.z * frame[2][along]; };
+	return make_float4(part(0), part(1), part(2));
 }
 
 // `pixel` is in r_s at the hole. A ring that is as wide as that needs no help.
@@ -61,18 +68,22 @@ static int ring_rays(const Settings &settings, double pixel)
 
 static View describe_view(const Settings &settings, const Shot &shot)
 {
-	const Camera &camera = shot.camera;
+	const Camera camera = camera_for(shot, shot.camera);
+	const Frame &frame = camera.frame;
 	Basis aim = camera_aim(camera), axes = camera_axes(camera);
 	return {.camera = observer_at(settings, camera),
-	        .aim = {widen(aim.right), widen(aim.up), widen(aim.forward)},
+	        .aim = {in_observer_frame(frame, aim.right), in_observer_frame(frame, aim.up),
+	                in_observer_frame(frame, aim.forward)},
+	        .velocity = make_float4(frame[TIME][0], frame[TIME][1], frame[TIME][2], frame[TIME][TIME]),
 	        .axes = {widen(axes.right, camera.distance * aim.right.z), widen(axes.up, camera.distance * aim.up.z),
 	                 widen(axes.forward, camera.distance * aim.forward.z)},
 	        .width = single(shot.size.width),
 	        .height = single(shot.size.height),
 	        .pixel = single(pixel_size(camera, shot.size)),
+	        .projection = camera.projection,
 	        .samples = shot.samples,
 	        .interpolate = settings.interpolate,
-	        .ring_rays = ring_rays(settings, pixel_size(camera, shot.size) * camera.distance)};
+	        .ring_rays = ring_rays(settings, pixel_size(camera, shot.size) * std::max(camera.distance, RING_RADIUS))};
 }
 
 static double distance_of(const Sphere &sphere)
@@ -143,14 +154,15 @@ static Light describe_light(const Scene &scene, const Shot &shot)
 
 static Moment describe_moment(const Settings &settings, const Shot &shot)
 {
-	Camera camera = shot.camera, earlier = needs_motion(settings) ? shot.earlier : camera;
+	Camera camera = camera_for(shot, shot.camera),
+	       earlier = needs_motion(settings) ? camera_for(shot, shot.earlier) : camera;
 	Basis axes = camera_axes(earlier);
 	vec3s moved = in_basis(axes, glms_vec3_sub(camera_position(camera), camera_position(earlier)));
 
 	// The clock is split here, in double precision, so that the shader sees only the part of one lifetime.
 	double hottest = HOTTEST_RING * disk_inner_edge(settings) * M_PER_RS;
 	double life = EDDY_ORBITS * orbital_period(settings.spin, hottest) / M_PER_RS;
-	double lives = has_disk(settings) ? settings.time * settings.speed / life : 0;
+	double lives = has_disk(settings) ? (settings.time * settings.speed + camera.clock_gain) / life : 0;
 	bool lamp = shot.lamp && settings.inspect == INSPECT_NONE && settings.env == split(SKY_NAMES)[SKY_STARS];
 	return {.earlier_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
 	                         widen(axes.forward, moved.z / camera.distance)},

@@ -19,7 +19,7 @@ static void trace_lattice(const Lens &lens, const Stage &stage, const LatticeArg
 {
 	time_pass("lattice");
 	Inputs inputs = lattice_inputs(lens, stage);
-	gpu_dispatch_pixels({"lens_nodes", stage.state.variant & (WITH_HOLE | WITH_VEIL)},
+	gpu_dispatch_pixels({"lens_nodes", stage.state.variant & (WITH_HOLE | CAMERA_BITS | WITH_VEIL)},
 	                    with(inputs, {{RESULT_IMAGE, lens.nodes}}),
 	                    {2 * band.cells_across + 1, 2 * band.cells_down + 1}, band);
 	gpu_dispatch_pixels({"lens_sort", rays_of(stage.state).variant | NO_DELAY | THICK_RAYS}, inputs,
@@ -93,9 +93,10 @@ void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Sampl
 		}
 		if (rays.world.view.ring_rays && !(variant & ONLY_GEOMETRY) && std::exchange(lens.ring_lit, light) != light) {
 			time_pass("ring");
-			run_list(lens, LIST_RING,
-			         {"lens_ring", (variant & (GEOMETRY_BITS | WITH_VEIL | WITH_FADE | WITH_BLUR)) | NO_DELAY},
-			         lattice_inputs(lens, stage), band);
+			run_list(
+			    lens, LIST_RING,
+			    {"lens_ring", (variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_VEIL | WITH_FADE | WITH_BLUR)) | NO_DELAY},
+			    lattice_inputs(lens, stage), band);
 		}
 		for (int first = samples.first; first < end; first += SAMPLES_AT_ONCE) {
 			if (first > samples.first || row > 0)

@@ -61,7 +61,10 @@ struct Stage {
 	std::pair<float, float> tabled; // the peak and the glow that the black bodies' table is for
 };
 
-constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES; // the variant of a shader that only traces
+constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES;       // the variant of a shader that only traces
+constexpr int CAMERA_BITS = WITH_BOOST | INGOING | PANORAMIC; // and more, if it traces from the camera
+
+Camera camera_for(const Shot &shot, const Camera &camera);
 
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot);
 StageState light_of(const StageState &state); // less all that only the camera sees

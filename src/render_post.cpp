@@ -49,7 +49,8 @@ static Look describe_look(const Lut &lut, const Stage &stage, const Settings &se
 	        .adapt_down = single(-std::expm1(-settings.adapt_down * shot.seconds)),
 	        .focus = single(settings.dof_focus > 0 ? settings.dof_focus / shot.camera.distance : 1),
 	        .percent = single(shot.size.height / 100.0),
-	        .seed = shot.number};
+	        .seed = shot.number,
+	        .projection = camera_for(shot, shot.camera).projection};
 }
 
 static Shader composite_for(const Lut &lut, const Settings &settings)

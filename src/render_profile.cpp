@@ -80,7 +80,10 @@ static std::array<ProfileRay, 4> cell_of(const std::vector<ProfileRay> &rays, si
 Profile line_profile(Renderer &renderer, const Scene &scene, int side)
 {
 	const Settings &settings = scene.settings;
-	set_stage(renderer.stage, scene, shot_from(settings, Rig::SIMULATION));
+	Shot hovering = shot_from(settings, Rig::SIMULATION);
+	hovering.camera = still_pinhole(hovering.camera);
+	hovering.camera.distance = std::max(hovering.camera.distance, nearest_distance(settings, Rig::EDITOR));
+	set_stage(renderer.stage, scene, hovering);
 	Profile profile = {settings.bin_width,
 	                   std::vector<double>(nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)))};
 	std::vector<vec2s> patches;

@@ -46,13 +46,19 @@ static void store_boxes(Texture &texture, const std::vector<SphereBox> &nodes)
 	gpu_write(texture, std::as_bytes(std::span(nodes)));
 }
 
+static int camera_bits(const Camera &camera)
+{
+	return (camera.frame != COMOVING) * WITH_BOOST | camera.falls * INGOING |
+	       (camera.projection != PROJECTION_PINHOLE) * PANORAMIC;
+}
+
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 {
 	StageState next = stage.state;
 	next.world = describe_world(scene, shot);
 	next.world.light.sky_gains = sky_gains(stage.sky, scene.settings);
 	next.world.light.star_levels = starry(stage.sky).star_levels;
-	next.variant = variant_for(scene, next.world.light.sky_gains);
+	next.variant = variant_for(scene, next.world.light.sky_gains) | camera_bits(camera_for(shot, shot.camera));
 	next.sky_version = stage.sky.version;
 
 	bool same_metric =
@@ -74,7 +80,7 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 StageState rays_of(const StageState &state)
 {
 	return {{state.world.view, state.world.hole, state.world.sphere_tree},
-	        state.variant & (GEOMETRY_BITS | WITH_VEIL),
+	        state.variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_VEIL),
 	        state.spheres_version};
 }
 

@@ -122,16 +122,11 @@ struct Scene {
 
 int sphere_count(const Scene &scene);
 bool has_disk(const Settings &settings);
-double disk_inner_edge(const Settings &settings); // these three in r_s
+double disk_inner_edge(const Settings &settings); // these two in r_s
 double horizon_in_rs(const Settings &settings);
-double nearest_distance(const Settings &settings);
 double metres_per_rs(const Settings &settings);
 
 double hottest_seen(const Settings &settings); // below `temperature` if an edge cuts off the hottest ring
-
-// What a setting's own range cannot say.
-Error check_distance(const Settings &settings, double distance);
-void keep_cameras_outside(Settings &settings);
 
 // Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
 constexpr std::string_view FORMAT_LINE = "# isco scene, format "; // starts a saved scene
@@ -159,7 +154,7 @@ Words demo_names();
 Error assign(Settings &settings, const Setting &setting, std::string_view value, const Path &folder = "");
 void apply_preset(Settings &settings);
 Error build_settings(std::span<const Layer> layers, Settings &settings);
-Error check_distances(std::span<const Layer> layers, const Settings &settings); // and blame the line that set one
+Error check_cameras(std::span<const Layer> layers, const Settings &settings); // and blame the line at fault
 Error look_up_materials(const Library &library, std::span<Sphere> spheres, const Words &origins = {});
 Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library);
 
@@ -183,17 +178,43 @@ std::string scene_text(const Scene &scene);
 std::string revised_scene_text(std::string_view old, std::span<const Sphere> written, const Scene &scene,
                                const Path &folder);
 
-// The pinhole camera, as the settings give it and as vectors.
+// Along right, up, inward and time.
+using Spacetime = std::array<double, 4>;
+using Frame = std::array<Spacetime, 4>;
+constexpr int INWARD = 2, TIME = 3;
+constexpr Frame COMOVING = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+
+// The camera, as the settings give it and as vectors.
 struct Camera {
 	double distance, inclination, azimuth, yaw, pitch, roll, fov;
+	int projection;
+	bool falls;             // its frame is told against the rain's, not the zamo's, and so is its azimuth
+	Frame frame = COMOVING; // its unturned axes, and its four-velocity
+	double proper_time;     // for which it has coasted, in r_s/c
+	double clock_gain;      // of the disk's clock over `time` x `speed`
 	bool operator==(const Camera &) const = default;
 };
 
 // The editor has a camera of its own.
 enum class Rig { SIMULATION, EDITOR };
-Rig rig_in_use(const Settings &settings); // by the workspace
-Camera camera_of(const Settings &settings, Rig rig);
+Rig rig_in_use(const Settings &settings);            // by the workspace
+Camera camera_of(const Settings &settings, Rig rig); // a still pinhole, as keys and the mouse steer it
 void set_camera(Settings &settings, Rig rig, const Camera &camera);
+
+Camera moving_camera(const Settings &settings); // the simulation's in full, at `time`
+Camera still_pinhole(const Camera &camera);
+double speed_past_zamo(const Settings &settings, const Camera &camera); // NaN from the horizon inward
+double time_left(const Settings &settings, const Camera &camera);       // in free fall, in r_s/c; it may be infinite
+
+// What a setting's own range cannot say.
+struct CameraFault {
+	Error error;
+	const char *setting;
+};
+
+CameraFault camera_fault(const Settings &settings);
+double nearest_distance(const Settings &settings, Rig rig);
+void keep_cameras_outside(Settings &settings); // and a pinhole's field within its limit
 
 struct Basis {
 	vec3s right, up, forward;
@@ -219,7 +240,7 @@ Basis facing_hole(const Camera &camera); // e_phi, -e_theta and -e_r
 Basis camera_aim(const Camera &camera);  // the picture's axes, in terms of those
 Basis camera_axes(const Camera &camera); // and in the world
 vec3s camera_position(const Camera &camera);
-double pixel_size(const Camera &camera, Size size); // on the plane one unit ahead
+double pixel_size(const Camera &camera, Size size); // as an angle, in the middle of the picture
 
 // Each sets only the angles that it must.
 void place_camera(Camera &camera, vec3s position);
@@ -231,6 +252,15 @@ bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel);
 // Closed forms for the Kerr metric. Here G = c = M = 1, so a length is twice its value in r_s.
 constexpr double M_PER_RS = 2;
 constexpr double SOLAR_RS_METRES = 2953.250077, LIGHT_METRES_PER_SECOND = 299792458;
+
+struct Metric {
+	double mass, a, r, sine, cosine, sigma, delta, A;
+	double dragging; // the zamo's angular velocity
+	double fall;     // the rain's speed past the zamo; above 1 inside the horizon
+};
+
+Metric metric_at(const Settings &settings, double distance, double inclination);
+double rain_winding(const Metric &here); // how far the rain has come round, in the ingoing azimuth
 
 double horizon_radius(double spin);
 double innermost_photon_orbit(double spin);

@@ -1,4 +1,4 @@
-// The pinhole camera, as the settings give it and as vectors.
+// The camera's place and aim, as the settings give it and as vectors.
 #include "scene.h"
 
 #include <numbers>
@@ -111,7 +111,10 @@ vec3s camera_position(const Camera &camera)
 
 double pixel_size(const Camera &camera, Size size)
 {
-	return 2 * std::tan(camera.fov * pi / 360) / size.height;
+	if (camera.projection == PROJECTION_EQUIRECT)
+		return pi * std::max(2.0 / size.width, 1.0 / size.height);
+	double half = camera.fov * pi / 360;
+	return 2 * (camera.projection == PROJECTION_FISHEYE ? half : std::tan(half)) / size.height;
 }
 
 void place_camera(Camera &camera, vec3s position)

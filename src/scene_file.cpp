@@ -157,12 +157,12 @@ static Error apply_layer(Layer layer, Settings &settings)
 	return {};
 }
 
-static std::string last_origin(std::span<const Layer> layers, double Settings::*field)
+static std::string last_origin(std::span<const Layer> layers, const Setting *setting)
 {
 	std::string origin = "config.h";
 	for (const Layer &layer : layers)
 		for (const Assignment &line : layer.assignments)
-			if (line.setting->number == field)
+			if (line.setting == setting)
 				origin = line.origin;
 	return origin;
 }
@@ -177,18 +177,16 @@ Error build_settings(std::span<const Layer> layers, Settings &settings)
 	return {};
 }
 
-Error check_distances(std::span<const Layer> layers, const Settings &settings)
+Error check_cameras(std::span<const Layer> layers, const Settings &settings)
 {
-	for (double Settings::*distance : {&Settings::distance, &Settings::editor_distance})
-		if (Error error = check_distance(settings, settings.*distance))
-			return blame(last_origin(layers, distance), error);
-	return {};
+	auto [error, setting] = camera_fault(settings);
+	return error ? blame(last_origin(layers, find_setting(setting)), error) : error;
 }
 
 Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 {
 	Error error = build_settings(layers, scene.settings);
-	if (error || (error = check_distances(layers, scene.settings)) ||
+	if (error || (error = check_cameras(layers, scene.settings)) ||
 	    (error = load_library(scene.settings.materials, library)))
 		return error;
 	Words origins;

@@ -39,6 +39,19 @@ bool report_written(Interface &ui, const Error &error, const std::string &verb, 
 	return true;
 }
 
+// An edit that leaves the camera impossible is taken back.
+static Error keep_camera_possible(Settings &settings, const Settings &before)
+{
+	keep_cameras_outside(settings);
+	Error error = camera_fault(settings).error;
+	if (error) {
+		const double time = settings.time;
+		settings = before;
+		settings.time = time;
+	}
+	return error;
+}
+
 void finish_input(Interface &ui, Document &document, const Settings &before)
 {
 	Settings &settings = document.scene.settings;
@@ -52,7 +65,7 @@ void finish_input(Interface &ui, Document &document, const Settings &before)
 			std::ignore = look_up_materials(document.library, scene->spheres);
 	if (settings.workspace != before.workspace) // the camera that was moving comes to rest
 		settle_camera(std::exchange(ui.pilot, {}), settings, rig_in_use(before));
-	keep_cameras_outside(settings);
+	complain(ui, keep_camera_possible(settings, before));
 	if (!ui.drag || ui.drag->axis < 0)
 		commit(document);
 }
@@ -64,7 +77,10 @@ static void tick(Interface &ui, Settings &settings)
 		point = make_vec2(std::clamp(point->x + step / aspect * move_axis(ui.pilot, LOOK_RIGHT), 0.0, 1.0),
 		                  std::clamp(point->y - step * move_axis(ui.pilot, LOOK_UP), 0.0, 1.0));
 	}
+	const Settings before = settings;
 	tick_pilot(ui.pilot, settings, rig_in_use(settings), !ui.crosshair);
+	if (Error error = keep_camera_possible(settings, before))
+		add_note(ui, error.why, true);
 }
 
 void run_clock(Interface &ui, Settings &settings, double seconds)

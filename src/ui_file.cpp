@@ -46,7 +46,7 @@ static Error reload(Document &document, const std::string &text)
 	Library library = document.library;
 	const Layer &with_spheres = file.spheres.empty() ? document.under_file : file;
 	scene.spheres = with_spheres.spheres;
-	if ((is.distance != was.distance && (error = check_distances({&file, 1}, scene.settings))) ||
+	if ((camera_fault(is).error && (error = check_cameras({&file, 1}, scene.settings))) ||
 	    (scene.settings.materials != document.scene.settings.materials &&
 	     (error = load_library(scene.settings.materials, library))) ||
 	    (error = look_up_materials(library, scene.spheres, with_spheres.sphere_origins)))

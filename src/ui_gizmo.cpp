@@ -8,7 +8,7 @@ std::optional<Handle> gizmo_handle(const Scene &scene, int sphere, int axis, Siz
 	Shot shot = shot_from(scene.settings, rig_in_use(scene.settings));
 	if (sphere < 0 || !shot.rasterised)
 		return {};
-	const Camera &camera = shot.camera;
+	const Camera camera = still_pinhole(shot.camera);
 	vec3s center = center_of(scene.spheres[sphere]);
 	Handle handle = {.length = HANDLE_HEIGHTS * screen.height * pixel_size(camera, screen) *
 	                           glms_vec3_distance(center, camera_position(camera))};

@@ -52,6 +52,7 @@ struct Readout {
 };
 
 std::vector<Readout> hole_readouts(const Settings &settings);
+std::vector<Readout> camera_readouts(const Settings &settings);
 std::vector<Readout> diagnostics(const Readings &readings);
 std::vector<Readout> crosshair_readouts(const Readings &readings);
 

@@ -32,7 +32,7 @@ bool is_moving(const Pilot &pilot)
 
 static double within_reach(const Settings &settings, double distance)
 {
-	return std::clamp(distance, nearest_distance(settings), find_setting("distance")->most);
+	return std::clamp(distance, nearest_distance(settings, rig_in_use(settings)), find_setting("distance")->most);
 }
 
 static double turned(double angle, double by)

@@ -30,6 +30,26 @@ std::vector<Readout> hole_readouts(const Settings &settings)
 	        {"ISCO period", in_best_unit(period, TIMES)}};
 }
 
+std::vector<Readout> camera_readouts(const Settings &settings)
+{
+	const Camera camera = moving_camera(settings);
+	if (!settings.coast && !camera.falls && camera.frame == COMOVING)
+		return {};
+	auto duration = [&](double time) {
+		return (time < 0 ? "-" : "") +
+		       in_best_unit(std::abs(time) * metres_per_rs(settings) / LIGHT_METRES_PER_SECOND, TIMES);
+	};
+	double speed = speed_past_zamo(settings, camera), left = time_left(settings, camera);
+	std::vector<Readout> readouts = {
+	    {"speed", std::isnan(speed) ? "inside the horizon" : format("%.4g c", speed)},
+	    {"proper time", duration(settings.coast ? camera.proper_time : settings.time * settings.speed)}};
+	if (settings.coast)
+		readouts.push_back({"now at", format("%.4g r_s", camera.distance)});
+	if (settings.hole && std::isfinite(left))
+		readouts.push_back({"time left", duration(left)});
+	return readouts;
+}
+
 std::vector<Readout> diagnostics(const Readings &readings)
 {
 	constexpr ptrdiff_t AVERAGED = 10;
@@ -51,8 +71,9 @@ std::vector<Readout> crosshair_readouts(const Readings &readings)
 	const Pick &pick = readings.under_crosshair;
 	const float4 &radiance = readings.radiance_there;
 	constexpr const char *HITS[] = {"sky", "hole", "disk", "sphere"};
-	std::vector<Readout> readouts = {{"color", format("%.3g %.3g %.3g", radiance.x, radiance.y, radiance.z)},
-	                                 {"hit", HITS[nearest_int(pick.values[CHANNEL_HIT])]}};
+	std::vector<Readout> readouts = {
+	    {"color", format("%.3g %.3g %.3g", radiance.x, radiance.y, radiance.z)},
+	    {"hit", std::isnan(pick.values[CHANNEL_HIT]) ? "–" : HITS[nearest_int(pick.values[CHANNEL_HIT])]}};
 	if (pick.sphere >= 0)
 		readouts.back().value += format(" %d", pick.sphere + 1);
 	for (int channel = CHANNEL_HIT + 1; channel < CHANNEL_COUNT; channel++) {

@@ -20,8 +20,8 @@ Error type_into(Document &document, const Setting &setting, const std::string &t
 {
 	Settings settings = document.scene.settings;
 	Error error = assign(settings, setting, trim(text));
-	if (!error && (setting.number == &Settings::distance || setting.number == &Settings::editor_distance))
-		error = check_distance(settings, settings.*setting.number);
+	if (CameraFault fault = camera_fault(settings); !error && fault.error && setting.name == fault.setting)
+		error = fault.error;
 	if (error)
 		return blame(setting.name, error);
 	document.scene.settings = settings;
@@ -91,6 +91,8 @@ std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
 	}
 	if (group == Group::HOLE && document.scene.settings.hole)
 		add_readouts(hole_readouts(document.scene.settings), rows);
+	if (group == Group::CAMERA)
+		add_readouts(camera_readouts(document.scene.settings), rows);
 	if (double hottest = hottest_seen(document.scene.settings);
 	    group == Group::DISK && hottest > 0 && hottest < document.scene.settings.temperature)
 		rows.push_back({"hottest within the edges", format("%.4g K", hottest)});

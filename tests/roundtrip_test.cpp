@@ -104,6 +104,10 @@ static Scene random_scene(const Path &folder)
 	for (const Setting &setting : all_settings())
 		randomise(scene.settings, setting, folder);
 	keep_cameras_outside(scene.settings);
+	if (Settings &settings = scene.settings; camera_fault(settings).error) {
+		settings.boost_right = settings.boost_up = 0;
+		settings.observer = OBSERVER_RAIN;
+	}
 	Library library;
 	check(load_library(scene.settings.materials, library));
 	for (int count = random_integer(0, 99) == 0 ? MAX_SPHERES : random_integer(0, 5); count > 0; count--)

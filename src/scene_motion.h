@@ -1,0 +1,10 @@
+// What the observers and the coasting camera share.
+#pragma once
+
+#include "scene.h"
+
+// The frame of one who passes this frame with a four-velocity, by a pure boost.
+Frame boosted(const Frame &frame, const Spacetime &velocity);
+
+double deepest_distance(const Settings &settings); // that a falling camera may reach
+Camera coasted(const Settings &settings, const Camera &start);
