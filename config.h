@@ -35,6 +35,7 @@ NUMBER  (beaming,     1,       0,       1,       0.05,     "how much of the disk
 NUMBER  (turbulence,  0.7,     0,       1,       0.05,     "strength of the disk's texture")
 NUMBER  (time,        0,       -1e9,    1e9,     0.1,      "the animation clock in seconds")
 SCALE   (speed,       5,       0,       1000,    1.25,     "how many r_s/c pass in a second of that clock")
+NUMBER  (loop,        0,       0,       1e9,     1,        "seconds after which the texture repeats; 0 is never")
 
 GROUP(CAMERA)
 SCALE   (distance,    26,      0.05,    100000,  1.05,     "from the hole in r_s; only rain may be within 1.02 horizons")
@@ -124,6 +125,8 @@ SIZE    (size,        1280, 720, 1,                        "of pictures in files
 LIST    (export_channels, ALL_CHANNELS, CHANNEL_NAMES,     "the channels that the export key writes")
 CHOICE  (export_format, FORMAT_PFM, FLOAT_FORMAT_NAMES,    "the export key's format for raw floats")
 SCALE   (fps,         30,      0.001,   10000,   1.25,     "frames a second of time, with --frames")
+INTEGER (subframes,   1,       1,       1024,              "true moments that motion blur averages in files; 1 is the quick blur")
+CHOICE  (depth,       DEPTH_8, DEPTH_NAMES,                "bits for each primary in PPM files and -o -")
 
 GROUP(DISPLAY)
 CHOICE  (backend,     BACKEND_VK, BACKEND_NAMES,           "the graphics API; unless named by its flag, vk falls back to gl")
@@ -191,6 +194,10 @@ KEY("8",           AXIS_VIEW,  "0 0",                  "")
 KEY("9",           AXIS_VIEW,  "180 0",                "")
 
 KEY("space",       PLAY,       "",                     "run or pause the clock")
+KEY("K",           KEYFRAME,   "",                     "add, delete a keyframe")
+KEY("ctrl+k",      UNKEY,      "",                     "")
+KEY("[",           SEEK,       "-1",                   "previous, next keyframe")
+KEY("]",           SEEK,       "1",                    "")
 KEY("v",           NEXT,       "show",                 "next, previous channel")
 KEY("V",           PREVIOUS,   "show",                 "")
 KEY("x",           PROBE,      "",                     "probe a pixel")

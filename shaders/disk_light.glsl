@@ -16,7 +16,9 @@ vec2 eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
 {
 	float generation = floor(phase), age = phase - generation - 0.5;
 	float orbit = omega * age * moment.eddy_life, shear = 1.5 * orbit + TRAILING;
-	vec2 seed = halves(hash(ivec3(moment.eddy_generation + int(generation), layer, 0)));
+	float number = moment.eddy_generation + generation;
+	number -= moment.eddy_loop * floor((number + 0.5) / max(moment.eddy_loop, 1.));
+	vec2 seed = halves(hash(ivec3(number, layer, 0)));
 	vec2 uv = vec2(polar.x - orbit + TRAILING * polar.y, polar.y) * NOISE_SCALE + seed;
 	vec2 across = vec2(dx.x + shear * dx.y, dx.y) * NOISE_SCALE, down = vec2(dy.x + shear * dy.y, dy.y) * NOISE_SCALE;
 	float lod = 0.5 * log2(max(dot(across, across), dot(down, down)) * NOISE_SIDE * NOISE_SIDE + TINY) - 0.5;

@@ -20,3 +20,5 @@ struct ListHead {
 	int groups_x, groups_y, groups_z; // as an indirect dispatch reads them
 	int count;
 };
+
+const int MOTION_BLOCK = 2; // pixels a side that share a velocity

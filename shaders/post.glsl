@@ -74,12 +74,12 @@ vec3 dithered(vec3 encoded, ivec2 pixel)
 	if (!HAS(FX_DITHER))
 		return encoded;
 	vec2 random = halves(hash(ivec3(pixel, look.seed)));
-	vec3 room = 255 * min(encoded, 1 - encoded);
-	return encoded + mix(vec3(random.x - 0.5), vec3(random.x - random.y), greaterThan(room, vec3(0.5))) / 255;
+	vec3 room = look.levels * min(encoded, 1 - encoded);
+	return encoded + mix(vec3(random.x - 0.5), vec3(random.x - random.y), greaterThan(room, vec3(0.5))) / look.levels;
 }
 
 // Rounded here, as drivers are free to round their own way.
 vec4 to_bytes(vec3 encoded, ivec2 pixel)
 {
-	return vec4(floor(255 * dithered(encoded, pixel) + 0.5) / 255, 1);
+	return vec4(floor(look.levels * dithered(encoded, pixel) + 0.5) / look.levels, 1);
 }

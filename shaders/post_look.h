@@ -29,5 +29,6 @@ struct Look {
 	float adapt_up, adapt_down; // the parts of the gap that this frame closes
 	float focus;                // as a depth, over the camera's distance
 	float percent;              // of the picture's height, in pixels
+	float levels;               // the highest that a primary is rounded to
 	int seed, projection;
 };

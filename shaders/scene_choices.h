@@ -30,6 +30,9 @@ constexpr const char *VIEW_NAMES = "lens scene";
 constexpr int WORKSPACE_SIMULATION = 0, WORKSPACE_EDITOR = 1, WORKSPACE_EXPORT = 2, WORKSPACE_COUNT = 3;
 constexpr const char *WORKSPACE_NAMES = "simulation editor export";
 
+constexpr int DEPTH_8 = 0, DEPTH_16 = 1;
+constexpr const char *DEPTH_NAMES = "8 16";
+
 constexpr int OVERLAY_OFF = 0, OVERLAY_ON = 1, OVERLAY_AUTO = 2;
 constexpr const char *OVERLAY_NAMES = "off on auto";
 #endif

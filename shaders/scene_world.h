@@ -79,11 +79,12 @@ struct Light {
 
 // What changes only the shading.
 struct Moment {
+	View earlier;           // MOMENT_AGO, if velocities are wanted
 	float4 earlier_axes[3]; // a frame ago; w is how far the camera has come along each, over its distance
 	float earlier_pixel;
 	float turbulence;
-	float eddy_life, eddy_phase; // in r_s/c, and the part of it that has passed
-	int eddy_generation;
+	float eddy_life, eddy_phase;      // in r_s/c, and the part of it that has passed
+	float eddy_generation, eddy_loop; // the generations after which they repeat, or 0
 	int inspect, selected;
 	float outline_radiance; // such that exposure does not change how it looks
 	float lamp;
@@ -138,6 +139,7 @@ struct SphereBox {
 // hidden.
 const int HARMONICS = 9;
 
+const float MOMENT_AGO = 0.0625f;    // in frames
 const float ROUGHEST_MIRROR = 0.32f; // by here, the light probe has taken over
 const int GRID_CELLS_PER_RS = 3;
 const int BRDF_SIDE = 64, NOISE_SIDE = 512;

@@ -36,8 +36,8 @@ struct Interval {
 constexpr int BACKEND_GL = 0, BACKEND_VK = 1;
 constexpr const char *BACKEND_NAMES = "gl vk";
 constexpr int FORMAT_PFM = 0, FORMAT_CSV = 1, FORMAT_NPY = 2, FORMAT_FITS = 3, FORMAT_HDR = 4, FORMAT_PNG = 5,
-              FORMAT_PPM = 6;
-constexpr const char *FLOAT_FORMAT_NAMES = "pfm csv npy fits", *FORMAT_NAMES = "pfm csv npy fits hdr png ppm";
+              FORMAT_PPM = 6, FORMAT_EXR = 7;
+constexpr const char *FLOAT_FORMAT_NAMES = "pfm csv npy fits", *FORMAT_NAMES = "pfm csv npy fits hdr png ppm exr";
 
 [[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
 void notice(const std::string &message);

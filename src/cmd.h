@@ -11,16 +11,19 @@
 struct Sweep {
 	const Setting *setting;
 	Interval range; // from and to, in either order
+	bool in_logarithm;
 };
 
 struct Options {
 	std::string scene_file, demo;
 	Layer flags; // the settings among them
-	std::string output, compare, profile, trace, device, swap, keys;
+	std::string output, compare, profile, trace, device, swap, keys, table;
 	int channels; // a bit for each; 0 if none were named
 	int frames;   // 0 for a single picture, with no number in its name
 	int first_frame, last_frame = -1;
 	std::vector<Sweep> sweeps;
+	std::vector<std::vector<Assignment>> rows; // of the table
+	bool to_last_keyframe;
 	double tolerance = COMPARE_TOLERANCE;
 	int bench;
 	bool at_rest, print, help, version, list_devices, debug;
@@ -31,8 +34,13 @@ bool names_setting(const Options &options, std::string_view name);
 int last_frame(const Options &options);
 std::string help_text();
 
+// A frame's settings depend only on its number, and on an offset in frames for motion blur.
+Error parse_sweep(std::string_view text, Options &options);
+Error count_frames(Options &options, const Scene &scene); // for --frames auto and --table
+Settings settings_at(const Options &options, const Scene &scene, int frame, double offset = 0);
+
 // These refuse what would fail part of the way through: a sweep into the horizon, a path that cannot be written.
-Error check_sweeps(const Options &options, const Settings &settings);
+Error check_frames(const Options &options, const Scene &scene);
 Error check_clashes(const Options &options, const Settings &settings); // of an output with an input or another output
 Error check_outputs(const Options &options);
 Error check_keys(std::string_view keys);
@@ -52,6 +60,7 @@ struct PendingFile {
 	Destination destination;
 	Picture picture; // with no pixels yet
 	size_t bytes;
+	bool has_bytes; // and not floats
 	std::vector<Buffer> bands;
 	Ticket ticket;
 	std::shared_future<Error> written; // not valid until the GPU has delivered

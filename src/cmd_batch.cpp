@@ -50,6 +50,7 @@ Shot file_shot(const Settings &settings, int channel, int format, int channels)
 	shot.channel = channel;
 	shot.also = channels;
 	shot.finished = !holds_floats(format);
+	shot.deep = format == FORMAT_PPM && settings.depth == DEPTH_16;
 	shot.colorbar = settings.colorbar;
 	return shot;
 }

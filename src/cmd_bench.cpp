@@ -75,7 +75,7 @@ static std::string swap_report(Renderer &renderer, Scene &scene, const std::stri
 Error bench(const Batch &batch)
 {
 	const Options &options = batch.options;
-	Scene scene = batch.scene;
+	Scene scene = {keyed_settings(batch.scene), batch.scene.spheres};
 	const Size size = scene.settings.size;
 	if (Error error = prepare_output(batch, scene, size))
 		return error;

@@ -7,15 +7,16 @@ constexpr int DIFFERENCE_GAIN = 8; // so that a faint one shows
 Error compare(const Batch &batch)
 {
 	const Path reference_path = batch.options.compare;
+	const Scene scene = {keyed_settings(batch.scene), batch.scene.spheres};
 	Size size = {};
 	std::vector<uint8_t> reference;
 	Error error = read_png(reference_path, size, reference);
-	if (error || (error = prepare_output(batch, batch.scene, size)))
+	if (error || (error = prepare_output(batch, scene, size)))
 		return error;
 	int channel = channels_in(batch.options.channels)[0];
-	Shot shot = file_shot(batch.scene.settings, channel, FORMAT_PNG, 0);
+	Shot shot = file_shot(scene.settings, channel, FORMAT_PNG, 0);
 	shot.size = channel != CHANNEL_COLOR && shot.colorbar ? without_colorbar(size) : size;
-	Texture picture = render_output(batch, batch.scene, shot);
+	Texture picture = render_output(batch, scene, shot);
 	if (picture.size != size)
 		return {reference_path.string() + " is not the size of any picture with a colour bar"};
 	std::vector<uint8_t> bytes = gpu_query<uint8_t>(reference.size(), [&](const Buffer &to) {

@@ -11,33 +11,6 @@ struct Progress {
 	double started, frame_seconds = INFINITY; // the second is the last frame's
 };
 
-// A frame's settings depend only on its number, which may be -1: the frame before the first, for motion blur.
-static Settings settings_at(const Options &options, Settings settings, int frame)
-{
-	double along = options.frames > 1 ? frame / (options.frames - 1.0) : 0;
-	settings.time += frame / settings.fps; // unless it is swept
-	for (const auto &[setting, range] : options.sweeps) {
-		double value =
-		    std::stod(format("%.15g", std::lerp(range.low, range.high, along))); // 0.3, not 0.30000000000000004
-		value = std::clamp(value, setting->least, setting->most);
-		if (setting->number)
-			settings.*setting->number = value;
-		else
-			settings.*setting->integer = nearest_int(value);
-	}
-	return settings;
-}
-
-Error check_sweeps(const Options &options, const Settings &settings)
-{
-	for (int frame = 0; frame < options.frames && !options.sweeps.empty(); frame++) {
-		Settings swept = settings_at(options, settings, frame);
-		if (auto [error, setting] = camera_fault(swept); error)
-			return blame(format("--sweep: frame %d: %s", frame, setting), error);
-	}
-	return {};
-}
-
 // Any extension but these is CSV.
 static std::string encode_profile(const Profile &profile, const Scene &scene, const Path &path)
 {
@@ -97,11 +70,29 @@ static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, c
 	}
 }
 
+// The moments go from the shutter's ends to its middle, whose depth the other effects then read.
+static Error expose(const Batch &batch, Scene scene, int frame, Shot &shot)
+{
+	const double open = scene.settings.shutter / 360;
+	const int count = shot.subframes = scene.settings.subframes;
+	for (shot.subframe = 0; shot.subframe < count; shot.subframe++) {
+		int place = shot.subframe % 2 ? count - 1 - shot.subframe / 2 : shot.subframe / 2;
+		scene.settings = settings_at(batch.options, batch.scene, frame, open * ((place + 0.5) / count - 0.5));
+		Shot moment = shot;
+		moment.earlier = moment.camera = shot_from(scene.settings, rig_in_use(scene.settings)).camera;
+		moment.undeveloped = true;
+		if (Error error = load_assets(batch.renderer, scene))
+			return error;
+		render(batch.renderer, scene, moment);
+		gpu_wait(gpu_submit());
+	}
+	return {};
+}
+
 static Error write_pictures(const Batch &batch, Writer &writer, const Scene &scene, int frame, const Progress &progress)
 {
 	const Options &options = batch.options;
-	Settings earlier = settings_at(options, batch.scene.settings, frame - 1);
-	keep_cameras_outside(earlier);
+	const Settings earlier = settings_at(options, batch.scene, frame, -1);
 	int format = FORMAT_PPM;
 	Error error = options.output == "-" ? Error{} : format_of(options.output, format);
 	if (error || (error = prepare_output(batch, scene, scene.settings.size)))
@@ -112,8 +103,12 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 		Shot shot = file_shot(scene.settings, channel, format, options.channels);
 		shot.earlier = file_shot(earlier, channel, format, options.channels).camera;
 		shot.number = frame;
-		if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO))
+		if (channel == CHANNEL_COLOR && scene.settings.fx & FX_MOTION_BLUR && scene.settings.subframes > 1) {
+			if ((error = expose(batch, scene, frame, shot)) || (error = load_assets(batch.renderer, scene)))
+				return error;
+		} else if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO)) {
 			render_in_steps(batch.renderer, scene, shot, progress, share * done++, share);
+		}
 		Texture texture = render_output(batch, scene, shot);
 		time_pass("read-back");
 		write_texture(writer, texture, {output_path(options, channel, frame), format, channel}, scene);
@@ -133,7 +128,7 @@ Error write_frames(const Batch &batch)
 	Progress progress = {.frames = last_frame(options) - options.first_frame + 1, .started = seconds_now()};
 	for (int frame = options.first_frame; frame <= last_frame(options) && !error; frame++, progress.frames_done++) {
 		double started = seconds_now();
-		scene.settings = settings_at(options, batch.scene.settings, frame);
+		scene.settings = settings_at(options, batch.scene, frame);
 		if (!options.output.empty())
 			error = write_pictures(batch, writer, scene, frame, progress);
 		if (!options.profile.empty() && !error)

@@ -16,13 +16,13 @@ void play_keys(Session &session)
 		if (session.ui.quit)
 			return;
 		feed(session, [&](Interface &ui, Document &document) { press_key(ui, document, key); });
-		run_clock(session.ui, settings, TICKS_PER_KEY * TICK);
+		run_clock(session.ui, session.document, TICKS_PER_KEY * TICK);
 		release_key(session.ui.pilot, key.place);
 		while (step_background(session, true)) {
 		}
 	}
 	while (is_moving(session.ui.pilot))
-		run_clock(session.ui, settings, TICK);
+		run_clock(session.ui, session.document, TICK);
 }
 
 static Texture render_with_overlay(Session &session, const Scene &scene, const Shot &for_file)
@@ -32,6 +32,8 @@ static Texture render_with_overlay(Session &session, const Scene &scene, const S
 	Shot shot = screen_shot(session, scene.settings);
 	shot.earlier = for_file.earlier;
 	shot.number = for_file.number;
+	shot.subframe = for_file.subframe;
+	shot.subframes = for_file.subframes;
 	render_view(session, scene, shot);
 	return add_overlay(session, scene, shot);
 }
@@ -40,7 +42,8 @@ int run_after_keys(const Options &options, const Opened &opened)
 {
 	Session session = open_session(options, opened);
 	play_keys(session);
-	const Scene edited = session.document.scene;
+	Scene edited = session.document.scene;
+	restore_keyed_camera(edited, session.document.initial);
 	check(check_clashes(options, edited.settings), EXIT_USAGE);
 	Batch batch = {options, edited, *session.renderer};
 	if (shows_overlay(session.ui, edited.settings))

@@ -21,7 +21,13 @@ static std::string device_list()
 	return text;
 }
 
-static Opened open_scene(const Options &options)
+// A flag's fault is bad usage, and a file's is not.
+static void check_input(const Error &error)
+{
+	check(error, error.why.starts_with("--") ? EXIT_USAGE : EXIT_FAILURE);
+}
+
+static Opened open_scene(Options &options)
 {
 	Opened opened = {.file = {options.scene_file}};
 	Layer file = {.folder = opened.file.path.parent_path()};
@@ -30,11 +36,11 @@ static Opened open_scene(const Options &options)
 	if (!options.scene_file.empty())
 		check(read_file(opened.file.path, MAX_TEXT_BYTES, opened.file.text));
 	check(parse_layer(opened.file.text, options.scene_file, file));
-	Error error = build_scene(std::array{opened.demo, file, options.flags}, opened.scene, opened.library);
-	check(error, error.why.starts_with("--") ? EXIT_USAGE : EXIT_FAILURE);
+	check_input(build_scene(std::array{opened.demo, file, options.flags}, opened.scene, opened.library));
 
 	const Settings &settings = opened.scene.settings;
-	check(check_sweeps(options, settings), EXIT_USAGE);
+	check_input(count_frames(options, opened.scene));
+	check_input(check_frames(options, opened.scene));
 	check(check_clashes(options, settings), EXIT_USAGE);
 	check(check_outputs(options));
 	if (double hottest = hottest_seen(settings);

@@ -3,22 +3,10 @@
 
 #include <bit>
 
-static Error parse_sweep(std::string_view text, Options &options)
+static Error parse_frames(std::string_view text, Options &options)
 {
-	size_t equals = text.find('=');
-	if (equals == std::string_view::npos)
-		return {cite(text) + " is not NAME=FROM:TO"};
-	std::string_view name = trim(text.substr(0, equals));
-	Sweep sweep = {find_setting(name)};
-	if (!sweep.setting)
-		return unknown_name("setting", setting_names(), name);
-	if (!sweep.setting->number && sweep.setting->kind != Kind::INTEGER)
-		return {sweep.setting->name + " is not a number"};
-	if (std::ranges::count(options.sweeps, sweep.setting, &Sweep::setting))
-		return {sweep.setting->name + " is swept twice"};
-	Error error = parse_pair(text.substr(equals + 1), sweep.setting->least, sweep.setting->most, sweep.range);
-	options.sweeps.push_back(sweep);
-	return blame(sweep.setting->name, error);
+	options.to_last_keyframe = lowercase(trim(text)) == "auto";
+	return parse_integer(options.to_last_keyframe ? "1" : text, 1, MAX_FRAMES, options.frames);
 }
 
 static Error parse_range(std::string_view text, Options &options)
@@ -50,11 +38,11 @@ struct Flag {
 
 // clang-format off
 constexpr Flag FLAGS[] = {
-	{"-o", "PATH", "render with no window: .png .pfm .csv .npy .fits .hdr .ppm, or - for PPM on stdout", &Options::output},
+	{"-o", "PATH", "render with no window: .png .pfm .csv .npy .fits .hdr .ppm .exr, or - for PPM on stdout", &Options::output},
 	{"--channels", "LIST", "a file for each of these channels, or all", {}, {}, parse_channels},
-	{"--frames", "N", "a numbered series, with time advancing at --fps", {}, {},
-	 [](std::string_view text, Options &options) { return parse_integer(text, 1, MAX_FRAMES, options.frames); }},
-	{"--sweep", "NAME=FROM:TO", "run a numeric setting over the frames; may repeat", {}, {}, parse_sweep},
+	{"--frames", "N", "a numbered series, with time advancing at --fps; auto ends at the last keyframe", {}, {}, parse_frames},
+	{"--table", "FILE.csv", "a frame for each row, under a header of settings", &Options::table},
+	{"--sweep", "NAME=FROM:TO", "run a numeric setting over the frames; may end in :log, and repeat", {}, {}, parse_sweep},
 	{"--range", "A:B", "only frames A to B, counting from 0", {}, {}, parse_range},
 	{"--profile", "PATH", "write the disk's line profile: .csv .npy .fits .pfm, or - for CSV on stdout", &Options::profile},
 	{"--demo", "NAME", "start from a built-in scene", &Options::demo},
@@ -134,8 +122,11 @@ static Error check_output(const Options &options)
 	if (options.output != "-" && !options.output.empty())
 		if (Error error = format_of(options.output, format))
 			return blame("-o", error);
-	if (int table = FORMAT_CSV; !format_of(options.profile, table) && (table == FORMAT_HDR || !holds_floats(table)))
+	if (int table = FORMAT_CSV;
+	    !format_of(options.profile, table) && (table == FORMAT_HDR || table == FORMAT_EXR || !holds_floats(table)))
 		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
+	if (format == FORMAT_EXR && !WITH_EXR)
+		return blame("-o", {NO_EXR_OUTPUT});
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
@@ -153,11 +144,9 @@ static Error check_together(const Options &options)
 	if (!options.frames && (ranged || !options.sweeps.empty()))
 		return {format("%s needs --frames", ranged ? "--range" : "--sweep")};
 	if (options.frames && options.output.empty() && options.profile.empty())
-		return {"--frames needs -o or --profile"};
+		return {format("%s needs -o or --profile", options.table.empty() ? "--frames" : "--table")};
 	if (options.frames && (options.profile == "-" || !options.compare.empty()))
 		return {"--frames cannot go with --compare or --profile -"};
-	if (ranged && options.last_frame >= options.frames)
-		return {format("--range: the frames are numbered from 0 to %d", options.frames - 1)};
 	if (options.channels && options.output.empty() && options.compare.empty() && !options.bench)
 		return {"--channels needs -o, --compare or --bench; --show picks the window's channel"};
 	if ((options.at_rest || !options.swap.empty()) && !options.bench)
@@ -172,7 +161,7 @@ static Error check_together(const Options &options)
 static void add_implied_flags(Options &options)
 {
 	std::vector<Assignment> &flags = options.flags.assignments;
-	for (const auto &[setting, range] : options.sweeps) {
+	for (const auto &[setting, range, in_logarithm] : options.sweeps) {
 		std::string first = number_text(setting->number ? range.low : std::round(range.low));
 		flags.push_back({setting, first, "--sweep: " + setting->name});
 	}
@@ -202,6 +191,9 @@ Error parse_options(std::span<char *const> arguments, Options &options)
 			return {"there can be only one scene file, not both " + cite(options.scene_file) + " and " + cite(word)};
 	}
 	add_implied_flags(options);
+	if (options.frames && !options.table.empty())
+		return {"--table cannot go with --frames: its rows are the frames"};
+	options.frames += !options.table.empty(); // until it is read
 	return options.help || options.version ? Error{} : check_together(options);
 }
 

@@ -5,7 +5,8 @@ constexpr int LIVE_PROFILE_SIDE = 128;
 
 Scene visible_scene(const Document &document)
 {
-	Scene scene = document.scene;
+	Scene scene = {keyed_settings(document.scene), document.scene.spheres};
+	copy_camera(scene.settings, document.scene.settings); // which follows the keyframes until it is steered
 	if (document.bad_files.contains(scene.settings.env))
 		scene.settings.env = split(SKY_NAMES)[SKY_STARS];
 	return scene;

@@ -210,7 +210,7 @@ static void run_frames(Session &session)
 	size_t notes_shown = 0;
 	for (double last = seconds_now(), next_poll = 0; !ui.quit;) {
 		double started = seconds_now();
-		run_clock(ui, settings, started - std::exchange(last, started));
+		run_clock(ui, session.document, started - std::exchange(last, started));
 		if (started >= next_poll) {
 			window.exposed |= follow_files(session);
 			next_poll = started + FILE_POLL_SECONDS / 2;

@@ -20,7 +20,7 @@ static std::string encode(const PendingFile &file)
 	std::vector<float> values;
 	std::vector<uint8_t> rgba;
 	Picture picture = file.picture;
-	if (!holds_floats(file.destination.format))
+	if (file.has_bytes)
 		picture.rgba = joined(file.bands, rgba);
 	else
 		picture.values = joined(file.bands, values);
@@ -100,10 +100,12 @@ void write_texture(Writer &writer, const Texture &texture, const Destination &de
 	while (!has_room(writer))
 		finish_oldest(writer);
 	Picture picture = {texture.size, destination.channel == CHANNEL_COLOR};
+	picture.deep = scene.settings.depth == DEPTH_16;
 	if (destination.format == FORMAT_FITS)
 		picture.header = picture_header(scene, destination.channel, texture.size);
 	size_t row_bytes = area({texture.size.width, 1}) * texel_bytes(texture.format);
 	PendingFile &file = writer.pending.emplace_back(PendingFile{destination, picture, row_bytes * texture.size.height});
+	file.has_bytes = texture.format == Format::RGBA8;
 	int band_rows = static_cast<int>(BAND_BYTES / row_bytes);
 	for (int row = 0; row < texture.size.height; row += band_rows) {
 		Rows rows = {row, std::min(band_rows, texture.size.height - row)};

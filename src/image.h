@@ -24,7 +24,10 @@ struct Picture {
 	std::span<const float> values; // one a pixel; for colour four, of which the last is not used
 	std::span<const uint8_t> rgba;
 	std::vector<Card> header;
+	bool deep; // PPM has 16 bits, from `values` between 0 and 1 if there are any
 };
+
+constexpr const char *NO_EXR_OUTPUT = "this build writes no OpenEXR files: rebuild with make EXR=1";
 
 Error format_of(const Path &path, int &format); // by its extension
 bool holds_floats(int format);

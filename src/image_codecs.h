@@ -6,6 +6,7 @@
 #include <memory>
 
 std::string encode_fits(const Picture &picture);
+std::string encode_exr(const Picture &picture);
 
 // A sky's file, as linear floats.
 struct SkyImage {

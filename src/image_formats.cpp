@@ -138,6 +138,18 @@ static std::string encode_ppm(const Picture &picture)
 	return bytes;
 }
 
+static std::string encode_deep_ppm(const Picture &picture)
+{
+	std::string bytes = format("P6\n%d %d\n65535\n", picture.size.width, picture.size.height);
+	bytes.reserve(bytes.size() + 6 * area(picture.size));
+	for (size_t at = 0; at < 4 * area(picture.size); at += at % 4 == 2 ? 2 : 1) {
+		int level = picture.values.empty() ? 257 * picture.rgba[at]
+		                                   : nearest_int(65535 * std::clamp(picture.values[at], 0.0F, 1.0F));
+		bytes += {static_cast<char>(level >> 8), static_cast<char>(level)};
+	}
+	return bytes;
+}
+
 std::string encode_picture(const Picture &picture, int format)
 {
 	switch (format) {
@@ -153,8 +165,10 @@ std::string encode_picture(const Picture &picture, int format)
 		return encode_hdr(picture);
 	case FORMAT_PNG:
 		return encode_png(picture);
+	case FORMAT_EXR:
+		return encode_exr(picture);
 	default:
-		return encode_ppm(picture);
+		return picture.deep ? encode_deep_ppm(picture) : encode_ppm(picture);
 	}
 }
 

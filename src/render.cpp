@@ -50,9 +50,27 @@ static Rendered render_radiance(Renderer &renderer, const Shot &shot)
 	} else {
 		release_raster(renderer.raster);
 		render_lens(renderer.lens, stage, radiance, samples);
+		if (samples.first == 0)
+			trace_motion(stage, radiance);
 	}
 	radiance.samples_left -= samples.count;
 	return {radiance.color, 1 - 1.0 * radiance.samples_left / shot.samples};
+}
+
+static Rendered render_color(Renderer &renderer, const Shot &shot)
+{
+	Texture &mean = renderer.radiance.mean;
+	if (shot.subframes == 0) {
+		gpu_release(mean);
+		return render_radiance(renderer, shot);
+	}
+	if (shot.subframe < shot.subframes) {
+		Texture moment = render_radiance(renderer, shot).texture;
+		gpu_fit(mean, moment);
+		gpu_dispatch_pixels({"post_average"}, {{SOURCE_TEXTURE, moment}, {RESULT_IMAGE, mean}}, mean.size,
+		                    CountArgs{shot.subframe + 1});
+	}
+	return {mean, 1};
 }
 
 static Canvas colorbar_canvas(Size data)
@@ -94,11 +112,11 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 {
 	set_stage(renderer.stage, scene, shot);
 	bool is_color = shot.channel == CHANNEL_COLOR;
-	Rendered floats = is_color ? render_radiance(renderer, shot) : trace_channels(renderer.data, renderer.stage, shot);
+	Rendered floats = is_color ? render_color(renderer, shot) : trace_channels(renderer.data, renderer.stage, shot);
 	if (!shot.finished || shot.undeveloped)
 		return floats;
 	if (is_color) {
-		develop(renderer, scene.settings, shot);
+		develop(renderer, floats.texture, scene.settings, shot);
 	} else {
 		floats.range = channel_range(floats.texture, shot.channel, scene.settings.limits);
 		map_channel(renderer, floats, shot);
@@ -147,8 +165,8 @@ void release_renderer(Renderer &renderer)
 	release_lens(renderer.lens);
 	release_raster(renderer.raster);
 	release_post(renderer.post);
-	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.data.layers, renderer.painter.font,
-	                renderer.painter.shapes, renderer.picture, renderer.screen);
+	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.radiance.mean, renderer.data.layers,
+	                renderer.painter.font, renderer.painter.shapes, renderer.picture, renderer.screen);
 }
 
 // On the device, with one copy on its way to a file.

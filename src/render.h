@@ -16,11 +16,14 @@ struct Shot {
 	Size size;
 	int samples;
 	int channel = CHANNEL_COLOR;
-	int also;                  // a bit for each other channel that will be asked for: one trace serves them all
-	bool finished;             // as sRGB bytes, through the effects or a colour map; else as floats
-	bool undeveloped;          // stop at the floats, on the way to that
-	bool colorbar;             // in a strip below a finished data channel
-	int number;                // seeds the grain
+	int also;      // a bit for each other channel that will be asked for: one trace serves them all
+	bool finished; // as sRGB bytes, through the effects or a colour map; else as floats
+	bool deep;     // finished colour has 16 bits' precision, in floats
+	int subframe,
+	    subframes;    // colour is the mean of so many calls, which count up to that; a call at the count takes it
+	bool undeveloped; // stop at the floats, on the way to that
+	bool colorbar;    // in a strip below a finished data channel
+	int number;       // seeds the grain
 	double seconds = INFINITY; // since the last frame, for exposure to adapt. A file has had for ever
 	int selected = -1;         // the sphere to outline
 	bool lamp;                 // lights spheres that have only stars to light them

@@ -11,7 +11,7 @@ constexpr int MOST_LAMPS = 4;
 constexpr double LAMP_RADIANCE = 0.4;
 constexpr double EDDY_ORBITS = 1.2;  // an eddy's life, in orbits at the hottest ring
 constexpr double HOTTEST_RING = 1.6; // roughly, in inner radii
-constexpr double EDDY_GENERATIONS = 1 << 24;
+constexpr double EDDY_GENERATIONS = 1 << 22;
 
 bool needs_motion(const Settings &settings)
 {
@@ -162,15 +162,24 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 	// The clock is split here, in double precision, so that the shader sees only the part of one lifetime.
 	double hottest = HOTTEST_RING * disk_inner_edge(settings) * M_PER_RS;
 	double life = EDDY_ORBITS * orbital_period(settings.spin, hottest) / M_PER_RS;
-	double lives = has_disk(settings) ? (settings.time * settings.speed + camera.clock_gain) / life : 0;
+	double period = settings.loop * settings.speed,
+	       loop = period > 0 ? std::clamp(std::round(period / life), 1.0, EDDY_GENERATIONS) : 0;
+	life = loop > 0 ? std::max(period / loop, 1e-6) : life;
+	double seconds = loop > 0 ? std::fmod(settings.time, settings.loop) : settings.time;
+	double lives = has_disk(settings) ? (seconds * settings.speed + camera.clock_gain) / life : 0;
 	bool lamp = shot.lamp && settings.inspect == INSPECT_NONE && settings.env == split(SKY_NAMES)[SKY_STARS];
-	return {.earlier_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
+	Shot ago = shot;
+	if (settings.fx & FX_MOTION_BLUR || settings.inspect == INSPECT_VELOCITY)
+		ago.camera = camera_between(camera, earlier, MOMENT_AGO);
+	return {.earlier = describe_view(settings, ago),
+	        .earlier_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
 	                         widen(axes.forward, moved.z / camera.distance)},
 	        .earlier_pixel = single(pixel_size(earlier, shot.size)),
 	        .turbulence = single(settings.turbulence),
 	        .eddy_life = single(life),
 	        .eddy_phase = single(lives - std::floor(lives)),
-	        .eddy_generation = nearest_int(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
+	        .eddy_generation = single(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
+	        .eddy_loop = single(loop),
 	        .inspect = settings.inspect,
 	        .selected = shot.selected,
 	        .outline_radiance = single(shot.selected >= 0 ? std::exp2(-settings.exposure) : 0),

@@ -107,6 +107,18 @@ void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Sampl
 	lens.samples_traced = std::max(lens.samples_traced, end);
 }
 
+void trace_motion(const Stage &stage, const Radiance &radiance)
+{
+	const World &world = stage.state.world;
+	if (world.moment.earlier == world.view)
+		return;
+	time_pass("motion");
+	int variant = (stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS)) | NO_DELAY |
+	              (world.moment.earlier.velocity.w > 1) * WITH_BOOST;
+	gpu_dispatch_pixels({"lens_motion", variant}, with(stage_inputs(stage), {{MOTION_IMAGE, radiance.motion}}),
+	                    divide_up(radiance.motion.size, MOTION_BLOCK));
+}
+
 void release_lens(Lens &lens)
 {
 	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring);

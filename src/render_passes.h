@@ -76,6 +76,7 @@ void release_stage(Stage &stage);
 // Colour, in either view.
 struct Radiance {
 	Texture color, motion; // the second is velocity and depth, if an effect needs them
+	Texture mean;          // of the subframes
 	StageState drawn;
 	int samples_left;
 };
@@ -93,6 +94,7 @@ struct Samples {
 
 // Averages these samples with those before them. If the rays have not changed, it only shades.
 void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Samples samples);
+void trace_motion(const Stage &stage, const Radiance &radiance);
 void release_lens(Lens &lens);
 
 struct Raster {
@@ -148,7 +150,7 @@ struct Chain {
 };
 
 void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch); // and releases those that are off
-void develop(Renderer &renderer, const Settings &settings, const Shot &shot);
+void develop(Renderer &renderer, const Texture &color, const Settings &settings, const Shot &shot);
 void release_post(Post &post);
 
 // The font, and the shapes on their way to the GPU.

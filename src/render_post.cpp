@@ -49,6 +49,7 @@ static Look describe_look(const Lut &lut, const Stage &stage, const Settings &se
 	        .adapt_down = single(-std::expm1(-settings.adapt_down * shot.seconds)),
 	        .focus = single(settings.dof_focus > 0 ? settings.dof_focus / shot.camera.distance : 1),
 	        .percent = single(shot.size.height / 100.0),
+	        .levels = shot.deep ? 65535.0F : 255.0F,
 	        .seed = shot.number,
 	        .projection = camera_for(shot, shot.camera).projection};
 }
@@ -63,7 +64,7 @@ static Shader composite_for(const Lut &lut, const Settings &settings)
 	        (lut.curve.size > 0) * WITH_CURVE | (lut.cube.size > 0) * WITH_CUBE | settings.tonemap << TONEMAP_SHIFT};
 }
 
-void develop(Renderer &renderer, const Settings &settings, const Shot &shot)
+void develop(Renderer &renderer, const Texture &color, const Settings &settings, const Shot &shot)
 {
 	Post &post = renderer.post;
 	const Radiance &radiance = renderer.radiance;
@@ -75,15 +76,16 @@ void develop(Renderer &renderer, const Settings &settings, const Shot &shot)
 	                 {MOTION_TEXTURE, radiance.motion},
 	                 {SKY_TEXTURE, renderer.stage.sky.shown.radiance},
 	                 {LUT_BUFFER, post.lut_entries}};
-	Chain chain = {look, inputs, radiance.color, radiance.motion, post.relays};
-	run_effects(shows_no_light(settings) ? 0 : settings.fx, chain, post.scratch);
+	Chain chain = {look, inputs, color, radiance.motion, post.relays};
+	run_effects(shows_no_light(settings) ? 0 : settings.fx & ~(shot.subframes ? FX_MOTION_BLUR : 0), chain,
+	            post.scratch);
 
 	time_pass("composite");
 	Shader composite = composite_for(*post.lut, settings);
 	bool smoothed = composite.variant & FX_FXAA;
-	gpu_fit(renderer.picture, {.size = shot.size, .format = Format::RGBA8});
+	gpu_fit(renderer.picture, {.size = shot.size, .format = shot.deep ? Format::RGBA32F : Format::RGBA8});
 	if (smoothed)
-		gpu_fit(post.aliased, {.size = shot.size, .format = Format::RGBA16F});
+		gpu_fit(post.aliased, {.size = shot.size, .format = shot.deep ? Format::RGBA32F : Format::RGBA16F});
 	else
 		gpu_release(post.aliased);
 	inputs = with(chain.inputs,

@@ -62,6 +62,8 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 std::string setting_text(const Settings &settings, const Setting &setting);
 std::string setting_syntax(const Setting &setting); // what it accepts, for help
 void copy_setting(Settings &to, const Settings &from, const Setting &setting);
+bool is_number(const Setting &setting);
+void set_number(Settings &settings, const Setting &setting, double value); // rounded, and within its range
 bool is_automatic(const Settings &settings, const Setting &setting);
 bool is_built_in(const Setting &setting, const std::string &filename);
 
@@ -114,11 +116,26 @@ struct Sphere {
 	}
 };
 
+struct Keyframe {
+	double time;
+	const Setting *setting;
+	std::string value;
+	bool operator==(const Keyframe &) const = default;
+};
+
 struct Scene {
 	Settings settings;
 	std::vector<Sphere> spheres;
+	std::vector<Keyframe> keyframes;   // in order of time
+	std::vector<const Setting *> held; // by flags, against those
 	bool operator==(const Scene &) const = default;
 };
+
+Settings keyed_settings(const Scene &scene); // at its `time`, for the window and for files alike
+bool is_keyed(const Scene &scene, const Setting &setting);
+bool can_animate(const Setting &setting);
+void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key);
+Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes); // after `at`
 
 int sphere_count(const Scene &scene);
 bool has_disk(const Settings &settings);
@@ -143,6 +160,7 @@ struct Layer {
 	std::vector<Sphere> spheres; // a named material has no values yet: a later layer may change the library
 	Words sphere_origins;
 	Path folder;
+	std::vector<Keyframe> keyframes;
 };
 
 Error parse_layer(std::string_view text, const std::string &source, Layer &layer);
@@ -172,7 +190,7 @@ struct Opened {
 };
 
 std::string sphere_text(const Sphere &sphere);
-std::string scene_text(const Scene &scene);
+std::string scene_text(Scene scene);
 // The old text, with every line that is still true as it was typed. `written` are the spheres that it has lines for.
 // Files are named so that the folder can move, unless that is empty.
 std::string revised_scene_text(std::string_view old, std::span<const Sphere> written, const Scene &scene,
@@ -201,7 +219,8 @@ Rig rig_in_use(const Settings &settings);            // by the workspace
 Camera camera_of(const Settings &settings, Rig rig); // a still pinhole, as keys and the mouse steer it
 void set_camera(Settings &settings, Rig rig, const Camera &camera);
 
-Camera moving_camera(const Settings &settings); // the simulation's in full, at `time`
+Camera moving_camera(const Settings &settings);                      // the simulation's in full, at `time`
+Camera camera_between(Camera one, const Camera &other, double part); // or `one`, across a cut
 Camera still_pinhole(const Camera &camera);
 double speed_past_zamo(const Settings &settings, const Camera &camera); // NaN from the horizon inward
 double time_left(const Settings &settings, const Camera &camera);       // in free fall, in r_s/c; it may be infinite

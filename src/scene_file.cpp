@@ -60,10 +60,13 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 		             (kind == "star" ? parse_star : parse_sphere)(split_values(rest), layer.spheres.emplace_back()));
 	}
 
+	if (canonical_name(name) == "at")
+		return blame("at", parse_keyframes(rest.substr(0, comment_start(rest)), layer.folder, layer.keyframes));
+
 	const Setting *setting = find_setting(name);
 	if (!setting) {
 		Words names = setting_names();
-		names.insert(names.end(), {"sphere", "star"});
+		names.insert(names.end(), {"sphere", "star", "at"});
 		return unknown_name("setting", names, name);
 	}
 	std::string value;
@@ -191,10 +194,16 @@ Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 		return error;
 	Words origins;
 	scene.spheres.clear();
-	for (const Layer &layer : layers)
+	for (const Layer &layer : layers) {
 		if (!layer.spheres.empty()) {
 			scene.spheres = layer.spheres;
 			origins = layer.sphere_origins;
 		}
+		if (!layer.keyframes.empty())
+			scene.keyframes = layer.keyframes;
+		for (const Assignment &line : layer.assignments)
+			if (line.origin.starts_with("--"))
+				scene.held.push_back(line.setting);
+	}
 	return look_up_materials(library, scene.spheres, origins);
 }

@@ -67,6 +67,8 @@ Camera moving_camera(const Settings &settings)
 	camera.falls = settings.observer == OBSERVER_RAIN && settings.hole;
 	if (settings.observer == OBSERVER_ORBIT) {
 		double speed = orbit_speed(settings);
+		speed =
+		    std::abs(speed) < 1 ? speed : MAX_BOOST; // between keyframes, the window may pass where there is no orbit
 		camera.frame =
 		    boosted(COMOVING, {speed / std::sqrt(1 - speed * speed), 0, 0, 1 / std::sqrt(1 - speed * speed)});
 	}
@@ -83,6 +85,20 @@ Camera still_pinhole(const Camera &camera)
 	        camera.pitch,
 	        camera.roll,
 	        std::min(camera.fov, MAX_PINHOLE_FOV)};
+}
+
+Camera camera_between(Camera one, const Camera &other, double part)
+{
+	if (one.falls != other.falls || one.projection != other.projection)
+		return one;
+	for (double Camera::*length : {&Camera::distance, &Camera::fov})
+		one.*length *= std::pow(other.*length / one.*length, part);
+	for (double Camera::*angle : {&Camera::inclination, &Camera::azimuth, &Camera::yaw, &Camera::pitch, &Camera::roll})
+		one.*angle += part * std::remainder(other.*angle - one.*angle, 360);
+	for (int axis = 0; axis <= TIME; axis++)
+		for (int along = 0; along <= TIME; along++)
+			one.frame[axis][along] += part * (other.frame[axis][along] - one.frame[axis][along]);
+	return one;
 }
 
 double speed_past_zamo(const Settings &settings, const Camera &camera)

@@ -51,6 +51,20 @@ bool is_built_in(const Setting &setting, const std::string &filename)
 	return std::ranges::count(setting.names, filename) > 0;
 }
 
+bool is_number(const Setting &setting)
+{
+	return setting.number || setting.kind == Kind::INTEGER;
+}
+
+void set_number(Settings &settings, const Setting &setting, double value)
+{
+	value = std::clamp(std::stod(format("%.15g", value)), setting.least, setting.most); // 0.3, not 0.30000000000000004
+	if (setting.number)
+		settings.*setting.number = value;
+	else
+		settings.*setting.integer = nearest_int(value);
+}
+
 bool is_automatic(const Settings &settings, const Setting &setting)
 {
 	return setting.number && !setting.names.empty() && settings.*setting.number == AUTOMATIC;

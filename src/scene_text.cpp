@@ -64,8 +64,9 @@ static Words setting_lines(const Settings &settings, const Path &folder,
 	return lines;
 }
 
-std::string scene_text(const Scene &scene)
+std::string scene_text(Scene scene)
 {
+	std::erase_if(scene.keyframes, [&](const Keyframe &key) { return std::ranges::count(scene.held, key.setting); });
 	return revised_scene_text("", {}, scene, "");
 }
 
@@ -152,6 +153,43 @@ static std::vector<TypedLine> with_spheres(const std::vector<TypedLine> &old, st
 	return lines;
 }
 
+// They all have one time.
+static std::string keyframe_text(std::span<const Keyframe> keys, const Path &folder)
+{
+	std::string text = "at " + number_text(keys[0].time);
+	for (const auto &[time, setting, value] : keys) {
+		std::string word =
+		    setting->path && !folder.empty() && !is_built_in(*setting, value) ? portable_path(value, folder) : value;
+		text += " " + setting->name + " " +
+		        quote(word, word.find_first_of(" \t=") != NOWHERE || word.find_last_of(",;:") == word.size() - 1);
+	}
+	return text;
+}
+
+// A line keeps those of its keys that are still true. The rest go at the end.
+static std::vector<TypedLine> with_keyframes(const std::vector<TypedLine> &old, std::vector<Keyframe> left,
+                                             const Path &folder)
+{
+	std::vector<TypedLine> lines;
+	for (const TypedLine &line : old) {
+		Layer layer = {.folder = folder};
+		check(parse_layer(line.setting || line.is_sphere ? "" : line.lead, "the scene being saved", layer));
+		if (!std::erase_if(layer.keyframes, [&](const Keyframe &key) { return !std::erase(left, key); }))
+			lines.push_back(line);
+		else if (size_t comment = std::min(comment_start(line.lead), line.lead.size()); !layer.keyframes.empty())
+			lines.push_back({keyframe_text(layer.keyframes, folder), comment < line.lead.size() ? " " : "",
+			                 line.lead.substr(comment)});
+	}
+	if (!left.empty() && !std::ranges::count(old, "# Keyframes", &TypedLine::lead))
+		lines.insert(lines.end(), {{""}, {"# Keyframes"}});
+	for (std::span<const Keyframe> rest = left; !rest.empty();) {
+		size_t count = std::ranges::count(rest, rest[0].time, &Keyframe::time);
+		lines.push_back({keyframe_text(rest.first(count), folder)});
+		rest = rest.subspan(count);
+	}
+	return lines;
+}
+
 std::string revised_scene_text(std::string_view old, std::span<const Sphere> written, const Scene &scene,
                                const Path &folder)
 {
@@ -165,5 +203,5 @@ std::string revised_scene_text(std::string_view old, std::span<const Sphere> wri
 	header = header == lines.end() ? lines.insert(lines.begin(), TypedLine{}) : header;
 	header->lead = std::string(FORMAT_LINE) + std::to_string(SCENE_FORMAT);
 	revise_settings(lines, scene.settings, folder);
-	return mark + joined(with_spheres(lines, written, scene.spheres), newline);
+	return mark + joined(with_keyframes(with_spheres(lines, written, scene.spheres), scene.keyframes, folder), newline);
 }

@@ -65,6 +65,8 @@ void finish_input(Interface &ui, Document &document, const Settings &before)
 			std::ignore = look_up_materials(document.library, scene->spheres);
 	if (settings.workspace != before.workspace) // the camera that was moving comes to rest
 		settle_camera(std::exchange(ui.pilot, {}), settings, rig_in_use(before));
+	if (settings.time != before.time)
+		follow_keyframes(document);
 	complain(ui, keep_camera_possible(settings, before));
 	if (!ui.drag || ui.drag->axis < 0)
 		commit(document);
@@ -83,12 +85,15 @@ static void tick(Interface &ui, Settings &settings)
 		add_note(ui, error.why, true);
 }
 
-void run_clock(Interface &ui, Settings &settings, double seconds)
+void run_clock(Interface &ui, Document &document, double seconds)
 {
+	Settings &settings = document.scene.settings;
 	ui.clock += seconds;
 	std::erase_if(ui.notes, [&](const Note &old) { return old.until <= ui.clock; });
-	if (ui.playing)
+	if (ui.playing) {
 		settings.time = std::min(rounded_sum(settings.time, seconds), find_setting("time")->most);
+		follow_keyframes(document);
+	}
 	for (ui.unspent += std::min(seconds, LONGEST_FRAME); ui.unspent > TICK * 0.999; ui.unspent -= TICK)
 		tick(ui, settings);
 }

@@ -38,7 +38,7 @@ enum class Action {
 	SET, NEXT, PREVIOUS, EFFECT,
 	HELP, HIDE, CANCEL, QUIT, SAVE, UNDO, REDO, EXPORT, SCREENSHOT, PLAY, PROBE,
 	ROW, PANEL, ADJUST, TYPE, RESET,
-	MOVE, HOME, AXIS_VIEW,
+	MOVE, HOME, AXIS_VIEW, KEYFRAME, UNKEY, SEEK,
 	ADD, DUPLICATE, DELETE, SELECT, MATERIAL, AXIS, NUDGE,
 };
 // clang-format on
@@ -167,7 +167,9 @@ void finish_input(Interface &ui, Document &document, const Settings &before); //
 bool move_mouse(Interface &ui, Document &document, vec2s point); // true if anything changed
 void turn_wheel(Settings &settings, double notches);
 void release_key(Pilot &pilot, const std::string &place);
-void run_clock(Interface &ui, Settings &settings, double seconds);
+void restore_keyed_camera(Scene &scene, const Settings &from); // to what lies under its keyframes
+void copy_camera(Settings &to, const Settings &from);
+void run_clock(Interface &ui, Document &document, double seconds);
 
 void note(Interface &ui, const std::string &text);
 bool complain(Interface &ui, const Error &error); // true if there was one

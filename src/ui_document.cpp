@@ -1,6 +1,13 @@
 // The history that undo walks.
 #include "ui_parts.h"
 
+void copy_camera(Settings &to, const Settings &from)
+{
+	for (const Setting &setting : all_settings())
+		if (setting.group == Group::CAMERA)
+			copy_setting(to, from, setting);
+}
+
 void copy_viewpoint(Settings &to, const Settings &from)
 {
 	for (const Setting &setting : all_settings())
@@ -15,7 +22,7 @@ bool same_content(const Scene &one, const Scene &other)
 {
 	Settings settings = one.settings;
 	copy_viewpoint(settings, other.settings);
-	return settings == other.settings && one.spheres == other.spheres;
+	return settings == other.settings && one.spheres == other.spheres && one.keyframes == other.keyframes;
 }
 
 void commit(Document &document, bool with_viewpoint)

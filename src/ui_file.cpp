@@ -14,6 +14,7 @@ Document open_document(const Opened &opened)
 	                     .library = opened.library,
 	                     .library_stamp = stamp_of(opened.scene.settings.materials)};
 	number_spheres(document, document.scene.spheres);
+	follow_keyframes(document);
 	document.committed = {document.saved = document.scene};
 	if (std::error_code failed; std::filesystem::is_regular_file(opened.file.path, failed))
 		document.file = opened.file;
@@ -43,6 +44,7 @@ static Error reload(Document &document, const std::string &text)
 		if (setting_text(was, setting) != setting_text(is, setting))
 			copy_setting(scene.settings, is, setting);
 
+	scene.keyframes = (file.keyframes.empty() ? document.under_file : file).keyframes;
 	Library library = document.library;
 	const Layer &with_spheres = file.spheres.empty() ? document.under_file : file;
 	scene.spheres = with_spheres.spheres;
@@ -57,6 +59,7 @@ static Error reload(Document &document, const std::string &text)
 	document.selected = std::min(document.selected, sphere_count(scene) - 1);
 	document.library = library;
 	document.file.text = text;
+	follow_keyframes(document);
 	commit(document, true);
 	return {};
 }
@@ -91,10 +94,10 @@ void follow_file(Interface &ui, Document &document)
 		ask_which_stays(ui, document);
 }
 
-// A flag that suits this machine or this screen is not part of the scene.
-static void drop_one_off_flags(Settings &settings, const Document &document)
+// A flag that suits this machine or this screen is not part of the scene, nor is where keyframes put the camera.
+static void drop_one_off_flags(Scene &scene, const Document &document)
 {
-	Settings given;
+	Settings &settings = scene.settings, given;
 	Layer file;
 	check(read_text(document, document.file.text, given, file));
 	for (const char *name : {"backend", "window", "fullscreen", "vsync", "frame-cap", "ui-scale"})
@@ -102,6 +105,7 @@ static void drop_one_off_flags(Settings &settings, const Document &document)
 		    setting_text(settings, setting) == setting_text(document.initial, setting) &&
 		    setting_text(settings, setting) == setting_text(document.saved.settings, setting))
 			copy_setting(settings, given, setting);
+	restore_keyed_camera(scene, given);
 }
 
 void overwrite_file(Interface &ui, Document &document)
@@ -109,7 +113,7 @@ void overwrite_file(Interface &ui, Document &document)
 	Path path = document.file.path;
 	Error error = path.empty() ? claim_new_file("", "isco-", "scene", path) : Error{};
 	Scene scene = document.scene;
-	drop_one_off_flags(scene.settings, document);
+	drop_one_off_flags(scene, document);
 	std::string text =
 	    revised_scene_text(document.file.text, document.saved.spheres, scene, absolute_path(path).parent_path());
 	if (report_written(ui, error ? error : write_file(path, text), "saved", path)) {

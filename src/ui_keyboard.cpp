@@ -140,6 +140,9 @@ static void act(Interface &ui, Document &document, const Binding &binding)
 	case ADJUST: case TYPE: case RESET: reveal(overlay, ui); return change_row(ui, document, binding.action, amount);
 	case MOVE:       return start_move(ui.pilot, bound_name(MOVE_NAMES, binding.argument));
 	case HOME: case AXIS_VIEW: return jump_camera(ui, document, binding);
+	case KEYFRAME:   return add_keyframe(ui, document);
+	case UNKEY:      return delete_keyframe(ui, document.scene);
+	case SEEK:       return step_to_keyframe(ui, document, nearest_int(amount));
 	case ADD: case DUPLICATE: case DELETE: case SELECT: case MATERIAL: case AXIS: case NUDGE:
 		return change_sphere(ui, document, binding.action, nearest_int(amount));
 	}

@@ -93,3 +93,10 @@ bool edits_spheres(const Interface &ui, int workspace); // in the editor, or whe
 
 // The help screen has it to itself, in a font small enough for all of it to fit.
 Canvas lay_out_help(Size size, int font_pixels);
+
+// Keyframes.
+void follow_keyframes(Document &document); // puts the camera where they have it now
+void add_keyframe(Interface &ui, Document &document);
+void delete_keyframe(Interface &ui, Scene &scene);
+void step_to_keyframe(Interface &ui, Document &document, int direction);
+void draw_timeline(Canvas &canvas, Box box, const Scene &scene);

@@ -37,7 +37,8 @@ static void fuzz_scene(std::string_view text)
 {
 	Scene scene, again;
 	Layer layer; // most inputs end here, long before the slow part
-	if (refused(parse_layer(text, "input", layer)) || (layer.assignments.empty() && layer.spheres.empty()))
+	if (refused(parse_layer(text, "input", layer)) ||
+	    (layer.assignments.empty() && layer.spheres.empty() && layer.keyframes.empty()))
 		return;
 	if (refused(read_scene(text, scene)))
 		return;

@@ -9,7 +9,7 @@ THREAD_FLAGS = -g -fsanitize=thread
 FUZZ_FLAGS   = -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 TEXT_UNITS   = base base_table base_text os_file os_signal
-SCENE_UNITS  = $(TEXT_UNITS) scene scene_camera scene_coast scene_observer scene_file scene_kerr scene_materials scene_settings scene_text
+SCENE_UNITS  = $(TEXT_UNITS) scene scene_camera scene_coast scene_keyframes scene_observer scene_file scene_kerr scene_materials scene_settings scene_text
 LOADER_UNITS = $(TEXT_UNITS) image_blackbody image_catalogue image_star_tree image_decode image_half image_photo image_rgbe image_sky image_sky_loader image_stb loader_test
 FUZZ_UNITS   = $(SCENE_UNITS) image_catalogue image_lut image_photo image_rgbe image_stb fuzz
 
@@ -38,7 +38,7 @@ $(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
 fuzz: $(BUILD)/tests/fuzz
 	mkdir -p $<-corpus
 	printf '# library\ngold 1 0.8 0.3 1 0.2\nRed Paint 0.8 0 0 0 0.5\n' >$<-corpus/library
-	printf 'env "a b.hdr"\nsize = 4x3\nlimits 0:1\nfx fog\nsphere 1 2 3 1 gold\nsphere 1 2 3 1 1 1 1 0 1\n' >$<-corpus/scene
+	printf 'env "a b.hdr"\nsize = 4x3\nlimits 0:1\nfx fog\nat 1 fov 20 fx +dof\nsphere 1 2 3 1 gold\nsphere 1 2 3 1 1 1 1 0 1\n' >$<-corpus/scene
 	printf '# stars\nname,RA,dec,mag,kelvin\n"a, b",1.5,-2,3,\nc,4,5,6,7000\n' >$<-corpus/catalogue
 	printf 'TITLE "t"\nDOMAIN_MAX 1 2 3\nLUT_1D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n0 0 0\n1 1 1\n' >$<-corpus/cube
 	printf '#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\10\210a\210b\2ab\206c\210\200' >$<-corpus/hdr
