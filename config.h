@@ -126,6 +126,7 @@ LIST    (export_channels, ALL_CHANNELS, CHANNEL_NAMES,     "the channels that th
 CHOICE  (export_format, FORMAT_PFM, FLOAT_FORMAT_NAMES,    "the export key's format for raw floats")
 SCALE   (fps,         30,      0.001,   10000,   1.25,     "frames a second of time, with --frames")
 INTEGER (subframes,   1,       1,       1024,              "true moments that motion blur averages in files; 1 is the quick blur")
+INTEGER (band,        0,       0,       16384,             "most rows of a file rendered at once; 0 is as many as fit")
 CHOICE  (depth,       DEPTH_8, DEPTH_NAMES,                "bits for each primary in PPM files and -o -")
 
 GROUP(DISPLAY)

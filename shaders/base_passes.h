@@ -75,7 +75,7 @@ struct TileArgs {
 
 struct BloomArgs {
 	float own_share, share_below;
-	int shrink; // pixels to one of the glow's
+	float shrink; // pixels to one of the glow's
 };
 
 struct AdaptArgs {

@@ -27,7 +27,7 @@ void main()
 	     was = scale * (ends[3] - ends[0]).xyz;
 	vec3 normal = cross(dx, dy);
 	vec2 pixels = NUDGE * vec2(dot(cross(was, dy), normal), dot(cross(dx, was), normal)) / (length2(normal) + 1e-12);
-	vec2 velocity = pixels / (MOMENT_AGO * view.height);
+	vec2 velocity = pixels / (MOMENT_AGO * view.whole_height);
 	for (int within = 0; within < MOTION_BLOCK * MOTION_BLOCK; within++) {
 		ivec2 pixel = min(corner + ivec2(within % MOTION_BLOCK, within / MOTION_BLOCK), imageSize(motion) - 1);
 		imageStore(motion, pixel, vec4(velocity / max(length(velocity), 1.), imageLoad(motion, pixel).zw));

@@ -73,7 +73,7 @@ vec3 dithered(vec3 encoded, ivec2 pixel)
 {
 	if (!HAS(FX_DITHER))
 		return encoded;
-	vec2 random = halves(hash(ivec3(pixel, look.seed)));
+	vec2 random = halves(hash(ivec3(pixel.x, pixel.y + look.top, look.seed)));
 	vec3 room = look.levels * min(encoded, 1 - encoded);
 	return encoded + mix(vec3(random.x - 0.5), vec3(random.x - random.y), greaterThan(room, vec3(0.5))) / look.levels;
 }

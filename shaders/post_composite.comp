@@ -58,9 +58,10 @@ void main()
 	ivec2 pixel = THIS_PIXEL, size = imageSize(picture);
 	if (outside(pixel, size))
 		return;
-	vec2 point = pixel + 0.5, from_center = (2 * point - size) / size.y * vec2(!wraps(), 1);
+	vec2 point = pixel + vec2(0.5, 0.5 + look.top), whole = vec2(size.x, look.whole_height);
+	vec2 from_center = (2 * point - whole) / whole.y * vec2(!wraps(), 1);
 
-	vec3 color = HAS(FX_ABERRATION) ? aberrated(point, from_center) : as_seen(texelFetch(source, pixel, 0));
+	vec3 color = HAS(FX_ABERRATION) ? aberrated(pixel + 0.5, from_center) : as_seen(texelFetch(source, pixel, 0));
 	if (HAS(FX_BLOOM))
 		color =
 		    mix(color, blend(bloom, scaled_into(bloom, point, size.x, 1. / args.shrink)).rgb, settings.bloom_amount);
@@ -85,7 +86,7 @@ void main()
 	if ((OWN_VARIANT & WITH_CUBE) != 0)
 		color = through_cube(color);
 	if (HAS(FX_GRAIN))
-		color = grainy(color, point, size.y);
+		color = grainy(color, point, whole.y);
 	color = look.projection == PROJECTION_FISHEYE && length(from_center) > 1 ? vec3(0) : clamp(color, 0., 1.);
 	imageStore(picture, pixel, HAS(FX_FXAA) ? vec4(color, luminance(color)) : to_bytes(color, pixel));
 }

@@ -9,6 +9,7 @@ const int WITH_CURVE = 1, WITH_CUBE = 2, TONEMAP_SHIFT = 2, INSPECT_SHIFT = 4;
 
 const int METER_WIDTH = 128, METER_HEIGHT = 64; // auto-exposure's view of the picture
 const float NEAR_BLUR_LIMIT = 1.5f;             // of the aperture, for things in front of the focus
+const float LONGEST_SMEAR = 12.f;               // of motion blur either way, in percent of the height
 const int COARSE_BLUR = 0, FINE_BLUR = 1;
 const float FINE_BLUR_LIMIT = 2.5f; // in the coarse layer's pixels
 
@@ -30,5 +31,6 @@ struct Look {
 	float focus;                // as a depth, over the camera's distance
 	float percent;              // of the picture's height, in pixels
 	float levels;               // the highest that a primary is rounded to
+	int top, whole_height;      // of a band, in its picture
 	int seed, projection;
 };

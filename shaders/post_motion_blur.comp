@@ -8,8 +8,7 @@ TEXTURE(FASTEST_TEXTURE, fastest);
 OUTPUT(RESULT_IMAGE, blurred);
 
 const int MAX_TAP_PAIRS = 6, MAX_PATH_TAPS = 40;
-const float LONGEST_PATH = 12; // either way, in percent of the height
-const float NEARER = 1.1;      // by this much, it is another surface
+const float NEARER = 1.1; // by this much, it is another surface
 
 // In pixels, while the shutter is half way open.
 vec2 travel_of(vec2 velocity)
@@ -30,7 +29,7 @@ bool is_nearer(float one, float other)
 // What is hidden behind a nearer thing is left out. Over a farther one, the path goes straight on.
 vec3 along_path(ivec2 pixel, vec3 own, float jitter)
 {
-	float reach = length(travel_of(own.xy)), longest = LONGEST_PATH * look.percent;
+	float reach = length(travel_of(own.xy)), longest = LONGEST_SMEAR * look.percent;
 	float taps = reach < 0.25 ? 0. : min(ceil(reach) + 1, MAX_PATH_TAPS);
 	vec4 sum = 1e-6 * vec4(fetch(source, pixel).rgb, 1);
 	vec2 point, velocity;

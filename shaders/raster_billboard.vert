@@ -13,10 +13,10 @@ void main()
 	vec2 side = 2 * vec2(quad_corner(VERTEX_INDEX)) - 1;
 
 	// A sphere that reaches behind the camera has no bounded image, so it gets the whole picture.
-	vec2 corner = center.z > -radius ? side : vec2(0);
+	vec2 corner = center.z > -radius ? side * vec2(1, -1) : vec2(0);
 	if (center.z > 1.001 * radius) {
 		vec2 tangent = (center.xy * center.z + side * radius * sqrt(center.xy * center.xy + ahead)) / ahead;
-		corner = clamp((tangent / view.pixel + side) * 2 / vec2(view.width, view.height), -1., 1.);
+		corner = clamp(clip_of(tangent / view.pixel + side, 1.), -1., 1.);
 	}
-	gl_Position = vec4(corner.x, -corner.y, 0.5, 1);
+	gl_Position = vec4(corner, 0.5, 1);
 }

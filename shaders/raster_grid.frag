@@ -4,7 +4,7 @@
 // The part of a pixel that a line covers, given the distance to it and the pixel's width in the same units.
 float stroke(float away, float pixel)
 {
-	return saturate(max(view.height / 1440, 0.5) + 0.5 - abs(away) / pixel);
+	return saturate(max(view.whole_height / 1440, 0.5) + 0.5 - abs(away) / pixel);
 }
 
 // Lines fade before they crowd into a moire.

@@ -16,7 +16,7 @@ void main()
 	vec3 radiance = sphere_radiance(sphere, normal, heading, max(view.pixel * depth / shape.w, 1e-9));
 
 	vec3 from_edges = barycentric / max(fwidth(barycentric), TINY);
-	float wire = moment.wireframe *
-	             saturate(max(view.height / 1400, 0.4) + 0.5 - min(from_edges.x, min(from_edges.y, from_edges.z)));
+	float wire = moment.wireframe * saturate(max(view.whole_height / 1400, 0.4) + 0.5 -
+	                                         min(from_edges.x, min(from_edges.y, from_edges.z)));
 	write_fragment(mix(radiance, WIRE_COLOR, wire), 1., depth);
 }

@@ -32,6 +32,6 @@ void main()
 	surface = normalize(icosahedron_face(triangle / (side * side)) * vec3(side - down, down - along, along));
 	barycentric = vec3(equal(ivec3(corner), ivec3(0, 1, 2)));
 	vec3 seen = seen_from_camera(spheres[sphere].shape.xyz + spheres[sphere].shape.w * surface);
-	vec2 clip = seen.xy * 2 / (view.pixel * vec2(view.width, view.height));
-	gl_Position = vec4(clip.x, -clip.y, 1e-5 * view.camera.distance, seen.z); // a fixed z is a near plane on both APIs
+	vec2 clip = clip_of(seen.xy / view.pixel, seen.z);
+	gl_Position = vec4(clip, 1e-5 * view.camera.distance, seen.z); // a fixed z is a near plane on both APIs
 }

@@ -11,16 +11,28 @@ SphereTree sphere_tree = world[HIDDEN_ZERO].sphere_tree;
 Light light = world[HIDDEN_ZERO].light;
 Moment moment = world[HIDDEN_ZERO].moment;
 
-// On the plane one unit ahead. A pixel's centre is at its index plus a half.
+// In pixels, right and up. A pixel's centre is at its index plus a half.
+vec2 from_middle(vec2 point)
+{
+	return vec2(point.x - 0.5 * view.width, view.middle - point.y);
+}
+
+// The way back, for the rasteriser. `depth` is the divisor that it will apply.
+vec2 clip_of(vec2 pixels, float depth)
+{
+	return 2 * vec2(pixels.x, (view.middle - 0.5 * view.height) * depth - pixels.y) / vec2(view.width, view.height);
+}
+
+// On the plane one unit ahead.
 vec2 on_film(vec2 point)
 {
-	return (point - 0.5 * vec2(view.width, view.height)) * vec2(view.pixel, -view.pixel);
+	return from_middle(point) * view.pixel;
 }
 
 // As (right, up, forward) of the picture. A GPU's sine is poor near zero.
 vec3 panoramic_direction(vec2 point)
 {
-	vec2 film = on_film(point), turn = PI * (point / vec2(view.width, view.height) - 0.5) * vec2(2, -1);
+	vec2 film = on_film(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.whole_height);
 	if (view.projection == PROJECTION_EQUIRECT)
 		return vec3(cos(turn.y) * sin(turn.x), sin(turn.y), cos(turn.y) * cos(turn.x));
 	float angle = length(film);
@@ -31,7 +43,7 @@ vec3 panoramic_direction(vec2 point)
 bool is_on_film(vec2 point)
 {
 	return !HAS(PANORAMIC) || view.projection != PROJECTION_FISHEYE ||
-	       length(2 * point - vec2(view.width, view.height)) <= view.height;
+	       2 * length(from_middle(point)) <= view.whole_height;
 }
 
 // A unit vector, as (right, up, inward) of the observer, past whom the camera may be moving.
@@ -120,6 +132,7 @@ vec4 motion_of(vec2 point, float depth)
 		earlier[axis] = dot(moment.earlier_axes[axis].xyz, direction) + moment.earlier_axes[axis].w * nearness;
 	}
 	vec2 moved = now.xy / (now.z * view.pixel) - earlier.xy / (max(earlier.z, 1e-3) * moment.earlier_pixel);
-	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0) : clamp(vec2(moved.x, -moved.y) / view.height, -1., 1.),
+	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0)
+	                                                  : clamp(vec2(moved.x, -moved.y) / view.whole_height, -1., 1.),
 	            nearness, 1);
 }

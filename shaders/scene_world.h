@@ -40,7 +40,8 @@ struct ALIGNED View {
 	float4 velocity; // the camera's four-velocity, in that frame too
 	float4 axes[3];  // its aim in the world; w is the origin's place along each, from the camera
 	float width, height;
-	float pixel; // its angle, in the middle of the picture
+	float middle, whole_height; // if this is a band: the row on which the picture is centred, and its height
+	float pixel;                // its angle, in the middle of the picture
 	int projection, samples, interpolate;
 	int ring_rays; // for each pixel of the photon ring, or 0
 	COMPARABLE(View)

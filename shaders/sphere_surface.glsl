@@ -113,6 +113,6 @@ vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel, vec4 mirro
 vec3 outlined(vec3 radiance, int sphere, vec3 normal, vec3 heading, float pixel)
 {
 	float from_edge = (1 - length(cross(normal, heading))) / pixel;
-	float line = sphere == moment.selected ? saturate(max(view.height / 300, 1.) + 0.5 - from_edge) : 0.;
+	float line = sphere == moment.selected ? saturate(max(view.whole_height / 300, 1.) + 0.5 - from_edge) : 0.;
 	return mix(radiance, moment.outline_radiance * AMBER, line);
 }

@@ -74,6 +74,15 @@ struct Writer {
 
 // Waits for an earlier picture if too many are under way, so that memory does not grow with the frame count.
 void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene);
+void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size); // the same, in steps
+void add_rows(Writer &writer, const Texture &texture, Rows rows);
+void end_picture(Writer &writer);
+
+// Renders it and writes it, in bands if it must.
+using Render = std::function<Rendered(const Shot &shot)>;
+void write_picture(Writer &writer, const Scene &scene, Shot shot, const Destination &destination,
+                   const Render &render_part);
+
 bool has_room(const Writer &writer);
 void poll_writer(Writer &writer);
 Error finish_writer(Writer &writer); // and leaves it ready for more
@@ -98,8 +107,8 @@ struct Batch {
 
 std::vector<int> channels_in(int bits); // colour, if there are none
 Shot file_shot(const Settings &settings, int channel, int format, int channels);
-Error prepare_output(const Batch &batch, const Scene &scene, Size size);
-Texture render_output(const Batch &batch, const Scene &scene, const Shot &shot);
+Error prepare_output(const Batch &batch, const Scene &scene, Size whole); // that must fit at once
+Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot);
 
 void check_unless_pipe_closed(const Error &error); // which only means that the reader has had enough
 void clear_progress();

@@ -55,19 +55,19 @@ Shot file_shot(const Settings &settings, int channel, int format, int channels)
 	return shot;
 }
 
-Error prepare_output(const Batch &batch, const Scene &scene, Size size)
+Error prepare_output(const Batch &batch, const Scene &scene, Size whole)
 {
 	need_gpu(batch.options, scene.settings.backend);
 	int channels = batch.options.channels ? batch.options.channels : COLOR_BIT;
-	Error error = check_fits(scene.settings, size, channels);
+	Error error = check_fits(scene.settings, whole, channels);
 	return error || !(channels & COLOR_BIT) ? error : load_assets(batch.renderer, scene);
 }
 
-Texture render_output(const Batch &batch, const Scene &scene, const Shot &shot)
+Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot)
 {
 	if (batch.render_with_overlay && shot.channel == CHANNEL_COLOR && shot.finished)
-		return batch.render_with_overlay(scene, shot);
-	return render(batch.renderer, scene, shot).texture;
+		return {batch.render_with_overlay(scene, shot)};
+	return render(batch.renderer, scene, shot);
 }
 
 void check_unless_pipe_closed(const Error &error)

@@ -16,7 +16,7 @@ Error compare(const Batch &batch)
 	int channel = channels_in(batch.options.channels)[0];
 	Shot shot = file_shot(scene.settings, channel, FORMAT_PNG, 0);
 	shot.size = channel != CHANNEL_COLOR && shot.colorbar ? without_colorbar(size) : size;
-	Texture picture = render_output(batch, scene, shot);
+	Texture picture = render_output(batch, scene, shot).texture;
 	if (picture.size != size)
 		return {reference_path.string() + " is not the size of any picture with a colour bar"};
 	std::vector<uint8_t> bytes = gpu_query<uint8_t>(reference.size(), [&](const Buffer &to) {

@@ -9,7 +9,7 @@ Error start_export(Export &job, const Scene &scene, Renderer &with_lut_of)
 	Settings &settings = job.scene.settings;
 	settings.workspace = WORKSPACE_SIMULATION; // so that -o gives the same files from the saved scene
 	settings.overlay = OVERLAY_AUTO;
-	Error error = settings.export_channels ? check_fits(settings, settings.size, settings.export_channels)
+	Error error = settings.export_channels ? check_fits(settings, {settings.size.width, 1}, settings.export_channels)
 	                                       : Error{"no channel is chosen"};
 	if (error || (error = use_lut(with_lut_of, settings.lut)) || (error = claim_new_folder(EXPORT_FOLDER, job.folder)))
 		return error;
@@ -32,6 +32,8 @@ static bool ready_to_write(Export &job, Shot shot, bool may_wait)
 		return false;
 	}
 	fade_sky(*job.renderer, INFINITY);
+	if (band_rows(job.scene.settings, shot) < shot.size.height)
+		return true;
 	int rays = gpu_info().software ? SOFTWARE_RAYS_A_STEP : RAYS_A_STEP;
 	shot.undeveloped = true;
 	shot.most_samples = 1;
@@ -47,7 +49,8 @@ bool step_export(Export &job, bool may_wait)
 	const Destination &file = job.files[0];
 	Shot shot = file_shot(job.scene.settings, file.channel, file.format, job.scene.settings.export_channels);
 	if ((may_wait || has_room(job.writer)) && ready_to_write(job, shot, may_wait)) {
-		write_texture(job.writer, render(*job.renderer, job.scene, shot).texture, file, job.scene);
+		write_picture(job.writer, job.scene, shot, file,
+		              [&](const Shot &part) { return render(*job.renderer, job.scene, part); });
 		job.files.pop_front();
 	}
 	gpu_submit();

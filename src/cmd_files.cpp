@@ -71,22 +71,21 @@ static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, c
 }
 
 // The moments go from the shutter's ends to its middle, whose depth the other effects then read.
-static Error expose(const Batch &batch, Scene scene, int frame, Shot &shot)
+static void expose(const Batch &batch, const Scene &middle, int frame, Shot &shot)
 {
+	Scene scene = middle;
 	const double open = scene.settings.shutter / 360;
 	const int count = shot.subframes = scene.settings.subframes;
 	for (shot.subframe = 0; shot.subframe < count; shot.subframe++) {
 		int place = shot.subframe % 2 ? count - 1 - shot.subframe / 2 : shot.subframe / 2;
 		scene.settings = settings_at(batch.options, batch.scene, frame, open * ((place + 0.5) / count - 0.5));
+		scene.settings.env = middle.settings.env; // the one that is loaded
 		Shot moment = shot;
 		moment.earlier = moment.camera = shot_from(scene.settings, rig_in_use(scene.settings)).camera;
 		moment.undeveloped = true;
-		if (Error error = load_assets(batch.renderer, scene))
-			return error;
 		render(batch.renderer, scene, moment);
 		gpu_wait(gpu_submit());
 	}
-	return {};
 }
 
 static Error write_pictures(const Batch &batch, Writer &writer, const Scene &scene, int frame, const Progress &progress)
@@ -95,7 +94,9 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 	const Settings earlier = settings_at(options, batch.scene, frame, -1);
 	int format = FORMAT_PPM;
 	Error error = options.output == "-" ? Error{} : format_of(options.output, format);
-	if (error || (error = prepare_output(batch, scene, scene.settings.size)))
+	if (error ||
+	    (error = prepare_output(
+	         batch, scene, {scene.settings.size.width, batch.render_with_overlay ? scene.settings.size.height : 1})))
 		return error;
 	const std::vector<int> channels = channels_in(options.channels);
 	const double share = 1 / static_cast<double>(channels.size());
@@ -103,15 +104,21 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 		Shot shot = file_shot(scene.settings, channel, format, options.channels);
 		shot.earlier = file_shot(earlier, channel, format, options.channels).camera;
 		shot.number = frame;
-		if (channel == CHANNEL_COLOR && scene.settings.fx & FX_MOTION_BLUR && scene.settings.subframes > 1) {
-			if ((error = expose(batch, scene, frame, shot)) || (error = load_assets(batch.renderer, scene)))
-				return error;
-		} else if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO)) {
-			render_in_steps(batch.renderer, scene, shot, progress, share * done++, share);
-		}
-		Texture texture = render_output(batch, scene, shot);
-		time_pass("read-back");
-		write_texture(writer, texture, {output_path(options, channel, frame), format, channel}, scene);
+		auto render_part = [&](Shot part) {
+			if (channel == CHANNEL_COLOR && scene.settings.fx & FX_MOTION_BLUR && scene.settings.subframes > 1)
+				expose(batch, scene, frame, part);
+			else if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO))
+				render_in_steps(batch.renderer, scene, part, progress,
+				                share * (done + 1.0 * part.top / shot.size.height),
+				                share * part.size.height / shot.size.height);
+			return render_output(batch, scene, part);
+		};
+		Destination destination = {output_path(options, channel, frame), format, channel};
+		if (batch.render_with_overlay)
+			write_texture(writer, render_part(shot).texture, destination, scene);
+		else
+			write_picture(writer, scene, shot, destination, render_part);
+		done++;
 	}
 	end_timed_frame();
 	return writer.error;

@@ -11,7 +11,6 @@ void play_keys(Session &session)
 {
 	std::vector<Keystroke> keys;
 	check(parse_keys(session.options.keys, keys));
-	Settings &settings = session.document.scene.settings;
 	for (const Keystroke &key : keys) {
 		if (session.ui.quit)
 			return;

@@ -68,7 +68,8 @@ static std::set<int> suspect_frames(const Options &options, const std::vector<Na
 
 Error check_clashes(const Options &options, const Settings &settings)
 {
-	std::vector<Named> files = {{"the scene file", options.scene_file}, {"--compare", options.compare}};
+	std::vector<Named> files = {
+	    {"the scene file", options.scene_file}, {"--compare", options.compare}, {"--table", options.table}};
 	for (const Setting &setting : all_settings())
 		if (setting.path && !is_built_in(setting, settings.*setting.path))
 			files.push_back({setting.name, settings.*setting.path});

@@ -94,27 +94,48 @@ static Buffer take_buffer(Writer &writer, size_t size)
 	return buffer;
 }
 
-void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene)
+void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size)
 {
 	poll_writer(writer);
 	while (!has_room(writer))
 		finish_oldest(writer);
-	Picture picture = {texture.size, destination.channel == CHANNEL_COLOR};
-	picture.deep = scene.settings.depth == DEPTH_16;
+	Picture picture = {.size = {size.width, 0},
+	                   .is_color = destination.channel == CHANNEL_COLOR,
+	                   .deep = scene.settings.depth == DEPTH_16};
 	if (destination.format == FORMAT_FITS)
-		picture.header = picture_header(scene, destination.channel, texture.size);
-	size_t row_bytes = area({texture.size.width, 1}) * texel_bytes(texture.format);
-	PendingFile &file = writer.pending.emplace_back(PendingFile{destination, picture, row_bytes * texture.size.height});
+		picture.header = picture_header(scene, destination.channel, size);
+	writer.pending.push_back({destination, picture});
+}
+
+void add_rows(Writer &writer, const Texture &texture, Rows rows)
+{
+	PendingFile &file = writer.pending.back();
+	const size_t row_bytes = area({texture.size.width, 1}) * texel_bytes(texture.format);
+	const int at_once = static_cast<int>(BAND_BYTES / row_bytes), end = rows.first + rows.count;
 	file.has_bytes = texture.format == Format::RGBA8;
-	int band_rows = static_cast<int>(BAND_BYTES / row_bytes);
-	for (int row = 0; row < texture.size.height; row += band_rows) {
-		Rows rows = {row, std::min(band_rows, texture.size.height - row)};
-		gpu_download(texture, file.bands.emplace_back(take_buffer(writer, rows.count * row_bytes)), rows);
+	file.picture.size.height += rows.count;
+	file.bytes += row_bytes * rows.count;
+	for (int row = rows.first; row < end; row += at_once) {
+		Rows some = {row, std::min(at_once, end - row)};
+		gpu_download(texture, file.bands.emplace_back(take_buffer(writer, some.count * row_bytes)), some);
 	}
+}
+
+void end_picture(Writer &writer)
+{
+	PendingFile &file = writer.pending.back();
 	file.ticket = gpu_submit();
 	if (gpu_info().software) // the CPU is the GPU: waiting loses nothing, and the encoder starts a frame sooner
 		gpu_wait(file.ticket);
 	start_arrivals(writer);
+}
+
+void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene)
+{
+	time_pass("read-back");
+	begin_picture(writer, destination, scene, texture.size);
+	add_rows(writer, texture, {0, texture.size.height});
+	end_picture(writer);
 }
 
 Error finish_writer(Writer &writer)

@@ -14,6 +14,11 @@ Shot shot_from(const Settings &settings, Rig rig)
 	        .lamp = rig == Rig::EDITOR && settings.lamp};
 }
 
+Size whole_size(const Shot &shot)
+{
+	return {shot.size.width, shot.whole_height ? shot.whole_height : shot.size.height};
+}
+
 // The rasteriser knows only straight lines.
 Camera camera_for(const Shot &shot, const Camera &camera)
 {
@@ -95,12 +100,13 @@ Size without_colorbar(Size whole)
 // A colour bar goes in a strip below the picture, so that it hides no data.
 static void map_channel(Renderer &renderer, const Rendered &values, const Shot &shot)
 {
-	Canvas canvas = shot.colorbar ? colorbar_canvas(shot.size) : Canvas{};
+	bool has_bar = shot.colorbar && shot.top + shot.size.height == whole_size(shot).height;
+	Canvas canvas = has_bar ? colorbar_canvas(whole_size(shot)) : Canvas{};
 	int strip = strip_height(canvas);
 	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
 	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
 	colorize(values.texture, shot.channel, values.range, renderer.picture);
-	if (shot.colorbar) {
+	if (has_bar) {
 		Box box = {0, size.height - strip, size.width, strip};
 		draw_box(canvas, box, PANEL_COLOR | 0xff);
 		draw_colorbar(canvas, box, shot.channel, values.range);
@@ -117,8 +123,10 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 		return floats;
 	if (is_color) {
 		develop(renderer, floats.texture, scene.settings, shot);
+	} else if (shot.only_range) {
+		floats.range = measured_range(floats.texture);
 	} else {
-		floats.range = channel_range(floats.texture, shot.channel, scene.settings.limits);
+		floats.range = channel_range(floats.texture, shot, scene.settings.limits);
 		map_channel(renderer, floats, shot);
 	}
 	return {renderer.picture, floats.done, floats.range};
@@ -167,31 +175,4 @@ void release_renderer(Renderer &renderer)
 	release_post(renderer.post);
 	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.radiance.mean, renderer.data.layers,
 	                renderer.painter.font, renderer.painter.shapes, renderer.picture, renderer.screen);
-}
-
-// On the device, with one copy on its way to a file.
-static double bytes_per_pixel(const Settings &settings, int channels)
-{
-	constexpr double COLOR = 16 + 16.0 / 3 + 4 + 4, WITH_DEPTH = 8 + 2 * 16, WITH_FXAA = 8, DATA = 4 + 4,
-	                 COPIES = 3 * 4;
-	double color = COLOR + needs_motion(settings) * WITH_DEPTH + (settings.fx & FX_FXAA ? WITH_FXAA : 0);
-	return COPIES + (channels & COLOR_BIT ? color : 0) + (channels & ~COLOR_BIT ? DATA : 0);
-}
-
-Error check_fits(const Settings &settings, Size size, int channels)
-{
-	constexpr double USABLE = 0.85; // of the memory, leaving room for the sky, the lattice and everyone else
-	const GpuInfo &device = gpu_info();
-	int widest_texel = texel_bytes(channels & COLOR_BIT ? Format::RGBA32F : Format::R32F);
-	double most_pixels = std::min(static_cast<double>(device.max_allocation) / widest_texel,
-	                              USABLE * static_cast<double>(device.memory) / bytes_per_pixel(settings, channels));
-	double scale = std::min(std::sqrt(most_pixels / size.width / size.height),
-	                        1.0 * device.max_side / std::max(size.width, size.height));
-	if (scale >= 1)
-		return {};
-	auto side = [&](int length) {
-		return std::max(nearest_int(std::floor(0.995 * scale * length)), 1);
-	}; // drivers pad rows
-	return {format("%s cannot hold a %dx%d picture with these settings; the largest of that shape is %dx%d",
-	               device.device.c_str(), size.width, size.height, side(size.width), side(size.height))};
 }

@@ -14,6 +14,9 @@ struct Shot {
 	Camera camera, earlier; // now, and a frame ago for motion blur
 	bool rasterised;        // colour shows the scene view
 	Size size;
+	int top, whole_height; // if it is a band of a larger picture, which must have been finished small just before
+	Interval range;        // of a data channel over all of that
+	bool only_range;       // measure it
 	int samples;
 	int channel = CHANNEL_COLOR;
 	int also;      // a bit for each other channel that will be asked for: one trace serves them all
@@ -51,7 +54,9 @@ void forget_frame(Renderer &renderer); // so that the next reuses nothing
 
 // Refuses a picture that the device cannot hold, and names the largest that it can.
 Error check_fits(const Settings &settings, Size size, int channels);
-Size without_colorbar(Size whole); // of the data, in a picture that has one
+int band_rows(const Settings &settings, const Shot &shot);   // to render at once
+int band_margin(const Settings &settings, const Shot &shot); // more either side, for the effects
+Size without_colorbar(Size whole);                           // of the data, in a picture that has one
 
 // What colour needs from files.
 struct AssetStatus {

@@ -56,7 +56,7 @@ Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot)
 	return {values, 1 - 1.0 * data.rows_left / shot.size.height};
 }
 
-static Interval measured_range(const Texture &values)
+Interval measured_range(const Texture &values)
 {
 	int columns = values.size.width;
 	Interval range = {INFINITY, -INFINITY};
@@ -66,15 +66,17 @@ static Interval measured_range(const Texture &values)
 	};
 	for (vec2s column : gpu_query<vec2s>(columns, measure))
 		range = {std::min<double>(range.low, column.x), std::max<double>(range.high, column.y)};
-	return range.low <= range.high ? range : Interval{0, 1};
+	return range;
 }
 
-Interval channel_range(const Texture &values, int channel, Interval limits)
+Interval channel_range(const Texture &values, const Shot &shot, Interval limits)
 {
+	const int channel = shot.channel;
 	for (Interval given : {limits, {CHANNEL_TABLE[channel].low, CHANNEL_TABLE[channel].high}})
 		if (given.low < given.high)
 			return given;
-	Interval range = measured_range(values);
+	Interval range = shot.whole_height ? shot.range : measured_range(values);
+	range = range.low <= range.high ? range : Interval{0, 1};
 	return range.low < range.high ? range : Interval{range.low, range.low + std::max(std::abs(range.low), 1.0)};
 }
 

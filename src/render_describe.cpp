@@ -79,11 +79,14 @@ static View describe_view(const Settings &settings, const Shot &shot)
 	                 widen(axes.forward, camera.distance * aim.forward.z)},
 	        .width = single(shot.size.width),
 	        .height = single(shot.size.height),
-	        .pixel = single(pixel_size(camera, shot.size)),
+	        .middle = single(whole_size(shot).height / 2.0 - shot.top),
+	        .whole_height = single(whole_size(shot).height),
+	        .pixel = single(pixel_size(camera, whole_size(shot))),
 	        .projection = camera.projection,
 	        .samples = shot.samples,
 	        .interpolate = settings.interpolate,
-	        .ring_rays = ring_rays(settings, pixel_size(camera, shot.size) * std::max(camera.distance, RING_RADIUS))};
+	        .ring_rays =
+	            ring_rays(settings, pixel_size(camera, whole_size(shot)) * std::max(camera.distance, RING_RADIUS))};
 }
 
 static double distance_of(const Sphere &sphere)
@@ -174,7 +177,7 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 	return {.earlier = describe_view(settings, ago),
 	        .earlier_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
 	                         widen(axes.forward, moved.z / camera.distance)},
-	        .earlier_pixel = single(pixel_size(earlier, shot.size)),
+	        .earlier_pixel = single(pixel_size(earlier, whole_size(shot))),
 	        .turbulence = single(settings.turbulence),
 	        .eddy_life = single(life),
 	        .eddy_phase = single(lives - std::floor(lives)),

@@ -70,7 +70,7 @@ static void defocus(const Effect &, Chain &chain, Scratch &scratch)
 static void blur_motion(const Effect &, Chain &chain, Scratch &scratch)
 {
 	Size size = chain.source.size;
-	int tile = divide_up(size.height, MOTION_TILES_DOWN);
+	int tile = divide_up(nearest_int(100 * chain.look.percent), MOTION_TILES_DOWN);
 	Texture tiles = fitted(scratch, 0, {divide_up(size, tile), Format::RGBA16F}), neighbors = fitted(scratch, 1, tiles);
 	Texture rows = fitted(scratch, 2, {{size.width, tiles.size.height}, Format::RGBA16F});
 	run(chain, "post_fastest", chain.motion, rows, TileArgs{.width = 1, .height = tile});
@@ -102,8 +102,8 @@ static void spread_bloom(const Effect &, Chain &chain, Scratch &levels)
 	for (double below = shares[level] / total; level-- > last; below = 1)
 		run(chain, "post_bloom_up", levels.textures[level + 1], levels.textures[level],
 		    BloomArgs{.own_share = single(shares[level] / total), .share_below = single(below)});
-	chain.inputs.push_back({BLOOM_TEXTURE, levels.textures[last]});
-	chain.bloom.shrink = 2 << last;
+	levels.results = {{BLOOM_TEXTURE, levels.textures[last]}};
+	levels.bloom.shrink = single(2 << last) / chain.look.percent;
 }
 
 static void adapt_exposure(const Effect &, Chain &chain, Scratch &scratch)
@@ -111,8 +111,8 @@ static void adapt_exposure(const Effect &, Chain &chain, Scratch &scratch)
 	Texture zones = fitted(scratch, 0, {{METER_WIDTH, METER_HEIGHT}, Format::R32F});
 	run(chain, "post_meter", chain.source, zones);
 	AdaptArgs args = {.is_first = gpu_fit(scratch.buffer, sizeof(float))};
-	chain.inputs.push_back({ADAPTED_BUFFER, scratch.buffer});
-	gpu_dispatch({"post_adapt"}, with(chain.inputs, {{SOURCE_TEXTURE, zones}}), {1, 1}, args);
+	scratch.results = {{ADAPTED_BUFFER, scratch.buffer}};
+	gpu_dispatch({"post_adapt"}, with(chain.inputs, {{SOURCE_TEXTURE, zones}, scratch.results[0]}), {1, 1}, args);
 }
 
 void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch)
@@ -124,11 +124,15 @@ void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch)
 	for (auto own = scratch.begin(); const Effect &effect : effects) {
 		if (effect.run && fx & effect.bit) {
 			time_pass(effect.name);
-			effect.run(effect, chain, *own);
+			if (!chain.is_band || own->results.empty())
+				effect.run(effect, chain, *own);
+			chain.inputs = with(chain.inputs, own->results);
+			chain.bloom.shrink += own->bloom.shrink * chain.look.percent;
 		} else {
 			for (Texture &texture : own->textures)
 				gpu_release(texture);
 			gpu_release(own->buffer);
+			*own = {};
 		}
 		++own;
 	}

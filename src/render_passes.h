@@ -64,6 +64,7 @@ struct Stage {
 constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES;       // the variant of a shader that only traces
 constexpr int CAMERA_BITS = WITH_BOOST | INGOING | PANORAMIC; // and more, if it traces from the camera
 
+Size whole_size(const Shot &shot);
 Camera camera_for(const Shot &shot, const Camera &camera);
 
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot);
@@ -116,13 +117,16 @@ struct Data {
 
 Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot);
 // `limits`, or else what the channel can or does hold. It may wait for the GPU.
-Interval channel_range(const Texture &values, int channel, Interval limits);
+Interval measured_range(const Texture &values); // backward, if there is no value
+Interval channel_range(const Texture &values, const Shot &shot, Interval limits);
 void colorize(const Texture &values, int channel, Interval range, const Texture &picture);
 
 // The effects, which turn radiance into a finished picture.
 
 // What one effect keeps from frame to frame. One that is off holds no memory.
 struct Scratch {
+	Inputs results; // for the composite, of an effect that reaches across the picture
+	BloomArgs bloom;
 	std::vector<Texture> textures;
 	Buffer buffer;
 };
@@ -147,6 +151,7 @@ struct Chain {
 	std::span<Texture> relays;
 	size_t relays_used;
 	BloomArgs bloom;
+	bool is_band; // so bloom and the light meter give what they last made of the whole picture
 };
 
 void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch); // and releases those that are off

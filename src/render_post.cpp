@@ -48,8 +48,10 @@ static Look describe_look(const Lut &lut, const Stage &stage, const Settings &se
 	        .adapt_up = single(-std::expm1(-settings.adapt_up * shot.seconds)),
 	        .adapt_down = single(-std::expm1(-settings.adapt_down * shot.seconds)),
 	        .focus = single(settings.dof_focus > 0 ? settings.dof_focus / shot.camera.distance : 1),
-	        .percent = single(shot.size.height / 100.0),
+	        .percent = single(whole_size(shot).height / 100.0),
 	        .levels = shot.deep ? 65535.0F : 255.0F,
+	        .top = shot.top,
+	        .whole_height = whole_size(shot).height,
 	        .seed = shot.number,
 	        .projection = camera_for(shot, shot.camera).projection};
 }
@@ -77,6 +79,7 @@ void develop(Renderer &renderer, const Texture &color, const Settings &settings,
 	                 {SKY_TEXTURE, renderer.stage.sky.shown.radiance},
 	                 {LUT_BUFFER, post.lut_entries}};
 	Chain chain = {look, inputs, color, radiance.motion, post.relays};
+	chain.is_band = shot.whole_height > 0;
 	run_effects(shows_no_light(settings) ? 0 : settings.fx & ~(shot.subframes ? FX_MOTION_BLUR : 0), chain,
 	            post.scratch);
 

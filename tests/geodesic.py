@@ -58,6 +58,8 @@ class View:
     outer: float = 10
     temperature: float = 6000
     disk: bool = True
+    observer: str = "zamo"
+    boost: tuple = (0, 0, 0)
     spheres: tuple[tuple[float, float, float, float], ...] = ()  # x, y, z, radius
 
     def flags(self):
@@ -65,7 +67,9 @@ class View:
         flags = ["--size", f"{self.width}x{self.height}", "--disk", "on" if self.disk else "off"]
         for name in "spin distance inclination azimuth yaw pitch fov inner outer temperature".split():
             flags += [f"--{name}", str(getattr(self, name))]
-        return flags
+        for name, speed in zip(("right", "up", "in"), self.boost):
+            flags += [f"--boost-{name}", str(speed)]
+        return [*flags, "--observer", self.observer]
 
     def scene(self):
         """The spheres, as the text of a scene file."""
@@ -143,11 +147,38 @@ def pixel_directions(view, nudge):
     return directions
 
 
+def before_boost(momenta, velocity):
+    """Energy and the way back along each ray, as they were in the frame that this velocity passes."""
+    velocity, energy, back = np.array(velocity, float)[:, None], momenta[0], momenta[1:]
+    gamma, along = 1 / math.sqrt(1 - (velocity**2).sum()), (velocity * back).sum(axis=0)
+    return np.vstack(
+        [gamma * (energy - along), back + velocity * gamma * (gamma / (1 + gamma) * along - energy)]
+    )
+
+
+def orbit_speed(a, r, sin_theta, lapse, dragging):
+    """Where the radial derivative of the Lagrangian vanishes, by an imaginary step."""
+    x = r + 1e-30j
+    pull = 2 * x / (x * x + a * a * (1 - sin_theta**2))
+    g_phi = sin_theta**2 * (x * x + a * a + pull * (a * sin_theta) ** 2)
+    omega = np.roots([g_phi.imag, -2 * a * sin_theta**2 * pull.imag, pull.imag]).max()
+    return (omega - dragging) * math.sqrt(g_phi.real) / lapse
+
+
+def rain_azimuth(a, r):
+    """Degrees by which frame dragging has carried it round, from far away."""
+    nodes, weights = np.polynomial.legendre.leggauss(400)
+    roots = (nodes + 1) / 2
+    x = r / roots**2
+    rate = 2 * a * x / (x * x - 2 * x + a * a) / np.sqrt(2 * x * (x * x + a * a))
+    return math.degrees(weights @ (rate * x / roots))
+
+
 def arriving_photons(view, directions):
     """The states of photons that reach the camera from these directions, with unit energy in its frame."""
     a, r = view.spin, view.distance * R_S
     sin_theta, cos_theta = sin_cos(view.inclination)
-    sin_phi, cos_phi = sin_cos(view.azimuth)
+    sin_phi, cos_phi = sin_cos(view.azimuth + (rain_azimuth(a, r) if view.observer == "rain" else 0))
     e_r = np.array([[sin_theta * cos_phi], [sin_theta * sin_phi], [cos_theta]])
     e_theta = np.array([[cos_theta * cos_phi], [cos_theta * sin_phi], [-sin_theta]])
     e_phi = np.array([[-sin_phi], [cos_phi], [0]])
@@ -155,13 +186,18 @@ def arriving_photons(view, directions):
     big_a = (r * r + a * a) ** 2 - delta * (a * sin_theta) ** 2
     lapse, frame_dragging = math.sqrt(sigma * delta / big_a), 2 * a * r / big_a
 
-    right, up, inward = directions
+    momenta = before_boost(np.vstack([np.ones(directions.shape[1]), directions]), view.boost)
+    if view.observer == "orbit":
+        momenta = before_boost(momenta, (orbit_speed(a, r, sin_theta, lapse, frame_dragging), 0, 0))
+    if view.observer == "rain":
+        momenta = before_boost(momenta, (0, 0, math.sqrt(1 - lapse**2)))
+    energy, right, up, inward = momenta
     state = np.zeros((J_Z + 1, len(right)))
     state[R] = r
     state[P_R] = inward * math.sqrt(sigma / delta)
     state[N] = e_r
     state[J] = up * math.sqrt(sigma) * e_phi + right * math.sqrt(big_a / sigma) * e_theta
-    state[ENERGY] = lapse + frame_dragging * state[J_Z]
+    state[ENERGY] = lapse * energy + frame_dragging * state[J_Z]
     return state
 
 

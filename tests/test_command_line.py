@@ -215,7 +215,7 @@ def test_the_extreme_sizes_render(isco, width, height):
 def test_what_the_device_cannot_hold_is_refused_with_what_it_can(isco):
     if "llvmpipe" not in report(isco, "--channels hit --bench 1")["device"]:
         pytest.skip("a GPU may hold the largest picture")
-    line = isco.error(VIEW, "--size 16384x16384 -o x.png", status=1)
+    line = isco.error(VIEW, "--size 16384x16384 --overlay on -o x.png", status=1)
     assert re.search(r"cannot hold a 16384x16384 .* is (\d+)x\1$", line)
     assert files_in(isco.folder) == []
 

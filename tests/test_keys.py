@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -114,6 +115,23 @@ def changes(user, before, keys):
 
 def saved_spheres(user):
     return spheres_in((user.folder / "a.scene").read_text())
+
+
+@presses("K", "ctrl+k", "[", "]")
+@pytest.mark.no_gpu
+def test_keys_add_keyframes_step_between_them_and_delete_them(user):
+    def state(keys):
+        scene = after(user, f"K 8 K {keys}")
+        return re.findall(r"(?m)^at (\S+) .* inclination (\S+)", scene), settings_in(scene)["time"]
+
+    both = [("0", "70"), ("2", "0")]
+    assert state("") == (both, "2") and state("[") == (both, "0") and state("[ ]") == (both, "2")
+    assert (
+        state("[ ctrl+k")[0] == both[1:]
+        and state("ctrl+k ctrl+z")[0] == both
+        and state("ctrl+z")[0] == both[:1]
+    )
+    assert state("[ K")[0] == both  # the camera went back with the clock
 
 
 def test_every_binding_is_tested():

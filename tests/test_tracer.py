@@ -39,6 +39,22 @@ def random_view(seed):
     )
 
 
+def random_observer(seed):
+    between, observer = random.Random(seed).uniform, ("rain", "orbit", "zamo")[seed % 3]
+    distance = between(2.6, 9) if observer == "orbit" else math.exp(between(0.1, 3))
+    boost = tuple(between(-0.5, 0.5) * (seed % 4 > 0) for _ in range(3))
+    spheres = ((3, -4, 2, 1.5),) * (seed % 6 == 3)
+    return replace(
+        random_view(seed),
+        distance=distance,
+        fov=between(90, 150),
+        yaw=between(-60, 60),
+        observer=observer,
+        boost=boost,
+        spheres=spheres,
+    )
+
+
 def at_the_limit(spin):
     return 1.02 * horizon_radius(spin) / 2 + 1e-9
 
@@ -117,6 +133,11 @@ def check(isco, view):
 @pytest.mark.parametrize("seed", range(12))
 def test_random_views_match_the_reference(isco, seed):
     check(isco, random_view(seed))
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_random_observers_match_the_reference(isco, seed):
+    check(isco, random_observer(seed))
 
 
 @pytest.mark.parametrize("name", AWKWARD)
