@@ -59,8 +59,14 @@ $(OPTIONS): FORCE | $(filter deps,$(MAKECMDGOALS))
 	@echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) | cmp -s - $@ || \
 		echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) >$@
 
-$(BUILD)/%.o: %.cpp $(OPTIONS) | $(BUILD)/glad/generated
-	$(call SAY,compile) $(CXX) $(COMPILE) -MMD -MP -c -o $@ $<
+# Reading the standard headers once shortens the build.
+STANDARD = algorithm array cmath deque filesystem functional future memory optional span string variant vector
+$(BUILD)/standard.h.gch: $(OPTIONS)
+	@printf '#include <%s>\n' $(STANDARD) >$(@:.gch=)
+	$(call SAY,compile) $(CXX) $(COMPILE) -x c++-header -o $@ $(@:.gch=)
+
+$(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(BUILD)/glad/generated
+	$(call SAY,compile) $(CXX) $(COMPILE) -include $(BUILD)/standard.h -MMD -MP -c -o $@ $<
 
 $(BUILD)/glad/generated: $(OPTIONS)
 	$(call SAY,glad) $(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \

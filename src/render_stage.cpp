@@ -115,7 +115,7 @@ static void make_tables(Stage &stage)
 {
 	bool hole = stage.state.variant & WITH_HOLE;
 	const std::pair wanted = {stage.state.world.hole.temperature, stage.state.world.light.glow};
-	if (hole &&
+	if (stage.state.variant & (WITH_HOLE | WITH_BOOST) &&
 	    gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}}) + (std::exchange(stage.tabled, wanted) != wanted) >
 	        0)
 		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(heat_table(wanted.first, wanted.second))));

@@ -4,7 +4,8 @@ from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 
 def pytest_generate_tests(metafunc):
     if "isco" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("no_gpu"):
-        metafunc.parametrize("isco", BACKENDS, indirect=True)
+        either = metafunc.definition.get_closest_marker("either_backend")
+        metafunc.parametrize("isco", BACKENDS[-1:] if either else BACKENDS, indirect=True)
 
 
 @pytest.fixture

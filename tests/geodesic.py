@@ -132,7 +132,7 @@ def length(vectors):
     return np.sqrt((vectors * vectors).sum(axis=0))
 
 
-def pixel_directions(view, nudge):
+def pixel_directions(view):
     """Unit vectors as (right, up, inward) of the camera before it turns."""
     rows, columns = np.indices((view.height, view.width)).reshape(2, -1)
     pixel = 2 * math.tan(math.radians(view.fov / 2)) / view.height
@@ -142,7 +142,7 @@ def pixel_directions(view, nudge):
     sin_pitch, cos_pitch = sin_cos(view.pitch)
     up, ahead = sin_pitch + y * cos_pitch, cos_pitch - y * sin_pitch
     right, inward = ahead * sin_yaw + x * cos_yaw, ahead * cos_yaw - x * sin_yaw
-    directions = np.array([right * (1 + nudge), up * (1 + nudge), inward])
+    directions = np.array([right, up, inward])
     directions /= length(directions)
     return directions
 
@@ -174,8 +174,8 @@ def rain_azimuth(a, r):
     return math.degrees(weights @ (rate * x / roots))
 
 
-def arriving_photons(view, directions):
-    """The states of photons that reach the camera from these directions, with unit energy in its frame."""
+def arriving_photons(view, nudge):
+    """The states of photons that reach the camera through each pixel, with unit energy in its frame."""
     a, r = view.spin, view.distance * R_S
     sin_theta, cos_theta = sin_cos(view.inclination)
     sin_phi, cos_phi = sin_cos(view.azimuth + (rain_azimuth(a, r) if view.observer == "rain" else 0))
@@ -186,12 +186,14 @@ def arriving_photons(view, directions):
     big_a = (r * r + a * a) ** 2 - delta * (a * sin_theta) ** 2
     lapse, frame_dragging = math.sqrt(sigma * delta / big_a), 2 * a * r / big_a
 
+    directions = pixel_directions(view)
     momenta = before_boost(np.vstack([np.ones(directions.shape[1]), directions]), view.boost)
     if view.observer == "orbit":
         momenta = before_boost(momenta, (orbit_speed(a, r, sin_theta, lapse, frame_dragging), 0, 0))
     if view.observer == "rain":
         momenta = before_boost(momenta, (0, 0, math.sqrt(1 - lapse**2)))
-    energy, right, up, inward = momenta
+    energy, nudged = momenta[0], momenta[1:] * [[1 + nudge], [1 + nudge], [1]]
+    right, up, inward = nudged * energy / length(nudged)
     state = np.zeros((J_Z + 1, len(right)))
     state[R] = r
     state[P_R] = inward * math.sqrt(sigma / delta)
@@ -312,7 +314,7 @@ def follow(view, photons):
 def trace_nudges(view, nudges):
     """The view's channels at each nudge; one batch costs far less than a trace for each."""
     a = view.spin
-    photons = arriving_photons(view, np.hstack([pixel_directions(view, nudge) for nudge in nudges]))
+    photons = np.hstack([arriving_photons(view, nudge) for nudge in nudges])
     hits, sources, orders = follow(view, photons)
 
     emitted = sources[:, hits == DISK]

@@ -80,7 +80,7 @@ def straight_rays(view):
     right = [-sin_phi, cos_phi, 0]
     up = [-cos_theta * cos_phi, -cos_theta * sin_phi, sin_theta]
     axes = np.array([right, up, -toward(view.inclination, view.azimuth)])
-    return (pixel_directions(view, 0).T @ axes).reshape(view.height, view.width, 3)
+    return (pixel_directions(view).T @ axes).reshape(view.height, view.width, 3)
 
 
 def pixel_solid_angles(view):

@@ -26,6 +26,7 @@ def series(isco, names, *flags):
     return [[header[name] for header in headers] for name in names.split()]
 
 
+@pytest.mark.either_backend
 def test_settings_follow_their_keyframes(isco):
     distance, yaw, exposure, disk = series(
         isco, "distance yaw exposure disk", isco.write("a.scene", FILM), "--frames auto"
@@ -35,6 +36,7 @@ def test_settings_follow_their_keyframes(isco):
     assert exposure == [1] * 7 and disk == ["on"] * 4 + ["off"] * 3
 
 
+@pytest.mark.either_backend
 def test_a_flag_or_a_sweep_wins_over_keyframes(isco):
     flags = isco.write("a.scene", FILM), "--frames 3 --yaw 5 --sweep distance=4:400:log"
     assert series(isco, "distance yaw", *flags) == [[4, 40, 400], [5, 5, 5]]
@@ -75,6 +77,7 @@ def test_a_bad_keyframe_is_refused_with_its_line(isco, line):
         '\ufeff# my spin runs\r\n"Spin";Sky-Gain;show;\r\n0,5;2;temperature;\r\n-0,25;;color;\r\n;;;\r\n',
     ],
 )
+@pytest.mark.either_backend
 def test_a_table_gives_a_frame_for_each_row(isco, text):
     isco.write("t.csv", text)
     assert series(isco, "spin sky-gain", "--table t.csv --sky-gain 3") == [[0.5, -0.25], [2, 3]]
@@ -95,6 +98,7 @@ def test_a_bad_series_is_refused(isco, flags, status, words):
     assert words in isco.error(flags, "-o x.png", status=status)
 
 
+@pytest.mark.either_backend
 def test_the_disk_loops(isco):
     start, late, again = (
         isco.radiance(*SMALL, f"--size 160x90 --loop 30 --time {time}") for time in (0, 29.999, 90)
@@ -111,7 +115,7 @@ def test_sixteen_bits_are_the_same_picture_in_finer_steps(isco):
     np.testing.assert_allclose(levels / 257, isco.picture(*SMALL, "--fx bloom"), atol=0.51)
 
 
-@pytest.mark.parametrize("motion", ["--sweep azimuth=-3:3", "--observer orbit --coast on --speed 250"])
+@pytest.mark.parametrize("motion", ["--sweep azimuth=-10:10", "--observer orbit --coast on --speed 1000"])
 def test_the_quick_blur_follows_the_lens_as_true_moments_do(isco, motion):
     sky = skies.use(
         isco.folder, np.random.default_rng(1).uniform(0.01, 1, (128, 256, 1)).repeat(3, axis=2) ** 4

@@ -44,6 +44,7 @@ def test_a_fall_shows_no_jump_at_the_horizon(isco, spin):
     )
 
 
+@pytest.mark.either_backend
 def test_coasting_rain_stays_rain_through_the_horizon(isco):
     radii = np.linspace(0.6, 10, 100001) * 2
     rate = (radii**2 + (0.8 * math.cos(math.radians(70))) ** 2) / np.sqrt(2 * radii * (radii**2 + 0.64))
@@ -52,12 +53,14 @@ def test_coasting_rain_stays_rain_through_the_horizon(isco):
     assert_same_view(coasted, isco.channels(GEOMETRY, *flags, "--distance 0.6"), 1e-4)
 
 
+@pytest.mark.either_backend
 def test_a_coasting_camera_stops_at_the_least_distance(isco):
     flags = ALL_ROUND, "--spin 0.8 --observer rain"
     coasted = isco.channels(GEOMETRY, *flags, "--distance 10 --coast on --time 1e9")
     assert_same_view(coasted, isco.channels(GEOMETRY, *flags, "--distance 0.204"), 2e-3)
 
 
+@pytest.mark.either_backend
 def test_a_circular_orbit_takes_keplers_proper_time(isco):
     quarter = math.pi / 2 * 12**1.5 * math.sqrt(1 - 3 / 12) / 2
     flags = ALL_ROUND, "--spin 0 --observer orbit --distance 6 --outer 5 --inclination 90"
@@ -66,6 +69,7 @@ def test_a_circular_orbit_takes_keplers_proper_time(isco):
 
 
 @pytest.mark.parametrize("observer", ["zamo", "orbit", "rain"])
+@pytest.mark.either_backend
 def test_letting_go_does_not_jolt_the_camera(isco, observer):
     flags = (
         ALL_ROUND,

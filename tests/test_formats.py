@@ -84,7 +84,7 @@ def test_hdr_holds_the_radiance_to_eight_bits(viewer):
 
 
 def test_png_and_ppm_are_the_radiance_in_srgb(viewer):
-    viewer.flags += "--fx none --tonemap none --exposure 0".split()
+    viewer.flags += "--fx none --tonemap none --exposure 0 --glow 0".split()
     linear = viewer.radiance().clip(0, 1)
     srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     picture = viewer.picture()

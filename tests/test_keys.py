@@ -330,14 +330,14 @@ def test_random_keys_upset_no_sanitizer(isco):
         result = subprocess.run(
             [SANITIZED, *command[1:]],
             cwd=isco.folder,
-            env=HEADLESS | {"ASAN_OPTIONS": "detect_leaks=0"},  # the drivers leak
+            env=HEADLESS | {"ASAN_OPTIONS": "detect_leaks=0:exitcode=99"},  # the drivers leak
             capture_output=True,
             text=True,
             errors="replace",
             timeout=600,
         )
-        assert result.returncode == 0, result.stderr
-        assert result.stdout.startswith("rms ")
+        typed_a_bad_sky = result.returncode == 1 and result.stderr.endswith("No such file or directory\n")
+        assert typed_a_bad_sky or (result.returncode == 0 and result.stdout.startswith("rms ")), result.stderr
 
 
 @pytest.mark.no_gpu

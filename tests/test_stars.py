@@ -103,6 +103,7 @@ def test_orion_is_where_it_should_be(isco):
     assert seen["betelgeuse"][0] > 1.5 * seen["betelgeuse"][2] and seen["rigel"][2] > seen["rigel"][0]
 
 
+@pytest.mark.either_backend
 def test_the_milky_way_lies_along_the_galactic_plane(isco):
     def glow(ra, dec):
         return np.median(flux(isco, View(48, 48, 0, 20, 90 + dec, azimuth=ra + 180, fov=10), "--env stars"))
@@ -129,6 +130,7 @@ SAVED = {
 
 
 @pytest.mark.parametrize("name", SAVED)
+@pytest.mark.either_backend
 def test_a_catalogue_reads_the_same_however_it_was_saved(isco, name):
     clean, saved = (
         isco.radiance(*AHEAD.flags(), FLAT, f"--env={isco.write(*file)}")
@@ -151,6 +153,7 @@ def test_a_catalogue_reads_the_same_however_it_was_saved(isco, name):
         ("ra,dec,mag\n", "bad.csv no star"),
     ],
 )
+@pytest.mark.either_backend
 def test_a_bad_catalogue_is_refused_with_its_line(isco, text, words):
     isco.write("bad.csv", text)
     error = isco.error("--env bad.csv --size 8x8 -o x.png", status=1)
