@@ -59,8 +59,9 @@ static void defocus(const Effect &, Chain &chain, Scratch &scratch)
 		    size, args);
 		gpu_dispatch_pixels(
 		    {"post_dof_gather", 0, layer},
-		    with(chain.inputs, {{SOURCE_TEXTURE, small}, {COVERAGE_TEXTURE, coverage}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}}), size,
-		    args);
+		    with(chain.inputs,
+		         {{SOURCE_TEXTURE, small}, {COVERAGE_TEXTURE, coverage}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}}),
+		    size, args);
 		chain.inputs.push_back({fine ? FINE_FAR_BLUR_TEXTURE : FAR_BLUR_TEXTURE, far});
 		chain.inputs.push_back({fine ? FINE_NEAR_BLUR_TEXTURE : NEAR_BLUR_TEXTURE, near});
 	}

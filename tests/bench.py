@@ -150,6 +150,14 @@ ROWS = [
     ("frame, only writing radiance", "ms", lambda b: b.figure(b.frame, "fill_ms")),
     ("default scene, four samples", "ms", lambda b: b.figure(f"--size {b.size}")),
     ("demo planets, four samples", "ms", lambda b: b.figure(f"--size {b.size} --demo planets")),
+    (
+        "a moving camera over a hovering one",
+        "times",
+        lambda b: max(
+            b.figure(f"{b.frame} {way}") for way in ("--observer orbit", "--observer rain --fov 31")
+        )
+        / b.figure(b.frame),
+    ),
     ("a million stars over the built-in", "times", Bench.million_stars_over_the_built_in),
     ("100 spheres over none", "times", lambda b: b.with_spheres(100) / b.figure(b.frame)),
     ("1000 spheres over 100", "times", lambda b: b.with_spheres(1000) / b.with_spheres(100)),

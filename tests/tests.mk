@@ -14,7 +14,9 @@ BACKENDS  = gl $(if $(filter 1,$(VULKAN)),vk)
 PYTEST    = ISCO=$(BIN) ISCO_BACKENDS='$(BACKENDS)' $(PYTHON) -B -m pytest -q
 
 FORMATTED = config.h $(wildcard src/*.cpp src/*.h tests/*.cpp tests/*.h shaders/*.h shaders/*.glsl) $(SHADERS)
-TIDIED    = $(addprefix tidy-,$(SOURCES) $(wildcard tests/*.cpp))
+LAYERS    = cmd image render scene ui os
+ALONE     = $(filter-out $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)) $(wildcard tests/*.cpp)
+TIDIED    = $(addprefix tidy-,$(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(ALONE))
 
 for_goals = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES += $(call for_goals,test quick golden bench,python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-astropy)
@@ -47,9 +49,14 @@ lint-python: $(OPTIONS)
 	$(PYTHON) -m black --quiet --check --diff --line-length 110 tests
 	$(PYTHON) -m flake8 --max-line-length 120 --extend-ignore E203,W503 tests
 
-$(TIDIED): tidy-%: $(BUILD)/glad/generated
+# A layer whose private names do not clash is read as one file, since the standard headers take most of the time. The analyser knows this name,
+# and looks into what it includes.
+$(BUILD)/UnifiedSource_%.cpp: $(SOURCES) $(OPTIONS)
+	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(SOURCES)) >$@
+
+$(TIDIED): tidy-%: % $(BUILD)/glad/generated
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(COMPILE) -fno-caret-diagnostics
+	@clang-tidy --quiet --config-file=.clang-tidy $* -- $(COMPILE) -fno-caret-diagnostics
 
 bench: $(BIN)
 	$(PYTHON) tests/bench.py
