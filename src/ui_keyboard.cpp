@@ -161,7 +161,8 @@ static void type_key(Interface &ui, Document &document, const std::string &key)
 	} else if (key == "backspace") {
 		while (!text.empty() && (text.back() & 0xc0) == 0x80) // the rest of a character's bytes
 			text.pop_back();
-		text.resize(text.size() - !text.empty());
+		if (!text.empty())
+			text.pop_back();
 	} else if (text.size() < MAX_TYPED) {
 		text += key == "space" ? " " : text_columns(key) == 1 ? key : "";
 	}

@@ -15,7 +15,8 @@ PYTEST    = ISCO=$(BIN) ISCO_BACKENDS='$(BACKENDS)' $(PYTHON) -B -m pytest -q
 
 FORMATTED = config.h $(wildcard src/*.cpp src/*.h tests/*.cpp tests/*.h shaders/*.h shaders/*.glsl) $(SHADERS)
 LAYERS    = cmd image render scene ui os
-ALONE     = $(filter-out $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)) $(wildcard tests/*.cpp)
+UNIFIED   = $(filter-out src/image_stb.cpp,$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
+ALONE     = $(filter-out $(UNIFIED),$(SOURCES)) $(wildcard tests/*.cpp)
 TIDIED    = $(addprefix tidy-,$(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(ALONE))
 
 for_goals = $(if $(filter $1,$(MAKECMDGOALS)),$2)
@@ -52,7 +53,7 @@ lint-python: $(OPTIONS)
 # A layer whose private names do not clash is read as one file, since the standard headers take most of the time. The analyser knows this name,
 # and looks into what it includes.
 $(BUILD)/UnifiedSource_%.cpp: $(SOURCES) $(OPTIONS)
-	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(SOURCES)) >$@
+	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@
 
 $(TIDIED): tidy-%: % $(BUILD)/glad/generated
 	@echo clang-tidy $*
