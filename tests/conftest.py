@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 
@@ -5,7 +7,22 @@ from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 def pytest_generate_tests(metafunc):
     if "isco" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("no_gpu"):
         either = metafunc.definition.get_closest_marker("either_backend")
-        metafunc.parametrize("isco", BACKENDS[-1:] if either else BACKENDS, indirect=True)
+        metafunc.parametrize("isco", BACKENDS[:1] if either else BACKENDS, indirect=True)
+
+
+def pytest_collection_modifyitems(items):
+    """Software Vulkan starts four times slower than OpenGL. With ISCO_THIN, it runs each test's first case only."""
+    started = set()
+
+    def is_repeat(item):
+        if not hasattr(item, "callspec") or item.callspec.params.get("isco") != "vk":
+            return False
+        repeated = item.function in started
+        started.add(item.function)
+        return repeated
+
+    if os.environ.get("ISCO_THIN") and "gl" in BACKENDS:
+        items[:] = [item for item in items if not is_repeat(item)]
 
 
 @pytest.fixture

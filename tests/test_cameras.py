@@ -49,7 +49,9 @@ def test_coasting_rain_stays_rain_through_the_horizon(isco):
     radii = np.linspace(0.6, 10, 100001) * 2
     rate = (radii**2 + (0.8 * math.cos(math.radians(70))) ** 2) / np.sqrt(2 * radii * (radii**2 + 0.64))
     flags = ALL_ROUND, "--spin 0.8 --observer rain"
-    coasted = isco.channels(GEOMETRY, *flags, f"--distance 10 --coast on --time {np.trapz(rate, radii) / 2}")
+    coasted = isco.channels(
+        GEOMETRY, *flags, f"--distance 10 --coast on --time {(rate[1:] + rate[:-1]) @ np.diff(radii) / 4}"
+    )
     assert_same_view(coasted, isco.channels(GEOMETRY, *flags, "--distance 0.6"), 1e-4)
 
 
