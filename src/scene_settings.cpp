@@ -150,15 +150,24 @@ static Error parse_filename(std::string_view text, const Setting &setting, const
 	return {};
 }
 
+static Error parse_real(Settings &settings, const Setting &setting, std::string_view text)
+{
+	if (find_name(setting.names, text) >= 0) {
+		settings.*setting.number = AUTOMATIC;
+		return {};
+	}
+	Error error = parse_number(text, setting.least, setting.most, settings.*setting.number);
+	if (error && setting.number == &Settings::fov)
+		error.why += format(", and for a pinhole from %g to %g", setting.least, MAX_PINHOLE_FOV);
+	return error;
+}
+
 Error parse_setting(Settings &settings, const Setting &setting, std::string_view text, const Path &folder)
 {
 	switch (setting.kind) {
 	case Kind::NUMBER:
 	case Kind::SCALE:
-		if (find_name(setting.names, text) < 0)
-			return parse_number(text, setting.least, setting.most, settings.*setting.number);
-		settings.*setting.number = AUTOMATIC;
-		return {};
+		return parse_real(settings, setting, text);
 	case Kind::INTEGER:
 		return parse_integer(text, nearest_int(setting.least), nearest_int(setting.most), settings.*setting.integer);
 	case Kind::SWITCH: {

@@ -251,7 +251,7 @@ Canvas lay_out_screen(Interface &ui, Document &document)
 		draw_charts(canvas, ui);
 		draw_panels(canvas, ui, settings.workspace, rows, static_cast<int>(cursor));
 		draw_hint(canvas, ui.screen, hint_for(ui, settings.workspace, rows[cursor]));
-		int thin = canvas.cell.width * 2 / 3;
+		int thin = canvas.cell.width - 2;
 		draw_timeline(canvas,
 		              {canvas.cell.width, ui.screen.height - thin - 1, ui.screen.width - 2 * canvas.cell.width, thin},
 		              document.scene);
