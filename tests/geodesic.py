@@ -174,8 +174,8 @@ def rain_azimuth(a, r):
     return math.degrees(weights @ (rate * x / roots))
 
 
-def arriving_photons(view, nudge):
-    """The states of photons that reach the camera through each pixel, with unit energy in its frame."""
+def arriving_photons(view, directions, nudge=0):
+    """The states of photons that reach the camera from these directions, with unit energy in its frame."""
     a, r = view.spin, view.distance * R_S
     sin_theta, cos_theta = sin_cos(view.inclination)
     sin_phi, cos_phi = sin_cos(view.azimuth + (rain_azimuth(a, r) if view.observer == "rain" else 0))
@@ -186,7 +186,6 @@ def arriving_photons(view, nudge):
     big_a = (r * r + a * a) ** 2 - delta * (a * sin_theta) ** 2
     lapse, frame_dragging = math.sqrt(sigma * delta / big_a), 2 * a * r / big_a
 
-    directions = pixel_directions(view)
     momenta = before_boost(np.vstack([np.ones(directions.shape[1]), directions]), view.boost)
     if view.observer == "orbit":
         momenta = before_boost(momenta, (orbit_speed(a, r, sin_theta, lapse, frame_dragging), 0, 0))
@@ -314,7 +313,7 @@ def follow(view, photons):
 def trace_nudges(view, nudges):
     """The view's channels at each nudge; one batch costs far less than a trace for each."""
     a = view.spin
-    photons = np.hstack([arriving_photons(view, nudge) for nudge in nudges])
+    photons = np.hstack([arriving_photons(view, pixel_directions(view), nudge) for nudge in nudges])
     hits, sources, orders = follow(view, photons)
 
     emitted = sources[:, hits == DISK]
