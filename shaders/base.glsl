@@ -50,6 +50,12 @@ bool outside(ivec2 pixel, ivec2 size)
 	return any(greaterThanEqual(pixel, size));
 }
 
+// By its bits, since a compiler may assume that nothing is NaN.
+bool is_number(float x)
+{
+	return (floatBitsToUint(x) & 0x7fffffffu) <= 0x7f800000u;
+}
+
 float square(float x)
 {
 	return x * x;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base.glsl"
+#include "base_shared.h"
 
 vec3 from_oklch(float lightness, float chroma, float hue)
 {
@@ -24,11 +25,19 @@ vec3 diverging(float t)
 	return from_oklch(0.97 - 0.55 * abs(t), 0.16 * abs(t) * (2 - abs(t)), t < 0 ? 48 + 24 * t : 238 + 24 * t);
 }
 
+// Black through red and yellow to white, as radio astronomers show a ring.
+vec3 heat(float t)
+{
+	return from_oklch(pow(max(t, 1e-9), 0.72), 0.19 * sqrt(saturate(4 * t * (1 - t))) * saturate(0.3 + 3 * t),
+	                  mix(22., 105., t * t));
+}
+
 // A diverging map is white at 1, whatever its range, and has the same scale on both sides.
-vec3 mapped_color(float value, vec2 range, bool diverges)
+vec3 mapped_color(float value, vec2 range, int map)
 {
 	value = clamp(value, range.x, range.y);
-	if (diverges)
+	if (map == MAP_ABOUT_ONE)
 		return diverging((value - 1) / max(max(1 - range.x, range.y - 1), TINY));
-	return sequential((value - range.x) / max(range.y - range.x, TINY));
+	float t = (value - range.x) / max(range.y - range.x, 2e-38);
+	return map == MAP_HEAT ? heat(t) : sequential(t);
 }

@@ -18,6 +18,7 @@ const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, PATCHES_BUFFER 
           ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
 const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5;
+const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
 
 // The effects, and the overlay
 const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_TEXTURE = TEXTURES + 3;
@@ -53,15 +54,28 @@ struct ChannelArgs {
 	float x, y;   // of the one point, for a pick
 };
 
-struct ProfileArgs {
+struct PatchArgs {
 	int count;            // of rays
 	float cell;           // its side, in the unit square
 	float finest, widest; // angles from the hole; rings are evenly spaced inside the first
 };
 
 struct ColorizeArgs {
-	int layer, diverging;
+	int layer, map, logarithmic;
 	float low, high;
+};
+
+struct GasArgs {
+	float gain, beam_area; // the second is in M^2
+};
+
+const float BEAM_REACH = 5.5f;                 // widths
+const int BEAM_ON_FLUX = 1, BEAM_ON_COLOR = 2; // variants of its last step
+
+struct BeamArgs {
+	int axis, from_layer, to_layer;
+	float offset, scale; // from a texel of the result to the source's
+	float width, peak;   // of the Gaussian, in the source's texels
 };
 
 struct DefocusArgs {

@@ -15,8 +15,10 @@ void main()
 	vec4 color = vec4(0);
 	if (!outside(pixel, textureSize(values, 0).xy)) {
 		float value = texelFetch(values, ivec3(pixel, args.layer), 0).r;
-		if ((floatBitsToUint(value) & 0x7fffffffu) <= 0x7f800000u)
-			color = vec4(mapped_color(value, vec2(args.low, args.high), args.diverging != 0), 1);
+		vec3 scaled = vec3(value, args.low, args.high);
+		scaled = args.logarithmic != 0 ? log2(max(scaled, 2e-38)) : scaled;
+		if (is_number(value))
+			color = vec4(mapped_color(scaled.x, scaled.yz, args.map), 1);
 	}
 	imageStore(picture, pixel, color);
 }

@@ -6,13 +6,13 @@ THREADS(16); // a software driver goes astray in a group narrower than its vecto
 BUFFER(RESULT_BUFFER, writeonly, Pick pick);
 
 #define STORE(constant, name, ...)                                                                                     \
-	pick.values[CHANNEL_##constant] = only_if(is_on_film(vec2(args.x, args.y)), channel_##name(end));
+	pick.values[CHANNEL_##constant] = only_if(is_on_film(vec2(args.x, args.y)), channel_##name(ray));
 
 void main()
 {
-	End end = trace(aim_at(vec2(args.x, args.y)));
+	Reading ray = read_at(vec2(args.x, args.y));
 	if (gl_LocalInvocationID.x == 0) {
-		pick.sphere = is_on_film(vec2(args.x, args.y)) ? end.contact.sphere : -1;
+		pick.sphere = is_on_film(vec2(args.x, args.y)) ? ray.end.contact.sphere : -1;
 		DATA_CHANNELS(STORE)
 	}
 }

@@ -7,14 +7,14 @@ LAYERED_OUTPUT(RESULT_IMAGE, values);
 
 #define STORE(constant, name, ...)                                                                                     \
 	if ((wanted & 1 << CHANNEL_##constant) != 0)                                                                       \
-		imageStore(values, ivec3(pixel, layer++), vec4(only_if(is_on_film(pixel + 0.5), channel_##name(end))));
+		imageStore(values, ivec3(pixel, layer++), vec4(only_if(is_on_film(pixel + 0.5), channel_##name(ray))));
 
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
 	if (outside(pixel, ivec2(view.width, view.height)))
 		return;
-	End end = trace(aim_at(pixel + 0.5));
+	Reading ray = read_at(pixel + 0.5);
 	int wanted = OWN_VARIANT != 0 ? OWN_VARIANT : args.channels, layer = 0;
 	DATA_CHANNELS(STORE)
 }

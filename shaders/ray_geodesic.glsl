@@ -107,14 +107,18 @@ float radial_energy(Ray ray, float u)
 }
 
 // Only n_z and u decide it, so that a shader that needs no azimuth takes the same steps without computing one.
-float step_length(Ray ray)
+float series_reach(Ray ray)
 {
 	const float SINE_TERM = 1. / 40320; // the last of n_x and n_y
 	vec2 last = abs(ray.term[ORDER].zw) + abs(ray.term[ORDER - 1].zw) / ORDER;
 	float u_size = ray.term[0].w + abs(ray.term[1].w);
 	float size = max(max(last.x, last.y / u_size), SINE_TERM);
-	float h = exp2(log2(hole.step_error / size) / ORDER);
+	return exp2(log2(hole.step_error / size) / ORDER);
+}
 
+float step_length(Ray ray)
+{
+	float h = series_reach(ray);
 	if (HAS(INGOING) && ray.term[1].w < 0) { // on the way out, the ingoing forms have their pole where P = r'
 		float u = ray.term[0].w, room = ray.mino * radial_energy(ray, u) - ray.term[1].w;
 		float bend = 2 * ray.mino * hole.spin * (hole.spin * ray.photon.E - ray.photon.L);
@@ -128,12 +132,12 @@ float step_length(Ray ray)
 	return min(h, (ray.term[1].w > 0 ? 0.55 : 1.2) * to_pole);
 }
 
-// Where a component, which is `last` at h, passes through zero.
-float root_of(Ray ray, const int component, float last, float h)
+// Where a component, which is `last` at h, passes through a level.
+float time_at(Ray ray, const int component, float level, float last, float h)
 {
-	float first = ray.term[0][component], t = h * first / (first - last);
+	float first = ray.term[0][component], t = h * (first - level) / (first - last);
 	for (int newton = 0; newton < 2; newton++)
-		t -= y_at(ray, t)[component] / slope_at(ray, t)[component];
+		t -= (y_at(ray, t)[component] - level) / slope_at(ray, t)[component];
 	return clamp(t, 0., h);
 }
 
@@ -158,16 +162,19 @@ float ingoing_rate(Ray ray, float t)
 	return rise < 0 ? ray.K * u * u / (energy - rise) : (energy + rise) / delta_u2(u);
 }
 
-// With INGOING, it is the ingoing azimuth's.
+// With INGOING, these two are the ingoing azimuth's.
+float psi_slope(Ray ray, float t)
+{
+	return HAS(INGOING) ? ray.mino * hole.spin * (ray.photon.E - ingoing_rate(ray, t)) : psi_rate(ray, y_at(ray, t).w);
+}
+
 float psi_at(Ray ray, float t)
 {
 	if (HAS(NO_AZIMUTH))
 		return 0.;
 	float mean = 0;
 	for (int i = 0; i < 4; i++)
-		mean += GAUSS_WEIGHTS[i] * (HAS(INGOING)
-		                                ? ray.mino * hole.spin * (ray.photon.E - ingoing_rate(ray, GAUSS_NODES[i] * t))
-		                                : psi_rate(ray, y_at(ray, GAUSS_NODES[i] * t).w));
+		mean += GAUSS_WEIGHTS[i] * psi_slope(ray, GAUSS_NODES[i] * t);
 	return ray.psi + mean * t;
 }
 
@@ -215,18 +222,25 @@ float clock_rate(Ray ray, float t, float inward)
 	return (1 + 2 * u) * lag.x / lag.y + dragged + a * a * E * y.z * y.z;
 }
 
+// For a step of this length.
+void face_clock(Ray ray, inout Clock clock, float t)
+{
+	float inward = ray.term[1].w + ray.term[2].w * t > 0 ? 1. : -1.;
+	clock = Clock(clock.smooth_part + (clock.inward - inward) * tortoise(ray.term[0].w), inward);
+}
+
 void run_clock(Ray ray, inout Clock clock, float t)
 {
 	if (HAS(NO_DELAY))
 		return;
-	float inward = ray.term[1].w + ray.term[2].w * t > 0 ? 1. : -1., mean = 0;
+	face_clock(ray, clock, t);
+	float inward = clock.inward, mean = 0;
 	if (HAS(EXACT_DELAY))
 		for (int i = 0; i < 4; i++)
 			mean += GAUSS_WEIGHTS[i] * clock_rate(ray, GAUSS_NODES[i] * t, inward);
 	else
 		mean = (clock_rate(ray, 0.2113249 * t, inward) + clock_rate(ray, 0.7886751 * t, inward)) / 2;
-	clock.smooth_part += ray.mino * mean * t + (clock.inward - inward) * tortoise(ray.term[0].w);
-	clock.inward = inward;
+	clock.smooth_part += ray.mino * mean * t;
 }
 
 float read_clock(Clock clock, float u) // in r_s/c
@@ -234,10 +248,10 @@ float read_clock(Clock clock, float u) // in r_s/c
 	return (clock.smooth_part + clock.inward * tortoise(u) - horizon_lag(u)) / 2;
 }
 
-// Takes a step of length t. The next needs a series of its own.
-void advance(inout Ray ray, float t)
+// Takes a step of length t, at the end of which psi is as given. The next needs a series of its own.
+void advance(inout Ray ray, float t, float psi)
 {
-	ray.psi = psi_at(ray, t);
+	ray.psi = psi;
 	vec4 y = y_at(ray, t), slope = slope_at(ray, t);
 	ray.term[0] = HAS(NO_AZIMUTH) ? vec4(0, 0, y.zw) : y;
 	ray.term[1] = HAS(NO_AZIMUTH) ? vec4(0, 0, slope.zw) : slope;

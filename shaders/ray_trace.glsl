@@ -12,8 +12,9 @@ struct End {
 	vec3 place; // the direction of the sky, or the position on the disk
 	float u, delay;
 	Contact contact;
-	Photon photon; // as it reaches the observer
-	vec4 veil;     // x, y and delay where it first passed through the disk's wisps, and 1; or zero
+	Photon photon;         // as it reaches the observer
+	vec4 veil;             // x, y and delay where it first passed through the disk's wisps, and 1; or zero
+	float span, veil_span; // the ray's time to what stopped it, or HUGE, and to that; on a straight one, its `along`
 };
 
 const Contact NO_CONTACT = Contact(-1, 0., vec3(0), vec3(0));
@@ -29,10 +30,11 @@ int signature_of(End end)
 End trace_straight(Observer from, vec3 aim, Search search)
 {
 	Line line = line_from(from, aim);
-	End end = End(HIT_SKY, 0, 0, line.direction, 0., 0., NO_CONTACT, photon_from(from, aim), vec4(0));
+	End end = End(HIT_SKY, 0, 0, line.direction, 0., 0., NO_CONTACT, photon_from(from, aim), vec4(0), HUGE, 0.);
 	if (HAS(WITH_SPHERES))
 		end.contact = search_line(line, search);
 	end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : HIT_SKY;
+	end.span = end.contact.sphere >= 0 ? end.contact.t : HUGE;
 	return end;
 }
 
@@ -63,7 +65,7 @@ vec3 place_on_disk(Ray ray, Clock clock, float t, float u)
 End trace_curved(Observer from, vec3 aim, Search search)
 {
 	Ray ray = launch(from, aim);
-	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon, vec4(0));
+	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon, vec4(0), HUGE, 0.);
 	Clock clock = start_clock(ray);
 	float h, swept = 0;
 	vec4 next;
@@ -77,7 +79,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 		if (next.w <= 0)
 			end.hit = HIT_SKY;
 		if (crosses_plane(ray.term[0].z, next.z)) {
-			float t = root_of(ray, Z, next.z, h);
+			float t = time_at(ray, Z, 0., next.z, h);
 			end.u = y_at(ray, t).w;
 			// Only one veil is kept, so behind it the disk ends where its wisps grow thin.
 			bool on_disk = end.u >= mix(hole.u_outer, hole.u_opaque, 0.65 * end.veil.w) && end.u <= hole.u_inner;
@@ -85,6 +87,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 				end.veil = vec4(place_on_disk(ray, clock, t, end.u), 1);
 				end.route += PASSED_THROUGH;
 				veiled_at = t;
+				end.veil_span = swept + t;
 			} else if (on_disk) {
 				end.hit = HIT_DISK;
 				h = t;
@@ -103,13 +106,14 @@ End trace_curved(Observer from, vec3 aim, Search search)
 		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w))
 			break;
 		run_clock(ray, clock, h);
-		advance(ray, h);
+		advance(ray, h, psi_at(ray, h));
 		swept += h;
 	}
 
 	end.hit = trapped ? HIT_HOLE : end.hit;
+	end.span = trapped ? 0. : end.hit == HIT_DISK ? swept + h : end.hit == HIT_SPHERE ? swept + end.contact.t : HUGE;
 	if (end.hit == HIT_SKY) {
-		h = root_of(ray, U, next.w, h);
+		h = time_at(ray, U, 0., next.w, h);
 		end.route += swept + h > PI + 2 ? WOUND : 0;
 	}
 	end.place = direction_at(ray, h);

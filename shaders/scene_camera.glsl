@@ -9,6 +9,7 @@ View view = world[HIDDEN_ZERO].view;
 Hole hole = world[HIDDEN_ZERO].hole;
 SphereTree sphere_tree = world[HIDDEN_ZERO].sphere_tree;
 Light light = world[HIDDEN_ZERO].light;
+Gas gas = world[HIDDEN_ZERO].gas;
 Moment moment = world[HIDDEN_ZERO].moment;
 
 // In pixels, right and up. A pixel's centre is at its index plus a half.
@@ -29,15 +30,29 @@ vec2 on_film(vec2 point)
 	return from_middle(point) * view.pixel;
 }
 
-// As (right, up, forward) of the picture. A GPU's sine is poor near zero.
+// sin(x) / x. A GPU's sine has a fixed error, not a relative one.
+float sinc(float angle)
+{
+	return angle < 0.1 ? 1 - square(angle) / 6 + square(square(angle)) / 120 : sin(angle) / angle;
+}
+
+// As (right, up, forward) of the picture.
 vec3 panoramic_direction(vec2 point)
 {
 	vec2 film = on_film(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.whole_height);
 	if (view.projection == PROJECTION_EQUIRECT)
 		return vec3(cos(turn.y) * sin(turn.x), sin(turn.y), cos(turn.y) * cos(turn.x));
 	float angle = length(film);
-	return vec3(film * (angle < 0.1 ? 1 - square(angle) / 6 + square(square(angle)) / 120 : sin(angle) / angle),
-	            cos(angle));
+	return vec3(film * sinc(angle), cos(angle));
+}
+
+// Of a pixel there, in the camera's own frame.
+float solid_angle_at(vec2 point)
+{
+	vec2 film = on_film(point), turn = PI * vec2(2 / view.width, 1 / view.whole_height);
+	if (HAS(PANORAMIC) && view.projection == PROJECTION_EQUIRECT)
+		return turn.x * turn.y * sinc(turn.y / 2) * cos(turn.y * from_middle(point).y);
+	return square(view.pixel) * (HAS(PANORAMIC) ? sinc(length(film)) : pow(1 + dot(film, film), -1.5));
 }
 
 bool is_on_film(vec2 point)

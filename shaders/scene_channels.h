@@ -1,25 +1,30 @@
 // The data channels, for C++ and GLSL. The value of each is the function channel_NAME in data_channels.glsl.
 #pragma once
 
+#include "base_shared.h"
+
 // What a channel needs beyond a ray's r and theta. Whatever no wanted channel needs is left out of the tracer.
 const int NEEDS_AZIMUTH = 1, NEEDS_DELAY = 2;
-const int NEEDS_SHADING = 4; // it reads the clock or the light, so it is traced again when they change
-
-const int MAP_SMOOTH = 0, MAP_WHOLE_NUMBERS = 1, MAP_ABOUT_ONE = 2;
+const int NEEDS_GAS = 4; // it is light in physical units, which is traced again when the gas or the clock changes
 
 // A colour map's range is fitted to the picture if the two ends here are equal.
 // clang-format off
 #define DATA_CHANNELS(ROW) \
-	/*  constant     name         unit     needs          colour map         from  to   legend */ \
-	ROW(HIT,         hit,         "",      0,             MAP_WHOLE_NUMBERS, 0,    3,   "0 sky, 1 hole, 2 disk, 3 sphere") \
-	ROW(IMPACT,      impact,      "r_s",   0,             MAP_SMOOTH,        0,    0,   "") \
-	ROW(REDSHIFT,    redshift,    "",      0,             MAP_ABOUT_ONE,     0,    0,   "") \
-	ROW(TEMPERATURE, temperature, "K",     0,             MAP_SMOOTH,        0,    0,   "") \
-	ROW(RADIUS,      radius,      "r_s",   0,             MAP_SMOOTH,        0,    0,   "") \
-	ROW(ORDER,       order,       "",      0,             MAP_WHOLE_NUMBERS, 0,    0,   "") \
-	ROW(SKY_THETA,   sky_theta,   "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        0,    180, "") \
-	ROW(SKY_PHI,     sky_phi,     "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "") \
-	ROW(DELAY,       delay,       "r_s/c", NEEDS_DELAY,   MAP_SMOOTH,        0,    0,   "")
+	/*  constant      name          unit     needs          colour map         from  to   legend */ \
+	ROW(HIT,          hit,          "",      0,             MAP_WHOLE_NUMBERS, 0,    3,   "0 sky, 1 hole, 2 disk, 3 sphere") \
+	ROW(IMPACT,       impact,       "r_s",   0,             MAP_SMOOTH,        0,    0,   "b = impact parameter, in r_s") \
+	ROW(REDSHIFT,     redshift,     "",      0,             MAP_ABOUT_ONE,     0,    0,   "g = observed / emitted frequency") \
+	ROW(TEMPERATURE,  temperature,  "K",     0,             MAP_SMOOTH,        0,    0,   "the disk's own temperature, in K") \
+	ROW(RADIUS,       radius,       "r_s",   0,             MAP_SMOOTH,        0,    0,   "radius on the disk, in r_s") \
+	ROW(ORDER,        order,        "",      0,             MAP_WHOLE_NUMBERS, 0,    0,   "earlier crossings of the disk's plane") \
+	ROW(SKY_THETA,    sky_theta,    "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        0,    180, "polar angle on the sky, in degrees") \
+	ROW(SKY_PHI,      sky_phi,      "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "azimuth on the sky, in degrees") \
+	ROW(DELAY,        delay,        "r_s/c", NEEDS_DELAY,   MAP_SMOOTH,        0,    0,   "travel time less distance, in r_s/c") \
+	ROW(DISK_PHI,     disk_phi,     "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "azimuth on the disk, in degrees") \
+	ROW(DISK_MU,      disk_mu,      "",      0,             MAP_SMOOTH,        0,    1,   "cosine of the angle of emission") \
+	ROW(SKY_REDSHIFT, sky_redshift, "",      0,             MAP_ABOUT_ONE,     0,    0,   "g = observed / the sky's frequency") \
+	ROW(INTENSITY,    intensity,    "erg/s/cm2/Hz/sr", NEEDS_GAS, MAP_HEAT,    0,    0,   "intensity, in erg/s/cm²/Hz/sr") \
+	ROW(FLUX,         flux,         "Jy",    NEEDS_GAS,     MAP_HEAT,          0,    0,   "flux, in Jy a pixel")
 // clang-format on
 
 #define NUMBER_CHANNEL(constant, ...) const int CHANNEL_##constant = __COUNTER__ - COUNTER_AT_COLOR;

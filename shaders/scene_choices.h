@@ -30,6 +30,12 @@ constexpr const char *VIEW_NAMES = "lens scene";
 constexpr int WORKSPACE_SIMULATION = 0, WORKSPACE_EDITOR = 1, WORKSPACE_EXPORT = 2, WORKSPACE_COUNT = 3;
 constexpr const char *WORKSPACE_NAMES = "simulation editor export";
 
+constexpr int STRETCH_LINEAR = 0, STRETCH_LOG = 1;
+constexpr const char *STRETCH_NAMES = "linear log";
+
+constexpr int CHART_AUTO = 0, CHART_PROFILE = 1, CHART_LIGHT_CURVE = 2, CHART_SPECTRUM = 3;
+constexpr const char *CHART_NAMES = "auto profile light-curve spectrum";
+
 constexpr int DEPTH_8 = 0, DEPTH_16 = 1;
 constexpr const char *DEPTH_NAMES = "8 16";
 

@@ -11,6 +11,7 @@
 #define SIZE(...)
 #define INTERVAL(...)
 #define FILENAME(...)
+#define TEXT(...)
 #endif
 
 #include "config.h"
@@ -26,3 +27,4 @@
 #undef SIZE
 #undef INTERVAL
 #undef FILENAME
+#undef TEXT

@@ -16,6 +16,7 @@ const int WITH_MIRRORS = 16384, WITH_LAMPS = 32768;
 const int WITH_BOOST = 1 << 16; // the camera moves past its observer
 const int INGOING = 1 << 17;    // that one is the rain, and may be inside the horizon
 const int PANORAMIC = 1 << 18;  // it is no pinhole
+const int WITH_FLOW = 1 << 19, WITH_SPOT = 1 << 20, GAS_BITS = WITH_FLOW | WITH_SPOT;
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
@@ -78,6 +79,19 @@ struct Light {
 	COMPARABLE(Light)
 };
 
+// Gas, and light in physical units. Lengths are in M. A factor that can span many decades is given in stops: its log2.
+struct ALIGNED Gas {
+	float flow_radius, flatness, rotation, index;
+	float flow_stops, opacity_stops; // of j and alpha for each M, at the camera's frequency
+	float spot_radius, spot_size, spot_omega, spot_stops;
+	float spot_phase;                  // for light with no delay
+	float stride;                      // of the quadrature, in widths of a Gaussian
+	float planck_stops, photon_kelvin; // 2 h nu^3 / c^2 and h nu / k, with the hardening
+	float jansky_stops;                // for a unit of intensity over a steradian of the camera's
+	float beam;                        // its Gaussian's width, in pixels
+	COMPARABLE(Gas)
+};
+
 // What changes only the shading.
 struct Moment {
 	View earlier;           // MOMENT_AGO, if velocities are wanted
@@ -99,6 +113,7 @@ struct World {
 	Hole hole;
 	SphereTree sphere_tree;
 	Light light;
+	Gas gas;
 	Moment moment;
 	COMPARABLE(World)
 };
@@ -116,13 +131,18 @@ struct Pick {
 	float values[CHANNEL_COUNT];
 };
 
-// For the line profile. A patch has this many cells a side, and a ray at each of their corners.
+// For the line profile and the totals. A patch has this many cells a side, and a ray at each of their corners.
 const int PATCH_CELLS = 4, PATCH_RAYS = (PATCH_CELLS + 1) * (PATCH_CELLS + 1), PROFILE_THREADS = 128;
 
 struct ProfileRay {
 	float g; // 0 off the disk
 	float radius, solid_angle;
 	int signature;
+};
+
+struct TotalRay {
+	float flux; // in Jy, if the whole of the unit square were like it
+	float x, y; // in r_s, right of and above the hole
 };
 
 struct Ranked {

@@ -20,5 +20,5 @@ void main()
 		color *= saturate(detail.x / 2 + 0.5 -
 		                  distance(within, span * saturate(dot(within, span) / (dot(span, span) + TINY))));
 	else if (kind == SHAPE_COLORBAR)
-		color = vec4(mapped_color(mix(detail.x, detail.y, within.x / span.x), detail.xy, detail.z != 0), 1);
+		color = vec4(mapped_color(mix(detail.x, detail.y, within.x / span.x), detail.xy, int(detail.z)), 1);
 }

@@ -17,7 +17,7 @@ struct Sweep {
 struct Options {
 	std::string scene_file, demo;
 	Layer flags; // the settings among them
-	std::string output, compare, profile, trace, device, swap, keys, table;
+	std::string output, compare, profile, totals, trace, device, swap, keys, table;
 	int channels; // a bit for each; 0 if none were named
 	int frames;   // 0 for a single picture, with no number in its name
 	int first_frame, last_frame = -1;
@@ -112,8 +112,10 @@ Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot)
 
 void check_unless_pipe_closed(const Error &error); // which only means that the reader has had enough
 void clear_progress();
-Error write_frames(const Batch &batch); // -o and --profile
-Error compare(const Batch &batch);      // a difference is an error
+Error write_profile(const Batch &batch, const Scene &scene, int frame);
+Error write_totals(const Batch &batch, const Scene &scene, int frame, std::string &table); // which gathers the rows
+Error write_frames(const Batch &batch);                                                    // -o, --profile and --totals
+Error compare(const Batch &batch);                                                         // a difference is an error
 Error bench(const Batch &batch);
 Error run_batch(const Batch &batch); // all that were asked for
 

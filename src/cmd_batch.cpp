@@ -82,7 +82,7 @@ Error run_batch(const Batch &batch)
 	if (options.print)
 		check_unless_pipe_closed(write_stdout(scene_text(batch.scene)));
 	Error differs = options.compare.empty() ? Error{} : compare(batch);
-	if (!options.output.empty() || !options.profile.empty())
+	if (!(options.output + options.profile + options.totals).empty())
 		check_unless_pipe_closed(write_frames(batch));
 	if (options.bench)
 		check_unless_pipe_closed(bench(batch));

@@ -1,43 +1,14 @@
-// -o and --profile: a picture or a series of them, as files or on stdout.
+// -o: a picture or a series of them, as files or on stdout.
 #include "cmd.h"
 
 #include <unistd.h>
 
-constexpr int PROFILE_SIDE = 512;
 constexpr double STEP_SECONDS = 0.25; // of work between reports of progress
 
 struct Progress {
 	int frames_done, frames;
 	double started, frame_seconds = INFINITY; // the second is the last frame's
 };
-
-// Any extension but these is CSV.
-static std::string encode_profile(const Profile &profile, const Scene &scene, const Path &path)
-{
-	std::string text = "g,flux\n";
-	std::vector<float> values;
-	for (int bin = 0; double flux : profile.flux) {
-		double g = (bin++ + 0.5) * profile.bin_width;
-		text += format("%.9g,%.7g\n", g, flux);
-		values.insert(values.end(), {single(g), single(flux)});
-	}
-	int format = FORMAT_CSV;
-	if (format_of(path, format) || format == FORMAT_CSV)
-		return text;
-	Picture table = {
-	    .size = {2, static_cast<int>(profile.flux.size())}, .values = values, .header = scene_header(scene)};
-	return format == FORMAT_FITS ? encode_fits_table(table, {"g", "flux"}) : encode_picture(table, format);
-}
-
-static Error write_profile(const Batch &batch, const Scene &scene, int frame)
-{
-	if (!has_disk(scene.settings))
-		return {"--profile: there is no disk"};
-	need_gpu(batch.options, scene.settings.backend);
-	Path path = profile_path(batch.options, frame);
-	std::string bytes = encode_profile(line_profile(batch.renderer, scene, PROFILE_SIDE), scene, path);
-	return path.empty() ? write_stdout(bytes) : write_file(path, bytes);
-}
 
 static void show_progress(const Progress &progress, double part_of_frame)
 {
@@ -131,6 +102,7 @@ Error write_frames(const Batch &batch)
 		widen_stdout();
 	Scene scene = batch.scene;
 	Writer writer = {};
+	std::string totals;
 	Error error;
 	Progress progress = {.frames = last_frame(options) - options.first_frame + 1, .started = seconds_now()};
 	for (int frame = options.first_frame; frame <= last_frame(options) && !error; frame++, progress.frames_done++) {
@@ -140,6 +112,8 @@ Error write_frames(const Batch &batch)
 			error = write_pictures(batch, writer, scene, frame, progress);
 		if (!options.profile.empty() && !error)
 			error = write_profile(batch, scene, frame);
+		if (!options.totals.empty() && !error)
+			error = write_totals(batch, scene, frame, totals);
 		trace_cpu("frame", started);
 		progress.frame_seconds = seconds_now() - started;
 		if (progress.frames > 1 && isatty(STDERR_FILENO))

@@ -4,12 +4,12 @@
 #include <numbers>
 
 static void add_axis(std::vector<Card> &cards, int axis, const std::string &type, const char *unit, double centre,
-                     double step)
+                     double step, double value = 0)
 {
 	cards.insert(cards.end(), {{format("CTYPE%d", axis), type},
 	                           {format("CUNIT%d", axis), unit},
 	                           {format("CRPIX%d", axis), centre},
-	                           {format("CRVAL%d", axis), 0.0},
+	                           {format("CRVAL%d", axis), value},
 	                           {format("CDELT%d", axis), step}});
 }
 
@@ -31,6 +31,21 @@ std::vector<Card> scene_header(const Scene &scene)
 	return cards;
 }
 
+// As radio astronomers keep an image: north is up and east is left. Their programs read these names.
+static void add_sky(std::vector<Card> &cards, const Settings &settings, Size size, double across, double down)
+{
+	double days = settings.time * settings.speed * seconds_per_rs(settings) / 86400;
+	add_axis(cards, 1, "RA---SIN", "deg", (size.width + 1) / 2.0, -across, settings.source_ra);
+	add_axis(cards, 2, "DEC--SIN", "deg", (size.height + 1) / 2.0, down, settings.source_dec);
+	cards.insert(cards.end(), {{"OBJECT", settings.source_name},
+	                           {"OBSRA", settings.source_ra, "[deg]"},
+	                           {"OBSDEC", settings.source_dec, "[deg]"},
+	                           {"FREQ", settings.frequency, "[Hz]"},
+	                           {"MJD", settings.source_mjd + days},
+	                           {"TELESCOP", "VLBI"},
+	                           {"STOKES", "I"}});
+}
+
 // Each projection has its name in FITS, and is about the direction in which the camera looks.
 std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
 {
@@ -41,12 +56,18 @@ std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
 	bool whole = camera.projection == PROJECTION_EQUIRECT;
 	double step = pixel_size(camera, size) / DEGREE;
 	std::vector<Card> cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
-	                           {"BUNIT", CHANNEL_TABLE[channel].unit},
+	                           {"BUNIT", channel == CHANNEL_FLUX ? "JY/PIXEL" : CHANNEL_TABLE[channel].unit},
 	                           {"RS_M", metres, "[m] r_s, the Schwarzschild radius"},
-	                           {"RS_S", metres / LIGHT_METRES_PER_SECOND, "[s] r_s/c"},
-	                           {.comment = "Axes 1 and 2 are angles to the right of and above the camera's axis."}};
-	add_axis(cards, 1, "OFLN-" + code, "deg", (size.width + 1) / 2.0, whole ? 360.0 / size.width : step);
-	add_axis(cards, 2, "OFLT-" + code, "deg", (size.height + 1) / 2.0, whole ? 180.0 / size.height : step);
+	                           {"RS_S", seconds_per_rs(scene.settings), "[s] r_s/c"}};
+	const double across = whole ? 360.0 / size.width : step, down = whole ? 180.0 / size.height : step;
+	if (channel == CHANNEL_FLUX) {
+		double shrink = camera.distance * radians_per_rs(scene.settings);
+		add_sky(cards, scene.settings, size, shrink * across, shrink * down);
+	} else {
+		cards.push_back({.comment = "Axes 1 and 2 are angles to the right of and above the camera's axis."});
+		add_axis(cards, 1, "OFLN-" + code, "deg", (size.width + 1) / 2.0, across);
+		add_axis(cards, 2, "OFLT-" + code, "deg", (size.height + 1) / 2.0, down);
+	}
 	if (channel == CHANNEL_COLOR)
 		add_axis(cards, 3, "RGB", "", 1, 1);
 	std::ranges::copy(scene_header(scene), std::back_inserter(cards));

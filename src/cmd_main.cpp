@@ -43,8 +43,8 @@ static Opened open_scene(Options &options)
 	check_input(check_frames(options, opened.scene));
 	check(check_clashes(options, settings), EXIT_USAGE);
 	check(check_outputs(options));
-	if (double hottest = hottest_seen(settings);
-	    names_setting(options, "temperature") && hottest > 0 && hottest < 0.99 * settings.temperature)
+	if (double hottest = hottest_seen(settings); names_setting(options, "temperature") && settings.accretion == 0 &&
+	                                             hottest > 0 && hottest < 0.99 * settings.temperature)
 		notice(format("the disk's edges leave out its hottest ring, so it peaks at %.4g K, not at --temperature",
 		              hottest));
 	return opened;
@@ -77,7 +77,8 @@ int main(int argc, char **argv)
 	const Scene &scene = opened.scene;
 	if (!options.trace.empty())
 		start_tracing();
-	if (!options.print && !options.bench && (options.output + options.profile + options.compare).empty())
+	if (!options.print && !options.bench &&
+	    (options.output + options.profile + options.totals + options.compare).empty())
 		return run_window(options, opened);
 	if (!options.keys.empty() || scene.settings.overlay == OVERLAY_ON)
 		return run_after_keys(options, opened);

@@ -45,6 +45,7 @@ constexpr Flag FLAGS[] = {
 	{"--sweep", "NAME=FROM:TO", "run a numeric setting over the frames; may end in :log, and repeat", {}, {}, parse_sweep},
 	{"--range", "A:B", "only frames A to B, counting from 0", {}, {}, parse_range},
 	{"--profile", "PATH", "write the disk's line profile: .csv .npy .fits .pfm, or - for CSV on stdout", &Options::profile},
+	{"--totals", "PATH", "write the source's flux in Jy and its centroid, a row a frame, as CSV; - is stdout", &Options::totals},
 	{"--demo", "NAME", "start from a built-in scene", &Options::demo},
 	{"--keys", "KEYS", "play keystrokes first, such as \"2 n ctrl+z e\"", {}, {},
 	 [](std::string_view text, Options &options) { return check_keys(options.keys.append(text).append(" ")); }},
@@ -125,16 +126,18 @@ static Error check_output(const Options &options)
 	if (int table = FORMAT_CSV;
 	    !format_of(options.profile, table) && (table == FORMAT_HDR || table == FORMAT_EXR || !holds_floats(table)))
 		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
+	if (int table = FORMAT_CSV; !format_of(options.totals, table) && table != FORMAT_CSV)
+		return {"--totals: it writes only CSV"};
 	if (format == FORMAT_EXR && !WITH_EXR)
 		return blame("-o", {NO_EXR_OUTPUT});
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
 		return {"--channels: -o - and --compare take one channel at a time"};
-	if ((options.output == "-") + (options.profile == "-") + options.print + (options.bench > 0) +
-	        !options.compare.empty() >
+	if ((options.output == "-") + (options.profile == "-") + (options.totals == "-") + options.print +
+	        (options.bench > 0) + !options.compare.empty() >
 	    1)
-		return {"only one of -o -, --profile -, --print, --bench and --compare can have stdout"};
+		return {"only one of -o -, --profile -, --totals -, --print, --bench and --compare can have stdout"};
 	return {};
 }
 
@@ -143,8 +146,8 @@ static Error check_together(const Options &options)
 	bool ranged = options.last_frame >= 0;
 	if (!options.frames && (ranged || !options.sweeps.empty()))
 		return {format("%s needs --frames", ranged ? "--range" : "--sweep")};
-	if (options.frames && options.output.empty() && options.profile.empty())
-		return {format("%s needs -o or --profile", options.table.empty() ? "--frames" : "--table")};
+	if (options.frames && (options.output + options.profile + options.totals).empty())
+		return {format("%s needs -o, --profile or --totals", options.table.empty() ? "--frames" : "--table")};
 	if (options.frames && (options.profile == "-" || !options.compare.empty()))
 		return {"--frames cannot go with --compare or --profile -"};
 	if (options.channels && options.output.empty() && options.compare.empty() && !options.bench)

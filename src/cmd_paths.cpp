@@ -46,6 +46,12 @@ static std::vector<Named> outputs_of(const Options &options, int frame)
 	return outputs;
 }
 
+// These have no frame's number.
+static std::vector<Named> single_outputs(const Options &options)
+{
+	return {{"--trace", options.trace}, {"--totals", options.totals == "-" ? "" : options.totals}};
+}
+
 // Of a million frames, only the first can clash, or one whose number is in another file's name or in a link's.
 static std::set<int> suspect_frames(const Options &options, const std::vector<Named> &others)
 {
@@ -74,7 +80,7 @@ Error check_clashes(const Options &options, const Settings &settings)
 		if (setting.path && !is_built_in(setting, settings.*setting.path))
 			files.push_back({setting.name, settings.*setting.path});
 	size_t inputs = files.size();
-	files.push_back({"--trace", options.trace});
+	std::ranges::copy(single_outputs(options), std::back_inserter(files));
 	if (!options.compare.empty())
 		files.push_back({"--compare's difference", difference_path(options.compare)});
 	for (int frame : suspect_frames(options, files))
@@ -97,7 +103,7 @@ Error check_clashes(const Options &options, const Settings &settings)
 Error check_outputs(const Options &options)
 {
 	std::vector<Named> outputs = outputs_of(options, options.first_frame);
-	outputs.push_back({"--trace", options.trace});
+	std::ranges::copy(single_outputs(options), std::back_inserter(outputs));
 	for (const Named &output : outputs)
 		if (Error error = output.path.empty() ? Error{} : check_writable(output.path))
 			return error;

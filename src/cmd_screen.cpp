@@ -1,8 +1,6 @@
 // What the window shows: the frame, and the overlay with its readings of it.
 #include "cmd_session.h"
 
-constexpr int LIVE_PROFILE_SIDE = 128;
-
 Scene visible_scene(const Document &document)
 {
 	Scene scene = {keyed_settings(document.scene), document.scene.spheres};
@@ -30,7 +28,7 @@ bool render_view(Session &session, const Scene &scene, const Shot &shot)
 	bool whole =
 	    !session.ui.crosshair || shot.channel == CHANNEL_COLOR || render(*session.renderer, scene, radiance).done == 1;
 	Rendered view = render(*session.renderer, scene, shot);
-	session.ui.readings.range = view.range;
+	session.ui.readings.legend.range = view.range;
 	return whole && view.done == 1;
 }
 
@@ -42,20 +40,11 @@ static void read_crosshair(Readings &readings, Renderer &renderer, const Scene &
 	readings.under_crosshair = pick(renderer, scene, shot, make_vec2(x + 0.5, y + 0.5));
 }
 
-static void read_profile(Session &session, Scene scene)
-{
-	std::optional<Profile> &profile = session.ui.readings.profile;
-	scene.settings.time *= scene.settings.coast;
-	if (!scene.settings.plot || rig_in_use(scene.settings) == Rig::EDITOR)
-		profile.reset();
-	else if (std::exchange(session.profiled, scene) != scene || !profile)
-		profile = line_profile(*session.renderer, scene, LIVE_PROFILE_SIDE);
-}
-
 static void take_readings(Session &session, const Scene &scene, const Shot &shot)
 {
 	Readings &readings = session.ui.readings;
-	readings.channel = shot.channel;
+	readings.legend = legend_for(scene.settings, shot, readings.legend.range);
+	readings.legend.microarcseconds *= 1.0 * shot.size.height / session.ui.screen.height;
 	readings.backend = split(BACKEND_NAMES)[gpu_info().backend];
 	readings.device = gpu_info().device;
 	readings.rendered = shot.size;
@@ -71,7 +60,7 @@ static void take_readings(Session &session, const Scene &scene, const Shot &shot
 	}
 	if (session.ui.crosshair)
 		read_crosshair(readings, *session.renderer, scene, shot, *session.ui.crosshair);
-	read_profile(session, scene);
+	step_chart(session, scene);
 }
 
 Texture add_overlay(Session &session, const Scene &scene, const Shot &shot)

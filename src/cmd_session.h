@@ -30,7 +30,8 @@ struct Session {
 	std::list<Writer> screenshots;                 // each of one file
 	std::string remarked;                          // of the sky
 	std::vector<FileStamp> stamps, settled_stamps; // of the files that the scene is made from
-	Scene profiled;                                // what the plot shows
+	Scene charted;                                 // less all that the chart does not depend on
+	int next_point, points_owed;                   // of the chart
 };
 
 Session open_session(const Options &options, const Opened &opened);
@@ -47,6 +48,9 @@ Scene visible_scene(const Document &document);
 Shot screen_shot(const Session &session, const Settings &settings);
 bool render_view(Session &session, const Scene &scene, const Shot &shot); // true if it has all its samples
 Texture add_overlay(Session &session, const Scene &scene, const Shot &shot);
+
+void step_chart(Session &session, const Scene &scene); // the window gets a few points a frame
+bool is_charting(const Session &session);
 
 // The pacer decides how much to render for each frame of the window.
 

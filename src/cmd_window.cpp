@@ -225,8 +225,9 @@ static void run_frames(Session &session)
 		else if (working)
 			gpu_submit();
 
+		window.exposed |= is_charting(session);
 		bool was_still = !ui.playing && !is_moving(ui.pilot);
-		wait_for_events(ui, visible && (!was_still || wants_frame(pacer, session)), working);
+		wait_for_events(ui, visible && (!was_still || window.exposed || wants_frame(pacer, session)), working);
 		if (was_still) { // what has just begun was not going on all through the sleep
 			double woken = seconds_now();
 			ui.clock += woken - std::exchange(last, woken);

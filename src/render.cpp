@@ -62,15 +62,25 @@ static Rendered render_radiance(Renderer &renderer, const Shot &shot)
 	return {radiance.color, 1 - 1.0 * radiance.samples_left / shot.samples};
 }
 
-static Rendered render_color(Renderer &renderer, const Shot &shot)
+static Rendered render_moment(Renderer &renderer, const Settings &settings, const Shot &shot)
+{
+	Rendered moment = render_radiance(renderer, shot);
+	if (has_gas(settings) && !shot.rasterised && (settings.inspect == INSPECT_NONE || settings.inspect >= INSPECT_COC))
+		moment.texture = add_gas(renderer.shine, renderer.stage, settings, moment.texture);
+	else if (renderer.shine.painted.id)
+		release_shine(renderer.shine);
+	return moment;
+}
+
+static Rendered render_color(Renderer &renderer, const Settings &settings, const Shot &shot)
 {
 	Texture &mean = renderer.radiance.mean;
 	if (shot.subframes == 0) {
 		gpu_release(mean);
-		return render_radiance(renderer, shot);
+		return render_moment(renderer, settings, shot);
 	}
 	if (shot.subframe < shot.subframes) {
-		Texture moment = render_radiance(renderer, shot).texture;
+		Texture moment = render_moment(renderer, settings, shot).texture;
 		gpu_fit(mean, moment);
 		gpu_dispatch_pixels({"post_average"}, {{SOURCE_TEXTURE, moment}, {RESULT_IMAGE, mean}}, mean.size,
 		                    CountArgs{shot.subframe + 1});
@@ -98,18 +108,18 @@ Size without_colorbar(Size whole)
 }
 
 // A colour bar goes in a strip below the picture, so that it hides no data.
-static void map_channel(Renderer &renderer, const Rendered &values, const Shot &shot)
+static void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const Shot &shot)
 {
 	bool has_bar = shot.colorbar && shot.top + shot.size.height == whole_size(shot).height;
 	Canvas canvas = has_bar ? colorbar_canvas(whole_size(shot)) : Canvas{};
 	int strip = strip_height(canvas);
 	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
 	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
-	colorize(values.texture, shot.channel, values.range, renderer.picture);
+	colorize(values, legend, renderer.picture);
 	if (has_bar) {
 		Box box = {0, size.height - strip, size.width, strip};
 		draw_box(canvas, box, PANEL_COLOR | 0xff);
-		draw_colorbar(canvas, box, shot.channel, values.range);
+		draw_colorbar(canvas, box, legend);
 		paint(renderer.painter, canvas, renderer.picture);
 	}
 }
@@ -118,7 +128,8 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 {
 	set_stage(renderer.stage, scene, shot);
 	bool is_color = shot.channel == CHANNEL_COLOR;
-	Rendered floats = is_color ? render_color(renderer, shot) : trace_channels(renderer.data, renderer.stage, shot);
+	Rendered floats =
+	    is_color ? render_color(renderer, scene.settings, shot) : trace_channels(renderer.data, renderer.stage, shot);
 	if (!shot.finished || shot.undeveloped)
 		return floats;
 	if (is_color) {
@@ -126,15 +137,15 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 	} else if (shot.only_range) {
 		floats.range = measured_range(floats.texture);
 	} else {
-		floats.range = channel_range(floats.texture, shot, scene.settings.limits);
-		map_channel(renderer, floats, shot);
+		floats.range = channel_range(floats.texture, shot, scene.settings);
+		map_channel(renderer, floats.texture, legend_for(scene.settings, shot, floats.range), shot);
 	}
 	return {renderer.picture, floats.done, floats.range};
 }
 
 float4 radiance_at(const Renderer &renderer, int x, int y)
 {
-	const Texture &color = renderer.radiance.color;
+	const Texture &color = renderer.shine.painted.id ? renderer.shine.painted : renderer.radiance.color;
 	return gpu_query<float4>(color.size.width, [&](const Buffer &row) { gpu_download(color, row, {y, 1}); })[x];
 }
 
@@ -164,7 +175,7 @@ Error load_assets(Renderer &renderer, const Scene &scene)
 
 void forget_frame(Renderer &renderer)
 {
-	renderer.radiance.drawn = renderer.lens.traced = renderer.data.traced = {};
+	renderer.radiance.drawn = renderer.lens.traced = renderer.shine.traced = renderer.data.traced = {};
 }
 
 void release_renderer(Renderer &renderer)
@@ -172,6 +183,8 @@ void release_renderer(Renderer &renderer)
 	release_stage(renderer.stage);
 	release_lens(renderer.lens);
 	release_raster(renderer.raster);
+	release_shine(renderer.shine);
+	release_beam(renderer.data.beam);
 	release_post(renderer.post);
 	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.radiance.mean, renderer.data.layers,
 	                renderer.painter.font, renderer.painter.shapes, renderer.picture, renderer.screen);

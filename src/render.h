@@ -44,6 +44,17 @@ struct Rendered {
 	Interval range;  // of a data channel's colour map
 };
 
+// What a colour map says.
+struct Legend {
+	int channel;
+	Interval range;
+	bool logarithmic;
+	double microarcseconds; // across a pixel, for a scale bar; or 0
+};
+
+Legend legend_for(const Settings &settings, const Shot &shot, Interval range);
+double microarcseconds_a_pixel(const Settings &settings, const Shot &shot);
+
 struct Renderer;
 std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of = nullptr);
 void release_renderer(Renderer &renderer); // before the GPU stops
@@ -84,6 +95,14 @@ struct Profile {
 
 Profile line_profile(Renderer &renderer, const Scene &scene, int side); // from side x side cells: a multiple of 4
 
+// The whole source, whatever the camera's aim.
+struct Totals {
+	double flux; // in Jy
+	double x, y; // its centroid, in r_s right of and above the hole; NaN if nothing shines
+};
+
+Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly = false); // that is, well enough for a plot
+
 // Boxes, lines and monospaced text, gathered in a list. Colours are 0xRRGGBBAA.
 struct Box {
 	int x, y, width, height;
@@ -101,7 +120,13 @@ std::string shorten(std::string_view text, int columns); // keeps the end, where
 void draw_box(Canvas &canvas, Box box, unsigned color);
 void draw_line(Canvas &canvas, vec2s from, vec2s to, double width, unsigned color);
 void draw_text(Canvas &canvas, int x, int y, std::string_view text, unsigned color);
-void draw_colorbar(Canvas &canvas, Box box, int channel, Interval range); // with its title and labels
+void draw_gradient(Canvas &canvas, Box box, int map, Interval range);
+
+// Axes and colour bars.
+double along_axis(Interval range, bool logarithmic, double value);
+std::vector<double> ticks_for(Interval range, bool logarithmic, int most, double finest = 0);
+void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int, double>> &ticks); // each at its x
+void draw_colorbar(Canvas &canvas, Box box, const Legend &legend); // with its title and labels
 int colorbar_height(const Canvas &canvas);
 
 // The last finished picture, stretched to the screen, with the shapes over it.

@@ -3,6 +3,8 @@
 
 #include <bit>
 
+constexpr double LOG_SPAN = 1e4; // of a logarithmic map, unless `limits` give it
+
 static int needs_of(int channels)
 {
 	int needs = 0;
@@ -15,11 +17,11 @@ static int needs_of(int channels)
 static Shader tracer_for(const Stage &stage, int channels)
 {
 	int needs = needs_of(channels);
-	int variant =
-	    (stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS)) | (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
+	int variant = (stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS | (needs & NEEDS_GAS ? GAS_BITS : 0))) |
+	              (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
 	if (variant & WITH_SPHERES)
 		return {"data_trace", variant};
-	return {"data_trace", variant | (needs & NEEDS_AZIMUTH ? 0 : NO_AZIMUTH), channels};
+	return {"data_trace", variant | (needs & NEEDS_AZIMUTH || variant & WITH_SPOT ? 0 : NO_AZIMUTH), channels};
 }
 
 // All that the shot wants; or, of a huge picture, this channel and as many after it as there is room for.
@@ -33,10 +35,17 @@ static int traced_together(const Shot &shot)
 	return channels;
 }
 
+static Texture layer_of(const Data &data, int channel)
+{
+	Texture values = data.layers;
+	values.layer = std::popcount<unsigned>(data.channels & ((1 << channel) - 1));
+	return values;
+}
+
 Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot)
 {
 	auto state_for = [&](int channels) {
-		return needs_of(channels) & NEEDS_SHADING ? stage.state : rays_of(stage.state);
+		return needs_of(channels) & NEEDS_GAS ? gas_of(stage.state) : rays_of(stage.state);
 	};
 	if (!(data.channels >> shot.channel & 1) || data.traced != state_for(data.channels)) {
 		data.channels = traced_together(shot);
@@ -50,10 +59,10 @@ Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot)
 		gpu_dispatch_rows(tracer_for(stage, data.channels), with(stage_inputs(stage), {{RESULT_IMAGE, data.layers}}),
 		                  shot.size.width, rows, ChannelArgs{data.channels});
 		data.rows_left -= rows.count;
+		if (data.rows_left == 0 && data.channels >> CHANNEL_FLUX & 1 && stage.state.world.gas.beam > 0)
+			apply_beam(data.beam, stage, layer_of(data, CHANNEL_FLUX), layer_of(data, CHANNEL_FLUX));
 	}
-	Texture values = data.layers;
-	values.layer = std::popcount<unsigned>(data.channels & ((1 << shot.channel) - 1));
-	return {values, 1 - 1.0 * data.rows_left / shot.size.height};
+	return {layer_of(data, shot.channel), 1 - 1.0 * data.rows_left / shot.size.height};
 }
 
 Interval measured_range(const Texture &values)
@@ -69,22 +78,32 @@ Interval measured_range(const Texture &values)
 	return range;
 }
 
-Interval channel_range(const Texture &values, const Shot &shot, Interval limits)
+Interval channel_range(const Texture &values, const Shot &shot, const Settings &settings)
 {
-	const int channel = shot.channel;
-	for (Interval given : {limits, {CHANNEL_TABLE[channel].low, CHANNEL_TABLE[channel].high}})
-		if (given.low < given.high)
-			return given;
-	Interval range = shot.whole_height ? shot.range : measured_range(values);
-	range = range.low <= range.high ? range : Interval{0, 1};
-	return range.low < range.high ? range : Interval{range.low, range.low + std::max(std::abs(range.low), 1.0)};
+	const Channel &about = CHANNEL_TABLE[shot.channel];
+	Interval range = settings.limits.low < settings.limits.high ? settings.limits : Interval{about.low, about.high};
+	if (range.low >= range.high) {
+		range = shot.whole_height ? shot.range : measured_range(values);
+		range = range.low <= range.high ? Interval{about.map == MAP_HEAT ? 0 : range.low, range.high} : Interval{0, 1};
+		range.high += range.low < range.high ? 0 : std::max(std::abs(range.low), 1.0);
+	}
+	if (legend_for(settings, shot, range).logarithmic && range.low <= 0)
+		range.low = range.high / LOG_SPAN;
+	return range;
 }
 
-void colorize(const Texture &values, int channel, Interval range, const Texture &picture)
+Legend legend_for(const Settings &settings, const Shot &shot, Interval range)
+{
+	bool is_light = CHANNEL_TABLE[shot.channel].map == MAP_HEAT;
+	return {shot.channel, range, is_light && settings.stretch == STRETCH_LOG && range.high > 0,
+	        is_light ? microarcseconds_a_pixel(settings, shot) : 0};
+}
+
+void colorize(const Texture &values, const Legend &legend, const Texture &picture)
 {
 	time_pass("colorize");
-	ColorizeArgs args = {values.layer, CHANNEL_TABLE[channel].map == MAP_ABOUT_ONE, single(range.low),
-	                     single(range.high)};
+	ColorizeArgs args = {values.layer, CHANNEL_TABLE[legend.channel].map, legend.logarithmic, single(legend.range.low),
+	                     single(legend.range.high)};
 	gpu_dispatch_pixels({"data_colorize"}, {{SOURCE_TEXTURE, values}, {RESULT_IMAGE, picture}}, picture.size, args);
 }
 
@@ -94,9 +113,18 @@ Pick pick(Renderer &renderer, const Scene &scene, const Shot &shot, vec2s point)
 	set_stage(stage, scene, shot);
 	bool straight = shot.rasterised && shot.channel == CHANNEL_COLOR;
 	Shader shader = {"data_pick",
-	                 (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS | CAMERA_BITS)) | EXACT_DELAY};
-	return gpu_query<Pick>(1, [&](const Buffer &answer) {
+	                 (stage.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS | CAMERA_BITS | GAS_BITS)) |
+	                     EXACT_DELAY};
+	Pick picked = gpu_query<Pick>(1, [&](const Buffer &answer) {
 		gpu_dispatch(shader, with(stage_inputs(stage), {{RESULT_BUFFER, answer}}), {1, 1},
 		             ChannelArgs{.x = point.x, .y = point.y});
 	})[0];
+	if (scene.settings.beam > 0 && !straight) { // which needs the other pixels
+		Shot whole = {.camera = shot.camera, .size = shot.size, .channel = CHANNEL_FLUX, .also = 1 << shot.channel};
+		const Texture flux = trace_channels(renderer.data, stage, whole).texture;
+		auto within = [](float place, int side) { return std::clamp(static_cast<int>(place), 0, side - 1); };
+		auto download = [&](const Buffer &row) { gpu_download(flux, row, {within(point.y, flux.size.height), 1}); };
+		picked.values[CHANNEL_FLUX] = gpu_query<float>(flux.size.width, download)[within(point.x, flux.size.width)];
+	}
+	return picked;
 }

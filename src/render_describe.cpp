@@ -97,7 +97,7 @@ static double distance_of(const Sphere &sphere)
 static Hole describe_hole(const Scene &scene)
 {
 	const Settings &settings = scene.settings;
-	double horizon = horizon_radius(settings.spin), nearest = innermost_photon_orbit(settings.spin);
+	double horizon = horizon_radius(settings.spin), nearest = settings.spot ? 0 : innermost_photon_orbit(settings.spin);
 	for (const Sphere &sphere : scene.spheres)
 		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
 	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
@@ -116,7 +116,7 @@ static Hole describe_hole(const Scene &scene)
 	        .u_opaque =
 	            disk_u(std::lerp(settings.outer, disk_inner_edge(settings), WISPS * std::sqrt(settings.turbulence))),
 	        .step_error = single(0.6 * std::pow(10, -settings.quality)),
-	        .temperature = single(settings.temperature)};
+	        .temperature = single(peak_temperature(settings))};
 }
 
 static SphereTree describe_sphere_tree(const Scene &scene)
@@ -198,8 +198,9 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 
 World describe_world(const Scene &scene, const Shot &shot)
 {
-	return {describe_view(scene.settings, shot), describe_hole(scene), describe_sphere_tree(scene),
-	        describe_light(scene, shot), describe_moment(scene.settings, shot)};
+	return {describe_view(scene.settings, shot), describe_hole(scene),
+	        describe_sphere_tree(scene),         describe_light(scene, shot),
+	        describe_gas(scene.settings, shot),  describe_moment(scene.settings, shot)};
 }
 
 std::vector<StagedSphere> describe_spheres(const Scene &scene)

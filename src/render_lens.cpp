@@ -37,7 +37,7 @@ static void add_samples(const Lens &lens, const Stage &stage, const Radiance &ra
 {
 	constexpr int SPHERE_BITS = WITH_SPHERES | WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_LAMPS | WITH_INSPECT;
 	constexpr int SKY_BITS = WITH_STARS | WITH_FADE | WITH_BLUR;
-	const int variant = stage.state.variant, plain = variant & ~SPHERE_BITS;
+	const int variant = stage.state.variant & ~GAS_BITS, plain = variant & ~SPHERE_BITS;
 	Inputs inputs =
 	    with(lattice_inputs(lens, stage), {{RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}});
 	for (band.sample_number = samples.first; band.sample_number < samples.first + samples.count; band.sample_number++) {

@@ -9,7 +9,7 @@ static double bytes_per_pixel(const Settings &settings, int channels)
 	constexpr double COLOR = 16 + 16.0 / 3 + 4 + 4, WITH_DEPTH = 8 + 2 * 16, WITH_FXAA = 8, ANOTHER = 16, DATA = 4 + 4,
 	                 COPIES = 3 * 4;
 	double color = COLOR + needs_motion(settings) * WITH_DEPTH + (settings.fx & FX_FXAA ? WITH_FXAA : 0) +
-	               ((settings.subframes > 1) + (settings.depth == DEPTH_16)) * ANOTHER;
+	               ((settings.subframes > 1) + (settings.depth == DEPTH_16) + 2 * has_gas(settings)) * ANOTHER;
 	return COPIES + (channels & COLOR_BIT ? color : 0) + (channels & ~COLOR_BIT ? DATA : 0);
 }
 
@@ -39,14 +39,17 @@ Error check_fits(const Settings &settings, Size size, int channels)
 int band_margin(const Settings &settings, const Shot &shot)
 {
 	constexpr double FXAA_PIXELS = 32;
-	if (!shot.finished || shot.channel != CHANNEL_COLOR)
-		return 0;
+	const bool is_color = shot.channel == CHANNEL_COLOR;
+	double pixels = (is_color && has_gas(settings)) || shot.channel == CHANNEL_FLUX
+	                    ? std::min<double>(BEAM_REACH * beam_in_pixels(settings, shot) + is_color, MAX_SIDE)
+	                    : 0;
 	auto with = [&](int effect, double reach) { return settings.fx & effect ? reach : 0; };
 	double percent = with(FX_DOF, 2 * NEAR_BLUR_LIMIT * settings.dof_aperture) +
 	                 with(FX_MOTION_BLUR, shot.earlier != shot.camera ? LONGEST_SMEAR : 0) +
 	                 with(FX_ABERRATION, settings.aberration_amount);
-	return divide_up(nearest_int(percent * shot.size.height / 100 + with(FX_FXAA, FXAA_PIXELS)) + 4, ROW_MULTIPLE) *
-	       ROW_MULTIPLE;
+	if (shot.finished && is_color)
+		pixels += percent * shot.size.height / 100 + with(FX_FXAA, FXAA_PIXELS) + 4;
+	return divide_up(nearest_int(pixels), ROW_MULTIPLE) * ROW_MULTIPLE;
 }
 
 // Well within what would fit, since the finished rows wait in memory too.

@@ -9,6 +9,8 @@
 World describe_world(const Scene &scene, const Shot &shot);     // but for the skies' gains
 std::vector<StagedSphere> describe_spheres(const Scene &scene); // the last is the hole's marker
 std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres);
+Gas describe_gas(const Settings &settings, const Shot &shot);
+double beam_in_pixels(const Settings &settings, const Shot &shot); // its Gaussian's width
 bool shows_no_light(const Settings &settings); // but a term such as a normal, which no effect should touch
 
 std::vector<float4> heat_table(double peak, double glow); // two rows of black bodies, evenly spaced in log temperature
@@ -71,6 +73,7 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot);
 StageState light_of(const StageState &state); // less all that only the camera sees
 void light_stage(Stage &stage);               // makes what only colour needs: the tables and the light probes
 StageState rays_of(const StageState &state);  // less all that does not aim, bend or stop a ray
+StageState gas_of(const StageState &state);   // that, and the gas
 Inputs stage_inputs(const Stage &stage);
 void release_stage(Stage &stage);
 
@@ -107,8 +110,45 @@ void render_raster(Raster &raster, const Stage &stage, const Radiance &radiance,
 void release_raster(Raster &raster);
 void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &order); // the farthest first
 
+// The telescope's beam. It blurs a layer of flux in place, or the gas's shine into another texture.
+struct Beam {
+	Texture columns, grid;
+};
+
+void apply_beam(Beam &beam, const Stage &stage, const Texture &sharp, const Texture &blurred);
+void release_beam(Beam &beam);
+
+// The gas, in colour.
+struct Shine {
+	Buffer level; // the intensity that shows as bright, in stops
+	Texture rays, spare, painted;
+	Beam beam;
+	StageState metered, traced;
+};
+
+int gas_variant(const Stage &stage); // of a shader that needs no more of a ray than its intensity
+Texture add_gas(Shine &shine, const Stage &stage, const Settings &settings, const Texture &behind);
+void release_shine(Shine &shine);
+
+// Patches of the unit square of shaders/data_patch.glsl.
+struct Patches {
+	std::vector<vec2s> corners;
+	double cell;
+	Interval angles; // from the hole: rings are evenly spaced inside the first, and end at the second
+};
+
+Patches cover_source(double distance, Interval radii, int side); // in r_s: its finest detail, and its edge
+void dispatch_patches(const Stage &stage, const Shader &shader, const Patches &patches, const Buffer &answer);
+
+template <typename Ray> std::vector<Ray> trace_patches(const Stage &stage, const Shader &shader, const Patches &patches)
+{
+	return gpu_query<Ray>(patches.corners.size() * PATCH_RAYS,
+	                      [&](const Buffer &answer) { dispatch_patches(stage, shader, patches, answer); });
+}
+
 // The data channels.
 struct Data {
+	Beam beam;
 	Texture layers; // one for each channel
 	int channels;
 	StageState traced;
@@ -116,10 +156,10 @@ struct Data {
 };
 
 Rendered trace_channels(Data &data, const Stage &stage, const Shot &shot);
-// `limits`, or else what the channel can or does hold. It may wait for the GPU.
 Interval measured_range(const Texture &values); // backward, if there is no value
-Interval channel_range(const Texture &values, const Shot &shot, Interval limits);
-void colorize(const Texture &values, int channel, Interval range, const Texture &picture);
+// `limits`, or else what the channel can or does hold. It may wait for the GPU.
+Interval channel_range(const Texture &values, const Shot &shot, const Settings &settings);
+void colorize(const Texture &values, const Legend &legend, const Texture &picture);
 
 // The effects, which turn radiance into a finished picture.
 
@@ -173,6 +213,7 @@ struct Renderer {
 	Stage stage;
 	Radiance radiance;
 	Lens lens;
+	Shine shine;
 	Raster raster;
 	Data data;
 	Post post;

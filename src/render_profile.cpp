@@ -4,7 +4,6 @@
 // is taken to be linear, and each spreads its flux over the g that it spans. A cell that an edge crosses is cut again.
 #include "render_passes.h"
 
-#include <numbers>
 #include <numeric>
 
 constexpr double LEAST_SPAN = 2, MOST_SPAN = 100; // of g, from 0
@@ -14,26 +13,6 @@ constexpr size_t RAYS_FOR_EDGES = 3; // in one cut, for each ray of the first
 struct Corner {
 	double g, flux; // for a cell of unit area
 };
-
-static std::vector<ProfileRay> trace_patches(const Stage &stage, const Settings &settings,
-                                             const std::vector<vec2s> &patches, double cell)
-{
-	constexpr double BENDING = 3; // in r_s: more than a ray's impact parameter exceeds its nearest approach by
-	double reach = (settings.outer + BENDING) / settings.distance;
-	double widest = reach < 0.9 ? std::asin(reach) : std::numbers::pi, finest = std::min(1 / settings.distance, 1.0);
-	int count = static_cast<int>(patches.size()) * PATCH_RAYS;
-	Buffer corners = {};
-	gpu_store(corners, patches);
-	time_pass("profile");
-	std::vector<ProfileRay> rays = gpu_query<ProfileRay>(count, [&](const Buffer &answer) {
-		gpu_dispatch({"data_profile", (stage.state.variant & GEOMETRY_BITS) | NO_DELAY},
-		             with(stage_inputs(stage), {{PATCHES_BUFFER, corners}, {RESULT_BUFFER, answer}}),
-		             {divide_up(count, PROFILE_THREADS), 1},
-		             ProfileArgs{count, single(cell), single(finest), single(widest)});
-	});
-	gpu_release(corners);
-	return rays;
-}
 
 // Over a triangle on which it is linear, g is spread as a tent, from the least corner's through the middle's.
 static void add_triangle(Profile &profile, std::array<Corner, 3> corners, double area)
@@ -86,15 +65,15 @@ Profile line_profile(Renderer &renderer, const Scene &scene, int side)
 	set_stage(renderer.stage, scene, hovering);
 	Profile profile = {settings.bin_width,
 	                   std::vector<double>(nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)))};
-	std::vector<vec2s> patches;
-	double cell = 1.0 / side;
-	for (int y = 0; y < side; y += PATCH_CELLS)
-		for (int x = 0; x < side; x += PATCH_CELLS)
-			patches.push_back(make_vec2(x * cell, y * cell));
+	Patches cover = cover_source(hovering.camera.distance, {1, settings.outer}, side);
+	std::vector<vec2s> &patches = cover.corners;
+	double &cell = cover.cell;
 	const size_t most_patches = RAYS_FOR_EDGES * patches.size();
+	const Shader shader = {"data_profile", (renderer.stage.state.variant & GEOMETRY_BITS) | NO_DELAY};
 
+	time_pass("profile");
 	for (int cuts = 0; !patches.empty(); cuts++, cell /= PATCH_CELLS) {
-		std::vector<ProfileRay> rays = trace_patches(renderer.stage, settings, patches, cell);
+		std::vector<ProfileRay> rays = trace_patches<ProfileRay>(renderer.stage, shader, cover);
 		std::vector<vec2s> crossed;
 		std::vector<std::array<ProfileRay, 4>> edges;
 		for (size_t patch = 0; patch < patches.size(); patch++)

@@ -12,7 +12,7 @@ void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &ord
 void render_raster(Raster &raster, const Stage &stage, const Radiance &radiance, const Camera &camera)
 {
 	const Moment &moment = stage.state.world.moment;
-	int variant = stage.state.variant & ~(WITH_HOLE | WITH_VEIL); // reflected rays are straight too
+	int variant = stage.state.variant & ~(WITH_HOLE | WITH_VEIL | GAS_BITS); // reflected rays are straight too
 	int count = static_cast<int>(stage.spheres.size()) + (stage.state.variant & WITH_HOLE ? 1 : 0);
 	bool meshes = moment.mesh || moment.wireframe;
 	gpu_fit(raster.depth, {.size = radiance.color.size, .format = Format::DEPTH});

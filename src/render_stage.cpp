@@ -35,7 +35,7 @@ static int variant_for(const Scene &scene, float4 gains)
 	       (has_disk(settings) && settings.turbulence > 0 && settings.inspect != INSPECT_RAYS) * WITH_VEIL |
 	       needs_motion(settings) * WITH_MOTION | (settings.sky_blur > 0) * WITH_BLUR |
 	       (settings.inspect >= INSPECT_ALBEDO && settings.inspect <= INSPECT_SPECULAR) * WITH_INSPECT |
-	       only_geometry * ONLY_GEOMETRY;
+	       only_geometry * ONLY_GEOMETRY | settings.flow * WITH_FLOW | settings.spot * WITH_SPOT;
 }
 
 static void store_boxes(Texture &texture, const std::vector<SphereBox> &nodes)
@@ -84,10 +84,19 @@ StageState rays_of(const StageState &state)
 	        state.spheres_version};
 }
 
+StageState gas_of(const StageState &state)
+{
+	StageState read = rays_of(state);
+	read.world.gas = state.world.gas;
+	read.variant |= state.variant & GAS_BITS;
+	return read;
+}
+
 StageState light_of(const StageState &state)
 {
 	StageState seen = state;
 	seen.world.view = {};
+	seen.world.gas = {};
 	seen.world.moment = {};
 	seen.variant &= GEOMETRY_BITS;
 	return seen;

@@ -1,6 +1,8 @@
 // What follows from the settings: the edges of things, and their sizes.
 #include "scene.h"
 
+#include <numbers>
+
 int sphere_count(const Scene &scene)
 {
 	return static_cast<int>(scene.spheres.size());
@@ -26,11 +28,46 @@ double metres_per_rs(const Settings &settings)
 	return settings.mass * SOLAR_RS_METRES;
 }
 
+double seconds_per_rs(const Settings &settings)
+{
+	return metres_per_rs(settings) / LIGHT_METRES_PER_SECOND;
+}
+
+double radians_per_rs(const Settings &settings)
+{
+	return metres_per_rs(settings) / (settings.source_distance * PARSEC_METRES);
+}
+
+// Page and Thorne's flux is 3 Mdot c^2 / (8 pi (GM/c^2)^2) times that of DiskFlux.
+double accretion_for(const Settings &settings, double peak_kelvin)
+{
+	double radii_a_second = LIGHT_CM_PER_SECOND / (100 * metres_per_rs(settings) / M_PER_RS);
+	double flux_a_gram = 3 / (8 * std::numbers::pi) * std::pow(radii_a_second, 2) * peak_flux(disk_flux(settings.spin));
+	return STEFAN * std::pow(peak_kelvin, 4) / flux_a_gram;
+}
+
+double peak_temperature(const Settings &settings)
+{
+	return settings.accretion > 0 ? std::pow(settings.accretion / accretion_for(settings, 1), 0.25)
+	                              : settings.temperature;
+}
+
 double hottest_seen(const Settings &settings)
 {
 	DiskFlux flux = disk_flux(settings.spin);
 	Interval radii = {disk_inner_edge(settings) * M_PER_RS, settings.outer * M_PER_RS};
 	return has_disk(settings)
-	           ? settings.temperature * std::pow(std::max(peak_flux(flux, radii), 0.0) / peak_flux(flux), 0.25)
+	           ? peak_temperature(settings) * std::pow(std::max(peak_flux(flux, radii), 0.0) / peak_flux(flux), 0.25)
 	           : 0;
+}
+
+bool has_gas(const Settings &settings)
+{
+	return settings.flow || settings.spot;
+}
+
+double spot_angular_velocity(const Settings &settings)
+{
+	double period = orbital_period(settings.spin, settings.spot_radius * M_PER_RS) / M_PER_RS;
+	return settings.hole ? 2 * std::numbers::pi / period : 0;
 }

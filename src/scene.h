@@ -21,21 +21,28 @@ struct Settings {
 #define SIZE(name, width, height, ...) Size name = {width, height};
 #define INTERVAL(name, ...) Interval name = {};
 #define FILENAME(name, value, ...) std::string name = value;
+#define TEXT(name, value, ...) std::string name = value;
 #include "shaders/scene_rows.h"
 
 	bool operator==(const Settings &) const = default;
 };
 
-enum class Group { HOLE, DISK, CAMERA, QUALITY, SKY, LOOK, EFFECTS, CHANNELS, EDITOR, EDITOR_CAMERA, EXPORT, DISPLAY };
-constexpr const char *GROUP_TITLES[] = {"Hole",    "Disk",     "Camera", "Quality",       "Sky",    "Look",
-                                        "Effects", "Channels", "Editor", "Editor camera", "Export", "Display"};
+// clang-format off
+enum class Group {
+	HOLE, DISK, GAS, TELESCOPE, CAMERA, QUALITY, SKY, LOOK, EFFECTS, CHANNELS, EDITOR, EDITOR_CAMERA, EXPORT, DISPLAY,
+};
+constexpr const char *GROUP_TITLES[] = {
+	"Hole", "Disk", "Gas", "Telescope", "Camera", "Quality", "Sky", "Look", "Effects", "Channels", "Editor",
+	"Editor camera", "Export", "Display",
+};
+// clang-format on
 
 constexpr const char *group_title(Group group)
 {
 	return GROUP_TITLES[static_cast<int>(group)];
 }
 
-enum class Kind { NUMBER, SCALE, INTEGER, SWITCH, CHOICE, LIST, SIZE, INTERVAL, FILENAME };
+enum class Kind { NUMBER, SCALE, INTEGER, SWITCH, CHOICE, LIST, SIZE, INTERVAL, FILENAME, TEXT };
 
 struct Setting {
 	std::string name;
@@ -50,7 +57,7 @@ struct Setting {
 	bool Settings::*on;
 	Size Settings::*size;
 	Interval Settings::*interval;
-	std::string Settings::*path;
+	std::string Settings::*path, Settings::*text;
 };
 
 const std::vector<Setting> &all_settings();
@@ -143,7 +150,15 @@ double disk_inner_edge(const Settings &settings); // these two in r_s
 double horizon_in_rs(const Settings &settings);
 double metres_per_rs(const Settings &settings);
 
-double hottest_seen(const Settings &settings); // below `temperature` if an edge cuts off the hottest ring
+double seconds_per_rs(const Settings &settings);
+double radians_per_rs(const Settings &settings); // as seen from `source_distance`
+
+double peak_temperature(const Settings &settings); // `temperature`, or what `accretion` gives
+double hottest_seen(const Settings &settings);     // below that if an edge cuts off the hottest ring
+double accretion_for(const Settings &settings, double peak_kelvin);
+
+bool has_gas(const Settings &settings);
+double spot_angular_velocity(const Settings &settings); // radians in r_s/c
 
 // Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
 constexpr std::string_view FORMAT_LINE = "# isco scene, format "; // starts a saved scene
@@ -271,6 +286,9 @@ bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel);
 // Closed forms for the Kerr metric. Here G = c = M = 1, so a length is twice its value in r_s.
 constexpr double M_PER_RS = 2;
 constexpr double SOLAR_RS_METRES = 2953.250077, LIGHT_METRES_PER_SECOND = 299792458;
+constexpr double PARSEC_METRES = 3.0856775814913673e16, MICROARCSECOND = 4.84813681109536e-12;
+constexpr double PLANCK = 6.62607015e-27, BOLTZMANN = 1.380649e-16, STEFAN = 5.670374419e-5; // in ergs and centimetres
+constexpr double LIGHT_CM_PER_SECOND = 100 * LIGHT_METRES_PER_SECOND;
 
 struct Metric {
 	double mass, a, r, sine, cosine, sigma, delta, A;

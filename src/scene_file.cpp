@@ -73,8 +73,8 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 	Settings trial;
 	Error error = unquote(rest, value);
 	if (!error)
-		error =
-		    value.empty() ? Error{"needs a value: " + setting_syntax(*setting)} : parse_setting(trial, *setting, value);
+		error = value.empty() && !setting->text ? Error{"needs a value: " + setting_syntax(*setting)}
+		                                        : parse_setting(trial, *setting, value);
 	layer.assignments.push_back({setting, value, origin + ": " + setting->name});
 	return blame(setting->name, error);
 }

@@ -21,6 +21,7 @@ static std::vector<Setting> make_table()
 #define SIZE(name, width, height, least, help)       add(#name, help, Kind::SIZE, "", least, MAX_SIDE).size = &Settings::name;
 #define INTERVAL(name, help)                         add(#name, help, Kind::INTERVAL).interval = &Settings::name;
 #define FILENAME(name, value, names, help)           add(#name, help, Kind::FILENAME, names).path = &Settings::name;
+#define TEXT(name, value, help)                      add(#name, help, Kind::TEXT).text = &Settings::name;
 #include "shaders/scene_rows.h"
 	// clang-format on
 	return table;
@@ -186,6 +187,9 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 		return parse_interval(text, settings.*setting.interval);
 	case Kind::FILENAME:
 		return parse_filename(text, setting, folder, settings.*setting.path);
+	case Kind::TEXT:
+		settings.*setting.text = text;
+		break;
 	}
 	return {};
 }
@@ -223,6 +227,8 @@ std::string setting_text(const Settings &settings, const Setting &setting)
 	}
 	case Kind::FILENAME:
 		return settings.*setting.path;
+	case Kind::TEXT:
+		return settings.*setting.text;
 	}
 	return {};
 }
@@ -242,6 +248,8 @@ std::string setting_syntax(const Setting &setting)
 		return "auto|LOW:HIGH";
 	case Kind::FILENAME:
 		return join(setting.names, "|") + "|FILE";
+	case Kind::TEXT:
+		return "TEXT";
 	default:
 		return format("%s%g to %g", setting.names.empty() ? "" : "auto|", setting.least, setting.most);
 	}
@@ -254,7 +262,7 @@ void copy_setting(Settings &to, const Settings &from, const Setting &setting)
 			to.*field = from.*field;
 	};
 	copy(setting.number), copy(setting.integer), copy(setting.on);
-	copy(setting.size), copy(setting.interval), copy(setting.path);
+	copy(setting.size), copy(setting.interval), copy(setting.path), copy(setting.text);
 }
 
 double rounded_sum(double value, double change)
@@ -264,9 +272,9 @@ double rounded_sum(double value, double change)
 
 static double scaled(double value, const Setting &setting, double steps)
 {
-	constexpr double FIRST_ABOVE_ZERO = 0.01;
-	if (value < FIRST_ABOVE_ZERO && setting.least == 0)
-		return steps > 0 ? FIRST_ABOVE_ZERO : 0;
+	const double usual = Settings{}.*setting.number, first = usual > 0 && usual < 1 ? usual / 100 : 0.01;
+	if (value == 0 || (value < first && value > first / 10 && steps < 0 && setting.least == 0))
+		return steps > 0 ? first : 0;
 	return std::stod(format("%.4g", value * std::pow(setting.step, steps)));
 }
 
@@ -325,6 +333,7 @@ void adjust_setting(Settings &settings, const Setting &setting, double steps)
 		break;
 	case Kind::LIST:
 	case Kind::INTERVAL:
+	case Kind::TEXT:
 		break;
 	}
 }

@@ -111,13 +111,20 @@ struct Layout {
 	int first_row, row_height;
 };
 
+struct Chart {
+	std::string title;
+	std::vector<double> x, y;     // the second is shorter while it is being worked out
+	Interval span;                // of x
+	bool logarithmic;             // on both axes
+	std::optional<double> marker; // the x of the picture
+};
+
 // What the overlay says of the picture beneath it, and of the work behind that.
 struct Readings {
-	int channel;
-	Interval range;
+	Legend legend;
 	Pick under_crosshair;
 	float4 radiance_there;
-	std::optional<Profile> profile;
+	std::optional<Chart> chart;
 	std::string backend, device; // empty while there is no GPU
 	Size rendered;
 	size_t gpu_bytes;

@@ -16,6 +16,7 @@ void copy_viewpoint(Settings &to, const Settings &from)
 	to.time = from.time;
 	to.show = from.show;
 	to.plot = from.plot;
+	to.chart = from.chart;
 }
 
 bool same_content(const Scene &one, const Scene &other)

@@ -1,10 +1,10 @@
 // What is drawn over the picture. It only fills the canvas's list.
 #include "ui_parts.h"
 
-constexpr int PANEL_COLUMNS = 36, CROSSHAIR_COLUMNS = 34, PLOT_COLUMNS = 40, PLOT_ROWS = 10, COLORBAR_COLUMNS = 64;
+constexpr int PANEL_COLUMNS = 36, CROSSHAIR_COLUMNS = 34, PLOT_COLUMNS = 46, PLOT_ROWS = 10, COLORBAR_COLUMNS = 64;
 constexpr unsigned SHADOW_COLOR = 0x000000c0;
 
-static double stroke_width(const Canvas &canvas)
+double stroke_width(const Canvas &canvas)
 {
 	return std::max(canvas.font_pixels / 10.0, 1.0);
 }
@@ -178,32 +178,6 @@ static void draw_crosshair(Canvas &canvas, const Interface &ui, vec2s part)
 	}
 }
 
-static void draw_profile(Canvas &canvas, Box box, const Profile &profile)
-{
-	const Size cell = canvas.cell;
-	Box plot = {box.x + 2 * cell.width, box.y + cell.height * 3 / 2, box.width - 4 * cell.width,
-	            box.height - 3 * cell.height};
-	double peak = std::max(*std::ranges::max_element(profile.flux), 1e-30),
-	       span = profile.bin_width * static_cast<double>(profile.flux.size());
-	auto point = [&](double g, double flux) {
-		return make_vec2(plot.x + g / span * plot.width, plot.y + (1 - flux / peak) * plot.height);
-	};
-	draw_box(canvas, box, PANEL_COLOR);
-	draw_text(canvas, plot.x, box.y + cell.height / 4, "line profile: flux against g", DIM_COLOR);
-	for (int tick = 0; tick <= 4; tick++) {
-		double g = tick * std::floor(span / 2 + 1e-6) / 2;
-		std::string label = format("%g", g);
-		draw_line(canvas, point(g, 0), point(g, peak), 1, SELECTED_COLOR);
-		draw_text(canvas, nearest_int(point(g, 0).x) - text_columns(label) * cell.width / 2,
-		          plot.y + plot.height + cell.height / 4, label, DIM_COLOR);
-	}
-	vec2s last = point(0, 0);
-	for (int bin = 0; double flux : profile.flux) {
-		vec2s next = point((bin++ + 0.5) * profile.bin_width, flux);
-		draw_line(canvas, std::exchange(last, next), next, stroke_width(canvas), ACCENT_COLOR);
-	}
-}
-
 // The colour bar and the plot stack upward from the bottom right corner.
 static void draw_charts(Canvas &canvas, const Interface &ui)
 {
@@ -215,13 +189,13 @@ static void draw_charts(Canvas &canvas, const Interface &ui)
 		bottom -= height + cell.width;
 		return Box{ui.screen.width - cell.width - width, bottom + cell.width, width, height};
 	};
-	if (ui.readings.channel != CHANNEL_COLOR) {
+	if (ui.readings.legend.channel != CHANNEL_COLOR) {
 		Box box = next_box(COLORBAR_COLUMNS, colorbar_height(canvas));
 		draw_box(canvas, box, PANEL_COLOR);
-		draw_colorbar(canvas, box, ui.readings.channel, ui.readings.range);
+		draw_colorbar(canvas, box, ui.readings.legend);
 	}
-	if (ui.readings.profile)
-		draw_profile(canvas, next_box(PLOT_COLUMNS, PLOT_ROWS * cell.height), *ui.readings.profile);
+	if (ui.readings.chart)
+		draw_chart(canvas, next_box(PLOT_COLUMNS, PLOT_ROWS * cell.height), *ui.readings.chart);
 }
 
 static void draw_question(Canvas &canvas, Size screen, Question asked)

@@ -19,7 +19,7 @@ static const std::vector<Panel> &panels_of(int workspace)
 	const Panel sky = panel_of(SKY), display = panel_of(DISPLAY), diagnostics = {"Diagnostics", diagnostic_rows};
 	static const std::vector<Panel> WORKSPACES[WORKSPACE_COUNT] = {
 	    {panel_of(HOLE), panel_of(DISK), panel_of(CAMERA), panel_of(QUALITY), panel_of(LOOK), panel_of(EFFECTS),
-	     panel_of(CHANNELS), outliner, properties, sky, display, diagnostics},
+	     panel_of(CHANNELS), panel_of(GAS), panel_of(TELESCOPE), outliner, properties, sky, display, diagnostics},
 	    {outliner, properties, panel_of(EDITOR), panel_of(EDITOR_CAMERA), sky, display, diagnostics},
 	    {panel_of(EXPORT), panel_of(CHANNELS), outliner, properties, sky, display, diagnostics}};
 	return WORKSPACES[workspace];

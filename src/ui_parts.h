@@ -52,6 +52,8 @@ struct Readout {
 };
 
 std::vector<Readout> hole_readouts(const Settings &settings);
+std::vector<Readout> gas_readouts(const Settings &settings);
+std::vector<Readout> telescope_readouts(const Settings &settings);
 std::vector<Readout> camera_readouts(const Settings &settings);
 std::vector<Readout> diagnostics(const Readings &readings);
 std::vector<Readout> crosshair_readouts(const Readings &readings);
@@ -90,6 +92,9 @@ void put_cursor(Menu &menu, const Row &row);
 void move_cursor(Interface &ui, Document &document, int direction);
 void next_panel(Interface &ui, int workspace, int direction);
 bool edits_spheres(const Interface &ui, int workspace); // in the editor, or wherever its panels are open
+
+double stroke_width(const Canvas &canvas);
+void draw_chart(Canvas &canvas, Box box, const Chart &chart);
 
 // The help screen has it to itself, in a font small enough for all of it to fit.
 Canvas lay_out_help(Size size, int font_pixels);

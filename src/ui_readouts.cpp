@@ -8,6 +8,7 @@ struct Unit {
 	double size;
 };
 
+constexpr double ELECTRONVOLT = 1.602176634e-12; // in ergs
 constexpr Unit LENGTHS[] = {{"m", 1}, {"km", 1e3}, {"Mkm", 1e9}, {"au", 1.495978707e11}, {"ly", 9.4607304725808e15}};
 constexpr Unit TIMES[] = {{"µs", 1e-6}, {"ms", 1e-3},    {"s", 1},           {"min", 60},
                           {"h", 3600},  {"days", 86400}, {"years", 31557600}};
@@ -24,10 +25,24 @@ std::vector<Readout> hole_readouts(const Settings &settings)
 {
 	double metres = metres_per_rs(settings), isco = isco_radius(settings.spin);
 	auto length = [&](double radius) { return format("%.3g r_s, ", radius) + in_best_unit(radius * metres, LENGTHS); };
-	double period = orbital_period(settings.spin, isco) / M_PER_RS * metres / LIGHT_METRES_PER_SECOND;
+	double period = orbital_period(settings.spin, isco) / M_PER_RS * seconds_per_rs(settings);
 	return {{"horizon", length(horizon_in_rs(settings))},
 	        {"ISCO", length(isco / M_PER_RS)},
 	        {"ISCO period", in_best_unit(period, TIMES)}};
+}
+
+std::vector<Readout> gas_readouts(const Settings &settings)
+{
+	if (!settings.spot || !settings.hole)
+		return {};
+	double period = orbital_period(settings.spin, settings.spot_radius * M_PER_RS) / M_PER_RS;
+	return {{"spot's period", in_best_unit(period * seconds_per_rs(settings), TIMES)}};
+}
+
+std::vector<Readout> telescope_readouts(const Settings &settings)
+{
+	return {{"1 r_s", format("%.4g µas", radians_per_rs(settings) / MICROARCSECOND)},
+	        {"photon energy", format("%.4g eV", PLANCK * settings.frequency / ELECTRONVOLT)}};
 }
 
 std::vector<Readout> camera_readouts(const Settings &settings)
@@ -36,8 +51,7 @@ std::vector<Readout> camera_readouts(const Settings &settings)
 	if (!settings.coast && !camera.falls && camera.frame == COMOVING)
 		return {};
 	auto duration = [&](double time) {
-		return (time < 0 ? "-" : "") +
-		       in_best_unit(std::abs(time) * metres_per_rs(settings) / LIGHT_METRES_PER_SECOND, TIMES);
+		return (time < 0 ? "-" : "") + in_best_unit(std::abs(time) * seconds_per_rs(settings), TIMES);
 	};
 	double speed = speed_past_zamo(settings, camera), left = time_left(settings, camera);
 	std::vector<Readout> readouts = {
@@ -78,9 +92,11 @@ std::vector<Readout> crosshair_readouts(const Readings &readings)
 		readouts.back().value += format(" %d", pick.sphere + 1);
 	for (int channel = CHANNEL_HIT + 1; channel < CHANNEL_COUNT; channel++) {
 		float value = pick.values[channel];
-		readouts.push_back(
-		    {CHANNEL_TABLE[channel].name,
-		     std::isnan(value) ? "–" : std::string(trim(format("%.5g %s", value, CHANNEL_TABLE[channel].unit)))});
+		if (!std::isnan(value))
+			readouts.push_back(
+			    {CHANNEL_TABLE[channel].name,
+			     std::string(trim(
+			         format("%.5g %s", value, channel == CHANNEL_INTENSITY ? "cgs" : CHANNEL_TABLE[channel].unit)))});
 	}
 	return readouts;
 }

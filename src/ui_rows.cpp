@@ -8,6 +8,8 @@ void adjust(Document &document, const Setting &setting, double steps)
 	Settings &settings = document.scene.settings;
 	if (setting.number == &Settings::glow) // the keys go on from what auto gives
 		settings.glow = glow_in_use(settings, true);
+	if (setting.number == &Settings::accretion && settings.accretion == 0 && steps > 0)
+		settings.accretion = accretion_for(settings, settings.temperature);
 	adjust_setting(settings, setting, steps);
 	for (size_t skipped = 0; setting.path && skipped < document.bad_files.size(); skipped++)
 		if (document.bad_files.contains(settings.*setting.path))
@@ -91,10 +93,14 @@ std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
 	}
 	if (group == Group::HOLE && document.scene.settings.hole)
 		add_readouts(hole_readouts(document.scene.settings), rows);
+	if (group == Group::GAS)
+		add_readouts(gas_readouts(document.scene.settings), rows);
+	if (group == Group::TELESCOPE)
+		add_readouts(telescope_readouts(document.scene.settings), rows);
 	if (group == Group::CAMERA)
 		add_readouts(camera_readouts(document.scene.settings), rows);
 	if (double hottest = hottest_seen(document.scene.settings);
-	    group == Group::DISK && hottest > 0 && hottest < document.scene.settings.temperature)
+	    group == Group::DISK && hottest > 0 && hottest != document.scene.settings.temperature)
 		rows.push_back({"hottest within the edges", format("%.4g K", hottest)});
 	if (group == Group::EXPORT)
 		add_readouts({{"last written", ui.last_written.empty() ? "nothing yet" : ""}, {"", ui.last_written}}, rows);

@@ -27,7 +27,8 @@ SHADERS = {
     "sphere": "base scene ray sky disk",
     "lens": "base scene ray sky disk sphere",
     "raster": "base scene ray sky disk sphere",
-    "data": "base scene ray disk",
+    "gas": "base scene ray disk",
+    "data": "base scene ray disk gas",
     "post": "base scene",
     "ui": "base",
 }

@@ -1,0 +1,19 @@
+// Rays at the corners of each patch's cells. The unit square is laid on the observer's sky as angle round the hole and
+// rings out from it, so that it covers the source whatever the camera's aim.
+#pragma once
+
+#include "scene_camera.glsl"
+
+THREADS(PROFILE_THREADS);
+BUFFER(PATCHES_BUFFER, readonly, vec2 patches[]);
+
+// The aim, and in w the solid angle for a unit of the square's area.
+vec4 patch_ray(int index)
+{
+	int within = index % PATCH_RAYS;
+	vec2 point = patches[index / PATCH_RAYS] + args.cell * vec2(within % (PATCH_CELLS + 1), within / (PATCH_CELLS + 1));
+	float rings = asinh(args.widest / args.finest), ring = point.y * rings, angle = args.finest * sinh(ring);
+	float around = 2 * PI * (point.x - 0.5), sine = angle * sinc(angle);
+	return vec4(sine * cos(around), sine * sin(around), cos(angle),
+	            2 * PI * abs(sine) * rings * args.finest * cosh(ring));
+}

@@ -1,0 +1,132 @@
+// Gas: its terms for the shaders, and its false colour over the lens view.
+#include "render_passes.h"
+
+#include <numbers>
+
+using std::numbers::pi;
+
+constexpr double REFERENCE_HERTZ = 230e9, JANSKY = 1e-23;
+constexpr double MOST_OPACITY_STOPS = 64; // beyond this only the ratio of emission to absorption is kept
+constexpr double WIDTHS_IN_FWHM = 2.354820045;
+
+static double stops_of(double value)
+{
+	return value > 0 ? std::log2(value) : -1000;
+}
+
+// A falling camera's rays keep a clock that is finite on the horizon. This is how far that is ahead, in r_s/c.
+static double horizon_lag(const Settings &settings)
+{
+	double outer = horizon_radius(settings.spin), inner = 2 - outer, u = 1 / (settings.distance * M_PER_RS);
+	return u * outer < 1 ? (inner * std::log1p(-u * inner) - outer * std::log1p(-u * outer)) / (outer - inner) : 0;
+}
+
+static double beam_in_rs(const Settings &settings)
+{
+	return settings.beam / WIDTHS_IN_FWHM * MICROARCSECOND / radians_per_rs(settings);
+}
+
+double microarcseconds_a_pixel(const Settings &settings, const Shot &shot)
+{
+	return pixel_size(shot.camera, whole_size(shot)) * shot.camera.distance * radians_per_rs(settings) / MICROARCSECOND;
+}
+
+double beam_in_pixels(const Settings &settings, const Shot &shot)
+{
+	return std::min(settings.beam / WIDTHS_IN_FWHM / microarcseconds_a_pixel(settings, shot), 1e9);
+}
+
+Gas describe_gas(const Settings &settings, const Shot &shot)
+{
+	const double octaves = std::log2(settings.frequency / REFERENCE_HERTZ), nu = settings.frequency;
+	auto at_frequency = [&](double each_rs, double index) { return stops_of(each_rs / M_PER_RS) - index * octaves; };
+	double opacity = at_frequency(settings.flow_opacity, 2.5 + settings.flow_index);
+	double excess = std::max(opacity - MOST_OPACITY_STOPS, 0.0), omega = spot_angular_velocity(settings);
+	double clock =
+	    settings.time * settings.speed + shot.camera.clock_gain - (shot.camera.falls ? horizon_lag(settings) : 0);
+	return {.flow_radius = single(settings.flow_radius * M_PER_RS),
+	        .flatness = single(settings.flow_flatness),
+	        .rotation = single(settings.flow_rotation),
+	        .index = single(settings.flow_index),
+	        .flow_stops = single(at_frequency(settings.flow_emission, settings.flow_index) - excess),
+	        .opacity_stops = single(opacity - excess),
+	        .spot_radius = single(settings.spot_radius * M_PER_RS),
+	        .spot_size = single(settings.spot_size * M_PER_RS),
+	        .spot_omega = single(omega / M_PER_RS),
+	        .spot_stops = single(at_frequency(settings.spot_emission, settings.flow_index)),
+	        .spot_phase = single(settings.spot ? std::remainder(omega * clock, 2 * pi) : 0),
+	        .stride = single(std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4)),
+	        .planck_stops = single(
+	            std::log2(2 * PLANCK * nu * std::pow(nu / LIGHT_CM_PER_SECOND, 2) / std::pow(settings.hardening, 4))),
+	        .photon_kelvin = single(PLANCK * nu / (BOLTZMANN * settings.hardening)),
+	        .jansky_stops = single(std::log2(std::pow(shot.camera.distance * radians_per_rs(settings), 2) / JANSKY)),
+	        .beam = single(beam_in_pixels(settings, shot))};
+}
+
+int gas_variant(const Stage &stage)
+{
+	const int variant = stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS | GAS_BITS);
+	return variant | NO_DELAY | (variant & (WITH_SPHERES | WITH_SPOT) ? 0 : NO_AZIMUTH);
+}
+
+// A spot alone is exposed for its middle, seen at rest.
+static void meter(Shine &shine, const Stage &stage, const Settings &settings)
+{
+	const World &world = stage.state.world;
+	const double beam = beam_in_rs(settings) * M_PER_RS, size = world.gas.spot_size;
+	if (!settings.flow || settings.flow_emission == 0) {
+		shine.metered = {};
+		return gpu_store(shine.level, single(world.gas.spot_stops + std::log2(size / (1 + std::pow(beam / size, 2)))));
+	}
+	StageState read = {{.hole = world.hole, .gas = world.gas}, stage.state.variant & (WITH_HOLE | WITH_FLOW)};
+	read.world.gas.spot_phase = read.world.gas.jansky_stops = 0;
+	read.world.gas.beam = single(beam);
+	if (std::exchange(shine.metered, read) == read)
+		return;
+	gpu_fit(shine.level, sizeof(float));
+	gpu_dispatch({"gas_meter", read.variant | NO_AZIMUTH}, with(stage_inputs(stage), {{GAS_LEVEL_BUFFER, shine.level}}),
+	             {1, 1}, GasArgs{.beam_area = single(std::min(4 * pi * beam * beam, 1e30))});
+}
+
+static void trace_shine(Shine &shine, const Stage &stage, const Settings &settings, Size size)
+{
+	time_pass("gas");
+	meter(shine, stage, settings);
+	const Inputs inputs = with(stage_inputs(stage), {{GAS_LEVEL_BUFFER, shine.level}});
+	const bool veiled = stage.state.variant & WITH_VEIL, blurred = stage.state.world.gas.beam > 0;
+	const int variant = veiled ? (gas_variant(stage) & ~NO_AZIMUTH) | WITH_VEIL : gas_variant(stage);
+	gpu_fit(shine.rays, {.size = size, .format = Format::RGBA16F, .layers = 1});
+	gpu_dispatch_pixels({"gas_shine", variant}, with(inputs, {{RESULT_IMAGE, shine.rays}}), size);
+	if (stage.state.world.view.samples > 1) {
+		time_pass("gas edges");
+		gpu_fit(shine.spare, shine.rays);
+		gpu_dispatch_pixels({"gas_refine", variant},
+		                    with(inputs, {{SOURCE_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.spare}}), size);
+		std::swap(shine.rays, shine.spare);
+	}
+	if (blurred) {
+		gpu_fit(shine.spare, shine.rays);
+		apply_beam(shine.beam, stage, shine.rays, shine.spare);
+		std::swap(shine.rays, shine.spare);
+	}
+}
+
+Texture add_gas(Shine &shine, const Stage &stage, const Settings &settings, const Texture &behind)
+{
+	if (StageState read = gas_of(stage.state); std::exchange(shine.traced, read) != read)
+		trace_shine(shine, stage, settings, behind.size);
+	time_pass("gas colour");
+	gpu_fit(shine.painted, behind);
+	gpu_dispatch_pixels(
+	    {"gas_paint"},
+	    with(stage_inputs(stage), {{SOURCE_TEXTURE, behind}, {GAS_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.painted}}),
+	    behind.size, GasArgs{.gain = single(settings.gas_gain)});
+	return shine.painted;
+}
+
+void release_shine(Shine &shine)
+{
+	gpu_release_all(shine.level, shine.rays, shine.spare, shine.painted);
+	release_beam(shine.beam);
+	shine = {};
+}

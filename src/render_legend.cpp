@@ -1,0 +1,89 @@
+// A colour bar with its words, its ticks and its scale bar; and round numbers for any axis.
+#include "render_passes.h"
+
+constexpr int LABEL_COLUMNS = 10, MOST_TICKS = 10;
+
+int colorbar_height(const Canvas &canvas)
+{
+	return canvas.cell.height * 7 / 2;
+}
+
+// The least of 1, 2 and 5 times a power of ten that is as large.
+static double round_up(double rough)
+{
+	double decade = std::pow(10, std::floor(std::log10(rough)));
+	return decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
+}
+
+double along_axis(Interval range, bool logarithmic, double value)
+{
+	return logarithmic ? std::log(value / range.low) / std::log(range.high / range.low)
+	                   : (value - range.low) / (range.high - range.low);
+}
+
+std::vector<double> ticks_for(Interval range, bool logarithmic, int most, double finest)
+{
+	const bool in_decades = logarithmic && range.high >= 30 * range.low;
+	const Interval span = in_decades ? Interval{std::log10(range.low), std::log10(range.high)} : range;
+	const double spacing =
+	    std::max(round_up((span.high - span.low) / std::clamp(most, 1, MOST_TICKS)), in_decades ? 1 : finest);
+	std::vector<double> ticks;
+	for (int tick = 0; tick <= MOST_TICKS; tick++) {
+		double value = (std::ceil(span.low / spacing - 1e-6) + tick) * spacing;
+		if (along_axis(span, false, value) < 1 + 1e-6)
+			ticks.push_back(in_decades ? std::pow(10, value) : value + 0.0); // which makes -0 into 0
+	}
+	return ticks;
+}
+
+void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int, double>> &ticks)
+{
+	int free = room.x;
+	for (auto [x, value] : ticks) {
+		const std::string label = format("%g", value);
+		const int width = text_columns(label) * canvas.cell.width;
+		const int left = std::min(std::max(x - width / 2, room.x), room.x + room.width - width);
+		if (left < free)
+			continue;
+		draw_text(canvas, left, room.y, label, TEXT_COLOR);
+		free = left + width + canvas.cell.width;
+	}
+}
+
+// At the right of `room`, if it fits.
+static void draw_scale_bar(Canvas &canvas, Box room, double microarcseconds)
+{
+	const Size cell = canvas.cell;
+	const int longest = room.width - 11 * cell.width;
+	if (longest < 2 * cell.width)
+		return;
+	double angle = round_up(longest * microarcseconds / 2.5);
+	const std::string label = format("%g µas", angle);
+	int length = nearest_int(angle / microarcseconds), left = room.x + room.width - length,
+	    thick = std::max(cell.width / 4, 1);
+	draw_box(canvas, {left, room.y + (cell.height - thick) / 2, length, thick}, TEXT_COLOR);
+	draw_text(canvas, left - (text_columns(label) + 1) * cell.width, room.y, label, TEXT_COLOR);
+}
+
+void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
+{
+	const Size cell = canvas.cell;
+	const Channel &about = CHANNEL_TABLE[legend.channel];
+	const Box bar = {box.x + 2 * cell.width, box.y + cell.height * 5 / 4, std::max(box.width - 4 * cell.width, 1),
+	                 cell.height * 3 / 4};
+	const int columns = bar.width / cell.width, top = box.y + cell.height / 4;
+	const std::string title = text_columns(about.legend) <= columns ? about.legend : shorten(about.name, columns);
+	draw_text(canvas, bar.x, top, title, TEXT_COLOR);
+	if (int used = (text_columns(title) + 1) * cell.width; legend.microarcseconds > 0)
+		draw_scale_bar(canvas, {bar.x + used, top, bar.width - used, cell.height}, legend.microarcseconds);
+	draw_gradient(canvas, bar, about.map, about.map == MAP_ABOUT_ONE ? legend.range : Interval{0, 1});
+
+	std::vector<std::pair<int, double>> labels;
+	for (double value :
+	     ticks_for(legend.range, legend.logarithmic, columns / LABEL_COLUMNS + 1, about.map == MAP_WHOLE_NUMBERS)) {
+		int x = bar.x + nearest_int(along_axis(legend.range, legend.logarithmic, value) * (bar.width - 1));
+		draw_box(canvas, {x, bar.y + bar.height, std::max(cell.width / 8, 1), cell.height / 4}, TEXT_COLOR);
+		labels.emplace_back(x, value);
+	}
+	draw_tick_labels(canvas, {box.x, bar.y + bar.height + cell.height / 4, box.width, cell.height}, labels);
+}

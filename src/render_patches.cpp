@@ -1,0 +1,28 @@
+// Patches of the observer's sky, over which the line profile and the totals are summed.
+#include "render_passes.h"
+
+#include <numbers>
+
+Patches cover_source(double distance, Interval radii, int side)
+{
+	constexpr double BENDING = 3; // more than a ray's impact parameter exceeds its nearest approach by
+	double reach = (radii.high + BENDING) / distance;
+	Patches patches = {
+	    .cell = 1.0 / side,
+	    .angles = {std::min(radii.low / distance, 1.0), reach < 0.9 ? std::asin(reach) : std::numbers::pi}};
+	for (int y = 0; y < side; y += PATCH_CELLS)
+		for (int x = 0; x < side; x += PATCH_CELLS)
+			patches.corners.push_back(make_vec2(x * patches.cell, y * patches.cell));
+	return patches;
+}
+
+void dispatch_patches(const Stage &stage, const Shader &shader, const Patches &patches, const Buffer &answer)
+{
+	int count = static_cast<int>(patches.corners.size()) * PATCH_RAYS;
+	Buffer corners = {};
+	gpu_store(corners, patches.corners);
+	gpu_dispatch(shader, with(stage_inputs(stage), {{PATCHES_BUFFER, corners}, {RESULT_BUFFER, answer}}),
+	             {divide_up(count, PROFILE_THREADS), 1},
+	             PatchArgs{count, single(patches.cell), single(patches.angles.low), single(patches.angles.high)});
+	gpu_release(corners);
+}

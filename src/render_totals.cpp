@@ -1,0 +1,76 @@
+// The whole source's flux and centroid. Like the line profile, it cuts the sky into patches. A block of 2 x 2 cells is
+// summed by Simpson's rule, or cut again if the trapezoid rules of its two scales disagree.
+#include "render_passes.h"
+
+constexpr int MOST_HALVINGS = 8, MOST_SIDE = 1024;
+constexpr size_t MOST_BLOCKS = 1 << 16; // to cut at once
+
+struct Block {
+	vec2s corner;
+	Totals moments; // of x and y, times the flux
+	double doubt;
+};
+
+static Block block_at(std::span<const TotalRay> patch, vec2s corner, int left, int top, double cell)
+{
+	Block block = {glms_vec2_add(corner, make_vec2(left * cell, top * cell))};
+	for (int y = 0; y < 3; y++)
+		for (int x = 0; x < 3; x++) {
+			const TotalRay &ray = patch[(top + y) * (PATCH_CELLS + 1) + left + x];
+			double flux = ray.flux * cell * cell, share = flux * (x == 1 ? 4 : 1) * (y == 1 ? 4 : 1) / 9;
+			block.moments = {block.moments.flux + share, block.moments.x + share * ray.x,
+			                 block.moments.y + share * ray.y};
+			block.doubt += flux * ((x == 1 ? 1 : 0.5) * (y == 1 ? 1 : 0.5) - (x != 1 && y != 1));
+		}
+	block.doubt = std::abs(block.doubt);
+	return block;
+}
+
+static double source_radius(const Settings &settings)
+{
+	constexpr double OPAQUE_WIDTHS = 12, WIDTHS = 7;
+	return std::max({has_disk(settings) ? settings.outer : 0,
+	                 settings.flow ? (settings.flow_opacity > 0 ? OPAQUE_WIDTHS : WIDTHS) * settings.flow_radius : 0,
+	                 settings.spot ? settings.spot_radius + WIDTHS * settings.spot_size : 0});
+}
+
+// A small spot, or a thin layer seen from its edge, must not fall between the first rays.
+static int first_side(const Settings &settings, int least)
+{
+	double needed = settings.spot ? least / 16.0 * settings.spot_radius / settings.spot_size : 0;
+	return divide_up(nearest_int(std::clamp<double>(needed, least, MOST_SIDE)), PATCH_CELLS) * PATCH_CELLS;
+}
+
+Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly)
+{
+	const Settings &settings = scene.settings;
+	Shot shot = shot_from(settings, Rig::SIMULATION);
+	shot.channel = CHANNEL_FLUX;
+	set_stage(renderer.stage, scene, shot);
+	const Shader shader = {"data_totals", gas_variant(renderer.stage) & ~PANORAMIC};
+	const double tolerance = roughly ? 1e-3 : std::pow(10, -2 - settings.quality / 2);
+	const double finest = settings.flow && !settings.hole ? std::min(settings.flow_radius, 1.0) : 1;
+	Patches patches =
+	    cover_source(shot.camera.distance, {finest, source_radius(settings)}, first_side(settings, roughly ? 32 : 128));
+	Totals sum = {};
+	time_pass("totals");
+	for (int halvings = 0; !patches.corners.empty(); halvings++, patches.cell /= 2) {
+		const std::vector<TotalRay> rays = trace_patches<TotalRay>(renderer.stage, shader, patches);
+		std::vector<Block> blocks;
+		double flux = sum.flux;
+		for (size_t patch = 0; patch < patches.corners.size(); patch++)
+			for (int top = 0; top < PATCH_CELLS; top += 2)
+				for (int left = 0; left < PATCH_CELLS; left += 2) {
+					blocks.push_back(block_at(std::span(rays).subspan(patch * PATCH_RAYS), patches.corners[patch], left,
+					                          top, patches.cell));
+					flux += blocks.back().moments.flux;
+				}
+		patches.corners.clear();
+		for (const auto &[corner, moments, doubt] : blocks)
+			if (doubt > tolerance * flux && halvings < MOST_HALVINGS && patches.corners.size() < MOST_BLOCKS)
+				patches.corners.push_back(corner);
+			else
+				sum = {sum.flux + moments.flux, sum.x + moments.x, sum.y + moments.y};
+	}
+	return sum.flux > 0 ? Totals{sum.flux, sum.x / sum.flux, sum.y / sum.flux} : Totals{0, NAN, NAN};
+}
