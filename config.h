@@ -47,7 +47,7 @@ NUMBER  (flow_flatness, 0,     0,       1000,    0.5,      "radius over height; 
 NUMBER  (flow_rotation, 1,     -10,     10,      0.05,     "its angular momentum; 1 is about an orbit's")
 SCALE   (flow_emission, 3.6e-6, 0,      1e30,    1.25,     "its emissivity at 230 GHz, in erg/s/cm²/Hz/sr for each r_s")
 SCALE   (flow_opacity, 0,      0,       1e30,    1.25,     "its absorption at 230 GHz, for each r_s")
-NUMBER  (flow_index,  0,       -10,     10,      0.25,     "the flow and the spot shine as frequency to minus this power")
+NUMBER  (flow_index,  0,       -3,      10,      0.25,     "the flow and the spot shine as frequency to minus this power")
 SWITCH  (spot,        false,                               "a hot spot on a circular orbit")
 SCALE   (spot_radius, 4,       0.5,     100000,  1.05,     "of its orbit, in r_s")
 SCALE   (spot_size,   0.5,     0.01,    10000,   1.1,      "the width of its Gaussian, in r_s")

@@ -1,4 +1,4 @@
-// The intensity that false colour shows as bright: the flow's mean, weighted by its own light, as seen from afar at 60
+// The intensity that false colour shows as bright: the flow's mean, weighted by its own light, as seen from afar at 70
 // degrees. It does not depend on the camera or the clock, so a film's exposure holds still.
 #define ARGS GasArgs
 #include "gas_transfer.glsl"
@@ -21,7 +21,7 @@ void main()
 	float widest = 6 * gas.flow_radius + (HAS(WITH_HOLE) ? 6. : 0.), rings = asinh(30.) / RINGS, far = 20 * widest;
 	float miss = widest / 30 * sinh((ring + 0.5) * rings),
 	      area = 2 * PI / SPOKES * miss * length(vec2(miss, widest / 30)) * rings;
-	Observer eye = observer_at(far / 2 * vec3(0.8660254, 0, 0.5));
+	Observer eye = observer_at(far / 2 * vec3(0.9396926, 0, 0.3420201));
 	vec3 sum = vec3(0);
 	for (int spoke = 0; spoke < SPOKES; spoke++) {
 		float around = 2 * PI * (spoke + fract(0.618 * ring)) / SPOKES;

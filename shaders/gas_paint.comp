@@ -7,12 +7,12 @@ TEXTURE(SOURCE_TEXTURE, behind);
 LAYERED_TEXTURE(GAS_TEXTURE, shine);
 OUTPUT(RESULT_IMAGE, picture);
 
-// Red, then orange at 1, then white: each primary rises as a higher power, until all rise as a root.
+// Red, then orange at 1, then slowly white: each primary rises as a higher power of an intensity that levels off.
 vec3 ember(float intensity)
 {
-	const float KNEE = 3.;
-	float pressed = max(intensity / (1 + intensity / KNEE), 1e-9);
-	return vec3(0.62, 0.15, 0.028) * pow(vec3(pressed), vec3(1.35, 2.3, 3.4)) * sqrt(1 + intensity / KNEE);
+	const float KNEE = 2.;
+	float pressed = max(intensity * (1 + KNEE) / (intensity + KNEE), 1e-6);
+	return vec3(0.85, 0.2, 0.02) * pow(vec3(pressed), vec3(1.8, 3, 4.4)) * sqrt(1 + intensity / 100);
 }
 
 void main()

@@ -40,7 +40,7 @@ static Chart light_curve(const Settings &settings)
 {
 	double rate = spot_angular_velocity(settings) * settings.speed, period = rate > 0 ? 2 * std::numbers::pi / rate : 1;
 	double start = settings.coast ? period * std::floor(settings.time / period) : 0;
-	return with_points({.title = "light curve: Jy against time",
+	return with_points({.title = "light curve: Jy by time",
 	                    .span = {start, start + period},
 	                    .marker = start + settings.time - period * std::floor(settings.time / period)});
 }
@@ -51,7 +51,7 @@ static Chart spectrum(const Settings &settings)
 	    has_disk(settings) ? BOLTZMANN * peak_temperature(settings) * settings.hardening / PLANCK : settings.frequency;
 	double low = std::min(settings.frequency, peak) / SPECTRUM_REACH,
 	       high = std::max(settings.frequency, peak) * SPECTRUM_REACH;
-	return with_points({.title = "spectrum: Jy against Hz",
+	return with_points({.title = "spectrum: Jy by Hz",
 	                    .span = {std::pow(10, std::floor(std::log10(low))), std::pow(10, std::ceil(std::log10(high)))},
 	                    .logarithmic = true,
 	                    .marker = settings.frequency});

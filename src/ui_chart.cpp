@@ -1,4 +1,4 @@
-// Draws a chart: one curve, with ticks along x and its peak's value.
+// Draws a chart: one curve, with ticks along x and its range in the title.
 #include "ui_parts.h"
 
 constexpr double DECADES_SHOWN = 1e6; // below the peak of a logarithmic one
@@ -10,14 +10,20 @@ void draw_chart(Canvas &canvas, Box box, const Chart &chart)
 	const Box plot = {box.x + 2 * cell.width, box.y + cell.height * 3 / 2, box.width - 4 * cell.width,
 	                  box.height - 3 * cell.height};
 	const double peak = std::max(chart.y.empty() ? 0 : std::ranges::max(chart.y), 1e-300);
-	const Interval heights = {chart.logarithmic ? peak / DECADES_SHOWN : 0, peak};
+	const double least = chart.y.empty() ? 0 : std::ranges::min(chart.y);
+	const Interval heights = {chart.logarithmic ? peak / DECADES_SHOWN : std::min(least, 0.99 * peak), peak};
 	auto point = [&](double x, double y) {
 		return make_vec2(plot.x + along_axis(chart.span, chart.logarithmic, x) * plot.width,
 		                 plot.y + (1 - along_axis(heights, chart.logarithmic, std::max(y, heights.low))) * plot.height);
 	};
 	const int columns = plot.width / cell.width;
-	std::string title = chart.title + (chart.marker ? format(", peak %.3g", peak > 1e-300 ? peak : 0) : "");
-	title = text_columns(title) <= columns ? title : title.substr(0, title.find(':'));
+	const std::string name = chart.title.substr(0, chart.title.find(':'));
+	const std::string values = !chart.marker || peak <= 1e-300 ? ""
+	                           : chart.logarithmic             ? format(", peak %.3g", peak)
+	                                                           : format(", %.3g to %.3g", heights.low, peak);
+	std::string title = shorten(name, columns);
+	for (const std::string &longer : {chart.title, chart.title + values})
+		title = text_columns(longer) <= columns ? longer : title;
 	draw_box(canvas, box, PANEL_COLOR);
 	draw_text(canvas, plot.x, box.y + cell.height / 4, title, TEXT_COLOR);
 	std::vector<std::pair<int, double>> labels;

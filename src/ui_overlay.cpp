@@ -1,7 +1,7 @@
 // What is drawn over the picture. It only fills the canvas's list.
 #include "ui_parts.h"
 
-constexpr int PANEL_COLUMNS = 36, CROSSHAIR_COLUMNS = 34, PLOT_COLUMNS = 46, PLOT_ROWS = 10, COLORBAR_COLUMNS = 64;
+constexpr int PANEL_COLUMNS = 36, CROSSHAIR_COLUMNS = 34, PLOT_COLUMNS = 44, PLOT_ROWS = 10, COLORBAR_COLUMNS = 64;
 constexpr unsigned SHADOW_COLOR = 0x000000c0;
 
 double stroke_width(const Canvas &canvas)

@@ -18,6 +18,10 @@ from bench_others import gyoto_rays_per_second, orbiting_frames_per_second
 
 BINARY = str(Path(os.environ.get("ISCO", Path(__file__).resolve().parent.parent / "isco")).resolve())
 VIEW = "--spin 0.9 --distance 20 --inclination 75 --fov 40 --outer 10 --temperature 6000"
+GOLD = (
+    "--mass 4.063e6 --source-distance 7778 --distance 500 --inclination 60 --fov 1.72 --disk off --spin 0.9 "
+    "--flow on --flow-flatness 3.33333 --flow-opacity 0.36 --channels flux"
+)
 EFFECT_PASSES = ("fog", "dof", "motion_blur", "bloom", "auto_exposure", "composite", "fxaa")
 
 
@@ -108,6 +112,15 @@ class Bench:
         )
         return time.perf_counter() - started
 
+    def library_seconds(self):
+        """A software driver makes a twentieth of them, and its time is scaled up."""
+        rows, table = 500 if self.software else 10000, self.folder / "library.csv"
+        table.write_text("inclination\n" + "".join(f"{50 + 20 * row / rows}\n" for row in range(rows)))
+        flags = [*GOLD.split(), "--size", "128x128", "--table", table, "-o", self.folder / "library.npy"]
+        started = time.perf_counter()
+        subprocess.run([*self.command, *flags], check=True)
+        return (time.perf_counter() - started) * 10000 / rows
+
     def longest_frame_in_a_swap(self):
         sky = self.folder / "4k.hdr"
         texels = random.Random(1).randbytes(4096 * 2048)
@@ -158,6 +171,8 @@ ROWS = [
         )
         / b.figure(b.frame),
     ),
+    ("Gold's fourth test, 1920x1080", "ms", lambda b: b.figure(f"{GOLD} --size 1920x1080")),
+    ("10000 of those, 128x128, as NPY", "s", Bench.library_seconds),
     ("a million stars over the built-in", "times", Bench.million_stars_over_the_built_in),
     ("100 spheres over none", "times", lambda b: b.with_spheres(100) / b.figure(b.frame)),
     ("1000 spheres over 100", "times", lambda b: b.with_spheres(1000) / b.with_spheres(100)),
