@@ -130,6 +130,12 @@ CHOICE  (chart,       CHART_AUTO, CHART_NAMES,             "auto is a spot's lig
 NUMBER  (emissivity,  3,       -10,     10,      0.25,     "the line profile's disk shines as r to minus this power")
 SCALE   (bin_width,   0.01,    0.001,   0.5,     1.25,     "width in g of the line profile's bins")
 
+GROUP(TALK)
+TEXT    (caption,     "",                                  "a line of text that the overlay shows under the picture")
+SWITCH  (paths,       true,                                "draw light paths and the hole's landmarks in the editor")
+CHOICE  (inset,       INSET_OFF, INSET_NAMES,              "draw them beside the picture, from the side or as the editor does")
+INTEGER (fan,         15,      0,       200,               "how many paths, down the middle of the picture")
+
 GROUP(EDITOR)
 SWITCH  (grid,        true,                                "the ground grid of the scene view")
 SWITCH  (snap,        true,                                "move spheres from one grid line to the next")
@@ -160,7 +166,7 @@ CHOICE  (depth,       DEPTH_8, DEPTH_NAMES,                "bits for each primar
 GROUP(DISPLAY)
 CHOICE  (backend,     BACKEND_VK, BACKEND_NAMES,           "the graphics API; unless named by its flag, vk falls back to gl")
 CHOICE  (workspace,   WORKSPACE_SIMULATION, WORKSPACE_NAMES, "the editor shows the scene view from its own camera")
-CHOICE  (overlay,     OVERLAY_AUTO, OVERLAY_NAMES,         "auto is on in the window and off in files")
+CHOICE  (overlay,     OVERLAY_AUTO, OVERLAY_NAMES,         "presenter has no menu; auto is on in the window and off in files")
 SIZE    (window,      0, 0, 0,                             "of the window; auto follows size")
 SWITCH  (fullscreen,  false,                               "fill the screen")
 SWITCH  (vsync,       true,                                "wait for the screen's refresh")
@@ -174,22 +180,25 @@ SWITCH  (head_bob,    false,                               "bob while flying")
 // KEY(key, action, argument, help)
 // A key is the character typed or one of the names in the man page, after any of ctrl+, alt+ and shift+. A MOVE
 // key is the place that its letter has on a US keyboard, and acts while held. Rows with no help of their own
-// share the line above on the help screen.
+// share the line above on the help screen, which has a HEADING over each group.
 
+HEADING("General")
 KEY("1",           SET,        "workspace simulation", "simulation, editor, export")
 KEY("2",           SET,        "workspace editor",     "")
 KEY("3",           SET,        "workspace export",     "")
 KEY("?",           HELP,       "",                     "this help")
-KEY("h",           HIDE,       "",                     "hide the overlay")
-KEY("e",           EXPORT,     "",                     "export every channel")
+KEY("h",           HIDE,       "",                     "presenter's screen, no overlay")
+KEY("e",           EXPORT,     "",                     "export the channels, the film")
+KEY("E",           FILM,       "",                     "")
 KEY("p",           SCREENSHOT, "",                     "screenshot")
 KEY("ctrl+s",      SAVE,       "",                     "save the scene")
 KEY("ctrl+z",      UNDO,       "",                     "undo, redo")
 KEY("ctrl+y",      REDO,       "",                     "")
 KEY("ctrl+q",      QUIT,       "",                     "quit")
-KEY("escape",      CANCEL,     "",                     "close help, deselect")
+KEY("escape",      CANCEL,     "",                     "close, stop, deselect")
 KEY("alt+enter",   NEXT,       "fullscreen",           "fullscreen")
 
+HEADING("Rows")
 KEY("up",          ROW,        "-1",                   "select a row")
 KEY("down",        ROW,        "1",                    "")
 KEY("tab",         PANEL,      "1",                    "next, previous panel")
@@ -203,6 +212,7 @@ KEY("ctrl+right",  ADJUST,     "0.1",                  "")
 KEY("enter",       TYPE,       "",                     "type a value")
 KEY("backspace",   RESET,      "",                     "reset the row")
 
+HEADING("Camera")
 KEY("w",           MOVE,       "ahead",                "orbit, or fly")
 KEY("a",           MOVE,       "left",                 "")
 KEY("s",           MOVE,       "back",                 "")
@@ -222,16 +232,27 @@ KEY("7",           AXIS_VIEW,  "90 -90",               "")
 KEY("8",           AXIS_VIEW,  "0 0",                  "")
 KEY("9",           AXIS_VIEW,  "180 0",                "")
 
+HEADING("Time")
 KEY("space",       PLAY,       "",                     "run or pause the clock")
 KEY("K",           KEYFRAME,   "",                     "add, delete a keyframe")
 KEY("ctrl+k",      UNKEY,      "",                     "")
 KEY("[",           SEEK,       "-1",                   "previous, next keyframe")
 KEY("]",           SEEK,       "1",                    "")
+
+HEADING("Show and tell")
 KEY("v",           NEXT,       "show",                 "next, previous channel")
 KEY("V",           PREVIOUS,   "show",                 "")
 KEY("x",           PROBE,      "",                     "probe a pixel")
 KEY("u",           NEXT,       "plot",                 "plot, next chart")
 KEY("U",           NEXT,       "chart",                "")
+KEY("z",           NEXT,       "inset",                "light paths: inset, editor")
+KEY("Z",           NEXT,       "paths",                "")
+KEY(">",           SLIDE,      "1",                    "next, previous scene")
+KEY("<",           SLIDE,      "-1",                   "")
+KEY("}",           DEMO,       "1",                    "next, previous demo")
+KEY("{",           DEMO,       "-1",                   "")
+
+HEADING("Look")
 KEY("b",           NEXT,       "env",                  "next, previous sky")
 KEY("B",           PREVIOUS,   "env",                  "")
 KEY("o",           NEXT,       "preset",               "next look")
@@ -252,6 +273,7 @@ KEY("f10",         EFFECT,     "white-balance",        "")
 KEY("f11",         EFFECT,     "grade",                "grade, dither")
 KEY("f12",         EFFECT,     "dither",               "")
 
+HEADING("Spheres")
 KEY("n",           ADD,        "",                     "new sphere")
 KEY("ctrl+d",      DUPLICATE,  "",                     "duplicate the sphere")
 KEY("delete",      DELETE,     "",                     "delete the sphere")
@@ -262,6 +284,7 @@ KEY("M",           MATERIAL,   "-1",                   "")
 KEY("y",           AXIS,       "",                     "the gizmo's next axis")
 KEY("pageup",      NUDGE,      "1",                    "move along that axis")
 KEY("pagedown",    NUDGE,      "-1",                   "")
+KEY("ctrl+b",      BEHIND,     "",                     "put it behind the hole")
 KEY("g",           NEXT,       "grid",                 "grid, snapping")
 KEY("G",           NEXT,       "snap",                 "")
 
@@ -288,6 +311,7 @@ constexpr const char *PRESETS[] = {
 // Limits
 constexpr int    MAX_SIDE          = 16384;   // pixels along a side of a picture
 constexpr int    MAX_FRAMES        = 1000000; // in one run
+constexpr int    MAX_PATHS         = 65536;   // pixels for --rays
 constexpr int    MAX_SPHERES       = 4096;
 constexpr double MAX_COORDINATE    = 1e6;     // of a sphere's centre and radius, in r_s
 constexpr double MIN_RADIUS        = 1e-6;
@@ -337,6 +361,9 @@ constexpr unsigned DIM_COLOR       = 0x9ca3adff;
 constexpr unsigned ACCENT_COLOR    = 0xffb454ff;
 constexpr unsigned ERROR_COLOR     = 0xff7a6eff;
 constexpr unsigned AXIS_COLORS[]   = {0xff5f56ff, 0x6fdc6fff, 0x5aa9ffff};
+constexpr unsigned PATH_COLORS[]   = {0x6cb6ffff, 0xff6b8bff, 0xffb454ff, 0x7ee787ff}; // to the sky, hole, disk, a sphere
+constexpr unsigned GUIDE_COLOR     = 0xc9a0ffff; // the ergosphere
+constexpr unsigned PHOTON_COLOR    = 0x5fe0d0ff; // the photon orbits
 
 #endif
 // clang-format on

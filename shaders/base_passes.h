@@ -15,7 +15,7 @@ const int BLACKBODY_TEXTURE = TEXTURES, NOISE_TEXTURE = TEXTURES + 1, BRDF_TEXTU
 const int SPHERE_BOXES_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
 const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, NODES_TEXTURE = TEXTURES + 8;
 const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, PATCHES_BUFFER = BUFFERS + 3,
-          ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
+          POINTS_BUFFER = BUFFERS + 3, ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
 const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5;
 const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
@@ -58,6 +58,11 @@ struct PatchArgs {
 	int count;            // of rays
 	float cell;           // its side, in the unit square
 	float finest, widest; // angles from the hole; rings are evenly spaced inside the first
+};
+
+struct PathArgs {
+	int count;
+	float farthest; // in r_s, of a ray that meets nothing
 };
 
 struct ColorizeArgs {

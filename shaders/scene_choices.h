@@ -39,6 +39,9 @@ constexpr const char *CHART_NAMES = "auto profile light-curve spectrum";
 constexpr int DEPTH_8 = 0, DEPTH_16 = 1;
 constexpr const char *DEPTH_NAMES = "8 16";
 
-constexpr int OVERLAY_OFF = 0, OVERLAY_ON = 1, OVERLAY_AUTO = 2;
-constexpr const char *OVERLAY_NAMES = "off on auto";
+constexpr int OVERLAY_OFF = 0, OVERLAY_ON = 1, OVERLAY_AUTO = 2, OVERLAY_PRESENTER = 3;
+constexpr const char *OVERLAY_NAMES = "off on auto presenter";
+
+constexpr int INSET_OFF = 0, INSET_SIDE = 1, INSET_EDITOR = 2;
+constexpr const char *INSET_NAMES = "off side editor";
 #endif

@@ -145,6 +145,9 @@ struct TotalRay {
 	float x, y; // in r_s, right of and above the hole
 };
 
+// A light path has up to this many points: x, y, z and the delay. Before them is one of their count and the hit.
+const int PATH_POINTS = 1023, PATH_THREADS = 32;
+
 struct Ranked {
 	float farness;
 	int sphere;

@@ -17,7 +17,7 @@ struct Sweep {
 struct Options {
 	std::string scene_file, demo;
 	Layer flags; // the settings among them
-	std::string output, compare, profile, totals, trace, device, swap, keys, table;
+	std::string output, compare, profile, totals, rays, trace, device, swap, keys, table;
 	int channels; // a bit for each; 0 if none were named
 	int frames;   // 0 for a single picture, with no number in its name
 	int first_frame, last_frame = -1;
@@ -31,6 +31,7 @@ struct Options {
 
 Error parse_options(std::span<char *const> arguments, Options &options);
 bool names_setting(const Options &options, std::string_view name);
+bool writes_frames(const Options &options); // -o, or a table
 int last_frame(const Options &options);
 std::string help_text();
 
@@ -93,7 +94,7 @@ std::vector<Card> picture_header(const Scene &scene, int channel, Size size);
 // dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
 Path numbered_path(const Path &path, int channel, int frame);
 Path output_path(const Options &options, int channel, int frame); // these two are empty for stdout
-Path profile_path(const Options &options, int frame);
+Path table_path(const Options &options, const std::string &named, int frame);
 Path difference_path(const Path &reference);
 
 // The actions that need no window.
@@ -107,6 +108,10 @@ struct Batch {
 
 std::vector<int> channels_in(int bits); // colour, if there are none
 Shot file_shot(const Settings &settings, int channel, int format, int channels);
+Shot film_shot(const Options &options, const Scene &whole, const Settings &settings, int frame, int channel,
+               int format);
+bool averages_moments(const Settings &settings, const Shot &shot);
+void expose(const Batch &batch, const Scene &middle, Shot &shot); // renders them, and makes the shot take their mean
 Error prepare_output(const Batch &batch, const Scene &scene, Size whole); // that must fit at once
 Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot);
 
@@ -114,8 +119,10 @@ void check_unless_pipe_closed(const Error &error); // which only means that the 
 void clear_progress();
 Error write_profile(const Batch &batch, const Scene &scene, int frame);
 Error write_totals(const Batch &batch, const Scene &scene, int frame, std::string &table); // which gathers the rows
-Error write_frames(const Batch &batch);                                                    // -o, --profile and --totals
-Error compare(const Batch &batch);                                                         // a difference is an error
+Error write_rays(const Batch &batch, const Scene &scene, int frame);
+Error check_path_count(Size size);
+Error write_frames(const Batch &batch); // -o, and the tables
+Error compare(const Batch &batch);      // a difference is an error
 Error bench(const Batch &batch);
 Error run_batch(const Batch &batch); // all that were asked for
 

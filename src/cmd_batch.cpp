@@ -55,6 +55,37 @@ Shot file_shot(const Settings &settings, int channel, int format, int channels)
 	return shot;
 }
 
+Shot film_shot(const Options &options, const Scene &whole, const Settings &settings, int frame, int channel, int format)
+{
+	Shot shot = file_shot(settings, channel, format, options.channels);
+	shot.earlier = file_shot(settings_at(options, whole, frame, -1), channel, format, options.channels).camera;
+	shot.number = frame;
+	return shot;
+}
+
+bool averages_moments(const Settings &settings, const Shot &shot)
+{
+	return shot.channel == CHANNEL_COLOR && settings.fx & FX_MOTION_BLUR && settings.subframes > 1;
+}
+
+// The moments go from the shutter's ends to its middle, whose depth the other effects then read.
+void expose(const Batch &batch, const Scene &middle, Shot &shot)
+{
+	Scene scene = middle;
+	const double open = scene.settings.shutter / 360;
+	const int count = shot.subframes = scene.settings.subframes;
+	for (shot.subframe = 0; shot.subframe < count; shot.subframe++) {
+		int place = shot.subframe % 2 ? count - 1 - shot.subframe / 2 : shot.subframe / 2;
+		scene.settings = settings_at(batch.options, batch.scene, shot.number, open * ((place + 0.5) / count - 0.5));
+		scene.settings.env = middle.settings.env; // the one that is loaded
+		Shot moment = shot;
+		moment.earlier = moment.camera = shot_from(scene.settings, rig_in_use(scene.settings)).camera;
+		moment.undeveloped = true;
+		render(batch.renderer, scene, moment);
+		gpu_wait(gpu_submit());
+	}
+}
+
 Error prepare_output(const Batch &batch, const Scene &scene, Size whole)
 {
 	need_gpu(batch.options, scene.settings.backend);
@@ -82,7 +113,7 @@ Error run_batch(const Batch &batch)
 	if (options.print)
 		check_unless_pipe_closed(write_stdout(scene_text(batch.scene)));
 	Error differs = options.compare.empty() ? Error{} : compare(batch);
-	if (!(options.output + options.profile + options.totals).empty())
+	if (writes_frames(options))
 		check_unless_pipe_closed(write_frames(batch));
 	if (options.bench)
 		check_unless_pipe_closed(bench(batch));

@@ -41,28 +41,9 @@ static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, c
 	}
 }
 
-// The moments go from the shutter's ends to its middle, whose depth the other effects then read.
-static void expose(const Batch &batch, const Scene &middle, int frame, Shot &shot)
-{
-	Scene scene = middle;
-	const double open = scene.settings.shutter / 360;
-	const int count = shot.subframes = scene.settings.subframes;
-	for (shot.subframe = 0; shot.subframe < count; shot.subframe++) {
-		int place = shot.subframe % 2 ? count - 1 - shot.subframe / 2 : shot.subframe / 2;
-		scene.settings = settings_at(batch.options, batch.scene, frame, open * ((place + 0.5) / count - 0.5));
-		scene.settings.env = middle.settings.env; // the one that is loaded
-		Shot moment = shot;
-		moment.earlier = moment.camera = shot_from(scene.settings, rig_in_use(scene.settings)).camera;
-		moment.undeveloped = true;
-		render(batch.renderer, scene, moment);
-		gpu_wait(gpu_submit());
-	}
-}
-
 static Error write_pictures(const Batch &batch, Writer &writer, const Scene &scene, int frame, const Progress &progress)
 {
 	const Options &options = batch.options;
-	const Settings earlier = settings_at(options, batch.scene, frame, -1);
 	int format = FORMAT_PPM;
 	Error error = options.output == "-" ? Error{} : format_of(options.output, format);
 	if (error ||
@@ -72,12 +53,10 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 	const std::vector<int> channels = channels_in(options.channels);
 	const double share = 1 / static_cast<double>(channels.size());
 	for (int done = 0; int channel : channels) {
-		Shot shot = file_shot(scene.settings, channel, format, options.channels);
-		shot.earlier = file_shot(earlier, channel, format, options.channels).camera;
-		shot.number = frame;
+		Shot shot = film_shot(options, batch.scene, scene.settings, frame, channel, format);
 		auto render_part = [&](Shot part) {
-			if (channel == CHANNEL_COLOR && scene.settings.fx & FX_MOTION_BLUR && scene.settings.subframes > 1)
-				expose(batch, scene, frame, part);
+			if (averages_moments(scene.settings, part))
+				expose(batch, scene, part);
 			else if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO))
 				render_in_steps(batch.renderer, scene, part, progress,
 				                share * (done + 1.0 * part.top / shot.size.height),
@@ -114,6 +93,8 @@ Error write_frames(const Batch &batch)
 			error = write_profile(batch, scene, frame);
 		if (!options.totals.empty() && !error)
 			error = write_totals(batch, scene, frame, totals);
+		if (!options.rays.empty() && !error)
+			error = write_rays(batch, scene, frame);
 		trace_cpu("frame", started);
 		progress.frame_seconds = seconds_now() - started;
 		if (progress.frames > 1 && isatty(STDERR_FILENO))

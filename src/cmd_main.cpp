@@ -27,22 +27,31 @@ static void check_input(const Error &error)
 	check(error, error.why.starts_with("--") ? EXIT_USAGE : EXIT_FAILURE);
 }
 
-static Opened open_scene(Options &options)
+// Keys, keyframes or a table may yet turn on what is lacking.
+static void notice_idle_flags(const Options &options, const Scene &scene)
 {
-	Opened opened = {.file = {options.scene_file}};
-	Layer file = {.folder = opened.file.path.parent_path()};
-	if (!options.demo.empty())
-		check(blame("--demo", demo_layer(options.demo, opened.demo)), EXIT_USAGE);
-	if (!options.scene_file.empty())
-		check(read_file(opened.file.path, MAX_TEXT_BYTES, opened.file.text));
-	check(parse_layer(opened.file.text, options.scene_file, file));
-	check_input(build_scene(std::array{opened.demo, file, options.flags}, opened.scene, opened.library));
+	if (!options.keys.empty() || !options.table.empty() || !scene.keyframes.empty())
+		return;
+	for (const Setting &setting : all_settings())
+		if (Need need = names_setting(options, setting.name) ? unmet_need(scene.settings, setting) : Need{};
+		    need.unasked &&
+		    (setting_text(scene.settings, setting) != setting_text({}, setting) || !options.sweeps.empty()))
+			notice(format("--%s does nothing without --%s", setting.name.c_str(),
+			              replace_all(need.text, " or ", " or --").c_str()));
+}
 
+static Opened open_checked(Options &options)
+{
+	Opened opened;
+	check_input(open_scene(options.demo, options.scene_file, options.flags, opened));
 	const Settings &settings = opened.scene.settings;
 	check_input(count_frames(options, opened.scene));
 	check_input(check_frames(options, opened.scene));
 	check(check_clashes(options, settings), EXIT_USAGE);
 	check(check_outputs(options));
+	if (!options.rays.empty() && options.table.empty())
+		check_input(check_path_count(settings.size));
+	notice_idle_flags(options, opened.scene);
 	if (double hottest = hottest_seen(settings); names_setting(options, "temperature") && settings.accretion == 0 &&
 	                                             hottest > 0 && hottest < 0.99 * settings.temperature)
 		notice(format("the disk's edges leave out its hottest ring, so it peaks at %.4g K, not at --temperature",
@@ -73,14 +82,13 @@ int main(int argc, char **argv)
 	if (options.output == "-" && isatty(STDOUT_FILENO))
 		die("-o - writes binary frames: send them to a pipe or a file", EXIT_USAGE);
 
-	const Opened opened = open_scene(options);
+	const Opened opened = open_checked(options);
 	const Scene &scene = opened.scene;
 	if (!options.trace.empty())
 		start_tracing();
-	if (!options.print && !options.bench &&
-	    (options.output + options.profile + options.totals + options.compare).empty())
+	if (!options.print && !options.bench && !writes_frames(options) && options.compare.empty())
 		return run_window(options, opened);
-	if (!options.keys.empty() || scene.settings.overlay == OVERLAY_ON)
+	if (!options.keys.empty() || scene.settings.overlay == OVERLAY_ON || scene.settings.overlay == OVERLAY_PRESENTER)
 		return run_after_keys(options, opened);
 	std::shared_ptr<Renderer> renderer = make_renderer();
 	Error error = run_batch({options, scene, *renderer});

@@ -46,6 +46,7 @@ constexpr Flag FLAGS[] = {
 	{"--range", "A:B", "only frames A to B, counting from 0", {}, {}, parse_range},
 	{"--profile", "PATH", "write the disk's line profile: .csv .npy .fits .pfm, or - for CSV on stdout", &Options::profile},
 	{"--totals", "PATH", "write the source's flux in Jy and its centroid, a row a frame, as CSV; - is stdout", &Options::totals},
+	{"--rays", "PATH", "write each pixel's light path as CSV; - is stdout", &Options::rays},
 	{"--demo", "NAME", "start from a built-in scene", &Options::demo},
 	{"--keys", "KEYS", "play keystrokes first, such as \"2 n ctrl+z e\"", {}, {},
 	 [](std::string_view text, Options &options) { return check_keys(options.keys.append(text).append(" ")); }},
@@ -126,18 +127,19 @@ static Error check_output(const Options &options)
 	if (int table = FORMAT_CSV;
 	    !format_of(options.profile, table) && (table == FORMAT_HDR || table == FORMAT_EXR || !holds_floats(table)))
 		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
-	if (int table = FORMAT_CSV; !format_of(options.totals, table) && table != FORMAT_CSV)
-		return {"--totals: it writes only CSV"};
+	for (auto [flag, path] : {std::pair{"--totals", options.totals}, {"--rays", options.rays}})
+		if (int table = FORMAT_CSV; !format_of(path, table) && table != FORMAT_CSV)
+			return blame(flag, {"it writes only CSV"});
 	if (format == FORMAT_EXR && !WITH_EXR)
 		return blame("-o", {NO_EXR_OUTPUT});
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
 		return {"--channels: -o - and --compare take one channel at a time"};
-	if ((options.output == "-") + (options.profile == "-") + (options.totals == "-") + options.print +
-	        (options.bench > 0) + !options.compare.empty() >
+	if ((options.output == "-") + (options.profile == "-") + (options.totals == "-") + (options.rays == "-") +
+	        options.print + (options.bench > 0) + !options.compare.empty() >
 	    1)
-		return {"only one of -o -, --profile -, --totals -, --print, --bench and --compare can have stdout"};
+		return {"only one of -o -, --profile -, --totals -, --rays -, --print, --bench and --compare can have stdout"};
 	return {};
 }
 
@@ -146,10 +148,10 @@ static Error check_together(const Options &options)
 	bool ranged = options.last_frame >= 0;
 	if (!options.frames && (ranged || !options.sweeps.empty()))
 		return {format("%s needs --frames", ranged ? "--range" : "--sweep")};
-	if (options.frames && (options.output + options.profile + options.totals).empty())
-		return {format("%s needs -o, --profile or --totals", options.table.empty() ? "--frames" : "--table")};
-	if (options.frames && (options.profile == "-" || !options.compare.empty()))
-		return {"--frames cannot go with --compare or --profile -"};
+	if (options.frames && !writes_frames(options))
+		return {format("%s needs -o, --profile, --totals or --rays", options.table.empty() ? "--frames" : "--table")};
+	if (options.frames && (options.profile == "-" || options.rays == "-" || !options.compare.empty()))
+		return {"--frames cannot go with --compare, --profile - or --rays -"};
 	if (options.channels && options.output.empty() && options.compare.empty() && !options.bench)
 		return {"--channels needs -o, --compare or --bench; --show picks the window's channel"};
 	if ((options.at_rest || !options.swap.empty()) && !options.bench)
@@ -205,6 +207,11 @@ bool names_setting(const Options &options, std::string_view name)
 	return std::ranges::count(options.flags.assignments, find_setting(name), &Assignment::setting) > 0;
 }
 
+bool writes_frames(const Options &options)
+{
+	return !(options.output + options.profile + options.totals + options.rays).empty();
+}
+
 int last_frame(const Options &options)
 {
 	return options.last_frame >= 0 ? options.last_frame : std::max(options.frames - 1, 0);
@@ -228,7 +235,7 @@ std::string help_text()
 			text += format("\n%s\n", group_title(setting.group));
 		previous = &setting;
 		text += format("  --%-20s %s\n  %22s %s; default %s\n", setting.name.c_str(), setting.help, "",
-		               setting_syntax(setting).c_str(), setting_text(defaults, setting).c_str());
+		               setting_syntax(setting).c_str(), quote(setting_text(defaults, setting)).c_str());
 	}
 	return text;
 }

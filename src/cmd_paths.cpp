@@ -26,9 +26,9 @@ Path output_path(const Options &options, int channel, int frame)
 	           : numbered_path(options.output, options.channels ? channel : -1, options.frames ? frame : -1);
 }
 
-Path profile_path(const Options &options, int frame)
+Path table_path(const Options &options, const std::string &named, int frame)
 {
-	return options.profile == "-" ? Path() : numbered_path(options.profile, -1, options.frames ? frame : -1);
+	return named == "-" ? Path() : numbered_path(named, -1, options.frames ? frame : -1);
 }
 
 Path difference_path(const Path &reference)
@@ -42,7 +42,9 @@ static std::vector<Named> outputs_of(const Options &options, int frame)
 	for (int channel : options.output.empty() ? std::vector<int>() : channels_in(options.channels))
 		outputs.push_back({"-o", output_path(options, channel, frame)});
 	if (!options.profile.empty())
-		outputs.push_back({"--profile", profile_path(options, frame)});
+		outputs.push_back({"--profile", table_path(options, options.profile, frame)});
+	if (!options.rays.empty())
+		outputs.push_back({"--rays", table_path(options, options.rays, frame)});
 	return outputs;
 }
 

@@ -16,7 +16,7 @@ Shot screen_shot(const Session &session, const Settings &settings)
 	shot.size = session.ui.screen;
 	shot.channel = rig_in_use(settings) == Rig::EDITOR ? CHANNEL_COLOR : settings.show;
 	shot.finished = true;
-	shot.selected = shows_overlay(session.ui, settings) ? session.document.selected : -1;
+	shot.selected = shows_menu(session.ui, settings) ? session.document.selected : -1;
 	return shot;
 }
 
@@ -32,12 +32,41 @@ bool render_view(Session &session, const Scene &scene, const Shot &shot)
 	return whole && view.done == 1;
 }
 
+// Its centre.
+static vec2s pixel_under(vec2s part, Size size)
+{
+	auto along = [](double share, int side) { return std::min(std::floor(share * side), side - 1.0) + 0.5; };
+	return make_vec2(along(part.x, size.width), along(part.y, size.height));
+}
+
 static void read_crosshair(Readings &readings, Renderer &renderer, const Scene &scene, const Shot &shot, vec2s part)
 {
-	auto pixel = [](double along, int side) { return std::min(nearest_int(std::floor(along * side)), side - 1); };
-	int x = pixel(part.x, shot.size.width), y = pixel(part.y, shot.size.height);
-	readings.radiance_there = radiance_at(renderer, x, y);
-	readings.under_crosshair = pick(renderer, scene, shot, make_vec2(x + 0.5, y + 0.5));
+	const vec2s centre = pixel_under(part, shot.size);
+	readings.radiance_there = radiance_at(renderer, static_cast<int>(centre.x), static_cast<int>(centre.y));
+	Shot lensed = shot_from(scene.settings, Rig::SIMULATION);
+	lensed.size = shot.size;
+	lensed.channel = CHANNEL_HIT;
+	readings.under_crosshair = pick(renderer, scene, probes_paths(scene.settings) ? lensed : shot, centre);
+}
+
+// A fan down the middle of the picture, and then the probe's ray.
+static void read_paths(Session &session, Scene scene)
+{
+	Interface &ui = session.ui;
+	Settings &settings = scene.settings;
+	std::vector<vec2s> points;
+	if (rig_in_use(settings) == Rig::EDITOR ? settings.paths : settings.inset != INSET_OFF) {
+		for (int ray = 0; ray < settings.fan; ray++)
+			points.push_back(make_vec2(ui.screen.width / 2.0, (ray + 0.5) / settings.fan * ui.screen.height));
+		if (ui.crosshair)
+			points.push_back(pixel_under(*ui.crosshair, ui.screen));
+	}
+	settings.time *= settings.coast;
+	set_camera(settings, Rig::EDITOR, camera_of({}, Rig::EDITOR));
+	settings.size = ui.screen;
+	const vec2s last = points.empty() ? vec2s{} : points.back();
+	if (std::tuple wanted = {scene, last.x, last.y}; std::exchange(session.pathed, wanted) != wanted)
+		ui.readings.paths = light_paths(*session.renderer, scene, ui.screen, points);
 }
 
 static void take_readings(Session &session, const Scene &scene, const Shot &shot)
@@ -49,11 +78,6 @@ static void take_readings(Session &session, const Scene &scene, const Shot &shot
 	readings.device = gpu_info().device;
 	readings.rendered = shot.size;
 	readings.gpu_bytes = gpu_bytes_in_use();
-	readings.progress.clear();
-	if (!session.exports.empty()) {
-		const Export &job = session.exports.front();
-		readings.progress = format("exporting %zu of %zu", job.file_count - job.files.size(), job.file_count);
-	}
 	if (shows_diagnostics(session.ui, scene.settings)) {
 		start_timing();
 		readings.passes = pass_times();
@@ -61,6 +85,7 @@ static void take_readings(Session &session, const Scene &scene, const Shot &shot
 	if (session.ui.crosshair)
 		read_crosshair(readings, *session.renderer, scene, shot, *session.ui.crosshair);
 	step_chart(session, scene);
+	read_paths(session, scene);
 }
 
 Texture add_overlay(Session &session, const Scene &scene, const Shot &shot)

@@ -69,10 +69,10 @@ Error count_frames(Options &options, const Scene &scene)
 	if (options.to_last_keyframe) {
 		if (scene.keyframes.empty())
 			return {"--frames auto: the scene has no keyframes"};
-		double last = std::ceil((scene.keyframes.back().time - scene.settings.time) * scene.settings.fps - 1e-6);
-		if (last >= MAX_FRAMES)
+		double frames = frames_to_last_keyframe(scene, scene.settings.time);
+		if (frames > MAX_FRAMES)
 			return {format("--frames auto: the keyframes need more than %d frames", MAX_FRAMES)};
-		options.frames = nearest_int(std::max(last, 0.0)) + 1;
+		options.frames = nearest_int(frames);
 	}
 	if (Error error = options.table.empty() ? Error{} : read_rows(options))
 		return error;

@@ -21,10 +21,30 @@ static void export_all(Session &session)
 	if (!session.ui.crosshair)
 		settle_camera(session.ui.pilot, settings, rig_in_use(settings));
 	Export &job = session.exports.emplace_back();
-	if (Error error = start_export(job, scene, *session.renderer)) {
-		job.writer.error = blame("export", error);
-		job.files.clear();
-	}
+	job.writer.error = blame("export", start_export(job, scene, *session.renderer));
+}
+
+static void export_film(Session &session)
+{
+	Scene scene = session.document.scene;
+	restore_keyed_camera(scene, session.document.initial);
+	need_gpu(session.options, scene.settings.backend);
+	Export &job = session.exports.emplace_back();
+	job.writer.error = blame("film", start_film(job, scene, *session.renderer));
+}
+
+static void report_progress(Session &session)
+{
+	Interface &ui = session.ui;
+	ui.filming = std::ranges::any_of(session.exports,
+	                                 [](const Export &job) { return job.film.frames > 0 && job.done < job.count; });
+	ui.readings.progress.clear();
+	if (session.exports.empty())
+		return;
+	const Export &job = session.exports.front();
+	ui.readings.progress =
+	    job.film.frames ? format("frame %d of %d; %s stops", job.done, job.count, key_for(Action::CANCEL).c_str())
+	                    : format("exporting %d of %d", job.done, job.count);
 }
 
 static void take_screenshot(Session &session)
@@ -69,8 +89,13 @@ void feed(Session &session, const std::function<void(Interface &ui, Document &do
 	finish_input(ui, document, before);
 	if (requests.export_all)
 		export_all(session);
+	if (requests.film)
+		export_film(session);
+	for (Export &job : session.exports)
+		job.count = requests.stop_film && job.film.frames ? job.done : job.count;
 	if (requests.screenshot)
 		take_screenshot(session);
+	report_progress(session);
 }
 
 // It waits for a file to be the same twice running, lest it read one that is half written.
@@ -118,7 +143,10 @@ bool step_background(Session &session, bool may_wait)
 	std::list<Export> &exports = session.exports;
 	std::list<Writer> &screenshots = session.screenshots;
 	if (!exports.empty() && step_export(exports.front(), may_wait)) {
-		report_written(session.ui, finish_export(exports.front()), "exported", exports.front().folder / "");
+		Export &job = exports.front();
+		std::string verb =
+		    job.film.frames ? format("exported %d of %d frames to", job.done, job.film.frames) : "exported";
+		report_written(session.ui, finish_export(job), verb, job.folder / "");
 		exports.pop_front();
 	}
 	if (!screenshots.empty()) {
@@ -130,6 +158,7 @@ bool step_background(Session &session, bool may_wait)
 			screenshots.pop_front();
 		}
 	}
+	report_progress(session);
 	bool loading = !may_wait && step_window_sky(session);
 	return loading || !exports.empty() || !screenshots.empty();
 }

@@ -6,17 +6,20 @@
 
 #include <list>
 
-// The export key's files, which are made a step at a time so that the window goes on.
+// The export keys' files, which are made a step at a time so that the window goes on.
 struct Export {
 	Scene scene;
 	Path folder;
-	std::deque<Destination> files; // still to render
-	size_t file_count;
+	std::vector<Destination> files; // of a still
+	Options film;                   // as if with --frames auto; it has no frames for a still
+	Scene keyed;                    // that the film is of
+	int done, count;                // files rendered, and wanted
 	std::shared_ptr<Renderer> renderer;
 	Writer writer;
 };
 
 Error start_export(Export &job, const Scene &scene, Renderer &with_lut_of);
+Error start_film(Export &job, Scene scene, Renderer &with_lut_of);
 bool step_export(Export &job, bool may_wait); // true once it has ended
 Error finish_export(Export &job);
 Error keep_if_whole(const Path &path, const Error &error); // of a file or folder that was marked unfinished
@@ -30,6 +33,7 @@ struct Session {
 	std::list<Writer> screenshots;                 // each of one file
 	std::string remarked;                          // of the sky
 	std::vector<FileStamp> stamps, settled_stamps; // of the files that the scene is made from
+	std::tuple<Scene, float, float> pathed;        // what the light paths were traced for, and the last one's point
 	Scene charted;                                 // less all that the chart does not depend on
 	int next_point, points_owed;                   // of the chart
 };

@@ -72,6 +72,8 @@ static void on_cursor(GLFWwindow *, double x, double y)
 	window.cursor =
 	    make_vec2(x * ui.screen.width / std::max(size.width, 1), y * ui.screen.height / std::max(size.height, 1));
 	window.exposed |= move_mouse(ui, window.session->document, window.cursor);
+	if (ui.drag && ui.drag->on_row)
+		take([](Interface &same, Document &document) { drag_row(same, document, window.cursor); });
 }
 
 static void on_button(GLFWwindow *, int button, int action, int)
@@ -79,7 +81,7 @@ static void on_button(GLFWwindow *, int button, int action, int)
 	if (button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_PRESS)
 		take([](Interface &ui, Document &document) { press_mouse(ui, document, window.cursor); });
 	else if (button == GLFW_MOUSE_BUTTON_LEFT)
-		take([](Interface &ui, Document &) { release_mouse(ui, window.cursor); });
+		take([](Interface &ui, Document &document) { release_mouse(ui, document, window.cursor); });
 }
 
 static void on_drop(GLFWwindow *, int count, const char **paths)
@@ -101,7 +103,7 @@ static void listen()
 	glfwSetMouseButtonCallback(window.handle, on_button);
 	glfwSetCursorPosCallback(window.handle, on_cursor);
 	glfwSetScrollCallback(window.handle, [](GLFWwindow *, double, double up) {
-		turn_wheel(window.session->document.scene.settings, up);
+		take([&](Interface &ui, Document &document) { turn_wheel(ui, document, window.cursor, up); });
 	});
 	glfwSetDropCallback(window.handle, on_drop);
 	glfwSetWindowCloseCallback(window.handle, on_close);

@@ -30,6 +30,7 @@ struct Shot {
 	double seconds = INFINITY; // since the last frame, for exposure to adapt. A file has had for ever
 	int selected = -1;         // the sphere to outline
 	bool lamp;                 // lights spheres that have only stars to light them
+	bool to_horizon;           // follow a ray that is lost, nearly to there
 	int most_samples = INT_MAX, most_rows = INT_MAX; // of the work that is left, for this call
 };
 
@@ -86,6 +87,14 @@ Error load_assets(Renderer &renderer, const Scene &scene); // all of it, at once
 // Answers, each of which waits for the GPU.
 Pick pick(Renderer &renderer, const Scene &scene, const Shot &shot, vec2s point); // what the ray through it meets
 float4 radiance_at(const Renderer &renderer, int x, int y);                       // in the last colour
+
+struct LightPath {
+	int hit;
+	std::vector<float4> points; // from the camera back: x, y, z and the delay. There are none off a fisheye's circle
+};
+
+// From the simulation's camera, through these points of a picture of that size.
+std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size size, const std::vector<vec2s> &points);
 
 // How much of a sharp line's flux arrives at each redshift. Bin i covers g from i to i + 1 times the width.
 struct Profile {

@@ -94,10 +94,11 @@ static double distance_of(const Sphere &sphere)
 	return std::hypot(sphere.position[0], sphere.position[1], sphere.position[2]);
 }
 
-static Hole describe_hole(const Scene &scene)
+static Hole describe_hole(const Scene &scene, const Shot &shot)
 {
 	const Settings &settings = scene.settings;
-	double horizon = horizon_radius(settings.spin), nearest = settings.spot ? 0 : innermost_photon_orbit(settings.spin);
+	double horizon = horizon_radius(settings.spin),
+	       nearest = settings.spot || shot.to_horizon ? 0 : innermost_photon_orbit(settings.spin);
 	for (const Sphere &sphere : scene.spheres)
 		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
 	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
@@ -198,7 +199,7 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 
 World describe_world(const Scene &scene, const Shot &shot)
 {
-	return {describe_view(scene.settings, shot), describe_hole(scene),
+	return {describe_view(scene.settings, shot), describe_hole(scene, shot),
 	        describe_sphere_tree(scene),         describe_light(scene, shot),
 	        describe_gas(scene.settings, shot),  describe_moment(scene.settings, shot)};
 }

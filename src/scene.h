@@ -29,11 +29,11 @@ struct Settings {
 
 // clang-format off
 enum class Group {
-	HOLE, DISK, GAS, TELESCOPE, CAMERA, QUALITY, SKY, LOOK, EFFECTS, CHANNELS, EDITOR, EDITOR_CAMERA, EXPORT, DISPLAY,
+	HOLE, DISK, GAS, TELESCOPE, CAMERA, QUALITY, SKY, LOOK, EFFECTS, CHANNELS, TALK, EDITOR, EDITOR_CAMERA, EXPORT, DISPLAY,
 };
 constexpr const char *GROUP_TITLES[] = {
-	"Hole", "Disk", "Gas", "Telescope", "Camera", "Quality", "Sky", "Look", "Effects", "Channels", "Editor",
-	"Editor camera", "Export", "Display",
+	"Hole", "Disk", "Gas", "Telescope", "Camera", "Quality", "Sky", "Look", "Effects", "Channels", "Talk",
+	"Editor", "Editor camera", "Export", "Display",
 };
 // clang-format on
 
@@ -73,6 +73,14 @@ bool is_number(const Setting &setting);
 void set_number(Settings &settings, const Setting &setting, double value); // rounded, and within its range
 bool is_automatic(const Settings &settings, const Setting &setting);
 bool is_built_in(const Setting &setting, const std::string &filename);
+
+// What must change before a setting does anything.
+struct Need {
+	std::string text; // empty if nothing must
+	bool unasked;     // it is off unless asked for, so its lack may be an oversight
+};
+
+Need unmet_need(const Settings &settings, const Setting &setting);
 
 // Moves a value by some arrow-key steps. A file name steps through the built-in names and then its folder.
 void adjust_setting(Settings &settings, const Setting &setting, double steps);
@@ -140,6 +148,8 @@ struct Scene {
 
 Settings keyed_settings(const Scene &scene); // at its `time`, for the window and for files alike
 bool is_keyed(const Scene &scene, const Setting &setting);
+double film_start(const Scene &scene);                            // in seconds: 0, or an earlier keyframe
+double frames_to_last_keyframe(const Scene &scene, double start); // of which there must be one
 bool can_animate(const Setting &setting);
 void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key);
 Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes); // after `at`
@@ -200,9 +210,13 @@ struct SceneFile {
 struct Opened {
 	Scene scene;
 	Library library;
-	Layer demo;
+	std::string demo_name;
+	Layer demo, flags;
 	SceneFile file;
 };
+
+// Either name may be empty. An error that starts with two dashes is a flag's fault.
+Error open_scene(const std::string &demo, const Path &file, const Layer &flags, Opened &opened);
 
 std::string sphere_text(const Sphere &sphere);
 std::string scene_text(Scene scene);
@@ -301,6 +315,7 @@ double rain_winding(const Metric &here); // how far the rain has come round, in 
 
 double horizon_radius(double spin);
 double innermost_photon_orbit(double spin);
+double outermost_photon_orbit(double spin);
 double isco_radius(double spin); // of orbits toward +phi
 double orbital_period(double spin, double radius);
 

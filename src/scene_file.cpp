@@ -207,3 +207,14 @@ Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 	}
 	return look_up_materials(library, scene.spheres, origins);
 }
+
+Error open_scene(const std::string &demo, const Path &file, const Layer &flags, Opened &opened)
+{
+	opened = {.demo_name = canonical_name(demo), .flags = flags, .file = {file}};
+	Layer lines = {.folder = file.parent_path()};
+	Error error = demo.empty() ? Error{} : blame("--demo", demo_layer(demo, opened.demo));
+	if (error || (!file.empty() && (error = read_file(file, MAX_TEXT_BYTES, opened.file.text))) ||
+	    (error = parse_layer(opened.file.text, file.string(), lines)))
+		return error;
+	return build_scene(std::array{opened.demo, lines, flags}, opened.scene, opened.library);
+}

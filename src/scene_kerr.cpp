@@ -10,10 +10,15 @@ double horizon_radius(double spin)
 	return 1 + std::sqrt(1 - spin * spin);
 }
 
-// This and the next are from Bardeen, Press and Teukolsky (1972).
+// These three are from Bardeen, Press and Teukolsky (1972).
 double innermost_photon_orbit(double spin)
 {
 	return 2 + 2 * std::cos(2.0 / 3 * std::acos(-std::abs(spin)));
+}
+
+double outermost_photon_orbit(double spin)
+{
+	return 2 + 2 * std::cos(2.0 / 3 * std::acos(std::abs(spin)));
 }
 
 double isco_radius(double spin)

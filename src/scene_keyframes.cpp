@@ -130,3 +130,13 @@ Settings keyed_settings(const Scene &scene)
 		copy_setting(settings, scene.settings, *setting);
 	return settings;
 }
+
+double film_start(const Scene &scene)
+{
+	return scene.keyframes.empty() ? 0 : std::min(scene.keyframes.front().time, 0.0);
+}
+
+double frames_to_last_keyframe(const Scene &scene, double start)
+{
+	return std::max(std::ceil((scene.keyframes.back().time - start) * scene.settings.fps - 1e-6), 0.0) + 1;
+}

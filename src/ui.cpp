@@ -18,6 +18,13 @@ void note(Interface &ui, const std::string &text)
 	add_note(ui, text, false);
 }
 
+// A newer note about the same thing replaces the older.
+void note_value(Interface &ui, const std::string &name, const std::string &value)
+{
+	std::erase_if(ui.notes, [&](const Note &old) { return old.text.starts_with(name + " "); });
+	note(ui, name + " " + value);
+}
+
 bool complain(Interface &ui, const Error &error)
 {
 	if (error) {
@@ -68,7 +75,7 @@ void finish_input(Interface &ui, Document &document, const Settings &before)
 	if (settings.time != before.time)
 		follow_keyframes(document);
 	complain(ui, keep_camera_possible(settings, before));
-	if (!ui.drag || ui.drag->axis < 0)
+	if (!ui.drag || (ui.drag->axis < 0 && !ui.drag->on_row))
 		commit(document);
 }
 
@@ -98,13 +105,17 @@ void run_clock(Interface &ui, Document &document, double seconds)
 		tick(ui, settings);
 }
 
-bool shows_overlay(const Interface &ui, const Settings &settings)
+bool shows_menu(const Interface &ui, const Settings &settings)
 {
 	return settings.overlay == OVERLAY_ON || (settings.overlay == OVERLAY_AUTO && ui.windowed);
 }
 
-void request_quit(Interface &ui, const Document &document)
+bool shows_overlay(const Interface &ui, const Settings &settings)
 {
-	ui.quit = same_content(document.scene, document.saved);
-	ui.question = ui.quit ? Question::NONE : Question::SAVE_FIRST;
+	return shows_menu(ui, settings) || settings.overlay == OVERLAY_PRESENTER;
+}
+
+bool probes_paths(const Settings &settings)
+{
+	return rig_in_use(settings) == Rig::EDITOR && settings.paths;
 }

@@ -14,6 +14,13 @@ struct Revision {
 	bool has_viewpoint; // which is then put back too
 };
 
+// How a scene was opened. With neither, it is the default one.
+struct Origin {
+	Path file;
+	std::string demo;
+	bool operator==(const Origin &) const = default;
+};
+
 struct Document {
 	Scene scene;
 	int selected = -1;
@@ -23,6 +30,8 @@ struct Document {
 	Settings initial; // what the camera resets to
 	SceneFile file;   // as it was last read or written; empty until the first save, if none was named
 	Layer under_file; // the demo
+	Layer flags;      // which hold for the next scene too
+	Origin origin;
 	Library library;
 	FileStamp library_stamp;
 	int last_id;                     // of a sphere
@@ -36,10 +45,10 @@ Document open_document(const Opened &opened);
 // clang-format off
 enum class Action {
 	SET, NEXT, PREVIOUS, EFFECT,
-	HELP, HIDE, CANCEL, QUIT, SAVE, UNDO, REDO, EXPORT, SCREENSHOT, PLAY, PROBE,
+	HELP, HIDE, CANCEL, QUIT, SAVE, UNDO, REDO, EXPORT, FILM, SCREENSHOT, PLAY, PROBE, SLIDE, DEMO,
 	ROW, PANEL, ADJUST, TYPE, RESET,
 	MOVE, HOME, AXIS_VIEW, KEYFRAME, UNKEY, SEEK,
-	ADD, DUPLICATE, DELETE, SELECT, MATERIAL, AXIS, NUDGE,
+	ADD, DUPLICATE, DELETE, SELECT, MATERIAL, AXIS, NUDGE, BEHIND,
 };
 // clang-format on
 
@@ -101,14 +110,15 @@ struct Menu {
 
 struct Drag {
 	vec2s from, last;
-	int axis; // of the gizmo, or -1 for the camera
-	bool moved;
+	int axis;           // of the gizmo, or -1
+	bool on_row, moved; // with neither that nor an axis, it turns the camera
 };
 
 // Where the overlay last put things, for the mouse.
 struct Layout {
 	Box tabs, rows;
-	int first_row, row_height;
+	int line_height;
+	std::vector<size_t> row_on_line;
 };
 
 struct Chart {
@@ -125,7 +135,8 @@ struct Readings {
 	Pick under_crosshair;
 	float4 radiance_there;
 	std::optional<Chart> chart;
-	std::string backend, device; // empty while there is no GPU
+	std::vector<LightPath> paths; // the fan, then the crosshair's
+	std::string backend, device;  // empty while there is no GPU
 	Size rendered;
 	size_t gpu_bytes;
 	std::vector<PassTime> passes;
@@ -135,7 +146,7 @@ struct Readings {
 
 // What it cannot do itself, since that needs the renderer.
 struct Requests {
-	bool export_all, screenshot;
+	bool export_all, film, stop_film, screenshot;
 	std::optional<vec2s> select_at;
 };
 
@@ -144,7 +155,7 @@ enum class Question { NONE, SAVE_FIRST, WHICH_SCENE };
 struct Interface {
 	Pilot pilot;
 	double clock, unspent; // seconds; the second is less than a tick
-	bool windowed, playing, helping, quit;
+	bool windowed, playing, helping, filming, quit;
 	Question question;
 	bool failed; // to write a file
 	std::array<Menu, WORKSPACE_COUNT> menus = {{{{0}}, {{0, 1}}, {{0}}}};
@@ -154,6 +165,9 @@ struct Interface {
 	std::optional<vec2s> crosshair; // as parts of the picture's width and height
 	std::deque<Note> notes;
 	std::string last_written;
+	std::vector<Document> set_aside; // with unsaved edits, while another scene is open
+	Path slide;                      // the scene file that was open last
+	double notches;                  // of the wheel, less than a step
 	Size screen;
 	double screen_scale = 1;
 	Layout layout;
@@ -163,16 +177,17 @@ struct Interface {
 
 // Each input is followed by finish_input. Points are in the screen's pixels.
 void press_key(Interface &ui, Document &document, const Keystroke &key);
-void drop_file(Interface &ui, Document &document, const Path &path); // a sky or a LUT
+void drop_file(Interface &ui, Document &document, const Path &path); // a scene, a sky or a LUT
 void press_mouse(Interface &ui, Document &document, vec2s point);
-void release_mouse(Interface &ui, vec2s point);
-void request_quit(Interface &ui, const Document &document);
+void release_mouse(Interface &ui, Document &document, vec2s point);
+void drag_row(Interface &ui, Document &document, vec2s point);
+void turn_wheel(Interface &ui, Document &document, vec2s point, double notches);
+void request_quit(Interface &ui, Document &document);
 void follow_file(Interface &ui, Document &document);                          // reloads it if it has changed, or asks
 void finish_input(Interface &ui, Document &document, const Settings &before); // keeps the scene legal, and records it
 
 // These only move a camera, or the sphere in hand.
 bool move_mouse(Interface &ui, Document &document, vec2s point); // true if anything changed
-void turn_wheel(Settings &settings, double notches);
 void release_key(Pilot &pilot, const std::string &place);
 void restore_keyed_camera(Scene &scene, const Settings &from); // to what lies under its keyframes
 void copy_camera(Settings &to, const Settings &from);
@@ -183,5 +198,7 @@ bool complain(Interface &ui, const Error &error); // true if there was one
 bool report_written(Interface &ui, const Error &error, const std::string &verb, const Path &path); // true if it was
 
 bool shows_overlay(const Interface &ui, const Settings &settings);
+bool shows_menu(const Interface &ui, const Settings &settings);
+bool probes_paths(const Settings &settings); // the crosshair is then on the simulation's picture, unseen
 bool shows_diagnostics(const Interface &ui, const Settings &settings);
 Canvas lay_out_screen(Interface &ui, Document &document);

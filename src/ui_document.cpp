@@ -17,6 +17,8 @@ void copy_viewpoint(Settings &to, const Settings &from)
 	to.show = from.show;
 	to.plot = from.plot;
 	to.chart = from.chart;
+	to.paths = from.paths;
+	to.inset = from.inset;
 }
 
 bool same_content(const Scene &one, const Scene &other)
@@ -24,6 +26,11 @@ bool same_content(const Scene &one, const Scene &other)
 	Settings settings = one.settings;
 	copy_viewpoint(settings, other.settings);
 	return settings == other.settings && one.spheres == other.spheres && one.keyframes == other.keyframes;
+}
+
+bool has_unsaved_edits(const Document &document)
+{
+	return !same_content(document.scene, document.saved);
 }
 
 void commit(Document &document, bool with_viewpoint)
@@ -52,12 +59,47 @@ static bool travel(Document &document, std::deque<Revision> &from, std::deque<Re
 	return true;
 }
 
-bool undo(Document &document)
+static std::string sphere_change(const std::vector<Sphere> &before, const std::vector<Sphere> &after)
 {
-	return travel(document, document.past, document.future);
+	auto [old, now] = std::ranges::mismatch(before, after);
+	const std::string which = format(" sphere %td", now - after.begin() + 1);
+	if (before.size() != after.size())
+		return (before.size() < after.size() ? "adding" : "deleting") + which;
+	return (old->position != now->position ? "moving"
+	        : old->radius != now->radius   ? "resizing"
+	                                       : "the material of") +
+	       which;
 }
 
-bool redo(Document &document)
+static std::string change_between(const Scene &before, const Scene &after)
 {
-	return travel(document, document.future, document.past);
+	Settings was = before.settings;
+	copy_viewpoint(was, after.settings);
+	Words changes;
+	for (const Setting &setting : all_settings())
+		if (std::string old = display_text(was, setting), now = display_text(after.settings, setting);
+		    setting_text(was, setting) != setting_text(after.settings, setting))
+			changes.push_back(setting.name + (setting.text ? "" : format(" %s to %s", old.c_str(), now.c_str())));
+	if (before.spheres != after.spheres)
+		changes.push_back(sphere_change(before.spheres, after.spheres));
+	if (size_t had = before.keyframes.size(), has = after.keyframes.size(); before.keyframes != after.keyframes)
+		changes.emplace_back(had < has   ? "adding a keyframe"
+		                     : had > has ? "deleting a keyframe"
+		                                 : "changing a keyframe");
+	return changes.empty() ? "a change of view"
+	                       : changes[0] + (changes.size() > 1 ? format(", and %zu more", changes.size() - 1) : "");
+}
+
+std::string undo(Document &document)
+{
+	const Scene after = document.scene;
+	return travel(document, document.past, document.future) ? "undid " + change_between(document.scene, after)
+	                                                        : "nothing to undo";
+}
+
+std::string redo(Document &document)
+{
+	const Scene before = document.scene;
+	return travel(document, document.future, document.past) ? "redid " + change_between(before, document.scene)
+	                                                        : "nothing to redo";
 }

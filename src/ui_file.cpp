@@ -19,6 +19,8 @@ Document open_document(const Opened &opened)
 	if (std::error_code failed; std::filesystem::is_regular_file(opened.file.path, failed))
 		document.file = opened.file;
 	document.under_file = opened.demo;
+	document.flags = opened.flags;
+	document.origin = opened.file.path.empty() ? Origin{{}, opened.demo_name} : Origin{absolute_path(opened.file.path)};
 	return document;
 }
 
@@ -88,7 +90,7 @@ static void ask_which_stays(Interface &ui, const Document &document)
 
 void follow_file(Interface &ui, Document &document)
 {
-	if (same_content(document.scene, document.saved))
+	if (!has_unsaved_edits(document))
 		load_changes(ui, document);
 	else if (changed_text(document))
 		ask_which_stays(ui, document);
@@ -126,7 +128,7 @@ void overwrite_file(Interface &ui, Document &document)
 
 void save(Interface &ui, Document &document)
 {
-	if (same_content(document.scene, document.saved))
+	if (!has_unsaved_edits(document))
 		load_changes(ui, document);
 	if (changed_text(document))
 		ask_which_stays(ui, document);

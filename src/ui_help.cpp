@@ -8,46 +8,67 @@ struct HelpColumn {
 	int key_width, help_width;
 };
 
+// A heading has no keys.
 static std::vector<Readout> help_lines()
 {
+	const Readout rows[] = {
+#define KEY(key, action, argument, help) {key, help},
+#define HEADING(title) {"", title},
+#include "config.h"
+#undef KEY
+#undef HEADING
+	    {"", "Mouse"},
+	    {"click", "select; toggle a row"},
+	    {"drag", "turn; adjust a row"},
+	    {"wheel", "zoom; adjust a row"},
+	};
 	std::vector<Readout> lines;
-	for (const Binding &binding : BINDINGS) {
-		std::string key = binding.key;
-		if (*binding.help || lines.empty())
-			lines.push_back({key, binding.help});
+	for (const Readout &row : rows)
+		if (!row.value.empty() || lines.empty())
+			lines.push_back(row);
 		else
-			lines.back().label += " " + key;
-	}
+			lines.back().label += " " + row.label;
 	return lines;
 }
 
-static std::vector<HelpColumn> in_columns(const std::vector<Readout> &lines, int count)
+// Each group stays whole, in columns as short as they can be.
+static std::vector<HelpColumn> in_columns(const std::vector<Readout> &lines, size_t count)
 {
-	std::vector<HelpColumn> columns(count);
-	size_t each = (lines.size() + count - 1) / count;
-	for (size_t at = 0; at < lines.size(); at++) {
-		HelpColumn &column = columns[at / each];
-		column.lines.push_back(lines[at]);
-		column.key_width = std::max(column.key_width, text_columns(lines[at].label) + GAP);
-		column.help_width = std::max(column.help_width, text_columns(lines[at].value) + 2 * GAP);
+	for (size_t longest = lines.size() / count;; longest++) {
+		std::vector<HelpColumn> columns(1);
+		for (auto first = lines.begin(), end = first; first != lines.end(); first = end) {
+			end = std::ranges::find(first + 1, lines.end(), "", &Readout::label);
+			if (size_t used = columns.back().lines.size(); used > 0 && used + 1 + (end - first) > longest)
+				columns.emplace_back();
+			else if (used > 0)
+				columns.back().lines.emplace_back();
+			HelpColumn &column = columns.back();
+			for (const Readout &line : std::span(first, end)) {
+				column.lines.push_back(line);
+				column.key_width = std::max(column.key_width, text_columns(line.label) + 1);
+				column.help_width = std::max(column.help_width, text_columns(line.value) + GAP);
+			}
+		}
+		if (columns.size() <= count)
+			return columns;
 	}
-	return columns;
 }
 
 static Size extent_of(const std::vector<HelpColumn> &columns, Size cell)
 {
-	int width = 0;
+	Size cells = {GAP, 0};
 	for (const HelpColumn &column : columns)
-		width += column.key_width + column.help_width;
-	return {width * cell.width, (static_cast<int>(columns[0].lines.size()) + 4) * cell.height};
+		cells = {cells.width + column.key_width + column.help_width,
+		         std::max(cells.height, static_cast<int>(column.lines.size()) + 1)};
+	return {cells.width * cell.width, cells.height * cell.height};
 }
 
-// Two columns if they fit, then three or one; failing all, a smaller font.
+// Two columns if they fit, then more or one; failing all, a smaller font.
 static std::vector<HelpColumn> fit_help(Size size, int &font_pixels)
 {
 	const std::vector<Readout> lines = help_lines();
 	for (;; font_pixels--)
-		for (int count : {2, 3, 1}) {
+		for (size_t count : {2, 3, 4, 1}) {
 			std::vector<HelpColumn> columns = in_columns(lines, count);
 			Size extent = extent_of(columns, make_canvas(font_pixels).cell);
 			if ((extent.width <= size.width && extent.height <= size.height) || font_pixels <= SMALLEST_FONT)
@@ -63,12 +84,13 @@ Canvas lay_out_help(Size size, int font_pixels)
 	Box box = {(size.width - extent.width) / 2, (size.height - extent.height) / 2, extent.width, extent.height};
 	draw_box(canvas, box, PANEL_COLOR | 0xf0);
 	int x = box.x + GAP * cell.width;
-	draw_text(canvas, x, box.y + cell.height,
-	          "Keys. The mouse works too: drag to turn, wheel to zoom, click to select.", DIM_COLOR);
 	for (const HelpColumn &column : columns) {
-		for (int y = box.y + 3 * cell.height; const Readout &line : column.lines) {
+		for (int y = box.y + cell.height / 2; const Readout &line : column.lines) {
 			draw_text(canvas, x, y, line.label, ACCENT_COLOR);
-			draw_text(canvas, x + column.key_width * cell.width, y, line.value, TEXT_COLOR);
+			draw_text(canvas, x + (line.label.empty() ? 0 : column.key_width * cell.width), y, line.value, TEXT_COLOR);
+			if (line.label.empty() && !line.value.empty())
+				draw_box(canvas, {x, y + cell.height - 1, (column.key_width + column.help_width - GAP) * cell.width, 1},
+				         DIM_COLOR);
 			y += cell.height;
 		}
 		x += (column.key_width + column.help_width) * cell.width;

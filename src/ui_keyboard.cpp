@@ -19,13 +19,6 @@ static int bound_name(const char *names, const char *name)
 	return index;
 }
 
-// A newer note about the same thing replaces the older.
-static void note_value(Interface &ui, const std::string &name, const std::string &value)
-{
-	std::erase_if(ui.notes, [&](const Note &old) { return old.text.starts_with(name + " "); });
-	note(ui, name + " " + value);
-}
-
 static void change_setting(Interface &ui, Document &document, const Binding &binding)
 {
 	Settings &settings = document.scene.settings;
@@ -39,7 +32,8 @@ static void change_setting(Interface &ui, Document &document, const Binding &bin
 	} else {
 		const Setting &setting = bound_setting(binding.argument);
 		adjust(document, setting, binding.action == Action::NEXT ? 1 : -1);
-		note_value(ui, setting.name, display_text(settings, setting));
+		const std::string need = unmet_need(settings, setting).text;
+		note_value(ui, setting.name, display_text(settings, setting) + (need.empty() ? "" : "; it needs " + need));
 	}
 }
 
@@ -55,6 +49,7 @@ static void change_row(Interface &ui, Document &document, Action action, double 
 		ui.typing = "";
 	else if (action == Action::TYPE)
 		row.click ? row.click() : row.adjust(1);
+	note_row(ui, document);
 }
 
 static void change_sphere(Interface &ui, Document &document, Action action, int amount)
@@ -64,17 +59,24 @@ static void change_sphere(Interface &ui, Document &document, Action action, int 
 	if (action == Action::ADD && edits_spheres(ui, scene.settings.workspace))
 		complain(ui, add_sphere(document));
 	else if (action == Action::ADD)
-		note(ui, "spheres are added in the editor, or with the Outliner open");
+		note(ui,
+		     format("%s adds a sphere in the editor, workspace 2, or with the Outliner open", key_for(action).c_str()));
 	else if (action == Action::SELECT && !scene.spheres.empty())
 		select_next(document, amount);
+	else if (action == Action::NUDGE && !sphere && scene.settings.overlay == OVERLAY_PRESENTER)
+		step_slide(ui, document, -amount); // a speaker's remote control sends these keys
 	else if (!sphere)
-		note(ui, scene.spheres.empty() ? "there are no spheres yet" : "no sphere is selected");
+		note(ui, scene.spheres.empty()
+		             ? format("there are no spheres yet: %s adds one in the editor", key_for(Action::ADD).c_str())
+		             : format("no sphere is selected: %s or a click selects one", key_for(Action::SELECT).c_str()));
 	else if (action == Action::DUPLICATE)
 		complain(ui, duplicate_sphere(document, ui.axis));
 	else if (action == Action::DELETE)
 		delete_sphere(document);
 	else if (action == Action::MATERIAL)
 		next_material(*sphere, document.library, amount);
+	else if (action == Action::BEHIND)
+		put_behind_hole(*sphere, scene);
 	else if (action == Action::NUDGE)
 		nudge_sphere(*sphere, ui.axis, amount, scene.settings.snap);
 	else
@@ -106,10 +108,29 @@ static void reveal(int &overlay, const Interface &ui)
 		overlay = OVERLAY_AUTO;
 }
 
+// With no window, `auto` shows nothing to begin with.
+static void step_overlay(Interface &ui, Settings &settings)
+{
+	settings.overlay = shows_menu(ui, settings)          ? OVERLAY_PRESENTER
+	                   : settings.overlay != OVERLAY_OFF ? OVERLAY_OFF
+	                   : ui.windowed                     ? OVERLAY_AUTO
+	                                                     : OVERLAY_ON;
+}
+
+static void request_film(Interface &ui, const Scene &scene)
+{
+	if (scene.keyframes.empty())
+		note(ui, format("a film needs keyframes: %s adds one", key_for(Action::KEYFRAME).c_str()));
+	else
+		ui.requests.film = !ui.filming;
+}
+
 static void cancel(Interface &ui, Document &document)
 {
 	if (ui.helping)
 		ui.helping = false;
+	else if (ui.filming)
+		ui.requests.stop_film = true;
 	else if (ui.crosshair)
 		ui.crosshair.reset();
 	else
@@ -125,25 +146,28 @@ static void act(Interface &ui, Document &document, const Binding &binding)
 	switch (binding.action) {
 	case SET: case NEXT: case PREVIOUS: case EFFECT: return change_setting(ui, document, binding);
 	case HELP:       reveal(overlay, ui); ui.helping = !ui.helping; return;
-	case HIDE:       overlay = overlay != OVERLAY_OFF ? OVERLAY_OFF : ui.windowed ? OVERLAY_AUTO : OVERLAY_ON; return;
+	case HIDE:       return step_overlay(ui, document.scene.settings);
 	case CANCEL:     return cancel(ui, document);
 	case QUIT:       return request_quit(ui, document);
 	case SAVE:       return save(ui, document);
-	case UNDO:       return note(ui, undo(document) ? "undone" : "nothing to undo");
-	case REDO:       return note(ui, redo(document) ? "redone" : "nothing to redo");
+	case UNDO:       return note(ui, undo(document));
+	case REDO:       return note(ui, redo(document));
 	case EXPORT:     ui.requests.export_all = true; return;
+	case FILM:       return request_film(ui, document.scene);
+	case SLIDE:      return step_slide(ui, document, nearest_int(amount));
+	case DEMO:       return step_demo(ui, document, nearest_int(amount));
 	case SCREENSHOT: ui.requests.screenshot = true; return;
 	case PLAY:       return note_value(ui, "clock", (ui.playing = !ui.playing) ? "running" : "paused");
 	case PROBE:      ui.crosshair = ui.crosshair ? std::nullopt : std::optional(make_vec2(0.5, 0.5)); return;
-	case ROW:        reveal(overlay, ui); return move_cursor(ui, document, nearest_int(amount));
-	case PANEL:      reveal(overlay, ui); return next_panel(ui, document.scene.settings.workspace, nearest_int(amount));
+	case ROW:        reveal(overlay, ui); move_cursor(ui, document, nearest_int(amount)); return note_row(ui, document);
+	case PANEL:      reveal(overlay, ui); next_panel(ui, document.scene.settings.workspace, nearest_int(amount)); return note_row(ui, document);
 	case ADJUST: case TYPE: case RESET: reveal(overlay, ui); return change_row(ui, document, binding.action, amount);
 	case MOVE:       return start_move(ui.pilot, bound_name(MOVE_NAMES, binding.argument));
 	case HOME: case AXIS_VIEW: return jump_camera(ui, document, binding);
 	case KEYFRAME:   return add_keyframe(ui, document);
 	case UNKEY:      return delete_keyframe(ui, document.scene);
 	case SEEK:       return step_to_keyframe(ui, document, nearest_int(amount));
-	case ADD: case DUPLICATE: case DELETE: case SELECT: case MATERIAL: case AXIS: case NUDGE:
+	case ADD: case DUPLICATE: case DELETE: case SELECT: case MATERIAL: case AXIS: case NUDGE: case BEHIND:
 		return change_sphere(ui, document, binding.action, nearest_int(amount));
 	}
 	// clang-format on
@@ -158,6 +182,7 @@ static void type_key(Interface &ui, Document &document, const std::string &key)
 	}
 	if (key == "enter" || key == "escape") {
 		ui.typing.reset();
+		note_row(ui, document);
 	} else if (key == "backspace") {
 		while (!text.empty() && (text.back() & 0xc0) == 0x80) // the rest of a character's bytes
 			text.pop_back();
@@ -174,9 +199,10 @@ static void answer(Interface &ui, Document &document, const Keystroke &key, cons
 	Question question = std::exchange(ui.question, Question::NONE);
 	if (question == Question::SAVE_FIRST && (answer == "y" || (binding && binding->action == Action::SAVE))) {
 		save(ui, document);
-		ui.quit = ui.question == Question::NONE && same_content(document.scene, document.saved);
+		if (ui.question == Question::NONE && !has_unsaved_edits(document))
+			quit_after_this(ui, document);
 	} else if (question == Question::SAVE_FIRST && answer == "n") {
-		ui.quit = true;
+		quit_after_this(ui, document);
 	} else if (question == Question::WHICH_SCENE && answer == "l") {
 		load_changes(ui, document);
 	} else if (question == Question::WHICH_SCENE && answer == "o") {
@@ -189,8 +215,8 @@ static void answer(Interface &ui, Document &document, const Keystroke &key, cons
 void press_key(Interface &ui, Document &document, const Keystroke &key)
 {
 	const Binding *binding = binding_for(key);
-	if (ui.drag && ui.drag->axis >= 0)
-		return; // the sphere in hand must not change under the mouse
+	if (ui.drag && (ui.drag->axis >= 0 || ui.drag->on_row))
+		return; // what is in hand must not change under the mouse
 	if (ui.question != Question::NONE)
 		answer(ui, document, key, binding);
 	else if (ui.typing)
@@ -207,6 +233,10 @@ void release_key(Pilot &pilot, const std::string &place)
 
 void drop_file(Interface &ui, Document &document, const Path &path)
 {
+	if (extension_of(path) == "scene") {
+		complain(ui, switch_scene(ui, document, {absolute_path(path)}));
+		return;
+	}
 	const Setting &setting = *find_setting(extension_of(path) == "cube" ? "lut" : "env");
 	if (!complain(ui, type_into(document, setting, path)))
 		note_value(ui, setting.name, path.filename());

@@ -5,8 +5,10 @@
 
 constexpr Binding TABLE[] = {
 #define KEY(key, action, argument, help) {key, Action::action, argument, help},
+#define HEADING(title)
 #include "config.h"
 #undef KEY
+#undef HEADING
 };
 
 const std::span<const Binding> BINDINGS = TABLE;

@@ -9,23 +9,71 @@ static bool contains(Box box, vec2s point)
 	return x >= 0 && x < box.width && y >= 0 && y < box.height;
 }
 
-static bool click_overlay(Interface &ui, Document &document, vec2s point)
+// It puts the cursor there, if that can be.
+static std::optional<Row> row_under(Interface &ui, Document &document, vec2s point)
 {
 	const Layout &layout = ui.layout;
-	if (contains(layout.tabs, point)) {
-		document.scene.settings.workspace =
-		    (nearest_int(point.x) - layout.tabs.x) * WORKSPACE_COUNT / layout.tabs.width;
+	if (!shows_menu(ui, document.scene.settings) || !contains(layout.rows, point))
+		return {};
+	const std::vector<Row> rows = menu_rows(ui, document).rows;
+	const Row &row = rows[std::min(layout.row_on_line[(nearest_int(point.y) - layout.rows.y) / layout.line_height],
+	                               rows.size() - 1)];
+	if (row.adjust)
+		put_cursor(ui.menus[document.scene.settings.workspace], row);
+	return row;
+}
+
+static bool click_menu(Interface &ui, Document &document, vec2s point)
+{
+	if (const Box &tabs = ui.layout.tabs; contains(tabs, point)) {
+		document.scene.settings.workspace = (nearest_int(point.x) - tabs.x) * WORKSPACE_COUNT / tabs.width;
 		return true;
 	}
-	if (!contains(layout.rows, point))
-		return false;
-	std::vector<Row> rows = menu_rows(ui, document).rows;
-	size_t at = layout.first_row + (nearest_int(point.y) - layout.rows.y) / layout.row_height;
-	if (at < rows.size() && rows[at].adjust)
-		put_cursor(ui.menus[document.scene.settings.workspace], rows[at]);
-	if (at < rows.size() && rows[at].click)
-		rows[at].click();
-	return true;
+	std::optional<Row> row = row_under(ui, document, point);
+	if (row && row->click)
+		row->click();
+	else if (row && row->adjust)
+		ui.drag = {.from = point, .last = point, .axis = -1, .on_row = true};
+	return row.has_value();
+}
+
+static void adjust_cursors_row(Interface &ui, Document &document, int steps, bool by_click)
+{
+	auto [rows, cursor] = menu_rows(ui, document);
+	if (steps != 0 && rows[cursor].toggles == by_click)
+		rows[cursor].adjust(steps);
+}
+
+void drag_row(Interface &ui, Document &document, vec2s point)
+{
+	if (!ui.drag || !ui.drag->on_row)
+		return;
+	Drag &drag = *ui.drag;
+	const double step = std::max(ui.layout.line_height / 3, 1);
+	const int steps = static_cast<int>((point.x - drag.last.x) / step);
+	drag.last.x += single(steps * step);
+	drag.moved |= steps != 0;
+	adjust_cursors_row(ui, document, steps, false);
+}
+
+// Over a title or a read-out it moves the cursor, which scrolls the menu.
+void turn_wheel(Interface &ui, Document &document, vec2s point, double notches)
+{
+	if (ui.question != Question::NONE || ui.typing || (ui.drag && ui.drag->on_row))
+		return;
+	Menu &menu = ui.menus[document.scene.settings.workspace];
+	const Menu before = menu;
+	std::optional<Row> row = ui.helping ? std::nullopt : row_under(ui, document, point);
+	if (!row)
+		return zoom_camera(document.scene.settings, notches);
+	const int steps = static_cast<int>(ui.notches += notches);
+	ui.notches -= steps;
+	if (steps != 0 && row->adjust && !row->click) {
+		row->adjust(steps);
+	} else if (steps != 0) {
+		menu = before;
+		move_cursor(ui, document, steps > 0 ? -1 : 1);
+	}
 }
 
 static int grabbed_axis(const Interface &ui, const Document &document, vec2s point)
@@ -49,9 +97,9 @@ void press_mouse(Interface &ui, Document &document, vec2s point)
 	ui.typing.reset();
 	commit(document); // a drag starts from this
 	if (std::exchange(ui.helping, false) || ui.question != Question::NONE ||
-	    (shows_overlay(ui, document.scene.settings) && click_overlay(ui, document, point)))
+	    (shows_menu(ui, document.scene.settings) && click_menu(ui, document, point)))
 		return;
-	int axis = shows_overlay(ui, document.scene.settings) ? grabbed_axis(ui, document, point) : -1;
+	int axis = shows_menu(ui, document.scene.settings) ? grabbed_axis(ui, document, point) : -1;
 	ui.drag = {.from = point, .last = point, .axis = axis};
 	ui.axis = axis >= 0 ? axis : ui.axis;
 }
@@ -71,7 +119,7 @@ bool move_mouse(Interface &ui, Document &document, vec2s point)
 {
 	if (ui.crosshair)
 		ui.crosshair = glms_vec2_clamp(glms_vec2_div(point, make_vec2(ui.screen.width, ui.screen.height)), 0, 1);
-	if (!ui.drag)
+	if (!ui.drag || ui.drag->on_row)
 		return ui.crosshair.has_value();
 	Drag &drag = *ui.drag;
 	drag.moved |= glms_vec2_distance(point, drag.from) > CLICK_PIXELS * ui.screen_scale;
@@ -83,8 +131,11 @@ bool move_mouse(Interface &ui, Document &document, vec2s point)
 	return true;
 }
 
-void release_mouse(Interface &ui, vec2s point)
+void release_mouse(Interface &ui, Document &document, vec2s point)
 {
-	if (std::optional<Drag> drag = std::exchange(ui.drag, std::nullopt); drag && drag->axis < 0 && !drag->moved)
+	std::optional<Drag> drag = std::exchange(ui.drag, std::nullopt);
+	if (drag && !drag->moved && drag->on_row)
+		adjust_cursors_row(ui, document, 1, true);
+	else if (drag && !drag->moved && drag->axis < 0)
 		ui.requests.select_at = point;
 }

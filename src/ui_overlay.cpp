@@ -1,239 +1,245 @@
-// What is drawn over the picture. It only fills the canvas's list.
+// What is drawn over the picture, and where. It only fills the canvas's list.
 #include "ui_parts.h"
 
-constexpr int PANEL_COLUMNS = 36, CROSSHAIR_COLUMNS = 34, PLOT_COLUMNS = 44, PLOT_ROWS = 10, COLORBAR_COLUMNS = 64;
-constexpr unsigned SHADOW_COLOR = 0x000000c0;
+constexpr int LEAST_SIDE_COLUMNS = 30, MENU_COLUMNS = 36, CHART_COLUMNS = 44, INSET_COLUMNS = 56, COLORBAR_COLUMNS = 64;
+constexpr int LEGEND_COLUMNS = 42, HINT_COLUMNS = 100, CAPTION_COLUMNS = 76, NOTE_COLUMNS = 60;
+constexpr int LEAST_MENU_ROWS = 6, PROBE_ROWS = 12, BRIEF_PROBE_ROWS = 7, BRIEF_PROBE_COLUMNS = 26, ROOMY_ROWS = 30;
+constexpr int SMALLEST_FONT_PIXELS = 7;
+constexpr double SPARED_HEIGHTS = 0.36; // about the default view's shadow
 
-double stroke_width(const Canvas &canvas)
+// What the overlay is of.
+struct Overlay {
+	Interface &ui;
+	const Scene &scene; // as its keyframes have it now
+	int selected;
+	const MenuRows &menu;
+	bool has_menu;
+};
+
+// Of a box at the side, which leaves the middle clear if it can.
+static int side_width(const Screen &screen, int most_columns)
 {
-	return std::max(canvas.font_pixels / 10.0, 1.0);
+	const int cell = screen.canvas.cell.width;
+	const int clear = nearest_int((screen.bounds.width - SPARED_HEIGHTS * screen.bounds.height) / 2 / cell) - 2;
+	return std::clamp(clear, LEAST_SIDE_COLUMNS, most_columns) * cell;
 }
 
-// With a dark edge, so that it shows on the disk as on the sky.
-static void draw_stroke(Canvas &canvas, vec2s from, vec2s to, double weight, unsigned color)
+// `x` and `y` are 0 for the left or the top, and 1 for the right or the bottom.
+static Box placed(const Screen &screen, Size size, double x, double y)
 {
-	draw_line(canvas, from, to, (weight + 1.4) * stroke_width(canvas), SHADOW_COLOR);
-	draw_line(canvas, from, to, weight * stroke_width(canvas), color);
-}
-
-// A label on the left and a value on the right, which gives way if there is no room.
-static void draw_pair(Canvas &canvas, Box box, const Readout &pair, unsigned label_color, unsigned value_color)
-{
-	int columns = box.width / canvas.cell.width - 2;
-	std::string label = text_columns(pair.label) > columns ? pair.label.substr(0, columns - 1) + "…" : pair.label;
-	std::string value = shorten(pair.value, columns - text_columns(label) - !label.empty());
-	draw_text(canvas, box.x + canvas.cell.width, box.y, label, label_color);
-	draw_text(canvas, box.x + box.width - (text_columns(value) + 1) * canvas.cell.width, box.y, value, value_color);
-}
-
-static void draw_frame_graph(Canvas &canvas, Box box, const std::deque<double> &frame_seconds)
-{
-	int step = std::max(canvas.cell.width / 4, 1), x = box.x + box.width;
-	double longest = 2 * TICK;
-	for (double seconds : frame_seconds)
-		longest = std::max(longest, seconds);
-	for (auto frame = frame_seconds.rbegin(); frame != frame_seconds.rend() && (x -= step) >= box.x; ++frame) {
-		int height = std::max(nearest_int(*frame / longest * box.height), 1);
-		draw_box(canvas, {x, box.y + box.height - height, step, height}, SELECTED_COLOR);
-	}
-	draw_text(canvas, box.x, box.y, format("%.0f ms", longest * 1e3), DIM_COLOR);
-}
-
-static void draw_row(Canvas &canvas, const Interface &ui, Box box, const Row &row, bool at_cursor)
-{
-	if (at_cursor)
-		draw_box(canvas, box, SELECTED_COLOR);
-	if (row.is_graph)
-		draw_frame_graph(canvas,
-		                 {box.x + 3 * canvas.cell.width, box.y, box.width - 4 * canvas.cell.width, 2 * box.height},
-		                 ui.readings.frame_seconds);
-	bool typed = at_cursor && ui.typing;
-	unsigned color = row.marked ? ACCENT_COLOR : row.adjust ? TEXT_COLOR : DIM_COLOR;
-	Readout pair = {(row.index > 0 && !row.label.empty() ? "  " : "") + row.label,
-	                typed ? *ui.typing + "▏" : row.value};
-	draw_pair(canvas, box, pair, color, at_cursor ? ACCENT_COLOR : color);
-}
-
-static void draw_tabs(Canvas &canvas, Box tab, int current)
-{
-	const Words titles = {"1 Simulate", "2 Edit", "3 Export"};
-	draw_box(canvas, tab, PANEL_COLOR);
-	tab.width /= WORKSPACE_COUNT;
-	for (int workspace = 0; workspace < WORKSPACE_COUNT; workspace++, tab.x += tab.width) {
-		bool in_use = workspace == current;
-		draw_text(canvas, tab.x + (tab.width - text_columns(titles[workspace]) * canvas.cell.width) / 2,
-		          tab.y + canvas.cell.height / 4, titles[workspace], in_use ? ACCENT_COLOR : DIM_COLOR);
-		draw_box(canvas, {tab.x, tab.y + tab.height - 1, tab.width, 1}, in_use ? ACCENT_COLOR : SELECTED_COLOR);
-	}
-}
-
-// Scrolls no further than it must to show the cursor's panel, or failing that the cursor.
-static void draw_panels(Canvas &canvas, Interface &ui, int workspace, const std::vector<Row> &rows, int cursor)
-{
-	const Size cell = canvas.cell;
-	Layout &layout = ui.layout;
-	layout.tabs = {cell.width, cell.width, PANEL_COLUMNS * cell.width, cell.height * 3 / 2};
-	int top = layout.tabs.y + layout.tabs.height, count = static_cast<int>(rows.size()), panel_end = cursor;
-	int shown = std::clamp((ui.screen.height - top) / cell.height - 2, 1, count);
-	while (panel_end < count && rows[panel_end].panel == rows[cursor].panel)
-		panel_end++;
-	layout.first_row = std::clamp(std::min(panel_end + 1 - shown, cursor - (shown > 2)), 0, count - shown);
-	layout.row_height = cell.height;
-	layout.rows = {layout.tabs.x, top, layout.tabs.width, shown * cell.height};
-
-	draw_tabs(canvas, layout.tabs, workspace);
-	draw_box(canvas, layout.rows, PANEL_COLOR);
-	for (int line = 0; line < shown; line++)
-		draw_row(canvas, ui, {layout.rows.x, top + line * cell.height, layout.rows.width, cell.height},
-		         rows[layout.first_row + line], layout.first_row + line == cursor);
-	if (shown < count)
-		draw_box(canvas,
-		         {layout.rows.x + layout.rows.width - 2, top + layout.rows.height * layout.first_row / count, 2,
-		          layout.rows.height * shown / count},
-		         DIM_COLOR);
-}
-
-// One line of text on a ground of its own. Returns its width.
-static int draw_label(Canvas &canvas, int x, int y, const std::string &text, unsigned color)
-{
-	int width = (text_columns(text) + 2) * canvas.cell.width;
-	draw_box(canvas, {x, y, width, canvas.cell.height}, PANEL_COLOR);
-	draw_text(canvas, x + canvas.cell.width, y, text, color);
-	return width;
+	const Box &bounds = screen.bounds;
+	return {bounds.x + nearest_int(x * (bounds.width - size.width)),
+	        bounds.y + nearest_int(y * (bounds.height - size.height)), size.width, size.height};
 }
 
 static std::string hint_for(const Interface &ui, int workspace, const Row &row)
 {
 	if (ui.typing)
 		return "type a value, then enter; escape keeps the old one";
+	if (!row.need.empty())
+		return std::string(trim(row.label)) + " does nothing now: it needs " + row.need;
 	if (row.index > 0)
 		return std::string(trim(row.label)) + ": " + row.help;
 	const char *special[WORKSPACE_COUNT] = {"runs the clock", "adds a sphere", "exports"};
 	const Action actions[WORKSPACE_COUNT] = {Action::PLAY, Action::ADD, Action::EXPORT};
-	return format("arrows choose and change, %s goes to the next panel, %s %s", key_for(Action::PANEL).c_str(),
+	return format("arrows choose and change, %s opens a panel, %s %s", key_for(Action::PANEL).c_str(),
 	              key_for(actions[workspace]).c_str(), special[workspace]);
 }
 
-static void draw_hint(Canvas &canvas, Size screen, const std::string &hint)
+// It keeps room for a long one, so that nothing jumps as the cursor moves.
+static void add_hint(Screen &screen, const std::string &hint)
 {
-	int x = canvas.cell.width, y = screen.height - canvas.cell.height - canvas.cell.width;
-	x += draw_label(canvas, x, y, key_for(Action::HELP) + " help", ACCENT_COLOR);
-	draw_label(canvas, x, y, hint, DIM_COLOR);
+	Canvas &canvas = screen.canvas;
+	const Words key = {key_for(Action::HELP) + " help"};
+	const Box first = placed(screen, size_of_text(canvas, key), 0, 1);
+	const int columns = std::max((screen.bounds.width - first.width) / canvas.cell.width - 2, 1);
+	const Words lines = wrapped(hint, columns);
+	Box rest = placed(screen, size_of_text(canvas, lines), 0, 1);
+	rest.x += first.width;
+	draw_panel(canvas, {first.x, rest.y, first.width, rest.height}, key, ACCENT_COLOR);
+	draw_panel(canvas, rest, lines, DIM_COLOR);
+	screen.bounds.height -=
+	    std::max(rest.height, divide_up(HINT_COLUMNS, columns) * canvas.cell.height) + canvas.cell.width / 2;
 }
 
-static Words wrapped(const std::string &text, int columns)
+static void add_caption(Screen &screen, const std::string &caption)
 {
-	Words lines;
-	for (const std::string &word : split(text))
-		if (!lines.empty() && text_columns(lines.back() + " " + word) <= columns)
-			lines.back() += " " + word;
-		else
-			lines.push_back(shorten(word, columns));
-	return lines;
+	const Words lines = wrapped(caption, std::min(screen.bounds.width / screen.canvas.cell.width - 2, CAPTION_COLUMNS));
+	if (!lines.empty())
+		draw_panel(screen.canvas, claim_room(screen, placed(screen, size_of_text(screen.canvas, lines), 0.5, 1)), lines,
+		           TEXT_COLOR);
 }
 
-static void draw_notes(Canvas &canvas, const Interface &ui)
+static void add_probe(Screen &screen, const Overlay &overlay)
 {
+	Canvas &canvas = screen.canvas;
+	std::vector<Readout> lines;
+	const bool brief = !overlay.has_menu || probes_paths(overlay.scene.settings);
+	const int width = brief ? BRIEF_PROBE_COLUMNS * canvas.cell.width : side_width(screen, MENU_COLUMNS);
+	for (const auto &[label, value] : crosshair_readouts(overlay.ui.readings, brief))
+		lines.push_back({text_columns(label + value) + 3 <= width / canvas.cell.width ? label : "", value});
+	const int rows = static_cast<int>(lines.size()), most = std::max(rows, brief ? BRIEF_PROBE_ROWS : PROBE_ROWS);
+	Box box = claim_room(screen, placed(screen, {width, most * canvas.cell.height}, 1, 0));
+	box.height = rows * canvas.cell.height;
+	draw_box(canvas, box, PANEL_COLOR);
+	for (const Readout &line : lines) {
+		draw_pair(canvas, box, line, DIM_COLOR, TEXT_COLOR);
+		box.y += canvas.cell.height;
+	}
+}
+
+static void add_readings(Screen &screen, const Overlay &overlay)
+{
+	Canvas &canvas = screen.canvas;
+	const Size cell = canvas.cell;
+	const Readings &readings = overlay.ui.readings;
+	const Settings &settings = overlay.scene.settings;
+	if (readings.legend.channel != CHANNEL_COLOR) {
+		int columns = std::clamp((screen.bounds.width - side_width(screen, CHART_COLUMNS)) / cell.width - 1,
+		                         LEGEND_COLUMNS, COLORBAR_COLUMNS);
+		Box box = claim_room(screen, placed(screen, {columns * cell.width, colorbar_height(canvas)}, 1, 1));
+		draw_box(canvas, box, PANEL_COLOR);
+		draw_colorbar(canvas, box, readings.legend);
+	}
+	if (overlay.ui.crosshair)
+		add_probe(screen, overlay);
+	if (int width = side_width(screen, INSET_COLUMNS);
+	    settings.inset != INSET_OFF && rig_in_use(settings) != Rig::EDITOR)
+		draw_inset(canvas, claim_room(screen, placed(screen, {width, width * 2 / 3}, 0, overlay.has_menu)), overlay.ui,
+		           overlay.scene);
+	if (bool roomy = screen.bounds.height >= ROOMY_ROWS * cell.height; readings.chart)
+		draw_chart(
+		    canvas,
+		    claim_room(screen,
+		               placed(screen, {side_width(screen, CHART_COLUMNS), (roomy ? 10 : 7) * cell.height}, roomy, 1)),
+		    *readings.chart);
+}
+
+// The newest comes first, and may lie on the picture's middle. An older one that finds no room is left out.
+static void add_notes(Screen &screen, const Overlay &overlay)
+{
+	const Interface &ui = overlay.ui;
 	std::deque<Note> notes = ui.notes;
 	if (!ui.readings.progress.empty())
 		notes.push_back({ui.readings.progress});
-	int columns = std::max(ui.screen.width / canvas.cell.width - PANEL_COLUMNS - 5, 20), y = canvas.cell.width;
-	for (const Note &note : notes)
-		for (const std::string &line : wrapped(note.text, columns)) {
-			draw_label(canvas, ui.screen.width - (text_columns(line) + 3) * canvas.cell.width, y, line,
-			           note.is_error ? ERROR_COLOR : TEXT_COLOR);
-			y += canvas.cell.height;
+	if (ui.typing && !overlay.has_menu)
+		notes.push_back({std::string(trim(overlay.menu.rows[overlay.menu.cursor].label)) + " " + *ui.typing + "▏"});
+	for (auto note = notes.rbegin(); note != notes.rend(); ++note) {
+		std::optional<Box> room;
+		Words lines;
+		for (int attempt = 0; attempt < (note == notes.rbegin() ? 6 : 3) && !room; attempt++) {
+			screen.spared = attempt < 3 ? screen.spared : Box{};
+			lines = wrapped(note->text, NOTE_COLUMNS >> attempt % 3);
+			room = find_room(screen, placed(screen, size_of_text(screen.canvas, lines), 1, 0));
 		}
+		if (room)
+			draw_panel(screen.canvas, screen.taken.emplace_back(*room), lines,
+			           note->is_error ? ERROR_COLOR : TEXT_COLOR);
+		screen.crowded |= !room && note == notes.rbegin();
+	}
 }
 
-static void draw_gizmo(Canvas &canvas, const Interface &ui, const Document &document)
+// From its least room, the menu grows down until it meets something.
+static void add_menu(Screen &screen, const Overlay &overlay)
 {
-	for (int axis = 0; axis < 3; axis++)
-		if (std::optional<Handle> handle = gizmo_handle(document.scene, document.selected, axis, ui.screen)) {
-			draw_stroke(canvas, handle->from, handle->to, axis == ui.axis ? 2.4 : 1, AXIS_COLORS[axis]);
-			draw_stroke(canvas, handle->to, handle->to, 6, AXIS_COLORS[axis]);
-			draw_text(canvas, nearest_int(handle->to.x) + canvas.cell.width,
-			          nearest_int(handle->to.y) - canvas.cell.height, std::string{"xyz"[axis]}, AXIS_COLORS[axis]);
-		}
+	Box &room = screen.taken[0];
+	room.height = screen.bounds.height;
+	for (const Box &other : std::span(screen.taken).subspan(1))
+		if (overlap(room, other))
+			room.height = other.y - room.y - screen.canvas.cell.width / 2;
+	draw_menu(screen.canvas, room, overlay.ui, overlay.scene.settings.workspace, overlay.menu);
+	room.height = overlay.ui.layout.tabs.height + overlay.ui.layout.rows.height;
 }
 
-static void draw_crosshair(Canvas &canvas, const Interface &ui, vec2s part)
+static void draw_crosshair(Canvas &canvas, Size size, vec2s part)
 {
-	const std::vector<Readout> readouts = crosshair_readouts(ui.readings);
 	const Size cell = canvas.cell;
-	int x = nearest_int(1.0 * part.x * ui.screen.width), y = nearest_int(1.0 * part.y * ui.screen.height);
+	const double x = std::round(1.0 * part.x * size.width) + 0.5, y = std::round(1.0 * part.y * size.height) + 0.5;
 	for (auto [dx, dy] : {Size{1, 0}, Size{-1, 0}, Size{0, 1}, Size{0, -1}})
-		draw_stroke(canvas, make_vec2(x + 0.5 + dx * cell.width / 2.0, y + 0.5 + dy * cell.width / 2.0),
-		            make_vec2(x + 0.5 + dx * cell.height, y + 0.5 + dy * cell.height), 0.7, TEXT_COLOR);
-	Box box = {x + cell.height, y + cell.height, CROSSHAIR_COLUMNS * cell.width,
-	           static_cast<int>(readouts.size()) * cell.height};
-	if (box.x + box.width > ui.screen.width)
-		box.x = std::max(x - cell.height - box.width, 0);
-	if (box.y + box.height > ui.screen.height)
-		box.y = std::max(y - cell.height - box.height, 0);
-	draw_box(canvas, box, PANEL_COLOR);
-	for (const Readout &readout : readouts) {
-		draw_pair(canvas, box, readout, DIM_COLOR, TEXT_COLOR);
-		box.y += cell.height;
-	}
+		draw_stroke(canvas, make_vec2(x + dx * cell.width / 2.0, y + dy * cell.width / 2.0),
+		            make_vec2(x + dx * cell.height, y + dy * cell.height), 0.7, TEXT_COLOR);
 }
 
-// The colour bar and the plot stack upward from the bottom right corner.
-static void draw_charts(Canvas &canvas, const Interface &ui)
+static Screen lay_out_boxes(const Overlay &overlay, int font_pixels, bool sparing)
 {
+	const Size size = overlay.ui.screen;
+	const Settings &settings = overlay.scene.settings;
+	Screen screen = {make_canvas(font_pixels)};
+	const Size cell = screen.canvas.cell;
+	screen.bounds = {cell.width, cell.width, size.width - 2 * cell.width, size.height - 2 * cell.width};
+	if (overlay.has_menu) {
+		add_hint(screen, hint_for(overlay.ui, settings.workspace, overlay.menu.rows[overlay.menu.cursor]));
+		claim_room(screen, placed(screen, {side_width(screen, MENU_COLUMNS), LEAST_MENU_ROWS * cell.height}, 0, 0));
+		draw_timeline(screen.canvas, {cell.width, size.height - cell.width + 1, screen.bounds.width, cell.width - 2},
+		              overlay.scene);
+	}
+	if (int side = nearest_int(SPARED_HEIGHTS * size.height); sparing)
+		screen.spared = {(size.width - side) / 2, (size.height - side) / 2, side, side};
+	add_caption(screen, settings.caption);
+	add_readings(screen, overlay);
+	if (overlay.has_menu)
+		add_menu(screen, overlay);
+	add_notes(screen, overlay);
+	return screen;
+}
+
+// If the boxes cannot all fit, they cover the picture's middle too; and if they still cannot, the font shrinks.
+static Canvas lay_out_overlay(const Overlay &overlay, int font_pixels)
+{
+	Screen screen = lay_out_boxes(overlay, font_pixels, true);
+	for (bool sparing = false; screen.crowded && (!sparing || font_pixels > SMALLEST_FONT_PIXELS); sparing = !sparing) {
+		font_pixels = sparing ? std::max(font_pixels * 9 / 10, SMALLEST_FONT_PIXELS) : font_pixels;
+		screen = lay_out_boxes(overlay, font_pixels, sparing);
+	}
+	const std::vector<Shape> boxes = std::exchange(screen.canvas.shapes, {});
+	screen.spared = {};
+	draw_editor_diagram(screen, overlay.ui, overlay.scene, overlay.has_menu ? overlay.selected : -1);
+	if (overlay.ui.crosshair)
+		draw_crosshair(screen.canvas, overlay.ui.screen, *overlay.ui.crosshair);
+	std::ranges::copy(boxes, std::back_inserter(screen.canvas.shapes));
+	return screen.canvas;
+}
+
+// It has the screen to itself.
+static Canvas lay_out_question(const Interface &ui, const Document &document, int font_pixels)
+{
+	const bool quitting = ui.question == Question::SAVE_FIRST;
+	Canvas canvas = make_canvas(font_pixels);
 	const Size cell = canvas.cell;
-	int bottom = ui.screen.height - 2 * cell.height;
-	auto next_box = [&](int columns, int height) {
-		int width = std::min(columns * cell.width,
-		                     std::max(ui.screen.width - (PANEL_COLUMNS + 3) * cell.width, 16 * cell.width));
-		bottom -= height + cell.width;
-		return Box{ui.screen.width - cell.width - width, bottom + cell.width, width, height};
-	};
-	if (ui.readings.legend.channel != CHANNEL_COLOR) {
-		Box box = next_box(COLORBAR_COLUMNS, colorbar_height(canvas));
-		draw_box(canvas, box, PANEL_COLOR);
-		draw_colorbar(canvas, box, ui.readings.legend);
-	}
-	if (ui.readings.chart)
-		draw_chart(canvas, next_box(PLOT_COLUMNS, PLOT_ROWS * cell.height), *ui.readings.chart);
-}
-
-static void draw_question(Canvas &canvas, Size screen, Question asked)
-{
-	bool quitting = asked == Question::SAVE_FIRST;
-	const std::string question =
-	    quitting ? "There are unsaved edits. Save them?" : "The scene's file has changes of its own.";
-	const std::string answers =
-	    quitting ? "y save and quit   n quit   escape stay" : "l load them   o overwrite them   escape later";
-	Size size = {(text_columns(answers) + 4) * canvas.cell.width, 4 * canvas.cell.height};
-	Box box = {(screen.width - size.width) / 2, (screen.height - size.height) / 2, size.width, size.height};
+	const int columns = ui.screen.width / cell.width - 2;
+	const Words question = wrapped(quitting ? "There are unsaved edits in " + scene_name(document) + ". Save them?"
+	                                        : "The scene's file has changes of its own.",
+	                               columns);
+	Words lines = wrapped(quitting ? "y: save and quit. n: quit. escape: stay."
+	                               : "l: load them. o: overwrite them. escape: later.",
+	                      columns);
+	lines.insert(lines.begin(), question.size() + 1, "");
+	const Size size = {std::max(size_of_text(canvas, question).width, size_of_text(canvas, lines).width),
+	                   size_of_text(canvas, lines).height + cell.height};
+	if (size.height > ui.screen.height && font_pixels > SMALLEST_FONT_PIXELS)
+		return lay_out_question(ui, document, font_pixels - 1);
+	const Box box = {(ui.screen.width - size.width) / 2, (ui.screen.height - size.height) / 2, size.width, size.height};
 	draw_box(canvas, box, PANEL_COLOR | 0xff);
-	draw_text(canvas, box.x + 2 * canvas.cell.width, box.y + canvas.cell.height * 3 / 4, question, TEXT_COLOR);
-	draw_text(canvas, box.x + 2 * canvas.cell.width, box.y + canvas.cell.height * 9 / 4, answers, ACCENT_COLOR);
+	for (size_t line = 0; line < lines.size(); line++)
+		draw_text(canvas, box.x + cell.width, box.y + cell.height / 2 + static_cast<int>(line) * cell.height,
+		          line < question.size() ? question[line] : lines[line],
+		          line < question.size() ? TEXT_COLOR : ACCENT_COLOR);
+	return canvas;
 }
 
 Canvas lay_out_screen(Interface &ui, Document &document)
 {
 	const Settings &settings = document.scene.settings;
-	int font_pixels = std::max(nearest_int(FONT_PIXELS * settings.ui_scale * ui.screen_scale), 1);
-	if (shows_overlay(ui, settings) && ui.helping && ui.question == Question::NONE)
-		return lay_out_help(ui.screen, font_pixels);
-	Canvas canvas = make_canvas(font_pixels);
-	if (shows_overlay(ui, settings) && !ui.helping) {
-		auto [rows, cursor] = menu_rows(ui, document);
-		draw_gizmo(canvas, ui, document);
-		draw_charts(canvas, ui);
-		draw_panels(canvas, ui, settings.workspace, rows, static_cast<int>(cursor));
-		draw_hint(canvas, ui.screen, hint_for(ui, settings.workspace, rows[cursor]));
-		int thin = canvas.cell.width - 2;
-		draw_timeline(canvas,
-		              {canvas.cell.width, ui.screen.height - thin - 1, ui.screen.width - 2 * canvas.cell.width, thin},
-		              document.scene);
-		if (ui.crosshair)
-			draw_crosshair(canvas, ui, *ui.crosshair);
-		draw_notes(canvas, ui);
-	}
+	const int font_pixels = std::max(nearest_int(FONT_PIXELS * settings.ui_scale * ui.screen_scale), 1);
 	if (ui.question != Question::NONE) // even if the overlay is hidden
-		draw_question(canvas, ui.screen, ui.question);
-	return canvas;
+		return lay_out_question(ui, document, font_pixels);
+	if (!shows_overlay(ui, settings))
+		return make_canvas(font_pixels);
+	if (ui.helping)
+		return lay_out_help(ui.screen, font_pixels);
+	Scene now = document.scene;
+	now.settings = keyed_settings(now);
+	copy_camera(now.settings, settings);
+	return lay_out_overlay({ui, now, document.selected, menu_rows(ui, document), shows_menu(ui, settings)},
+	                       font_pixels);
 }

@@ -19,8 +19,9 @@ static const std::vector<Panel> &panels_of(int workspace)
 	const Panel sky = panel_of(SKY), display = panel_of(DISPLAY), diagnostics = {"Diagnostics", diagnostic_rows};
 	static const std::vector<Panel> WORKSPACES[WORKSPACE_COUNT] = {
 	    {panel_of(HOLE), panel_of(DISK), panel_of(CAMERA), panel_of(QUALITY), panel_of(LOOK), panel_of(EFFECTS),
-	     panel_of(CHANNELS), panel_of(GAS), panel_of(TELESCOPE), outliner, properties, sky, display, diagnostics},
-	    {outliner, properties, panel_of(EDITOR), panel_of(EDITOR_CAMERA), sky, display, diagnostics},
+	     panel_of(CHANNELS), panel_of(GAS), panel_of(TELESCOPE), panel_of(TALK), outliner, properties, sky, display,
+	     diagnostics},
+	    {outliner, properties, panel_of(EDITOR), panel_of(EDITOR_CAMERA), panel_of(TALK), sky, display, diagnostics},
 	    {panel_of(EXPORT), panel_of(CHANNELS), outliner, properties, sky, display, diagnostics}};
 	return WORKSPACES[workspace];
 }
@@ -65,6 +66,17 @@ MenuRows menu_rows(Interface &ui, Document &document)
 	return {rows, cursor_in(rows, menu)};
 }
 
+void note_row(Interface &ui, Document &document)
+{
+	if (document.scene.settings.overlay != OVERLAY_PRESENTER)
+		return;
+	std::erase_if(ui.notes, [](const Note &old) { return !old.is_error; });
+	auto [rows, cursor] = menu_rows(ui, document);
+	const Row &row = rows[cursor];
+	if (!ui.typing)
+		note_value(ui, std::string(trim(row.label)), row.value + (row.need.empty() ? "" : "; it needs " + row.need));
+}
+
 void put_cursor(Menu &menu, const Row &row)
 {
 	menu.panel = row.panel;
@@ -98,5 +110,6 @@ bool edits_spheres(const Interface &ui, int workspace)
 
 bool shows_diagnostics(const Interface &ui, const Settings &settings)
 {
-	return ui.menus[settings.workspace].open.contains(static_cast<int>(panels_of(settings.workspace).size()) - 1);
+	return shows_menu(ui, settings) &&
+	       ui.menus[settings.workspace].open.contains(static_cast<int>(panels_of(settings.workspace).size()) - 1);
 }

@@ -51,7 +51,7 @@ static void zoom(Camera &camera, const Settings &settings, double factor)
 	camera.distance = factor == 1 ? camera.distance : within_reach(settings, rounded_sum(camera.distance * factor, 0));
 }
 
-void turn_wheel(Settings &settings, double notches)
+void zoom_camera(Settings &settings, double notches)
 {
 	Camera camera = camera_of(settings, rig_in_use(settings));
 	zoom(camera, settings, std::pow(WHEEL_ZOOM, -notches));

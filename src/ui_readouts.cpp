@@ -80,7 +80,7 @@ std::vector<Readout> diagnostics(const Readings &readings)
 	return readouts;
 }
 
-std::vector<Readout> crosshair_readouts(const Readings &readings)
+std::vector<Readout> crosshair_readouts(const Readings &readings, bool brief)
 {
 	const Pick &pick = readings.under_crosshair;
 	const float4 &radiance = readings.radiance_there;
@@ -88,11 +88,13 @@ std::vector<Readout> crosshair_readouts(const Readings &readings)
 	std::vector<Readout> readouts = {
 	    {"color", format("%.3g %.3g %.3g", radiance.x, radiance.y, radiance.z)},
 	    {"hit", std::isnan(pick.values[CHANNEL_HIT]) ? "–" : HITS[nearest_int(pick.values[CHANNEL_HIT])]}};
+	if (brief)
+		readouts.erase(readouts.begin());
 	if (pick.sphere >= 0)
 		readouts.back().value += format(" %d", pick.sphere + 1);
 	for (int channel = CHANNEL_HIT + 1; channel < CHANNEL_COUNT; channel++) {
 		float value = pick.values[channel];
-		if (!std::isnan(value))
+		if (!std::isnan(value) && (!brief || channel <= CHANNEL_ORDER || channel == readings.legend.channel))
 			readouts.push_back(
 			    {CHANNEL_TABLE[channel].name,
 			     std::string(trim(

@@ -51,7 +51,9 @@ static Settings defaults_for(const Settings &now, const Setting &setting)
 static Row setting_row(Interface &ui, Document &document, const Setting &setting)
 {
 	const Settings &now = document.scene.settings;
-	Row row = {replace_all(setting.name, "editor-", ""), display_text(now, setting), setting.help};
+	Row row = {replace_all(setting.name, "editor-", ""), display_text(now, setting), setting.help,
+	           unmet_need(now, setting).text};
+	row.toggles = setting.kind == Kind::SWITCH || setting.kind == Kind::CHOICE;
 	row.adjust = [&](double steps) { adjust(document, setting, steps); };
 	if (setting.kind != Kind::SWITCH)
 		row.type = [&](const std::string &text) { return type_into(document, setting, text); };
@@ -66,6 +68,7 @@ static void add_list_rows(Settings &settings, const Setting &setting, std::vecto
 	rows.push_back({setting.name});
 	for (int bit = 1; const std::string &name : setting.names) {
 		Row &row = rows.emplace_back(Row{"  " + name, bits & bit ? "on" : "off", setting.help});
+		row.toggles = true;
 		row.adjust = [&, bit](double) { bits ^= bit; };
 		row.reset = [&, bit] { bits = (bits & ~bit) | (defaults_for(settings, setting).*setting.integer & bit); };
 		bit *= 2;
@@ -76,6 +79,13 @@ static void add_readouts(const std::vector<Readout> &readouts, std::vector<Row> 
 {
 	for (const Readout &readout : readouts)
 		rows.push_back({readout.label, readout.value});
+}
+
+static Readout film_readout(const Scene &scene)
+{
+	return {"film", scene.keyframes.empty() ? key_for(Action::KEYFRAME) + " adds a keyframe"
+	                                        : format("%s writes %.0f frames", key_for(Action::FILM).c_str(),
+	                                                 frames_to_last_keyframe(scene, film_start(scene)))};
 }
 
 std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
@@ -101,9 +111,11 @@ std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
 		add_readouts(camera_readouts(document.scene.settings), rows);
 	if (double hottest = hottest_seen(document.scene.settings);
 	    group == Group::DISK && hottest > 0 && hottest != document.scene.settings.temperature)
-		rows.push_back({"hottest within the edges", format("%.4g K", hottest)});
+		rows.push_back({"hottest seen", format("%.4g K", hottest)});
 	if (group == Group::EXPORT)
-		add_readouts({{"last written", ui.last_written.empty() ? "nothing yet" : ""}, {"", ui.last_written}}, rows);
+		add_readouts(
+		    {film_readout(document.scene), {"last written", ui.last_written.empty() ? "nothing yet" : ui.last_written}},
+		    rows);
 	return rows;
 }
 
@@ -117,7 +129,8 @@ static Row selection_row(Document &document)
 	int count = sphere_count(document.scene), &selected = document.selected;
 	std::string which = selected < 0 ? "none" : std::to_string(selected + 1), add = key_for(Action::ADD);
 	Row row = {"sphere", count == 0 ? add + " adds one" : format("%s of %d", which.c_str(), count)};
-	row.help = add + " new, " + key_for(Action::DUPLICATE) + " duplicate, " + key_for(Action::DELETE) + " delete";
+	row.help = add + " new, " + key_for(Action::DUPLICATE) + " duplicate, " + key_for(Action::DELETE) + " delete, " +
+	           key_for(Action::BEHIND) + " behind the hole";
 	row.adjust = [&](double steps) { select_next(document, steps > 0 ? 1 : -1); };
 	row.reset = [&] { selected = -1; };
 	row.type = [&, count](const std::string &text) {

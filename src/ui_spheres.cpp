@@ -84,6 +84,18 @@ void nudge_sphere(Sphere &sphere, int axis, double cells, bool snap)
 	move_sphere(sphere, axis, sphere.position[axis] + cells * (snap ? 1.0 / GRID_CELLS_PER_RS : FREE_STEP), snap);
 }
 
+// As far from the hole as it was, unless that is too near for its light to form a ring.
+void put_behind_hole(Sphere &sphere, const Scene &scene)
+{
+	constexpr double CLEARANCE = 3;
+	const Camera camera = moving_camera(scene.settings);
+	const auto [x, y, z] = sphere.position;
+	const double distance = std::min(std::max(std::hypot(x, y, z), CLEARANCE + sphere.radius), MAX_COORDINATE);
+	const SineCosine theta = sin_cos(camera.inclination), phi = sin_cos(camera.azimuth);
+	for (int axis = 0; double along : {theta.sine * phi.cosine, theta.sine * phi.sine, theta.cosine})
+		move_sphere(sphere, axis++, -distance * along, false);
+}
+
 Error adopt_library(Document &document)
 {
 	Library library;
