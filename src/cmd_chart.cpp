@@ -18,7 +18,7 @@ static int chart_in_use(const Settings &settings)
 
 static Chart profile_chart(const Profile &profile)
 {
-	Chart chart = {"line profile: flux against g", {}, profile.flux};
+	Chart chart = {"line profile: flux by g", {}, profile.flux};
 	for (size_t bin = 0; bin < profile.flux.size(); bin++)
 		chart.x.push_back((static_cast<double>(bin) + 0.5) * profile.bin_width);
 	chart.span = {0, chart.x.back() + profile.bin_width / 2};

@@ -61,9 +61,8 @@ static std::string sorting_name(const Path &path)
 			digits += c;
 			continue;
 		}
-		name += digits.empty() ? ""
-		                       : std::string(DIGITS - std::min(digits.size(), DIGITS), '0') + std::exchange(digits, "");
-		name += c;
+		name.append(digits.empty() ? 0 : DIGITS - std::min(digits.size(), DIGITS), '0');
+		name += std::exchange(digits, "") + c;
 	}
 	return name + path.filename().string();
 }

@@ -2,7 +2,7 @@
 
 FUZZ_CXX     = clang++
 FUZZ_SECONDS = 60
-NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test $(BUILD)/tests/sort_test
+NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test $(BUILD)/tests/sort_test $(BUILD)/tests/layout_test
 NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
 
 THREAD_FLAGS = -g -fsanitize=thread
@@ -28,7 +28,7 @@ $(BUILD)/tests/loader_test: $(LOADER_UNITS:%=$(BUILD)/tests/%.thread.o)
 $(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$(BUILD)/src/%.o)
 	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
-$(BUILD)/tests/sort_test: $(BUILD)/tests/sort_test.o $(filter-out $(BUILD)/src/cmd_main.o,$(OBJECTS))
+$(BUILD)/tests/sort_test $(BUILD)/tests/layout_test: %: %.o $(filter-out $(BUILD)/src/cmd_main.o,$(OBJECTS))
 	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)

@@ -168,7 +168,7 @@ def test_the_beam_is_a_gaussian_of_that_full_width(isco, beam):
 def test_a_file_of_flux_is_on_the_sky(isco):
     isco.run("--demo m87 --size 32x32 --channels flux -o m87.fits --time 1", "--source-name=M87's & co")
     flux, header = fits.getdata(isco.folder / "m87_flux.fits", header=True)
-    pixel = transfer.microarcseconds_in_rs(6.5e9, 16.8e6) * 1000 * math.radians(0.62) / 32 / 3.6e9
+    pixel = transfer.microarcseconds_in_rs(6.5e9, 16.8e6) * 1000 * math.radians(0.75) / 32 / 3.6e9
     assert [header[name] for name in ("BUNIT", "CTYPE1", "CTYPE2")] == ["JY/PIXEL", "RA---SIN", "DEC--SIN"]
     assert [header["CDELT1"], header["CDELT2"]] == approx([-pixel, pixel], rel=1e-4, abs=0)
     assert (header["FREQ"], header["OBJECT"]) == (230e9, "M87%27s %26 co")

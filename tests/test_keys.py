@@ -66,6 +66,9 @@ CHANGES = {
     "v": ("", {"show": "hit"}),
     "V": ("v v", {"show": "hit"}),
     "u": ("", {"plot": "on"}),
+    "U": ("", {"chart": "profile"}),
+    "P": ("", {"inset": "side"}),
+    "ctrl+p": ("", {"paths": "off"}),
     "t": ("", {"tonemap": "agx"}),
     "-": ("", {"exposure": LESS}),
     "+": ("", {"exposure": MORE}),
@@ -85,11 +88,12 @@ EDITS = {
     "pageup": ("2 . pageup pageup pageup", ["1 5 3 1 gold", JADE]),
     "pagedown": ("2 G . pagedown", ["-0.1 5 3 1 gold", JADE]),
     "y": ("2 G . y pageup y pagedown", ["0 5.1 2.9 1 gold", JADE]),
+    "ctrl+b": ("6 2 . . ctrl+b", [GOLD, "0 -5.830951895 0 2 jade"]),
     "ctrl+z": ("2 . delete delete ctrl+z", [JADE]),
     "ctrl+y": ("2 . delete delete ctrl+z ctrl+z ctrl+y", [JADE]),
 }
 
-tested = {*CHANGES, *EDITS}
+tested = {*CHANGES, *EDITS, *"<>{}E"}  # the last are in test_talk.py
 
 
 def presses(*keys):
@@ -321,7 +325,7 @@ def test_random_keys_upset_no_sanitizer(isco):
     write_sky(isco.folder / "sky.png")
     Image.new("RGB", (160, 90)).save(isco.folder / "black.png")
     generator = random.Random(isco.flags[1])
-    keys = [key for key in BOUND_KEYS if key not in ("e", "p", "h", "?")] + ["é", "escape"]
+    keys = [key for key in BOUND_KEYS if key not in ("e", "E", "p", "h", "?")] + ["é", "escape"]
     keys += 4 * "up down down down tab left right enter n".split()
     for start in ("p e", "2", "3"):
         isco.write("a.scene", START)

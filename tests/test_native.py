@@ -10,7 +10,9 @@ from harness import BACKENDS, HEADLESS, ROOT
 FOLDER = Path(os.environ.get("ISCO_NATIVE", ROOT / "build/tests")).resolve()
 
 
-@pytest.mark.parametrize("command", ["loader_test", "roundtrip_test", *(f"sort_test {b}" for b in BACKENDS)])
+@pytest.mark.parametrize(
+    "command", ["loader_test", "roundtrip_test", "layout_test", *(f"sort_test {b}" for b in BACKENDS)]
+)
 def test_program_passes(command):
     name, *arguments = command.split()
     result = subprocess.run(

@@ -107,7 +107,7 @@ def test_keys_reach_the_scene(window):
     before = window.screen()
     window.send("key question")
     wait_until(lambda: (window.screen() != before).any(), "the help shows")
-    window.send("key Escape h")
+    window.send("key Escape h h")
     window.expect("--keys", "5 t - f7")
     assert window.quit("n") == []
 
@@ -173,6 +173,36 @@ def test_an_export_finishes_before_the_window_closes(window):
     folder = window.isco.folder / message.removeprefix("isco: exported ")
     window.isco.run("-o x.png")
     assert (folder / "isco_color.png").read_bytes() == (window.isco.folder / "x.png").read_bytes()
+
+
+def test_the_mouse_toggles_and_adjusts_rows_one_edit_at_a_time(window):
+    window.send(f"windowsize {window.handle()} 640 480 key h")
+    wait_until(lambda: window.screen()[10, 10].tolist() != window.screen()[10, 5].tolist(), "the menu shows")
+    window.wait_until_asleep()
+    hole, spin = (f"mousemove 150 {35 + 18 * row + 9}" for row in (1, 2))
+    window.send(f"{spin} click 4 click 4")
+    assert settings_in(window.save())["spin"] == "0.74"
+    window.send(f"{spin} mousedown 1 mousemove 120 80 mousemove 90 200 mouseup 1")
+    assert settings_in(window.save())["spin"] == "0.54"
+    window.send(f"key ctrl+z {hole} click 1")
+    settings = settings_in(window.save())
+    assert (settings["spin"], settings["hole"], settings["distance"]) == ("0.74", "off", "20")
+    assert window.quit() == []
+
+
+def test_escape_stops_a_film_and_its_frames_stay(window):
+    edit(window, "at 0 exposure 1\nat 9000 exposure 2\n")
+    window.expect()
+    window.send("key E")
+    wait_until(lambda: list(window.isco.folder.glob("exports/*/isco_0001.png")), "two frames are written")
+    window.send("key Escape")
+    wait_until(window.messages, "it stops")
+    (message,) = window.quit()
+    frames = sorted(window.isco.folder.glob("exports/*/*.png"))
+    assert (
+        f"exported {len(frames)} of 270001 frames" in message
+        and frames[-1].stem == f"isco_{len(frames) - 1:04}"
+    )
 
 
 def test_an_idle_window_draws_nothing(window):
