@@ -1,8 +1,11 @@
-# make deps run     installs what is missing, builds, and opens the window
-# make deps test    the same, but runs the tests
+# make deps run       installs what is missing, builds, and opens the window
+# make deps test      the same, but runs the tests
+# make deps windows   builds isco.exe on Debian
 
 VERSION = 1.0
 PREFIX  = /usr/local
+SYSTEM := $(patsubst MINGW%,Windows,$(shell uname -s))
+GL      = $(if $(filter Darwin,$(SYSTEM)),0,1)
 VULKAN  = 1
 EXR     = 0
 FONT    = /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf
@@ -13,23 +16,53 @@ BIN     = isco
 CFLAGS   = -O2
 CXXFLAGS = -O2
 WARNINGS = -Wall -Wextra -Wshadow -Wold-style-cast -Wno-missing-field-initializers
-COMPILE  = -std=c++20 -I. -Isrc -isystem $(BUILD)/glad/include -DVERSION='"$(VERSION)"' -DWITH_VULKAN=$(VULKAN) \
-           -DWITH_EXR=$(EXR) -DCGLM_USE_ANONYMOUS_STRUCT=1 $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
+COMPILE  = -std=c++20 -I. -Isrc -isystem $(BUILD)/glad/include $(HEADERS) -DVERSION='"$(VERSION)"' -DWITH_GL=$(GL) \
+           -DWITH_VULKAN=$(VULKAN) -DWITH_EXR=$(EXR) -DPRINTF_DIALECT=$(PRINTF) -DCGLM_USE_ANONYMOUS_STRUCT=1 \
+           $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
+PRINTF   = printf
 LIBS     = -lglfw -ldl -pthread
 
-PACKAGES = g++ pkg-config libglfw3-dev python3-glad libcglm-dev libstb-dev fonts-dejavu-core libegl1 libgl1 \
-           libgl1-mesa-dri
-SOURCES  = $(wildcard src/*.cpp)
+PACKAGES = g++ pkg-config libglfw3-dev libcglm-dev libstb-dev fonts-dejavu-core
+UNUSED   = src/os_windows%
+SOURCES  = $(filter-out $(UNUSED),$(wildcard src/*.cpp))
 SHADERS  = $(wildcard shaders/*.comp shaders/*.vert shaders/*.frag)
-EMBEDDED = $(SHADERS:%=$(BUILD)/%.gl) assets/materials.txt assets/stars.csv $(wildcard assets/demos/*.scene) $(BUILD)/assets/font.ttf
-LOADERS  = $(BUILD)/gl.o $(BUILD)/egl.o
+EMBEDDED = assets/materials.txt assets/stars.csv $(sort $(wildcard assets/demos/*.scene)) $(BUILD)/assets/font.ttf
+
+ifeq ($(SYSTEM),Windows)
+BIN      = isco.exe
+PRINTF   = gnu_printf
+UNUSED   = src/os_posix%
+LIBS     = -static -lglfw3 -lgdi32 -pthread
+FONT     = $(MINGW_PREFIX)/share/fonts/TTF/DejaVuSansMono.ttf
+PYTHON   = python
+ADVICE   = pacboy -S make: gcc glfw cglm stb python-glad ttf-dejavu vulkan-headers vulkan-volk glslang
+else ifeq ($(SYSTEM),Darwin)
+BREW    := $(shell brew --prefix)
+HEADERS  = -isystem $(BREW)/include
+LIBS     = -L$(BREW)/lib -Wl,-rpath,$(BREW)/lib -lglfw
+FONT     = $(HOME)/Library/Fonts/DejaVuSansMono.ttf
+ADVICE   = brew install glfw cglm glslang molten-vk vulkan-headers vulkan-loader vulkan-volk font-dejavu, \
+           and put the stb headers in $(BREW)/include/stb
+else
+ADVICE   = install what Debian calls $(PACKAGES)
+EGL      = $(BUILD)/egl.o
+endif
+
+ifeq ($(GL),1)
+PACKAGES += python3-glad libegl1 libgl1 libgl1-mesa-dri
+EMBEDDED += $(SHADERS:%=$(BUILD)/%.gl)
+LOADERS  += $(BUILD)/gl.o $(EGL)
+GLAD      = $(BUILD)/glad/generated
+else
+UNUSED   += src/gpu_gl% src/%_gl.cpp
+endif
 
 ifeq ($(VULKAN),1)
 PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools mesa-vulkan-drivers
 EMBEDDED += $(SHADERS:%=$(BUILD)/%.spv)
 LOADERS  += $(BUILD)/volk.o
 else
-SOURCES  := $(filter-out src/gpu_vk%,$(SOURCES))
+UNUSED   += src/gpu_vk%
 endif
 
 ifeq ($(EXR),1)
@@ -65,12 +98,12 @@ $(BUILD)/standard.h.gch: $(OPTIONS)
 	@printf '#include <%s>\n' $(STANDARD) >$(@:.gch=)
 	$(call SAY,compile) $(CXX) $(COMPILE) -x c++-header -o $@ $(@:.gch=)
 
-$(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(BUILD)/glad/generated
+$(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(GLAD)
 	$(call SAY,compile) $(CXX) $(COMPILE) -include $(BUILD)/standard.h -MMD -MP -c -o $@ $<
 
 $(BUILD)/glad/generated: $(OPTIONS)
 	$(call SAY,glad) $(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
-		GL_NVX_gpu_memory_info,EGL_EXT_device_enumeration,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device \
+		GL_ARB_robustness,GL_NVX_gpu_memory_info,EGL_EXT_device_enumeration,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device \
 		c --loader
 	@touch $@
 
@@ -78,7 +111,7 @@ $(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(BUILD)/glad/generated
 	$(call SAY,compile) $(CC) $(CFLAGS) -I$(BUILD)/glad/include -c -o $@ $(BUILD)/glad/src/$*.c
 
 $(BUILD)/volk.o: $(OPTIONS)
-	$(call SAY,compile) echo '#include <volk.c>' | $(CC) $(CFLAGS) -x c -c -o $@ -
+	$(call SAY,compile) echo '#include <volk.c>' | $(CC) $(CFLAGS) $(HEADERS) -x c -c -o $@ -
 
 # The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles the text at run time.
 PREPROCESS = $(CC) -E -P -undef -x c -I. -DGLSL -MMD -MP -MT $@ -MF $@.d
@@ -96,6 +129,7 @@ $(BUILD)/embedded.o: assets/embed.sh src/base.h $(EMBEDDED)
 	$(call SAY,embed) sh assets/embed.sh $(BUILD) $(EMBEDDED) | $(CXX) $(COMPILE) -x c++ -c -o $@ -
 
 deps:
+	@command -v apt-get >/dev/null || { echo 'There is no apt here. Instead: $(ADVICE). Then run make without deps.' >&2; exit 1; }
 	@missing=$$(for package in $(PACKAGES); do \
 		dpkg-query -W -f '$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
 	[ -z "$$missing" ] || { \
@@ -104,23 +138,26 @@ deps:
 		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; }
 
 run: $(BIN)
-	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then ./$(BIN); else \
+	@if [ $(SYSTEM) != Linux ] || [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then ./$(BIN); else \
 		mkdir -p exports && ./$(BIN) --channels all -o exports/isco.png && \
 		echo "There is no display, so the pictures went to files:" && ls $$PWD/exports/isco_*.png; fi
 
 install: $(BIN)
-	install -D -m 755 $(BIN) '$(DESTDIR)$(PREFIX)/bin/isco'
-	install -D -m 644 assets/isco.1 '$(DESTDIR)$(PREFIX)/share/man/man1/isco.1'
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/man/man1'
+	install -m 755 $(BIN) '$(DESTDIR)$(PREFIX)/bin/isco'
+	install -m 644 assets/isco.1 '$(DESTDIR)$(PREFIX)/share/man/man1/isco.1'
 
 uninstall:
 	rm -f '$(DESTDIR)$(PREFIX)/bin/isco' '$(DESTDIR)$(PREFIX)/share/man/man1/isco.1'
 
 dist:
-	tar -czf isco-$(VERSION).tar.gz --transform 's,^,isco-$(VERSION)/,' --owner 0 --group 0 --sort name \
-		--exclude __pycache__ Makefile config.h README.md src shaders assets tests .clang-format .clang-tidy
+	mkdir -p $(BUILD)/isco-$(VERSION)
+	cp -R Makefile windows.mk config.h README.md src shaders assets tests .clang-format .clang-tidy $(BUILD)/isco-$(VERSION)
+	tar -czf isco-$(VERSION).tar.gz --exclude __pycache__ -C $(BUILD) isco-$(VERSION)
+	rm -r $(BUILD)/isco-$(VERSION)
 
 clean:
-	rm -rf $(BUILD) $(BIN) isco-$(VERSION).tar.gz
+	rm -rf $(BUILD) $(BIN) isco.exe isco-$(VERSION).tar.gz
 
-include tests/tests.mk
+include windows.mk tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d)

@@ -9,15 +9,16 @@ echo '#include "base.h"'
 count=0
 for file; do
 	count=$((count + 1))
-	printf 'asm(".pushsection .rodata; .balign 4; file%d: .incbin \\"%s\\"; .popsection");\n' "$count" "$file"
-	printf 'extern "C" const char file%d[];\n' "$count"
+	printf 'alignas(4) static constexpr char FILE_%d[] = ""\n' "$count"
+	od -A n -v -t o1 "$file" | sed -e 's/ *$//' -e 's/  */\\/g' -e 's/.*/"&"/'
+	echo ';'
 done
 
 echo 'static constexpr EmbeddedFile FILES[] = {'
 count=0
 for file; do
 	count=$((count + 1))
-	printf '{"%s", {file%d, %d}},\n' "${file#"$build"/}" "$count" "$(wc -c <"$file")"
+	printf '{"%s", {FILE_%d, sizeof FILE_%d - 1}},\n' "${file#"$build"/}" "$count" "$count"
 done
 echo '};'
 echo 'const std::span<const EmbeddedFile> EMBEDDED_FILES = FILES;'

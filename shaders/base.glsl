@@ -39,6 +39,8 @@ layout(location = 1) uniform ARGS args;
 #define THIS_PIXEL (ivec2(gl_GlobalInvocationID.xy) + ivec2(0, first_row))
 	// clang-format on
 
+// It is not known until the shader runs, so no compiler can reason it away.
+#define NAN_BITS (0x7fc00000u | uint(first_row >> 30))
 #define HAS(bit) ((VARIANT & (bit)) != 0)
 
 const float PI = 3.14159265358979;
@@ -74,6 +76,16 @@ float saturate(float x)
 float luminance(vec3 color)
 {
 	return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+// The drivers' own need be good only to 5e-4, and only within half a turn. These are the series, within an eighth.
+vec2 cos_sin(float angle)
+{
+	float quarters = round(angle * (2 / PI)), x = angle - quarters * (PI / 2), s = -x * x;
+	vec2 near = vec2(1 + s * (1. / 2 + s * (1. / 24 + s * (1. / 720 + s / 40320))),
+	                 x + x * s * (1. / 6 + s * (1. / 120 + s * (1. / 5040 + s / 362880))));
+	int quadrant = int(quarters);
+	return ((quadrant & 1) == 0 ? near : vec2(-near.y, near.x)) * (1 - (quadrant & 2));
 }
 
 vec3 turn_about_z(vec3 v, float cosine, float sine)

@@ -25,7 +25,7 @@ const int MOTION_TEXTURE = TEXTURES + 1, BLOOM_TEXTURE = TEXTURES + 2, FASTEST_T
 const int FAR_BLUR_TEXTURE = TEXTURES + 5, NEAR_BLUR_TEXTURE = TEXTURES + 6, NEAR_BLUR_IMAGE = IMAGES + 1;
 const int FINE_FAR_BLUR_TEXTURE = TEXTURES + 7, FINE_NEAR_BLUR_TEXTURE = TEXTURES + 8;
 const int COVERAGE_TEXTURE = TEXTURES + 9, COVERAGE_IMAGE = IMAGES + 1;
-const int ADAPTED_BUFFER = BUFFERS, LUT_BUFFER = BUFFERS + 1, SHAPES_BUFFER = BUFFERS;
+const int ADAPTED_BUFFER = BUFFERS, LUT_BUFFER = BUFFERS + 1, LUT_REST_BUFFER = BUFFERS + 2, SHAPES_BUFFER = BUFFERS;
 
 // A shader says `#define ARGS` and one of these, and reads it as `args`. They hold only ints and floats.
 
@@ -100,6 +100,8 @@ struct BloomArgs {
 struct AdaptArgs {
 	int is_first; // so there is no level yet to move from
 };
+
+const int LUT_FIRST_ENTRIES = 10000000; // the rest have a second buffer, since a device need allow only 2^27 bytes
 
 struct OverlayArgs {
 	int width, height;

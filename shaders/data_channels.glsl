@@ -18,7 +18,7 @@ Reading read_at(vec2 point)
 
 float only_if(bool applies, float value)
 {
-	return uintBitsToFloat(applies ? floatBitsToUint(value) : 0x7fc00000u); // a NaN that no compiler reasons away
+	return uintBitsToFloat(applies ? floatBitsToUint(value) : NAN_BITS);
 }
 
 float only_on(int hit, Reading ray, float value)

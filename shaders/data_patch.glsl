@@ -13,7 +13,7 @@ vec4 patch_ray(int index)
 	int within = index % PATCH_RAYS;
 	vec2 point = patches[index / PATCH_RAYS] + args.cell * vec2(within % (PATCH_CELLS + 1), within / (PATCH_CELLS + 1));
 	float rings = asinh(args.widest / args.finest), ring = point.y * rings, angle = args.finest * sinh(ring);
-	float around = 2 * PI * (point.x - 0.5), sine = angle * sinc(angle);
-	return vec4(sine * cos(around), sine * sin(around), cos(angle),
-	            2 * PI * abs(sine) * rings * args.finest * cosh(ring));
+	vec2 out_by = cos_sin(angle);
+	return vec4(out_by.y * cos_sin(2 * PI * (point.x - 0.5)), out_by.x,
+	            2 * PI * abs(out_by.y) * rings * args.finest * cosh(ring));
 }

@@ -58,8 +58,7 @@ Emitters flow_at(Places at, Photon photon)
 float spot_gap(vec4 y, float psi, float delay)
 {
 	float angle = gas.spot_phase - 2 * gas.spot_omega * delay - (psi - ingoing_turn(y.w));
-	angle -= 2 * PI * round(angle / (2 * PI));
-	return distance(y.xyz / y.w, gas.spot_radius * vec3(cos(angle), sin(angle), 0));
+	return distance(y.xyz / y.w, gas.spot_radius * vec3(cos_sin(angle), 0));
 }
 
 Emitters spot_at(Places at, Photon photon, vec4 gaps)

@@ -22,6 +22,6 @@ void main()
 	}
 	vec4 result = vec4(sum, OWN_VARIANT == BEAM_ON_COLOR ? texelFetch(sharp, ivec3(pixel, 0), 0).yzw : vec3(0));
 	if (OWN_VARIANT != 0 && !is_on_film(pixel + 0.5))
-		result.x = uintBitsToFloat(OWN_VARIANT == BEAM_ON_FLUX ? 0x7fc00000u : 0u);
+		result.x = uintBitsToFloat(OWN_VARIANT == BEAM_ON_FLUX ? NAN_BITS : 0u);
 	imageStore(blurred, ivec3(pixel, args.to_layer), result);
 }

@@ -36,7 +36,8 @@ mat2x3 edge_from(ivec2 corner, ivec2 inward)
 float in_pixels(vec3 error, vec3 dx, vec3 dy)
 {
 	vec3 normal = cross(dx, dy);
-	return length(vec2(dot(cross(error, dy), normal), dot(cross(dx, error), normal))) / length2(normal);
+	float moved = length(vec2(dot(cross(error, dy), normal), dot(cross(dx, error), normal)));
+	return length2(normal) > TINY ? moved / length2(normal) : HUGE;
 }
 
 // Also gives how far the cell's rays spread from the middle one's end.
@@ -50,7 +51,8 @@ bool interpolates(ivec2 cell, int hit, out float spread)
 		mat2x3 across = edge_from(2 * (cell + side), ivec2(inward.x, 0)),
 		       down = edge_from(2 * (cell + side), ivec2(0, inward.y));
 		float rate = sqrt(max(length2(across[0] * keep), length2(down[0] * keep)));
-		vec3 scale = keep / rate, dx = across[0] * scale, dy = down[0] * scale; // lest products of small numbers vanish
+		vec3 scale = keep / max(rate, 1e-12), dx = across[0] * scale,
+		     dy = down[0] * scale; // lest products of small numbers vanish
 		close = close && in_pixels(across[1] * scale, dx, dy) + in_pixels(down[1] * scale, dx, dy) < args.tolerance;
 		spread = max(spread, CELL_REACH * rate);
 	}

@@ -4,6 +4,7 @@
 #include "post.glsl"
 
 BUFFER(LUT_BUFFER, readonly, float lut[]);
+BUFFER(LUT_REST_BUFFER, readonly, float lut_rest[]);
 
 // Where a colour falls among a table's entries: the one below it, and how far on.
 vec3 locate(vec3 color, vec4 low, vec4 high, out ivec3 below)
@@ -25,6 +26,9 @@ vec3 through_curve(vec3 color)
 vec3 cube_entry(ivec3 at)
 {
 	int side = int(look.cube_low.w), index = 3 * (int(look.curve_low.w) + (at.b * side + at.g) * side + at.r);
+	int beyond = index - 3 * LUT_FIRST_ENTRIES;
+	if (beyond >= 0)
+		return vec3(lut_rest[beyond], lut_rest[beyond + 1], lut_rest[beyond + 2]);
 	return vec3(lut[index], lut[index + 1], lut[index + 2]);
 }
 

@@ -22,7 +22,8 @@ vec4 over(vec4 below, vec3 ink, float coverage)
 void main()
 {
 	Line line = line_from(view.camera, aim_at(gl_FragCoord.xy));
-	float along = -line.anchor.z / line.direction.z, depth = along - line.start;
+	float rise = abs(line.direction.z) < 1e-9 ? 1e-9 : line.direction.z;
+	float along = -line.anchor.z / rise, depth = along - line.start;
 	vec2 place = line.anchor.xy + along * line.direction.xy;
 	vec2 pixel = max(sqrt(dFdx(place) * dFdx(place) + dFdy(place) * dFdy(place)), TINY);
 	float radius = length(place), radial_pixel = max(length(vec2(dFdx(radius), dFdy(radius))), TINY);

@@ -265,8 +265,9 @@ struct Point {
 Point point_at(Ray ray, float t)
 {
 	vec4 y = y_at(ray, t), slope = slope_at(ray, t);
-	float turn = turn_at(ray, t), cosine = cos(turn), sine = sin(turn), r = 0.5 / y.w, growth = slope.w / y.w;
+	vec2 turn = cos_sin(turn_at(ray, t));
+	float r = 0.5 / y.w, growth = slope.w / y.w;
 	vec3 velocity =
 	    slope.xyz - growth * y.xyz + psi_rate(ray, HAS(INGOING) ? min(y.w, hole.u_lost) : y.w) * vec3(-y.y, y.x, 0);
-	return Point(r * turn_about_z(y.xyz, cosine, sine), r * turn_about_z(velocity, cosine, sine), growth);
+	return Point(r * turn_about_z(y.xyz, turn.x, turn.y), r * turn_about_z(velocity, turn.x, turn.y), growth);
 }

@@ -51,8 +51,8 @@ bool is_lost(float u, float rise)
 
 vec3 direction_at(Ray ray, float t)
 {
-	float turn = turn_at(ray, t);
-	return turn_about_z(normalize(y_at(ray, t).xyz), cos(turn), sin(turn));
+	vec2 turn = cos_sin(turn_at(ray, t));
+	return turn_about_z(normalize(y_at(ray, t).xyz), turn.x, turn.y);
 }
 
 // x, y and the delay.

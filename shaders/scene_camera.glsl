@@ -30,20 +30,20 @@ vec2 on_film(vec2 point)
 	return from_middle(point) * view.pixel;
 }
 
-// sin(x) / x. A GPU's sine has a fixed error, not a relative one.
 float sinc(float angle)
 {
-	return angle < 0.1 ? 1 - square(angle) / 6 + square(square(angle)) / 120 : sin(angle) / angle;
+	return angle < 1e-4 ? 1. : cos_sin(angle).y / angle;
 }
 
 // As (right, up, forward) of the picture.
 vec3 panoramic_direction(vec2 point)
 {
 	vec2 film = on_film(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.whole_height);
+	vec2 longitude = cos_sin(turn.x), latitude = cos_sin(turn.y);
 	if (view.projection == PROJECTION_EQUIRECT)
-		return vec3(cos(turn.y) * sin(turn.x), sin(turn.y), cos(turn.y) * cos(turn.x));
+		return vec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x);
 	float angle = length(film);
-	return vec3(film * sinc(angle), cos(angle));
+	return vec3(film * sinc(angle), cos_sin(angle).x);
 }
 
 // Of a pixel there, in the camera's own frame.

@@ -23,7 +23,7 @@ const int NEEDS_GAS = 4; // it is light in physical units, which is traced again
 	ROW(DISK_PHI,     disk_phi,     "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "azimuth on the disk, in degrees") \
 	ROW(DISK_MU,      disk_mu,      "",      0,             MAP_SMOOTH,        0,    1,   "cosine of the angle of emission") \
 	ROW(SKY_REDSHIFT, sky_redshift, "",      0,             MAP_ABOUT_ONE,     0,    0,   "g = observed / the sky's frequency") \
-	ROW(INTENSITY,    intensity,    "erg/s/cm2/Hz/sr", NEEDS_GAS, MAP_HEAT,    0,    0,   "intensity, in erg/s/cm²/Hz/sr") \
+	ROW(INTENSITY,    intensity,    "erg s-1 cm-2 Hz-1 sr-1", NEEDS_GAS, MAP_HEAT,    0,    0,   "intensity, in erg/s/cm²/Hz/sr") \
 	ROW(FLUX,         flux,         "Jy",    NEEDS_GAS,     MAP_HEAT,          0,    0,   "flux, in Jy a pixel")
 // clang-format on
 

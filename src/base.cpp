@@ -9,15 +9,18 @@
 
 std::string format(const char *pattern, ...)
 {
-	va_list arguments;
+	va_list arguments, again;
 	va_start(arguments, pattern);
-	char *text = nullptr;
-	if (vasprintf(&text, pattern, arguments) < 0)
-		abort();
+	va_copy(again, arguments);
+	std::string text(127, 0);
+	const size_t length = vsnprintf(text.data(), text.size() + 1, pattern, arguments);
+	const bool was_cut = length > text.size();
+	text.resize(length);
+	if (was_cut)
+		vsnprintf(text.data(), length + 1, pattern, again);
+	va_end(again);
 	va_end(arguments);
-	std::string result = text;
-	free(text);
-	return result;
+	return text;
 }
 
 void notice(const std::string &message)
@@ -29,11 +32,25 @@ void notice(const std::string &message)
 	fprintf(stderr, "isco: %s\n", line.c_str());
 }
 
+static std::vector<void (*)()> last_acts;
+
+void before_dying(void (*act)())
+{
+	last_acts.push_back(act);
+}
+
 void die(const std::string &why, int status)
 {
+	static std::recursive_mutex first; // of the threads that come here
+	first.lock();
 	notice(why);
-	fflush(stdout);
-	quick_exit(status); // exit() would run destructors under the feet of our threads and the driver's
+	while (!last_acts.empty()) {
+		auto act = last_acts.back();
+		last_acts.pop_back();
+		act();
+	}
+	fflush(nullptr);
+	_Exit(status); // exit() would run destructors under the feet of our threads and the driver's
 }
 
 // The standard library throws when the system will not give it memory or a thread.

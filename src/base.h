@@ -39,9 +39,10 @@ constexpr int FORMAT_PFM = 0, FORMAT_CSV = 1, FORMAT_NPY = 2, FORMAT_FITS = 3, F
               FORMAT_PPM = 6, FORMAT_EXR = 7;
 constexpr const char *FLOAT_FORMAT_NAMES = "pfm csv npy fits", *FORMAT_NAMES = "pfm csv npy fits hdr png ppm exr";
 
-[[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
+[[gnu::format(PRINTF_DIALECT, 1, 2)]] std::string format(const char *pattern, ...);
 void notice(const std::string &message);
 [[noreturn]] void die(const std::string &why, int status = EXIT_FAILURE);
+void before_dying(void (*act)());     // the latest goes first
 [[noreturn]] void die_of_exception(); // for std::set_terminate
 void check(const Error &error, int status = EXIT_FAILURE);
 Error blame(const std::string &culprit, const Error &error);
@@ -89,7 +90,9 @@ Words split(std::string_view text, std::string_view separators = " \t");
 Words split_values(std::string_view text); // at blanks, or at commas that cannot be decimal ones. Quotes hold together
 bool looks_numeric(std::string_view word);
 std::string join(std::span<const std::string> words, std::string_view separator);
-std::string lowercase(std::string_view text);
+std::string lowercase(std::string_view text); // these three know only ASCII, whatever the locale
+std::string uppercase(std::string_view text);
+bool is_letter(char c);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 std::u32string code_points(std::string_view utf8);
 

@@ -115,11 +115,23 @@ std::string join(std::span<const std::string> words, std::string_view separator)
 	return text;
 }
 
+bool is_letter(char c)
+{
+	return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
 std::string lowercase(std::string_view text)
 {
 	std::string lower(text);
-	std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return tolower(c); });
+	std::ranges::transform(lower, lower.begin(), [](char c) { return is_letter(c) ? c | 0x20 : c; });
 	return lower;
+}
+
+std::string uppercase(std::string_view text)
+{
+	std::string upper(text);
+	std::ranges::transform(upper, upper.begin(), [](char c) { return is_letter(c) ? c & ~0x20 : c; });
+	return upper;
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to)
@@ -182,11 +194,9 @@ std::string cite(std::string_view text)
 static bool read_number(std::string_view text, double &number)
 {
 	std::string plain = replace_all(std::string(trim(text)), MINUS_SIGN, "-");
-	const char *first = plain.data(), *last = first + plain.size();
-	if (plain.starts_with('+') && !plain.starts_with("+-"))
-		first++;
-	auto [end, failure] = std::from_chars(first, last, number);
-	return failure == std::errc() && end == last && std::isfinite(number);
+	char *end = nullptr;
+	number = strtod(plain.c_str(), &end);
+	return !plain.empty() && !*end && plain.find_first_not_of("0123456789.+-eE") == NOWHERE && std::isfinite(number);
 }
 
 Error parse_number(std::string_view text, double least, double most, double &number)

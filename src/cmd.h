@@ -29,7 +29,7 @@ struct Options {
 	bool at_rest, print, help, version, list_devices, debug;
 };
 
-Error parse_options(std::span<char *const> arguments, Options &options);
+Error parse_options(std::span<const std::string> arguments, Options &options);
 bool names_setting(const Options &options, std::string_view name);
 bool writes_frames(const Options &options); // -o, or a table
 int last_frame(const Options &options);
@@ -46,7 +46,9 @@ Error check_clashes(const Options &options, const Settings &settings); // of an 
 Error check_outputs(const Options &options);
 Error check_keys(std::string_view keys);
 
-// Starts a backend through `start`, and falls back to OpenGL if that is allowed.
+constexpr const char *NO_GPU = "no GPU was found: the processor is drawing, which is slow";
+
+// Starts a backend through `start`. If that is allowed, Vulkan gives way to OpenGL when it fails or has no GPU.
 void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start);
 void need_gpu(const Options &options, int backend);                     // a headless one, unless there is one already
 void stop_gpu(const Options &options, int backend, Renderer &renderer); // and write the trace

@@ -1,17 +1,35 @@
 // What the actions with no window share: the GPU's start and end, and the texture for each file.
 #include "cmd.h"
 
+static bool has_real_opengl()
+{
+	Words names;
+	return !gpu_list_devices(BACKEND_GL, names) && !is_software(names[0]);
+}
+
 void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start)
 {
-	bool named = names_setting(options, "backend");
-	GpuRequest request = {WITH_VULKAN || named ? backend : BACKEND_GL, options.device, options.debug};
+	const bool named = names_setting(options, "backend");
+	GpuRequest request = {named || (WITH_GL && WITH_VULKAN) ? backend
+	                      : WITH_GL                         ? BACKEND_GL
+	                                                        : BACKEND_VK,
+	                      options.device, options.debug};
+	const bool may_change = !named && WITH_GL && request.backend == BACKEND_VK;
 	Error error = start(request);
-	if (!error || named || request.backend == BACKEND_GL)
-		return check(error);
-	request.backend = BACKEND_GL;
-	if (Error second = start(request))
-		die(error.why + "; " + second.why);
-	notice(error.why + "; using OpenGL");
+	if (!error && may_change && gpu_info().software && options.device.empty() && has_real_opengl()) {
+		gpu_stop();
+		error = {"Vulkan has no GPU here, only the processor"};
+	}
+	if (error && !may_change)
+		die(error.why);
+	if (error) {
+		request.backend = BACKEND_GL;
+		if (Error second = start(request))
+			die(error.why + "; " + second.why);
+		notice(error.why + "; using OpenGL");
+	}
+	if (gpu_info().software && !named && options.device.empty() && stderr_is_terminal())
+		notice(NO_GPU);
 }
 
 void need_gpu(const Options &options, int backend)

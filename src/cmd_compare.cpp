@@ -40,6 +40,7 @@ Error compare(const Batch &batch)
 		return {};
 	Path path = difference_path(reference_path);
 	error = write_file(path, encode_picture({.size = size, .is_color = true, .rgba = bytes}, FORMAT_PNG));
-	return {format("the picture differs from %s by %.4f, beyond the tolerance of %g; %s", reference_path.c_str(), rms,
-	               batch.options.tolerance, (error ? error.why : "see " + path.string()).c_str())};
+	return {format("the picture differs from %s by %.4f, beyond the tolerance of %g; %s",
+	               reference_path.string().c_str(), rms, batch.options.tolerance,
+	               (error ? error.why : "see " + path.string()).c_str())};
 }

@@ -1,8 +1,6 @@
 // -o: a picture or a series of them, as files or on stdout.
 #include "cmd.h"
 
-#include <unistd.h>
-
 constexpr double STEP_SECONDS = 0.25; // of work between reports of progress
 
 struct Progress {
@@ -21,7 +19,7 @@ static void show_progress(const Progress &progress, double part_of_frame)
 
 void clear_progress()
 {
-	if (isatty(STDERR_FILENO))
+	if (stderr_is_terminal())
 		fputs("\r\033[K", stderr);
 }
 
@@ -57,7 +55,7 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 		auto render_part = [&](Shot part) {
 			if (averages_moments(scene.settings, part))
 				expose(batch, scene, part);
-			else if (progress.frame_seconds > 4 * STEP_SECONDS && isatty(STDERR_FILENO))
+			else if (progress.frame_seconds > 4 * STEP_SECONDS && stderr_is_terminal())
 				render_in_steps(batch.renderer, scene, part, progress,
 				                share * (done + 1.0 * part.top / shot.size.height),
 				                share * part.size.height / shot.size.height);
@@ -97,7 +95,7 @@ Error write_frames(const Batch &batch)
 			error = write_rays(batch, scene, frame);
 		trace_cpu("frame", started);
 		progress.frame_seconds = seconds_now() - started;
-		if (progress.frames > 1 && isatty(STDERR_FILENO))
+		if (progress.frames > 1 && stderr_is_terminal())
 			show_progress(progress, 1);
 	}
 	Error unwritten = finish_writer(writer);

@@ -52,11 +52,14 @@ std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
 	constexpr double DEGREE = std::numbers::pi / 180;
 	double metres = metres_per_rs(scene.settings);
 	const Camera camera = moving_camera(scene.settings);
-	const std::string code = split("TAN CAR ARC")[camera.projection];
+	const std::string code = split("TAN CAR ARC")[camera.projection], unit = CHANNEL_TABLE[channel].unit;
 	bool whole = camera.projection == PROJECTION_EQUIRECT;
 	double step = pixel_size(camera, size) / DEGREE;
 	std::vector<Card> cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
-	                           {"BUNIT", channel == CHANNEL_FLUX ? "JY/PIXEL" : CHANNEL_TABLE[channel].unit},
+	                           {"BUNIT", channel == CHANNEL_FLUX   ? "JY/PIXEL"
+	                                     : unit.starts_with("r_s") ? ""
+	                                                               : unit},
+	                           {"UNIT", unit, "FITS has no name for r_s"},
 	                           {"RS_M", metres, "[m] r_s, the Schwarzschild radius"},
 	                           {"RS_S", seconds_per_rs(scene.settings), "[s] r_s/c"}};
 	const double across = whole ? 360.0 / size.width : step, down = whole ? 180.0 / size.height : step;

@@ -6,8 +6,6 @@
 // A file's prefix is its layer, and each layer has one header. README.md here has the rest.
 #include "cmd.h"
 
-#include <unistd.h>
-
 static std::string device_list()
 {
 	std::string text;
@@ -71,7 +69,7 @@ int main(int argc, char **argv)
 {
 	std::set_terminate(die_of_exception);
 	Options options = {};
-	check(parse_options(std::span(argv, argc).subspan(1), options), EXIT_USAGE);
+	check(parse_options(start_process(std::span(argv, argc)), options), EXIT_USAGE);
 	check(check_clashes(options, {}), EXIT_USAGE); // now, as an interrupt writes the trace
 	catch_signals([path = options.trace] { write_last_trace(path); });
 	if (options.help || options.version || options.list_devices) {
@@ -79,7 +77,7 @@ int main(int argc, char **argv)
 		check_unless_pipe_closed(write_stdout(text));
 		return text.empty() ? EXIT_FAILURE : EXIT_SUCCESS;
 	}
-	if (options.output == "-" && isatty(STDOUT_FILENO))
+	if (options.output == "-" && stdout_is_terminal())
 		die("-o - writes binary frames: send them to a pipe or a file", EXIT_USAGE);
 
 	const Opened opened = open_checked(options);

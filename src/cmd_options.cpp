@@ -97,7 +97,7 @@ static Error take_value(const Flag *flag, const Setting *setting, const std::str
 }
 
 // Takes one flag and its value from the front of the arguments.
-static Error take_flag(std::span<char *const> &arguments, Options &options)
+static Error take_flag(std::span<const std::string> &arguments, Options &options)
 {
 	std::string word = arguments[0], name = word.substr(0, word.find('='));
 	arguments = arguments.subspan(1);
@@ -111,7 +111,7 @@ static Error take_flag(std::span<char *const> &arguments, Options &options)
 	}
 	if (name != word)
 		return blame(name, take_value(flag, setting, word.substr(name.size() + 1), options));
-	if (arguments.empty() || std::string_view(arguments[0]).starts_with("--"))
+	if (arguments.empty() || arguments[0].starts_with("--"))
 		return {name + " needs a value: " + (flag ? flag->value : setting_syntax(*setting))};
 	std::string value = arguments[0];
 	arguments = arguments.subspan(1);
@@ -176,7 +176,7 @@ static void add_implied_flags(Options &options)
 		flags.push_back({find_setting("workspace"), "simulation", "--workspace"});
 }
 
-Error parse_options(std::span<char *const> arguments, Options &options)
+Error parse_options(std::span<const std::string> arguments, Options &options)
 {
 	for (bool flags_ended = false; !arguments.empty();) {
 		std::string word = arguments[0];

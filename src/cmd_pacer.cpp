@@ -69,6 +69,7 @@ void pace_frame(Pacer &pacer, Session &session)
 		             std::max(nearest_int(scale * ui.screen.height), 1)};
 	}
 
+	gpu_wait(gpu_submit()); // the last frame may still be waiting for the screen, which is no cost of this one
 	double started = seconds_now();
 	shot.most_samples = samples;
 	fade_sky(*session.renderer, shot.seconds);

@@ -11,7 +11,7 @@ struct Named {
 
 Path numbered_path(const Path &path, int channel, int frame)
 {
-	std::string name = path.stem();
+	std::string name = path.stem().string();
 	if (channel >= 0)
 		name += format("_%s", CHANNEL_TABLE[channel].name);
 	if (frame >= 0)
@@ -59,7 +59,7 @@ static std::set<int> suspect_frames(const Options &options, const std::vector<Na
 {
 	std::set<int> frames = {options.first_frame};
 	auto suspect = [&](const Path &path) {
-		std::string name = path.stem();
+		std::string name = path.stem().string();
 		if (int frame = 0;
 		    !parse_integer(name.substr(name.rfind('_') + 1), options.first_frame, last_frame(options), frame))
 			frames.insert(frame);
@@ -93,10 +93,10 @@ Error check_clashes(const Options &options, const Settings &settings)
 		size_t first = first_use.emplace(real_path(path), index).first->second;
 		if (std::error_code failed;
 		    first < index && index >= inputs && !path.empty() && !std::filesystem::is_other(path, failed))
-			return {first < inputs
-			            ? format("%s would replace %s, which is read as %s", by.c_str(), path.c_str(),
-			                     files[first].by.c_str())
-			            : format("%s and %s would both write %s", files[first].by.c_str(), by.c_str(), path.c_str())};
+			return {first < inputs ? format("%s would replace %s, which is read as %s", by.c_str(),
+			                                path.string().c_str(), files[first].by.c_str())
+			                       : format("%s and %s would both write %s", files[first].by.c_str(), by.c_str(),
+			                                path.string().c_str())};
 		index++;
 	}
 	return {};

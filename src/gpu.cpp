@@ -5,7 +5,6 @@
 #include <mutex>
 #include <numeric>
 #include <set>
-#include <unistd.h>
 
 constexpr int PIXELS_PER_SUBMISSION = 1 << 23;
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // by backend
@@ -24,6 +23,8 @@ static struct State {
 	const Gpu *backend;
 	GpuInfo info;
 	Ticket submitted;
+	double pixel_cost = 1;
+	bool shown; // the last picture that was presented
 	std::vector<int> free_ids;
 	std::deque<Retired> retired;
 	std::vector<Pipeline> pipelines; // the most recently used last
@@ -62,12 +63,8 @@ Error pick_device(const std::vector<std::string> &names, const std::string &want
 
 bool is_software(std::string_view device_name)
 {
-	return device_name.starts_with("llvmpipe") || device_name.starts_with("softpipe");
-}
-
-size_t system_memory()
-{
-	return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+	return device_name.starts_with("llvmpipe") || device_name.starts_with("softpipe") ||
+	       device_name.find("Basic Render Driver") != std::string_view::npos;
 }
 
 void report_once(const std::string &message)
@@ -81,15 +78,15 @@ void report_once(const std::string &message)
 
 static Error find_backend(int backend, const Gpu *&table)
 {
-	table = &GL_GPU;
-	if (backend == BACKEND_GL)
-		return {};
-#if WITH_VULKAN
-	table = &VK_GPU;
-	return {};
-#else
-	return {"this isco was built without it (make VULKAN=0)"};
+	table = nullptr;
+#if WITH_GL
+	table = backend == BACKEND_GL ? &GL_GPU : table;
 #endif
+#if WITH_VULKAN
+	table = backend == BACKEND_VK ? &VK_GPU : table;
+#endif
+	return table ? Error{}
+	             : Error{format("this isco was built without it (make %s=0)", backend == BACKEND_GL ? "GL" : "VULKAN")};
 }
 
 Error gpu_list_devices(int backend, std::vector<std::string> &names)
@@ -275,9 +272,19 @@ void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buf
 	state.backend->dispatch(work);
 }
 
+void gpu_expect_cost(double times_usual)
+{
+	state.pixel_cost = state.info.integrated ? std::max(times_usual, 1.0) : 1;
+}
+
+int gpu_pixels_at_once()
+{
+	return nearest_int(PIXELS_PER_SUBMISSION / state.pixel_cost);
+}
+
 void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args)
 {
-	int band = PIXELS_PER_SUBMISSION / width / GROUP_HEIGHT * GROUP_HEIGHT;
+	int band = std::max(gpu_pixels_at_once() / width / GROUP_HEIGHT, 1) * GROUP_HEIGHT;
 	for (int done = 0; done < rows.count; done += band) {
 		if (done > 0)
 			gpu_submit();
@@ -329,7 +336,7 @@ static Ticket submit(const Texture *present, bool vsync)
 {
 	if (state.submitted >= MAX_IN_FLIGHT - 1)
 		gpu_wait(state.submitted + 2 - MAX_IN_FLIGHT);
-	state.backend->submit(++state.submitted, present, vsync);
+	state.shown = state.backend->submit(++state.submitted, present, vsync);
 	destroy_retired();
 	return state.submitted;
 }
@@ -339,9 +346,10 @@ Ticket gpu_submit()
 	return submit(nullptr, false);
 }
 
-Ticket gpu_present(const Texture &picture, bool vsync)
+bool gpu_present(const Texture &picture, bool vsync)
 {
-	return submit(&picture, vsync);
+	submit(&picture, vsync);
+	return state.shown;
 }
 
 // The backends keep only the last MAX_IN_FLIGHT tickets: anything older has been waited for.

@@ -82,7 +82,7 @@ struct GpuRequest {
 struct GpuInfo {
 	int backend;
 	std::string device;
-	bool software;
+	bool software, integrated; // the second is slow enough for a watchdog to matter
 	int max_side;
 	size_t max_allocation, memory;
 };
@@ -92,6 +92,7 @@ void gpu_stop();
 bool gpu_running();
 const GpuInfo &gpu_info();
 Error gpu_list_devices(int backend, std::vector<std::string> &names);
+bool is_software(std::string_view device_name);
 size_t gpu_bytes_in_use();
 
 // `fit` leaves a resource alone if it already is as asked, else replaces it and returns true.
@@ -111,6 +112,9 @@ void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buf
 void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args = {});
 void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args = {});
 
+void gpu_expect_cost(double times_usual); // of a pixel, from now on
+int gpu_pixels_at_once();
+
 void gpu_begin_pass(const Pass &pass);
 void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int instances, Args args = {});
 void gpu_end_pass();
@@ -120,7 +124,7 @@ void gpu_timestamp(int slot);
 double gpu_timestamp_seconds(int slot); // once its ticket is done
 
 Ticket gpu_submit();
-Ticket gpu_present(const Texture &picture, bool vsync);
+bool gpu_present(const Texture &picture, bool vsync); // false if it was dropped
 bool gpu_done(Ticket ticket);
 void gpu_wait(Ticket ticket);
 

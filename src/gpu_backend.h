@@ -52,18 +52,17 @@ struct Gpu {
 	void (*dispatch)(const Work &work);
 	void (*timestamp)(int slot);
 	double (*read_timestamp)(int slot);
-	void (*submit)(Ticket ticket, const Texture *present, bool vsync);
+	bool (*submit)(Ticket ticket, const Texture *present, bool vsync); // true if that was shown
 	bool (*wait)(Ticket ticket, bool block);
 };
 
 extern const Gpu GL_GPU, VK_GPU;
 
+constexpr const char *DEVICE_LOST = "the GPU stopped responding";
 constexpr int MAX_IN_FLIGHT = 8; // submissions; gpu.cpp waits rather than have more
 
 // `names` has the best device first.
 Error pick_device(const std::vector<std::string> &names, const std::string &wanted, int &index);
-bool is_software(std::string_view device_name);
-size_t system_memory();
 void report_once(const std::string &message);
 
 // Some drivers count from 1970, which in a double would leave steps of a quarter of a microsecond; that is enough.
@@ -72,7 +71,7 @@ inline double timestamp_seconds(uint64_t ticks, double nanoseconds_per_tick)
 	return static_cast<double>(ticks) * nanoseconds_per_tick * 1e-9;
 }
 
-// Where OpenGL's context comes from: a GLFW window, or with no display an EGL device.
+// Where OpenGL's context comes from: a GLFW window, or a device with none.
 Error gl_list_devices(std::vector<std::string> &names);
 Error gl_open_context(const GpuRequest &request); // leaves it current, with its functions loaded
 void gl_close_context();

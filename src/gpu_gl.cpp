@@ -67,6 +67,31 @@ static void make_buffer(Buffer &buffer, Memory memory)
 	check_allocation();
 }
 
+static GLint integer_of(GLenum name)
+{
+	GLint value = 0;
+	glGetIntegerv(name, &value);
+	return value;
+}
+
+// A GPU with little memory of its own is part of the processor, and draws on the system's too.
+static void describe_device(GpuInfo &info)
+{
+	constexpr size_t KILOBYTE = 1024, LARGEST_CARVE_OUT = size_t{2} << 30;
+	info.device = gl_renderer();
+	info.software = is_software(info.device);
+	info.max_side = integer_of(GL_MAX_TEXTURE_SIZE);
+	auto bytes = [&](GLenum name) {
+		return GLAD_GL_NVX_gpu_memory_info && !info.software ? KILOBYTE * integer_of(name) : 0;
+	};
+	const size_t own = bytes(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
+	info.integrated = !info.software && own <= LARGEST_CARVE_OUT;
+	info.memory = own == 0          ? system_memory()
+	              : info.integrated ? std::max(own, bytes(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX))
+	                                : own;
+	info.max_allocation = info.software ? INT32_MAX : info.memory; // llvmpipe addresses texels with an int
+}
+
 static Error start(const GpuRequest &request, GpuInfo &info)
 {
 	if (Error error = gl_open_context(request))
@@ -76,14 +101,9 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 		glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
 		glDebugMessageCallback(on_message, nullptr);
 	}
-	info.device = gl_renderer();
-	info.software = is_software(info.device);
-	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &info.max_side);
-	GLint kilobytes = 0;
-	if (GLAD_GL_NVX_gpu_memory_info && !info.software)
-		glGetIntegerv(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX, &kilobytes);
-	info.memory = kilobytes ? kilobytes * size_t{1024} : system_memory();
-	info.max_allocation = info.software ? INT32_MAX : info.memory; // llvmpipe addresses texels with an int
+	describe_device(info);
+	if (integer_of(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 2)
+		return {info.device + " has no storage buffers in vertex shaders"};
 
 	glGenFramebuffers(1, &gl.draw_framebuffer);
 	glGenFramebuffers(1, &gl.read_framebuffer);
@@ -303,7 +323,7 @@ static double read_timestamp(int slot)
 	return timestamp_seconds(nanoseconds, 1);
 }
 
-static void submit(Ticket ticket, const Texture *present, bool vsync)
+static bool submit(Ticket ticket, const Texture *present, bool vsync)
 {
 	if (present) {
 		auto [width, height] = present->size;
@@ -317,6 +337,7 @@ static void submit(Ticket ticket, const Texture *present, bool vsync)
 	glFlush();
 	if (present)
 		gl_swap(vsync);
+	return present != nullptr;
 }
 
 static bool wait(Ticket ticket, bool block)
@@ -326,6 +347,9 @@ static bool wait(Ticket ticket, bool block)
 	do
 		status = glClientWaitSync(gl.fences[ticket % MAX_IN_FLIGHT], 0, block ? SECOND : 0);
 	while (block && status == GL_TIMEOUT_EXPIRED);
+	if (status == GL_WAIT_FAILED ||
+	    (status != GL_TIMEOUT_EXPIRED && GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR))
+		die(DEVICE_LOST); // what it was to have written is undefined
 	return status != GL_TIMEOUT_EXPIRED;
 }
 

@@ -298,19 +298,23 @@ static void dispatch(const Work &work)
 
 static void timestamp(int slot)
 {
+	if (vk.timestamp_bits == 0)
+		return;
 	vkCmdResetQueryPool(state.commands, state.queries, slot, 1);
 	vkCmdWriteTimestamp(state.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, state.queries, slot);
 }
 
 static double read_timestamp(int slot)
 {
+	if (vk.timestamp_bits == 0)
+		return 0;
 	uint64_t ticks = 0;
 	vkGetQueryPoolResults(vk.device, state.queries, slot, 1, sizeof ticks, &ticks, sizeof ticks,
 	                      VK_QUERY_RESULT_64_BIT);
-	return timestamp_seconds(ticks, vk.nanoseconds_per_tick);
+	return timestamp_seconds(ticks & UINT64_MAX >> (64 - vk.timestamp_bits), vk.nanoseconds_per_tick);
 }
 
-static void submit(Ticket ticket, const Texture *present, bool vsync)
+static bool submit(Ticket ticket, const Texture *present, bool vsync)
 {
 	barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
 	Presentation shown = {};
@@ -330,9 +334,8 @@ static void submit(Ticket ticket, const Texture *present, bool vsync)
 	VkFence finished = state.submissions[ticket % MAX_IN_FLIGHT].finished;
 	vk_check(vkResetFences(vk.device, 1, &finished));
 	vk_check(vkQueueSubmit(vk.queue, 1, &info, finished));
-	if (shown.acquired)
-		vk_present(shown);
 	begin_commands(ticket + 1);
+	return shown.acquired && vk_present(shown);
 }
 
 static bool wait(Ticket ticket, bool block)

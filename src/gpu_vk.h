@@ -12,6 +12,7 @@ struct VulkanDevice {
 	VkPhysicalDevice physical;
 	VkPhysicalDeviceMemoryProperties memory;
 	float nanoseconds_per_tick;
+	uint32_t timestamp_bits; // 0 if it has no clock
 	uint32_t family;
 	VkDevice device;
 	VkQueue queue;
@@ -32,7 +33,8 @@ struct Presentation {
 	VkSemaphore acquired, drawn;
 };
 Presentation vk_record_present(VkCommandBuffer commands, VkImage picture, Size size, bool vsync, Ticket ticket);
-void vk_present(const Presentation &presentation);
+bool vk_present(const Presentation &presentation); // false if it was dropped
+Error vk_try_swapchain();
 void vk_close_swapchain();
 
 // Vulkan's way of returning a list: ask for the count, then for the items.

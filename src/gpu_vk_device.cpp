@@ -7,20 +7,28 @@
 
 VulkanDevice vk;
 
-constexpr const char *VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation";
+constexpr const char *VALIDATION_LAYER = "VK_LAYER_KHRONOS_validation",
+                     *PORTABILITY_SUBSET = "VK_KHR_portability_subset";
 
 struct Candidate {
 	VkPhysicalDevice physical;
 	VkPhysicalDeviceProperties properties;
-	uint32_t family;
+	uint32_t family, timestamp_bits;
+	bool portable; // only a subset of Vulkan, as MoltenVK is
 };
+
+static bool offers(const std::vector<VkExtensionProperties> &extensions, std::string_view name)
+{
+	return std::ranges::any_of(extensions,
+	                           [&](const VkExtensionProperties &each) { return each.extensionName == name; });
+}
 
 void vk_check(VkResult result)
 {
 	if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY)
 		die("the GPU is out of memory");
 	if (result == VK_ERROR_DEVICE_LOST)
-		die("the GPU stopped responding");
+		die(DEVICE_LOST);
 	if (result < 0)
 		die(format("Vulkan failed with error %d", result));
 }
@@ -62,7 +70,7 @@ static bool has_validation()
 static Error open_instance(const GpuRequest &request)
 {
 	if (volkInitialize() != VK_SUCCESS)
-		return {"libvulkan.so.1 is not installed"};
+		return {"its loader is not installed"};
 	std::vector<const char *> extensions;
 	if (request.window) {
 		uint32_t count = 0;
@@ -71,6 +79,10 @@ static Error open_instance(const GpuRequest &request)
 			return {"no driver can draw in a window"};
 		extensions.assign(names, names + count);
 	}
+	const bool portable = offers(vk_list<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+	                             VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+	if (portable)
+		extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
 	bool validate = request.debug && has_validation();
 	if (validate)
 		extensions.insert(extensions.end(),
@@ -83,6 +95,8 @@ static Error open_instance(const GpuRequest &request)
 	    .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "isco", .apiVersion = VK_API_VERSION_1_3};
 	VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
 	                                 .pNext = validate ? &validation : nullptr,
+	                                 .flags = portable *
+	                                          VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR},
 	                                 .pApplicationInfo = &application,
 	                                 .enabledLayerCount = validate,
 	                                 .ppEnabledLayerNames = &VALIDATION_LAYER,
@@ -114,10 +128,31 @@ static bool find_queue(Candidate &candidate)
 		VkBool32 presents = VK_TRUE;
 		if (vk.surface)
 			vkGetPhysicalDeviceSurfaceSupportKHR(candidate.physical, candidate.family, vk.surface, &presents);
+		candidate.timestamp_bits = families[candidate.family].timestampValidBits;
 		if ((families[candidate.family].queueFlags & NEEDED) == NEEDED && presents)
 			return true;
 	}
 	return false;
+}
+
+// What isco uses beyond Vulkan 1.3's own promises. Every desktop driver has it all.
+static bool is_capable(const Candidate &candidate)
+{
+	constexpr uint32_t MOST_THREADS = 256, LONGEST_TABLE = 2 * MAX_SPHERES;
+	auto can = [&](Format format, VkFormatFeatureFlags needed) {
+		VkFormatProperties properties = {};
+		vkGetPhysicalDeviceFormatProperties(candidate.physical, vk_format(format), &properties);
+		return (properties.optimalTilingFeatures & needed) == needed;
+	};
+	const VkPhysicalDeviceLimits &limits = candidate.properties.limits;
+	return candidate.properties.apiVersion >= VK_API_VERSION_1_3 &&
+	       can(Format::RGBA32F,
+	           VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) &&
+	       can(Format::R32F, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) &&
+	       can(Format::DEPTH, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) &&
+	       std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= MOST_THREADS &&
+	       limits.maxImageDimension2D >= LONGEST_TABLE &&
+	       limits.maxPerStageDescriptorStorageBuffers >= TEXTURES - BUFFERS;
 }
 
 // The devices that can do the job, the best first.
@@ -127,10 +162,9 @@ static std::vector<Candidate> find_candidates(std::vector<std::string> &names)
 	for (VkPhysicalDevice physical : vk_list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, vk.instance)) {
 		Candidate candidate = {physical};
 		vkGetPhysicalDeviceProperties(physical, &candidate.properties);
-		bool pushes = std::ranges::any_of(
-		    vk_list<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr),
-		    [](const auto &has) { return strcmp(has.extensionName, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME) == 0; });
-		if (candidate.properties.apiVersion >= VK_API_VERSION_1_3 && pushes && find_queue(candidate))
+		auto extensions = vk_list<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical, nullptr);
+		candidate.portable = offers(extensions, PORTABILITY_SUBSET);
+		if (offers(extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME) && is_capable(candidate) && find_queue(candidate))
 			candidates.push_back(candidate);
 	}
 	std::ranges::stable_sort(candidates, {}, [](const Candidate &candidate) {
@@ -151,7 +185,7 @@ Error vk_list_devices(std::vector<std::string> &names)
 	return error;
 }
 
-static Error open_logical_device()
+static Error open_logical_device(bool portable)
 {
 	const float priority = 1;
 	VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -164,6 +198,8 @@ static Error open_logical_device()
 	std::vector<const char *> extensions = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
 	if (vk.surface)
 		extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+	if (portable)
+		extensions.push_back(PORTABILITY_SUBSET);
 	VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
 	                             .pNext = &dynamic,
 	                             .queueCreateInfoCount = 1,
@@ -185,6 +221,8 @@ static void describe(const VkPhysicalDeviceProperties &properties, GpuInfo &info
 	vkGetPhysicalDeviceProperties2(vk.physical, &query);
 	info.device = properties.deviceName;
 	info.software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+	info.integrated = !info.software && properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+	info.memory = 0;
 	info.max_side = static_cast<int>(properties.limits.maxImageDimension2D);
 	info.max_allocation = info.software ? INT32_MAX : limits.maxMemoryAllocationSize;
 	for (const VkMemoryHeap &heap : std::span(vk.memory.memoryHeaps, vk.memory.memoryHeapCount))
@@ -192,6 +230,21 @@ static void describe(const VkPhysicalDeviceProperties &properties, GpuInfo &info
 			info.memory = std::max(info.memory, info.software ? system_memory() : heap.size);
 }
 
+static Error open_candidate(const Candidate &candidate, GpuInfo &info)
+{
+	vk.physical = candidate.physical;
+	vk.family = candidate.family;
+	vk.nanoseconds_per_tick = candidate.properties.limits.timestampPeriod;
+	vk.timestamp_bits = candidate.timestamp_bits;
+	vkGetPhysicalDeviceMemoryProperties(vk.physical, &vk.memory);
+	describe(candidate.properties, info);
+	Error error = open_logical_device(candidate.portable);
+	if (!error && vk.surface && (error = vk_try_swapchain()))
+		vkDestroyDevice(std::exchange(vk.device, nullptr), nullptr);
+	return blame(info.device, error);
+}
+
+// Unless one was asked for, a device that fails gives way to the next.
 Error vk_open_device(const GpuRequest &request, GpuInfo &info)
 {
 	if (Error error = open_instance(request))
@@ -201,13 +254,11 @@ Error vk_open_device(const GpuRequest &request, GpuInfo &info)
 	int index = 0;
 	if (Error error = pick_device(names, request.device, index))
 		return error;
-	const Candidate &chosen = candidates[index];
-	vk.physical = chosen.physical;
-	vk.family = chosen.family;
-	vk.nanoseconds_per_tick = chosen.properties.limits.timestampPeriod;
-	vkGetPhysicalDeviceMemoryProperties(vk.physical, &vk.memory);
-	describe(chosen.properties, info);
-	return open_logical_device();
+	const Error first = open_candidate(candidates[index], info);
+	while (first && request.device.empty() && ++index < std::ssize(candidates))
+		if (!open_candidate(candidates[index], info))
+			return {};
+	return first;
 }
 
 void vk_close_device()

@@ -1,6 +1,8 @@
 // The swapchain, which shows pictures in a window.
 #include "gpu_vk.h"
 
+constexpr uint64_t LONGEST_WAIT = 250'000'000; // in nanoseconds, for an image: a hidden window may never get one
+
 static struct Swapchain {
 	VkSwapchainKHR handle;
 	Size asked; // the picture's size when it was made
@@ -34,33 +36,36 @@ void vk_close_swapchain()
 }
 
 // The picture is already sRGB-encoded, so the format must not encode it again.
-static VkSurfaceFormatKHR pick_format()
+static VkSurfaceFormatKHR pick_format(const std::vector<VkSurfaceFormatKHR> &formats)
 {
-	auto formats = vk_list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, vk.physical, vk.surface);
 	for (VkSurfaceFormatKHR offered : formats)
 		if (offered.format == VK_FORMAT_B8G8R8A8_UNORM || offered.format == VK_FORMAT_R8G8B8A8_UNORM)
 			return offered;
-	return formats.at(0);
+	return formats[0];
 }
 
 static VkPresentModeKHR pick_mode(bool vsync)
 {
 	auto modes = vk_list<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR, vk.physical, vk.surface);
-	for (VkPresentModeKHR mode : {VK_PRESENT_MODE_IMMEDIATE_KHR, VK_PRESENT_MODE_MAILBOX_KHR})
+	for (VkPresentModeKHR mode : {VK_PRESENT_MODE_MAILBOX_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR})
 		if (!vsync && std::ranges::count(modes, mode))
 			return mode;
 	return VK_PRESENT_MODE_FIFO_KHR;
 }
 
-static void open_swapchain(Size size, bool vsync)
+static VkResult open_swapchain(Size size, bool vsync)
 {
 	vk_close_swapchain();
 	VkSurfaceCapabilitiesKHR surface = {};
-	vk_check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(vk.physical, vk.surface, &surface));
+	if (VkResult result = vkGetPhysicalDeviceSurfaceCapabilitiesKHR(vk.physical, vk.surface, &surface))
+		return result;
+	auto formats = vk_list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, vk.physical, vk.surface);
+	if (formats.empty() || !(surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
+		return VK_ERROR_FORMAT_NOT_SUPPORTED;
 	VkExtent2D extent = surface.currentExtent.width == UINT32_MAX ? vk_extent(size) : surface.currentExtent;
 	if (extent.width == 0 || extent.height == 0)
-		return;
-	VkSurfaceFormatKHR format = pick_format();
+		return VK_SUCCESS;
+	VkSurfaceFormatKHR format = pick_format(formats);
 	VkSwapchainCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
 	                                 .surface = vk.surface,
 	                                 .minImageCount = surface.minImageCount,
@@ -76,22 +81,36 @@ static void open_swapchain(Size size, bool vsync)
 	                                         : VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR,
 	                                 .presentMode = pick_mode(vsync),
 	                                 .clipped = VK_TRUE};
-	chain = {.asked = size, .extent = extent, .vsync = vsync};
-	vk_check(vkCreateSwapchainKHR(vk.device, &info, nullptr, &chain.handle));
+	VkSwapchainKHR handle = nullptr;
+	if (VkResult result = vkCreateSwapchainKHR(vk.device, &info, nullptr, &handle))
+		return result;
+	chain = {.handle = handle, .asked = size, .extent = extent, .vsync = vsync};
 	chain.images = vk_list<VkImage>(vkGetSwapchainImagesKHR, vk.device, chain.handle);
 	chain.drawn = make_semaphores(chain.images.size());
 	chain.acquired = make_semaphores(MAX_IN_FLIGHT);
+	return VK_SUCCESS;
+}
+
+// A device may say that it can present, and then fail to, as a laptop's second GPU does under Wayland.
+Error vk_try_swapchain()
+{
+	VkResult result = open_swapchain({64, 64}, false);
+	vk_close_swapchain();
+	return result == VK_SUCCESS ? Error{} : Error{format("it cannot show pictures in this window (error %d)", result)};
 }
 
 static VkSemaphore acquire(Size size, bool vsync, Ticket ticket)
 {
 	for (int attempt = 0; attempt < 2; attempt++) {
 		if (!chain.handle || chain.stale || chain.asked != size || chain.vsync != vsync)
-			open_swapchain(size, vsync);
+			vk_check(open_swapchain(size, vsync));
 		if (!chain.handle)
 			break;
 		VkSemaphore acquired = chain.acquired[ticket % MAX_IN_FLIGHT];
-		VkResult result = vkAcquireNextImageKHR(vk.device, chain.handle, UINT64_MAX, acquired, nullptr, &chain.current);
+		VkResult result =
+		    vkAcquireNextImageKHR(vk.device, chain.handle, LONGEST_WAIT, acquired, nullptr, &chain.current);
+		if (result == VK_TIMEOUT || result == VK_NOT_READY)
+			break;
 		chain.stale = result != VK_SUCCESS;
 		if (result != VK_ERROR_OUT_OF_DATE_KHR) {
 			vk_check(result);
@@ -117,7 +136,7 @@ Presentation vk_record_present(VkCommandBuffer commands, VkImage picture, Size s
 	return {acquired, chain.drawn[chain.current]};
 }
 
-void vk_present(const Presentation &presentation)
+bool vk_present(const Presentation &presentation)
 {
 	VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
 	                         .waitSemaphoreCount = 1,
@@ -129,4 +148,5 @@ void vk_present(const Presentation &presentation)
 	chain.stale |= result != VK_SUCCESS;
 	if (result != VK_ERROR_OUT_OF_DATE_KHR)
 		vk_check(result);
+	return result != VK_ERROR_OUT_OF_DATE_KHR;
 }

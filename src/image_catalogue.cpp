@@ -29,7 +29,7 @@ struct Layout {
 // Degrees in a unit of angle; 0 if it is not one.
 static double degrees_in(std::string unit)
 {
-	std::erase_if(unit, [](char c) { return !isalpha(c & 0x7f); });
+	std::erase_if(unit, [](char c) { return !is_letter(c); });
 	auto among = [&](const char *names) { return !unit.empty() && find_name(split(names), unit) >= 0; };
 	return among("h hr hrs hour hours")               ? 15
 	       : among("rad radian radians rarad decrad") ? 1 / DEGREE
@@ -70,7 +70,7 @@ static bool take_units(const Words &cells, Layout &layout)
 static bool is_empty(const std::string &cell)
 {
 	return cell.find_first_not_of('-') == std::string::npos ||
-	       (isalpha(cell.back() & 0x7f) && find_name(split("nan null na n/a none"), cell) >= 0);
+	       (is_letter(cell.back()) && find_name(split("nan null na n/a none"), cell) >= 0);
 }
 
 static std::array<float, 3> toward(double ra, double dec)

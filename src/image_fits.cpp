@@ -11,12 +11,6 @@ static size_t whole_blocks(size_t bytes)
 	return (bytes + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
 }
 
-static std::string uppercase(std::string text)
-{
-	std::ranges::transform(text, text.begin(), [](unsigned char c) { return toupper(c); });
-	return text;
-}
-
 static void add_card(std::string &header, std::string card, const std::string &comment = "")
 {
 	if (!comment.empty() && card.size() + 3 + comment.size() <= CARD_BYTES)

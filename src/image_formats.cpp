@@ -182,7 +182,7 @@ Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba)
 	if (!contents.starts_with("\x89PNG") || !stbi_info_from_memory(bytes, length, &size.width, &size.height, nullptr))
 		return {path.string() + ": not a PNG that can be read"};
 	if (size.width > MAX_SIDE || size.height > MAX_SIDE)
-		return {format("%s: %dx%d is more than %d a side", path.c_str(), size.width, size.height, MAX_SIDE)};
+		return {format("%s: %dx%d is more than %d a side", path.string().c_str(), size.width, size.height, MAX_SIDE)};
 	stbi_uc *pixels = stbi_load_from_memory(bytes, length, &size.width, &size.height, nullptr, 4);
 	if (!pixels)
 		return {path.string() + ": the PNG is damaged or cut off"};

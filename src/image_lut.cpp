@@ -111,7 +111,7 @@ Error parse_lut(std::string_view text, const std::string &source, Lut &lut)
 	Error error = read_lines(text, source, [&](std::string_view line, int number) {
 		Words words = split(strip_comment(line));
 		last_line = number;
-		if (words.empty() || !isalpha(static_cast<unsigned char>(words[0][0])))
+		if (words.empty() || !is_letter(words[0][0]))
 			return parse_entry(words, read);
 		if (lowercase(words[0]).starts_with("domain") || lowercase(words[0]).ends_with("input_range"))
 			last_bound_line = number;
@@ -139,5 +139,5 @@ Error load_lut(const Path &path, Lut &lut)
 	std::string text;
 	if (Error error = read_file(path, MAX_TEXT_BYTES, text))
 		return error;
-	return parse_lut(text, path, lut);
+	return parse_lut(text, path.string(), lut);
 }

@@ -241,7 +241,7 @@ static Error read_any(const Reading &reading, const std::string &path)
 	size_t length = std::filesystem::file_size(path, failed); // also refuses a pipe, which could block for ever
 	if (failed)
 		return {failed == std::errc::not_supported ? "not a regular file" : failed.message()};
-	std::ifstream file(path, std::ios::binary);
+	std::ifstream file(Path(path), std::ios::binary);
 	if (!file)
 		return {strerror(errno)};
 	std::string bytes;

@@ -1,4 +1,4 @@
-// Files and streams: all that is asked of the operating system.
+// Files, streams, signals and a GL context with no window: all that differs between systems. Text is UTF-8.
 #pragma once
 
 #include "base.h"
@@ -14,14 +14,13 @@ Error read_file(const Path &path, size_t most_bytes, std::string &contents);
 Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears = {});
 Error check_writable(const Path &path);
 
-// Returns 0, or errno.
-int write_fully(int descriptor, std::string_view bytes);
-
 // Makes an empty file or a folder named for the date and time, which no other process can also have made.
 Error claim_new_file(const Path &folder, const std::string &prefix, const std::string &extension, Path &path);
 Error claim_new_folder(const Path &folder, Path &path);
 
 Path absolute_path(const Path &path, const Path &start = "");
+Path home_folder();
+Path typed_path(std::string_view text);     // with ~ for the home folder
 Path real_path(const Path &path);           // with every link followed, even one to a file that is not there yet
 std::string extension_of(const Path &path); // in lower case, with no dot
 
@@ -34,7 +33,21 @@ Error write_stdout(std::string_view bytes);
 Error send_frame(std::string &bytes); // the same, faster, and it spoils the bytes
 void widen_stdout();                  // if it is a pipe
 
-// From now on, SIGINT, SIGTERM and SIGHUP end the program within a second. Call it before any thread starts.
+bool stdout_is_terminal();
+bool stderr_is_terminal();
+
+Words start_process(std::span<char *const> argv); // prepares the streams, and gives the arguments after the name
+size_t system_memory();
+
+// OpenGL 4.4 with no window shown. Opening leaves the context current, and gives what finds its functions, or null.
+using GlFunction = void (*)();
+using GlLoader = GlFunction (*)(const char *name);
+Error count_offscreen_devices(int &count);
+GlLoader open_offscreen_context(int device, bool debug);
+void close_offscreen_context();
+
+// From now on, an interrupt, a request to end or a hang-up ends the program within a second. Call it before any thread
+// starts.
 void catch_signals(const std::function<void()> &last_words);
 Error despite_interrupt(const std::function<Error()> &work); // once begun, it is given a moment to finish
 void mark_unfinished(const Path &path, bool unfinished);     // such a file or folder is removed at an early end

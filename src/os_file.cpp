@@ -1,23 +1,28 @@
 // Whole files, in and out.
-#include "os.h"
+#include "os_system.h"
 
 #include <atomic>
 #include <cstring>
 #include <ctime>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace fs = std::filesystem;
 
+constexpr size_t LONGEST_WRITE = 1 << 30; // some systems count in an int
+
+static Error failure(const char *verb, const Path &path, std::error_code code)
+{
+	return {format("cannot %s %s: %s", verb, path.string().c_str(), code.default_error_condition().message().c_str())};
+}
+
 static Error failure(const char *verb, const Path &path, int code)
 {
-	return {format("cannot %s %s: %s", verb, path.c_str(), strerror(code))};
+	return failure(verb, path, {code, std::generic_category()});
 }
 
 Error read_file(const Path &path, size_t most_bytes, std::string &contents)
 {
-	int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+	int descriptor = open_file(path, Opening::READ);
 	if (descriptor < 0)
 		return failure("read", path, errno);
 	contents.clear();
@@ -33,7 +38,7 @@ Error read_file(const Path &path, size_t most_bytes, std::string &contents)
 int write_fully(int descriptor, std::string_view bytes)
 {
 	while (!bytes.empty()) {
-		ssize_t count = write(descriptor, bytes.data(), bytes.size());
+		ssize_t count = write(descriptor, bytes.data(), std::min(bytes.size(), LONGEST_WRITE));
 		if (count < 0 && errno != EINTR)
 			return errno;
 		bytes.remove_prefix(std::max<ssize_t>(count, 0));
@@ -53,7 +58,7 @@ Path real_path(const Path &path)
 
 static Error write_to_device(const Path &path, std::string_view contents)
 {
-	int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+	int descriptor = open_file(path, Opening::WRITE);
 	if (descriptor < 0)
 		return failure("write", path, errno);
 	int code = write_fully(descriptor, contents);
@@ -65,9 +70,9 @@ Error write_file(const Path &path, std::string_view contents, const std::functio
 {
 	if (Error error = check_writable(path))
 		return error;
-	struct stat old = {};
-	bool exists = stat(path.c_str(), &old) == 0;
-	if (exists && !S_ISREG(old.st_mode))
+	std::error_code failed;
+	const fs::file_status old = fs::status(path, failed);
+	if (fs::is_other(old))
 		return write_to_device(path, contents);
 
 	static std::atomic<int> serial;
@@ -75,41 +80,38 @@ Error write_file(const Path &path, std::string_view contents, const std::functio
 	int descriptor = -1;
 	do { // another machine's process may have our number, and the same folder
 		temporary = target.parent_path() / format(".isco-%d-%d.part", getpid(), serial++);
-		descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+		descriptor = open_file(temporary, Opening::NEW);
 	} while (descriptor < 0 && errno == EEXIST);
 	if (descriptor < 0)
 		return failure("write", path, errno);
 	mark_unfinished(temporary, true);
-	if (exists)
-		fchmod(descriptor, old.st_mode);
+	if (fs::exists(old))
+		fs::permissions(temporary, old.permissions(), failed);
 	int code = write_fully(descriptor, contents);
-	if (!code && fsync(descriptor) != 0)
+	if (!code && !flush_to_disk(descriptor))
 		code = errno;
 	close(descriptor);
 	Error error = code ? failure("write", path, code) : before_it_appears ? before_it_appears() : Error{};
-	if (!error && rename(temporary.c_str(), target.c_str()) != 0)
-		error = failure("write", path, errno);
+	if (!error && (failed = replace_file(temporary, target)))
+		error = failure("write", path, failed);
 	if (error)
-		unlink(temporary.c_str());
+		fs::remove(temporary, failed);
 	mark_unfinished(temporary, false);
 	return error;
 }
 
 Error check_writable(const Path &path)
 {
-	struct stat old = {};
-	if (stat(path.c_str(), &old) == 0) {
-		if (S_ISDIR(old.st_mode))
-			return failure("write", path, EISDIR);
-		if (access(path.c_str(), W_OK) != 0)
-			return failure("write", path, errno);
-		if (!S_ISREG(old.st_mode))
-			return {};
-	} else if (errno != ENOENT) {
+	std::error_code failed;
+	const fs::file_status old = fs::status(path, failed);
+	if (fs::is_directory(old))
+		return failure("write", path, EISDIR);
+	if (fs::exists(old) && !may_write(path))
 		return failure("write", path, errno);
-	}
-	Path folder = real_path(path).parent_path() / ".";
-	return access(folder.c_str(), W_OK) == 0 ? Error{} : failure("write", path, errno);
+	if (failed && failed != std::errc::no_such_file_or_directory)
+		return failure("write", path, failed);
+	return fs::is_other(old) || may_write(real_path(path).parent_path() / ".") ? Error{}
+	                                                                           : failure("write", path, errno);
 }
 
 static Error claim(const Path &folder, const std::string &prefix, const std::string &suffix,
@@ -117,7 +119,7 @@ static Error claim(const Path &folder, const std::string &prefix, const std::str
 {
 	std::error_code failed;
 	if (!folder.empty() && !fs::create_directories(folder, failed) && failed)
-		return failure("make", folder, failed.value());
+		return failure("make", folder, failed);
 	char stamp[32];
 	time_t now = time(nullptr);
 	strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime(&now));
@@ -136,7 +138,7 @@ static Error claim(const Path &folder, const std::string &prefix, const std::str
 Error claim_new_file(const Path &folder, const std::string &prefix, const std::string &extension, Path &path)
 {
 	auto create = [](const Path &name) {
-		int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+		int descriptor = open_file(name, Opening::NEW);
 		return descriptor >= 0 && close(descriptor) == 0;
 	};
 	return claim(folder, prefix, "." + extension, create, path);
@@ -144,7 +146,12 @@ Error claim_new_file(const Path &folder, const std::string &prefix, const std::s
 
 Error claim_new_folder(const Path &folder, Path &path)
 {
-	auto create = [](const Path &name) { return mkdir(name.c_str(), 0777) == 0; };
+	auto create = [](const Path &name) {
+		std::error_code failed;
+		bool made = fs::create_directory(name, failed);
+		errno = failed ? failed.default_error_condition().value() : EEXIST;
+		return made;
+	};
 	return claim(folder, "", "", create, path);
 }
 
@@ -159,7 +166,7 @@ Path absolute_path(const Path &path, const Path &start)
 
 std::string extension_of(const Path &path)
 {
-	std::string extension = path.extension();
+	std::string extension = path.extension().string();
 	return lowercase(extension.substr(extension.empty() ? 0 : 1));
 }
 

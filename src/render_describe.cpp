@@ -156,7 +156,7 @@ static Light describe_light(const Scene &scene, const Shot &shot)
 	        .lamp_count = lamp_count};
 }
 
-static Moment describe_moment(const Settings &settings, const Shot &shot)
+static Moment describe_moment(const Settings &settings, const Shot &shot, int subdivision)
 {
 	Camera camera = camera_for(shot, shot.camera),
 	       earlier = needs_motion(settings) ? camera_for(shot, shot.earlier) : camera;
@@ -194,14 +194,24 @@ static Moment describe_moment(const Settings &settings, const Shot &shot)
 	        .grid = settings.grid,
 	        .mesh = settings.mesh,
 	        .wireframe = settings.wireframe,
-	        .subdivision = settings.subdivision};
+	        .subdivision = subdivision};
+}
+
+// All the spheres are one draw, which a slow GPU must finish before its watchdog gives up.
+static int subdivision_for(const Scene &scene)
+{
+	constexpr int MOST_ICOSAHEDRA = 1 << 20;
+	int level = scene.settings.subdivision;
+	while (gpu_info().integrated && sphere_count(scene) << 2 * level > MOST_ICOSAHEDRA)
+		level--;
+	return level;
 }
 
 World describe_world(const Scene &scene, const Shot &shot)
 {
 	return {describe_view(scene.settings, shot), describe_hole(scene, shot),
 	        describe_sphere_tree(scene),         describe_light(scene, shot),
-	        describe_gas(scene.settings, shot),  describe_moment(scene.settings, shot)};
+	        describe_gas(scene.settings, shot),  describe_moment(scene.settings, shot, subdivision_for(scene))};
 }
 
 std::vector<StagedSphere> describe_spheres(const Scene &scene)

@@ -78,8 +78,9 @@ static void fit_lens(Lens &lens, Size cells, bool veiled)
 void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Samples samples)
 {
 	const int variant = stage.state.variant, end = samples.first + samples.count;
-	Size all = divide_up(radiance.color.size, CELL),
-	     most = {all.width, std::min(all.height, MAX_BAND_CELLS / all.width)};
+	const Size all = divide_up(radiance.color.size, CELL);
+	const int cells_at_once = std::min(MAX_BAND_CELLS, gpu_pixels_at_once() / CELL_PIXELS);
+	const Size most = {all.width, std::clamp(cells_at_once / all.width, 1, all.height)};
 	fit_lens(lens, most, variant & WITH_VEIL);
 	const StageState rays = rays_of(stage.state), light = light_of(stage.state);
 	for (int row = 0; row < all.height; row += most.height) {

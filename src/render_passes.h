@@ -180,7 +180,7 @@ struct Post {
 	std::string lut_name = "none";
 	FileStamp lut_stamp;
 	int lut_version;
-	Buffer lut_entries;
+	Buffer lut_entries, lut_rest;
 };
 
 // The picture on its way through them.

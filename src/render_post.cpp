@@ -12,7 +12,7 @@ Error use_lut(Renderer &renderer, const std::string &name)
 	auto lut = std::make_shared<Lut>();
 	if (Error error = name == "none" ? Error{} : load_lut(name, *lut))
 		return error;
-	gpu_release(post.lut_entries);
+	gpu_release_all(post.lut_entries, post.lut_rest);
 	post.lut = lut;
 	post.lut_name = name;
 	post.lut_stamp = stamp;
@@ -72,12 +72,16 @@ void develop(Renderer &renderer, const Texture &color, const Settings &settings,
 	const Radiance &radiance = renderer.radiance;
 	Look look = describe_look(*post.lut, renderer.stage, settings, shot);
 	gpu_store(post.uniforms, look);
-	if (!post.lut_entries.id && !post.lut->entries.empty())
-		gpu_store(post.lut_entries, post.lut->entries);
+	if (const std::vector<Triple> &entries = post.lut->entries; !post.lut_entries.id && !entries.empty()) {
+		const auto rest = entries.begin() + std::min<ptrdiff_t>(std::ssize(entries), LUT_FIRST_ENTRIES);
+		gpu_store(post.lut_entries, std::vector(entries.begin(), rest));
+		gpu_store(post.lut_rest, std::vector(rest, entries.end()));
+	}
 	Inputs inputs = {{UNIFORM_BLOCK, post.uniforms},
 	                 {MOTION_TEXTURE, radiance.motion},
 	                 {SKY_TEXTURE, renderer.stage.sky.shown.radiance},
-	                 {LUT_BUFFER, post.lut_entries}};
+	                 {LUT_BUFFER, post.lut_entries},
+	                 {LUT_REST_BUFFER, post.lut_rest}};
 	Chain chain = {look, inputs, color, radiance.motion, post.relays};
 	chain.is_band = shot.whole_height > 0;
 	run_effects(shows_no_light(settings) ? 0 : settings.fx & ~(shot.subframes ? FX_MOTION_BLUR : 0), chain,
@@ -106,5 +110,5 @@ void release_post(Post &post)
 {
 	Chain nothing = {.look = {}, .relays = post.relays};
 	run_effects(0, nothing, post.scratch);
-	gpu_release_all(post.uniforms, post.aliased, post.lut_entries);
+	gpu_release_all(post.uniforms, post.aliased, post.lut_entries, post.lut_rest);
 }

@@ -52,8 +52,17 @@ static int camera_bits(const Camera &camera)
 	       (camera.projection != PROJECTION_PINHOLE) * PANORAMIC;
 }
 
+// Of a ray, over one at the default quality that has only the disk to meet.
+static double ray_cost(const Scene &scene)
+{
+	constexpr double WITH_GAS = 20;
+	return std::pow(10, (scene.settings.quality - 6) / 8) *
+	       (1 + std::sqrt(sphere_count(scene)) / 2 + WITH_GAS * has_gas(scene.settings));
+}
+
 void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 {
+	gpu_expect_cost(ray_cost(scene));
 	StageState next = stage.state;
 	next.world = describe_world(scene, shot);
 	next.world.light.sky_gains = sky_gains(stage.sky, scene.settings);

@@ -106,7 +106,7 @@ Words demo_names()
 	Words names;
 	for (const EmbeddedFile &file : EMBEDDED_FILES)
 		if (file.path.starts_with(DEMO_FOLDER))
-			names.push_back(Path(file.path).stem());
+			names.push_back(Path(file.path).stem().string());
 	return names;
 }
 

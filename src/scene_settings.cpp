@@ -141,13 +141,7 @@ static Error parse_filename(std::string_view text, const Setting &setting, const
 {
 	if (text.empty())
 		return {"the file name is empty"};
-	const char *home = getenv("HOME");
-	if (is_built_in(setting, lowercase(text)))
-		path = lowercase(text);
-	else if (text.starts_with("~/") && home)
-		path = absolute_path(text.substr(2), home);
-	else
-		path = absolute_path(text, folder);
+	path = is_built_in(setting, lowercase(text)) ? lowercase(text) : absolute_path(typed_path(text), folder).string();
 	return {};
 }
 
@@ -299,7 +293,7 @@ static std::string next_filename(const Setting &setting, const std::string &curr
 	std::error_code failed;
 	for (const auto &entry : std::filesystem::directory_iterator(Path(current).parent_path(), failed))
 		if (entry.path() != current && entry.is_regular_file(failed) && find_name(types, extension_of(entry)) >= 0)
-			files.push_back(entry.path());
+			files.push_back(entry.path().string());
 	std::ranges::sort(files);
 	return files[wrap(std::ranges::find(files, current) - files.begin() + direction, std::ssize(files))];
 }

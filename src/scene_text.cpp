@@ -26,18 +26,19 @@ std::string sphere_text(const Sphere &sphere)
 // From the scene's folder if it is in that or close by, and else from home: so it holds on another machine too.
 static std::string portable_path(const Path &path, const Path &folder)
 {
-	const char *variable = getenv("HOME");
-	const Path home = absolute_path(Path(variable ? variable : "/") / "x").parent_path();
-	auto within = [&](const Path &place) {
-		return place.has_relative_path() && path.string().starts_with((place / "").string());
+	const Path home = absolute_path(home_folder() / "x").parent_path();
+	auto is_under = [](const Path &inner, const Path &outer) {
+		return inner.generic_string().starts_with((outer / "").generic_string());
 	};
+	auto within = [&](const Path &place) { return place.has_relative_path() && is_under(path, place); };
 	Path above = folder;
 	for (std::string way : {"./", "../", "../../"}) {
-		if (within(above) && (way == "./" || !(home / "").string().starts_with((above / "").string())))
-			return way + path.lexically_relative(above).string();
+		if (within(above) && (way == "./" || !is_under(home / "", above)))
+			return way + path.lexically_relative(above).generic_string();
 		above = above.parent_path();
 	}
-	return within(home) ? "~/" + path.lexically_relative(home).string() : path.string();
+	return !home_folder().empty() && within(home) ? "~/" + path.lexically_relative(home).generic_string()
+	                                              : path.generic_string();
 }
 
 static std::string value_text(const Settings &settings, const Setting &setting, const Path &folder)

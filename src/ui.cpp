@@ -40,7 +40,7 @@ bool report_written(Interface &ui, const Error &error, const std::string &verb, 
 		ui.failed = true;
 		return false;
 	}
-	ui.last_written = path;
+	ui.last_written = path.string();
 	note(ui, verb + " " + ui.last_written);
 	notice(verb + " " + ui.last_written);
 	return true;

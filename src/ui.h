@@ -5,6 +5,7 @@
 #include "render.h"
 
 #include <deque>
+#include <map>
 #include <set>
 
 // The document: what is being edited.
@@ -63,6 +64,7 @@ extern const std::span<const Binding> BINDINGS;
 struct Keystroke {
 	std::string name;  // the character typed, or a key's name, after its modifiers
 	std::string place; // the letter that the key has on a US keyboard, if any
+	bool repeated;     // by being held down
 };
 
 constexpr const char *KEY_NAMES =
@@ -165,9 +167,10 @@ struct Interface {
 	std::optional<vec2s> crosshair; // as parts of the picture's width and height
 	std::deque<Note> notes;
 	std::string last_written;
-	std::vector<Document> set_aside; // with unsaved edits, while another scene is open
-	Path slide;                      // the scene file that was open last
-	double notches;                  // of the wheel, less than a step
+	std::vector<Document> set_aside;               // with unsaved edits, while another scene is open
+	Path slide;                                    // the scene file that was open last
+	std::map<std::string, std::string> key_labels; // what is printed at each letter's US place, where that is known
+	double notches;                                // of the wheel, less than a step
 	Size screen;
 	double screen_scale = 1;
 	Layout layout;
@@ -183,6 +186,7 @@ void release_mouse(Interface &ui, Document &document, vec2s point);
 void drag_row(Interface &ui, Document &document, vec2s point);
 void turn_wheel(Interface &ui, Document &document, vec2s point, double notches);
 void request_quit(Interface &ui, Document &document);
+void rescue_edits(const Interface &ui, const Document &document);             // to new files, as the program dies
 void follow_file(Interface &ui, Document &document);                          // reloads it if it has changed, or asks
 void finish_input(Interface &ui, Document &document, const Settings &before); // keeps the scene legal, and records it
 

@@ -28,7 +28,7 @@ Document open_document(const Opened &opened)
 static Error read_text(const Document &document, const std::string &text, Settings &settings, Layer &layer)
 {
 	layer = {.folder = document.file.path.parent_path()};
-	Error error = parse_layer(text, document.file.path, layer);
+	Error error = parse_layer(text, document.file.path.string(), layer);
 	return error ? error : build_settings(std::array{document.under_file, layer}, settings);
 }
 
@@ -134,4 +134,17 @@ void save(Interface &ui, Document &document)
 		ask_which_stays(ui, document);
 	else
 		overwrite_file(ui, document);
+}
+
+void rescue_edits(const Interface &ui, const Document &document)
+{
+	std::vector<Document> documents = ui.set_aside;
+	documents.push_back(document);
+	std::erase_if(documents, std::not_fn(has_unsaved_edits));
+	for (const Document &each : documents) {
+		Path path;
+		Error error = claim_new_file("", "isco-rescued-", "scene", path);
+		error = error ? error : write_file(path, scene_text(each.scene));
+		notice(error ? error.why : "the unsaved edits to " + scene_name(each) + " are in " + path.string());
+	}
 }

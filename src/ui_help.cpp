@@ -8,11 +8,16 @@ struct HelpColumn {
 	int key_width, help_width;
 };
 
-// A heading has no keys.
-static std::vector<Readout> help_lines()
+// A heading has no keys. A key that moves the camera has its name on this keyboard, unless that is bound otherwise.
+static std::vector<Readout> help_lines(const Interface &ui)
 {
+	auto label = [&](const std::string &key, Action action) {
+		const auto found = ui.key_labels.find(key);
+		const std::string printed = action == Action::MOVE && found != ui.key_labels.end() ? found->second : "";
+		return printed.empty() ? key : binding_for({printed}) ? "–" : printed;
+	};
 	const Readout rows[] = {
-#define KEY(key, action, argument, help) {key, help},
+#define KEY(key, action, argument, help) {label(key, Action::action), help},
 #define HEADING(title) {"", title},
 #include "config.h"
 #undef KEY
@@ -64,9 +69,8 @@ static Size extent_of(const std::vector<HelpColumn> &columns, Size cell)
 }
 
 // Two columns if they fit, then more or one; failing all, a smaller font.
-static std::vector<HelpColumn> fit_help(Size size, int &font_pixels)
+static std::vector<HelpColumn> fit_help(const std::vector<Readout> &lines, Size size, int &font_pixels)
 {
-	const std::vector<Readout> lines = help_lines();
 	for (;; font_pixels--)
 		for (size_t count : {2, 3, 4, 1}) {
 			std::vector<HelpColumn> columns = in_columns(lines, count);
@@ -76,9 +80,10 @@ static std::vector<HelpColumn> fit_help(Size size, int &font_pixels)
 		}
 }
 
-Canvas lay_out_help(Size size, int font_pixels)
+Canvas lay_out_help(const Interface &ui, int font_pixels)
 {
-	std::vector<HelpColumn> columns = fit_help(size, font_pixels);
+	const Size size = ui.screen;
+	std::vector<HelpColumn> columns = fit_help(help_lines(ui), size, font_pixels);
 	Canvas canvas = make_canvas(font_pixels);
 	const Size cell = canvas.cell, extent = extent_of(columns, cell);
 	Box box = {(size.width - extent.width) / 2, (size.height - extent.height) / 2, extent.width, extent.height};

@@ -212,11 +212,23 @@ static void answer(Interface &ui, Document &document, const Keystroke &key, cons
 	}
 }
 
+// Holding a key down repeats only what moves by small steps.
+static bool may_repeat(const Binding &binding)
+{
+	using enum Action;
+	if (binding.action == NEXT || binding.action == PREVIOUS)
+		return is_number(bound_setting(binding.argument));
+	return std::ranges::count(std::array{ROW, ADJUST, NUDGE, UNDO, REDO, SELECT, MATERIAL}, binding.action) > 0;
+}
+
 void press_key(Interface &ui, Document &document, const Keystroke &key)
 {
 	const Binding *binding = binding_for(key);
 	if (ui.drag && (ui.drag->axis >= 0 || ui.drag->on_row))
 		return; // what is in hand must not change under the mouse
+	if (key.repeated &&
+	    (ui.typing ? key.name == "enter" : ui.question != Question::NONE || !binding || !may_repeat(*binding)))
+		return;
 	if (ui.question != Question::NONE)
 		answer(ui, document, key, binding);
 	else if (ui.typing)
@@ -238,6 +250,6 @@ void drop_file(Interface &ui, Document &document, const Path &path)
 		return;
 	}
 	const Setting &setting = *find_setting(extension_of(path) == "cube" ? "lut" : "env");
-	if (!complain(ui, type_into(document, setting, path)))
-		note_value(ui, setting.name, path.filename());
+	if (!complain(ui, type_into(document, setting, path.string())))
+		note_value(ui, setting.name, path.filename().string());
 }

@@ -1,8 +1,6 @@
 // Keystrokes, and the table in config.h that gives them their meanings.
 #include "ui_parts.h"
 
-#include <locale>
-
 constexpr Binding TABLE[] = {
 #define KEY(key, action, argument, help) {key, Action::action, argument, help},
 #define HEADING(title)
@@ -37,7 +35,7 @@ static Error parse_key(std::string key, Keystroke &keystroke)
 	if (!character || modifiers.ctrl || modifiers.alt)
 		key = lowercase(key);
 	else if (std::exchange(modifiers.shift, false))
-		key[0] = std::toupper(key[0], std::locale::classic());
+		key = uppercase(key);
 	for (auto [alias, name] : ALIASES)
 		key = key == alias ? name : key;
 	if (!character && !std::ranges::count(split(KEY_NAMES), key))

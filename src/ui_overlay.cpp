@@ -236,7 +236,7 @@ Canvas lay_out_screen(Interface &ui, Document &document)
 	if (!shows_overlay(ui, settings))
 		return make_canvas(font_pixels);
 	if (ui.helping)
-		return lay_out_help(ui.screen, font_pixels);
+		return lay_out_help(ui, font_pixels);
 	Scene now = document.scene;
 	now.settings = keyed_settings(now);
 	copy_camera(now.settings, settings);

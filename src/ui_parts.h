@@ -160,7 +160,7 @@ void draw_editor_diagram(Screen &screen, const Interface &ui, const Scene &scene
 void draw_inset(Canvas &canvas, Box box, const Interface &ui, const Scene &scene);
 
 // The help screen has it to itself, in a font small enough for all of it to fit.
-Canvas lay_out_help(Size size, int font_pixels);
+Canvas lay_out_help(const Interface &ui, int font_pixels);
 
 // Keyframes.
 void follow_keyframes(Document &document); // puts the camera where they have it now

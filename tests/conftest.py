@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from desktop import x_server
 from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 
 
@@ -33,3 +34,9 @@ def isco(request, tmp_path, monkeypatch):
     for name, value in (NO_OPENGL | NO_VULKAN).items():
         monkeypatch.setitem(HEADLESS, name, value)
     return Isco(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def display():
+    with x_server() as name:
+        yield name

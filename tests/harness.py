@@ -12,6 +12,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("ISCO", ROOT / "isco")).resolve()
+NATIVE = Path(os.environ.get("ISCO_NATIVE", ROOT / "build/tests")).resolve()
 BACKENDS = os.environ.get("ISCO_BACKENDS", "gl vk").split()
 HEADLESS = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 NO_VULKAN = {"VK_ICD_FILENAMES": "missing.json", "VK_DRIVER_FILES": "missing.json"}

@@ -2,13 +2,14 @@
 
 FUZZ_CXX     = clang++
 FUZZ_SECONDS = 60
-NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test $(BUILD)/tests/sort_test $(BUILD)/tests/layout_test
+NATIVE_TESTS = $(BUILD)/tests/loader_test $(BUILD)/tests/roundtrip_test $(BUILD)/tests/sort_test $(BUILD)/tests/layout_test \
+               $(if $(filter 1,$(VULKAN)),$(BUILD)/tests/faulty/libvulkan.so.1)
 NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
 
 THREAD_FLAGS = -g -fsanitize=thread
 FUZZ_FLAGS   = -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-TEXT_UNITS   = base base_table base_text os_file os_signal
+TEXT_UNITS   = base base_table base_text os_ending os_file os_posix
 SCENE_UNITS  = $(TEXT_UNITS) scene scene_camera scene_coast scene_keyframes scene_observer scene_file scene_kerr scene_materials scene_settings scene_text
 LOADER_UNITS = $(TEXT_UNITS) image_blackbody image_catalogue image_star_tree image_decode image_half image_photo image_rgbe image_sky image_sky_loader image_stb loader_test
 FUZZ_UNITS   = $(SCENE_UNITS) image_catalogue image_lut image_photo image_rgbe image_stb fuzz
@@ -30,6 +31,10 @@ $(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$
 
 $(BUILD)/tests/sort_test $(BUILD)/tests/layout_test: %: %.o $(filter-out $(BUILD)/src/cmd_main.o,$(OBJECTS))
 	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tests/faulty/libvulkan.so.1: tests/faulty_vulkan.cpp $(OPTIONS)
+	@mkdir -p $(@D)
+	$(call SAY,link) $(CXX) $(COMPILE) -shared -fPIC -o $@ $< -ldl
 
 $(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
 	$(call SAY,link) $(FUZZ_CXX) $(FUZZ_FLAGS) -o $@ $^

@@ -110,7 +110,7 @@ def test_a_fits_header_holds_the_scene_and_its_units(viewer):
     for name, text in settings_in(printed(viewer, *flags)).items():
         value = header[name]
         assert (unquote(value) == text) if isinstance(value, str) else (value == float(text)), name
-    assert (header["CHANNEL"], header["BUNIT"]) == ("radius", "r_s")
+    assert (header["CHANNEL"], header["BUNIT"], header["UNIT"]) == ("radius", "", "r_s")
     assert (header["NSPHERES"], header["SPH1"]) == (1, "sphere 0 9 4 2 gold")
     assert (header["RS_M"], header["RS_S"]) == pytest.approx((29532.5, 9.85098e-5), rel=1e-5)
 

@@ -51,15 +51,26 @@ def test_a_layer_sees_only_the_one_header_of_each_layer_below_it():
 
 
 def test_only_the_window_and_the_keys_need_the_interface():
-    needing = {name for name, included in includes("src").items() if included & {"ui.h", "cmd_session.h"}}
+    needing = {
+        name
+        for name, included in includes("src").items()
+        if included & {"ui.h", "cmd_session.h", "cmd_window.h"}
+    }
     actions = {f"cmd_{action}.cpp" for action in ("main", "batch", "files", "compare", "bench", "writer")}
     assert actions <= set(includes("src")) and not needing & (actions | {"cmd.h"})
 
 
 def test_only_the_backends_see_a_graphics_api():
     for path in (ROOT / "src").glob("*.[ch]*"):
-        assert path.name.startswith(("gpu_gl", "gpu_vk")) or not re.search(
+        assert path.name.startswith(("gpu_gl", "gpu_vk", "os_posix_gl")) or not re.search(
             "<(glad|volk)", path.read_text()
+        ), path
+
+
+def test_only_the_os_files_know_the_system():
+    for path in (ROOT / "src").glob("*.[ch]*"):
+        assert path.name.startswith("os") or not re.search(
+            r"<(unistd|fcntl|dlfcn|windows|sys/|csignal)|_WIN32|__linux__|__APPLE__", path.read_text()
         ), path
 
 

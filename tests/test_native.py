@@ -1,13 +1,9 @@
 """Runs the tests that are C++ programs. `make test` builds them."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import pytest
-from harness import BACKENDS, HEADLESS, ROOT
-
-FOLDER = Path(os.environ.get("ISCO_NATIVE", ROOT / "build/tests")).resolve()
+from harness import BACKENDS, HEADLESS, NATIVE
 
 
 @pytest.mark.parametrize(
@@ -16,7 +12,7 @@ FOLDER = Path(os.environ.get("ISCO_NATIVE", ROOT / "build/tests")).resolve()
 def test_program_passes(command):
     name, *arguments = command.split()
     result = subprocess.run(
-        [FOLDER / name, *arguments], env=HEADLESS, capture_output=True, text=True, timeout=600
+        [NATIVE / name, *arguments], env=HEADLESS, capture_output=True, text=True, timeout=600
     )
     assert (result.returncode, result.stderr) == (0, "")
     assert "passed" in result.stdout

@@ -1,5 +1,6 @@
 # make test     builds what the tests need and runs them; TESTS='-k window' passes arguments to pytest
 # make quick    the quick tier of those
+# make test-windows   runs isco.exe under Wine
 # make golden   renews the pictures in tests/golden
 # make lint     checks the layout, and runs clang-tidy and flake8
 # make bench    prints the table of speeds
@@ -10,7 +11,7 @@ include tests/native.mk
 
 TESTS     =
 SANITIZED = $(BUILD)/sanitized
-BACKENDS  = gl $(if $(filter 1,$(VULKAN)),vk)
+BACKENDS  = $(if $(filter 1,$(GL)),gl) $(if $(filter 1,$(VULKAN)),vk)
 PYTEST    = ISCO=$(BIN) ISCO_BACKENDS='$(BACKENDS)' $(PYTHON) -B -m pytest -q
 
 FORMATTED = config.h $(wildcard src/*.cpp src/*.h tests/*.cpp tests/*.h shaders/*.h shaders/*.glsl) $(SHADERS)
@@ -20,15 +21,19 @@ ALONE     = $(filter-out $(UNIFIED),$(SOURCES)) $(wildcard tests/*.cpp)
 TIDIED    = $(addprefix tidy-,$(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(ALONE))
 
 for_goals = $(if $(filter $1,$(MAKECMDGOALS)),$2)
-PACKAGES += $(call for_goals,test quick golden bench,python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-astropy)
-PACKAGES += $(call for_goals,test,xvfb xdotool $(if $(filter vk,$(BACKENDS)),vulkan-validationlayers))
+PACKAGES += $(call for_goals,test test-windows quick golden bench,python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-astropy)
+PACKAGES += $(call for_goals,test,xvfb xdotool x11-xkb-utils locales $(if $(filter vk,$(BACKENDS)),vulkan-validationlayers))
+PACKAGES += $(call for_goals,test-windows,wine wine64 xvfb xauth xdotool)
 PACKAGES += $(call for_goals,lint,clang-format clang-tidy black flake8)
 PACKAGES += $(call for_goals,fuzz,clang libclang-rt-dev)
 
-.PHONY: test quick sanitized golden lint lint-layout lint-python $(TIDIED) bench
+.PHONY: test test-windows quick sanitized golden lint lint-layout lint-python $(TIDIED) bench
 
 test: $(BIN) $(NATIVE_TESTS) sanitized
 	@ISCO_NATIVE=$(BUILD)/tests ISCO_SANITIZED=$(SANITIZED)/isco $(PYTEST) -n auto $(or $(TESTS),tests)
+
+test-windows: windows
+	@ISCO_EXE=$(WINDOWS) ISCO=tests/wine.sh xvfb-run -a tests/wine.sh --with $(PYTHON) -B -m pytest -q $(or $(TESTS),tests/windows.py)
 
 quick: $(BIN)
 	@$(PYTEST) -n auto -m 'quick or no_gpu' tests
@@ -55,7 +60,7 @@ lint-python: $(OPTIONS)
 $(BUILD)/UnifiedSource_%.cpp: $(SOURCES) $(OPTIONS)
 	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@
 
-$(TIDIED): tidy-%: % $(BUILD)/glad/generated
+$(TIDIED): tidy-%: % $(GLAD)
 	@echo clang-tidy $*
 	@clang-tidy --quiet --config-file=.clang-tidy $* -- $(COMPILE) -fno-caret-diagnostics
 

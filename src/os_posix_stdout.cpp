@@ -1,20 +1,31 @@
-// Standard output, which may be a film's pipe.
-#include "os.h"
+// Linux and macOS: standard output, which may be a film's pipe.
+#include "os_system.h"
 
 #include <cstring>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-void widen_stdout()
+bool stdout_is_terminal()
 {
-	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
+	return isatty(STDOUT_FILENO);
+}
+
+bool stderr_is_terminal()
+{
+	return isatty(STDERR_FILENO);
 }
 
 Error write_stdout(std::string_view bytes)
 {
 	int code = write_fully(STDOUT_FILENO, bytes);
 	return code == EPIPE ? PIPE_CLOSED : code ? Error{format("cannot write to stdout: %s", strerror(code))} : Error{};
+}
+
+#ifdef __linux__
+void widen_stdout()
+{
+	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
 }
 
 // A film's rate is the pipe's, and half of that is the copy into it. So the pipe is lent the frame's whole pages,
@@ -35,3 +46,11 @@ Error send_frame(std::string &bytes)
 		madvise(&bytes[head], end - head, MADV_DONTNEED);
 	return error;
 }
+#else
+void widen_stdout() {}
+
+Error send_frame(std::string &bytes)
+{
+	return write_stdout(bytes);
+}
+#endif

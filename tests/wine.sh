@@ -1,0 +1,16 @@
+#!/bin/sh
+# usage: wine.sh FLAG...            runs the isco.exe that ISCO_EXE names, as the tests would run isco
+#        wine.sh --with COMMAND...  runs a command beside a new Wine, on the present display
+set -eu
+
+if [ "${1-}" != --with ]; then
+	DISPLAY=${DISPLAY:-$WINE_DISPLAY} exec wine "$ISCO_EXE" "$@"
+fi
+shift
+ISCO_EXE=$(realpath "$ISCO_EXE")
+WINEPREFIX=$(mktemp -d)
+export ISCO_EXE WINEPREFIX WINE_DISPLAY="$DISPLAY" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
+trap 'wineserver -k; wineserver -w; rm -rf "$WINEPREFIX"' EXIT
+wineserver -p
+wine wineboot --init >/dev/null 2>&1
+"$@"

@@ -1,0 +1,32 @@
+# make deps windows: one isco.exe, which needs no DLL but the system's, by Debian's MinGW.
+
+MINGW   = x86_64-w64-mingw32
+CROSS   = $(BUILD)/windows
+WINDOWS = isco.exe
+
+PACKAGES += $(if $(filter windows test-windows,$(MAKECMDGOALS)),g++-mingw-w64-x86-64-posix cmake)
+
+.PHONY: windows
+
+windows: $(CROSS)/glfw/src/libglfw3.a $(CROSS)/include
+	@$(MAKE) --no-print-directory SYSTEM=Windows BUILD=$(CROSS) BIN=$(WINDOWS) CC=$(MINGW)-gcc-posix CXX=$(MINGW)-g++-posix \
+		HEADERS='-isystem $(CROSS)/include' LDFLAGS='-s -L$(CROSS)/glfw/src' FONT='$(FONT)' PYTHON='$(PYTHON)'
+
+# These libraries are only headers, and the same on every system.
+$(CROSS)/include: | $(OPTIONS)
+	mkdir -p $@
+	ln -s $(addprefix /usr/include/,cglm stb GLFW vulkan vk_video volk.c volk.h) $@
+
+# apt is given lists of its own, so that it can fetch a source package without changing the system's settings.
+APT = apt-get -qq -o Dir::Etc::SourceList=$$PWD/sources.list -o Dir::Etc::SourceParts=$$PWD/lists \
+      -o Dir::State::Lists=$$PWD/lists -o Dir::Cache=$$PWD -o APT::Sandbox::User=$$(id -un)
+$(CROSS)/glfw/CMakeLists.txt: | $(OPTIONS)
+	mkdir -p $(CROSS)/apt/lists/partial $(@D)
+	apt-cache madison libglfw3-dev | awk 'NR == 1 { sub("/", " ", $$6); print "deb-src", $$5, $$6 }' >$(CROSS)/apt/sources.list
+	cd $(CROSS)/apt && $(APT) update && $(APT) source --download-only glfw3
+	tar -xf $(CROSS)/apt/glfw3_*.orig.tar.*z -C $(@D) --strip-components 1
+
+$(CROSS)/glfw/src/libglfw3.a: $(CROSS)/glfw/CMakeLists.txt
+	cd $(<D) && cmake --log-level=ERROR -Wno-deprecated -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=$(MINGW)-gcc-posix \
+		-DCMAKE_BUILD_TYPE=Release -DGLFW_BUILD_EXAMPLES=OFF -DGLFW_BUILD_TESTS=OFF -DGLFW_BUILD_DOCS=OFF .
+	$(MAKE) -s -C $(<D) glfw
