@@ -70,7 +70,7 @@ static std::set<int> suspect_frames(const Options &options, const std::vector<Na
 	for (const Named &output : options.frames ? outputs_of(options, 0) : std::vector<Named>())
 		for (const auto &entry : std::filesystem::directory_iterator(output.path.parent_path() / ".", failed))
 			if (entry.is_symlink(failed))
-				suspect(entry);
+				suspect(entry.path());
 	return frames;
 }
 

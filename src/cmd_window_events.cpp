@@ -70,7 +70,7 @@ static void on_key(GLFWwindow *, int key, int scancode, int action, int mods)
 
 static void on_character(GLFWwindow *, unsigned code)
 {
-	press(code == ' ' ? "space" : Path(std::u32string(1, code)).string());
+	press(code == ' ' ? "space" : std::filesystem::path(std::u32string(1, code)).string());
 }
 
 static void on_cursor(GLFWwindow *, double x, double y)

@@ -238,10 +238,10 @@ static Error read_any(const Reading &reading, const std::string &path)
 {
 	constexpr size_t MAGIC_BYTES = 8;
 	std::error_code failed;
-	size_t length = std::filesystem::file_size(path, failed); // also refuses a pipe, which could block for ever
+	size_t length = std::filesystem::file_size(Path(path), failed); // also refuses a pipe, which could block for ever
 	if (failed)
 		return {failed == std::errc::not_supported ? "not a regular file" : failed.message()};
-	std::ifstream file(Path(path), std::ios::binary);
+	std::ifstream file(Path(path).c_str(), std::ios::binary);
 	if (!file)
 		return {strerror(errno)};
 	std::string bytes;
@@ -263,7 +263,7 @@ static Error read_any(const Reading &reading, const std::string &path)
 Error read_sky(const std::string &path, int max_side, const Cancelled &cancelled, SkyImage &image)
 {
 	if (std::error_code failed; path == BUILT_IN_STARS || (find_name(split("csv tsv txt"), extension_of(path)) >= 0 &&
-	                                                       std::filesystem::is_regular_file(path, failed)))
+	                                                       std::filesystem::is_regular_file(Path(path), failed)))
 		return read_stars({max_side, cancelled, image}, path);
 	constexpr double SHAPE_TOLERANCE = 0.1;
 	Error error = read_any({max_side, cancelled, image}, path);

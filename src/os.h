@@ -5,7 +5,16 @@
 
 #include <filesystem>
 
-using Path = std::filesystem::path;
+// It is made from UTF-8. On Windows, the standard one may take a plain string to be in some other code.
+struct Path : std::filesystem::path {
+	Path() = default;
+	Path(const std::filesystem::path &other) : path(other) {}
+	Path(std::string_view text) : path(std::u8string(text.begin(), text.end())) {}
+	Path(const std::string &text) : Path(std::string_view(text)) {}
+	Path(const char *text) : Path(std::string_view(text)) {}
+	Path parent_path() const { return path::parent_path(); }
+	friend Path operator/(Path folder, const Path &name) { return folder /= name; }
+};
 
 Error read_file(const Path &path, size_t most_bytes, std::string &contents);
 

@@ -161,7 +161,7 @@ Path absolute_path(const Path &path, const Path &start)
 	Path whole = fs::absolute(start / path, failed);
 	// Only the folder is resolved: a link to a sky keeps its own name and its own neighbours.
 	Path folder = fs::weakly_canonical(whole.parent_path(), failed);
-	return failed ? whole : folder / whole.filename();
+	return failed ? whole : folder / Path(whole.filename());
 }
 
 std::string extension_of(const Path &path)

@@ -59,7 +59,7 @@ std::error_code replace_file(const Path &from, const Path &to)
 Path home_folder()
 {
 	const wchar_t *home = _wgetenv(L"USERPROFILE");
-	return home ? home : L"";
+	return std::filesystem::path(home ? home : L"");
 }
 
 // No name can hold a line's end, so one that was read from "C:\new" is put back as it was typed.
@@ -117,7 +117,7 @@ Words start_process(std::span<char *const>)
 	wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
 	Words arguments;
 	for (const wchar_t *argument : std::span(wide, count).subspan(1))
-		arguments.push_back(Path(argument).string());
+		arguments.push_back(std::filesystem::path(argument).string());
 	LocalFree(wide);
 	return arguments;
 }

@@ -292,7 +292,8 @@ static std::string next_filename(const Setting &setting, const std::string &curr
 	Words files = {current};
 	std::error_code failed;
 	for (const auto &entry : std::filesystem::directory_iterator(Path(current).parent_path(), failed))
-		if (entry.path() != current && entry.is_regular_file(failed) && find_name(types, extension_of(entry)) >= 0)
+		if (entry.path() != Path(current) && entry.is_regular_file(failed) &&
+		    find_name(types, extension_of(entry.path())) >= 0)
 			files.push_back(entry.path().string());
 	std::ranges::sort(files);
 	return files[wrap(std::ranges::find(files, current) - files.begin() + direction, std::ssize(files))];

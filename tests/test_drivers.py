@@ -28,7 +28,8 @@ def fault(name):
 
 def backend_used(isco, *flags, **environment):
     result = isco.run("--size 8x8 --channels hit --bench 1", *flags, **environment)
-    return re.search(r"backend (\w+)", result.stdout.decode())[1], result.stderr.decode()
+    said = re.sub("ATTENTION.*\n", "", result.stderr.decode())  # Mesa's, on being told a name
+    return re.search(r"backend (\w+)", result.stdout.decode())[1], said
 
 
 @needs_both

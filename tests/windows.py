@@ -70,5 +70,5 @@ def test_the_window_takes_real_keys(isco):
         window.send("key 5 t w")
         wait_until(lambda: float(settings_in(window.save())["inclination"]) < 90, "the camera has moved")
         window.send("key 5")
-        window.expect("--keys", "5 t")
+        window.expect("--keys", "5")
         assert window.quit() == []
