@@ -90,7 +90,7 @@ Error check_clashes(const Options &options, const Settings &settings)
 
 	std::map<Path, size_t> first_use;
 	for (size_t index = 0; const auto &[by, path] : files) {
-		size_t first = first_use.emplace(real_path(path), index).first->second;
+		size_t first = first_use.emplace(folded_path(real_path(path)), index).first->second;
 		if (std::error_code failed;
 		    first < index && index >= inputs && !path.empty() && !std::filesystem::is_other(path, failed))
 			return {first < inputs ? format("%s would replace %s, which is read as %s", by.c_str(),

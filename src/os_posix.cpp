@@ -41,6 +41,15 @@ Path typed_path(std::string_view text)
 	return text.starts_with("~/") && !home_folder().empty() ? home_folder() / text.substr(2) : Path(text);
 }
 
+Path folded_path(const Path &path)
+{
+#ifdef __APPLE__
+	return lowercase(path.string());
+#else
+	return path;
+#endif
+}
+
 Words start_process(std::span<char *const> argv)
 {
 	return {argv.begin() + 1, argv.end()};

@@ -69,6 +69,13 @@ Path typed_path(std::string_view text)
 	return name.starts_with("~/") || name.starts_with("~\\") ? home_folder() / name.substr(2) : Path(name);
 }
 
+Path folded_path(const Path &path)
+{
+	std::wstring name = path.native();
+	CharUpperW(name.data());
+	return std::filesystem::path(name);
+}
+
 static bool is_console(DWORD stream)
 {
 	DWORD mode = 0;
