@@ -70,6 +70,9 @@ struct ColorizeArgs {
 	float low, high;
 };
 
+const int METERED_VIEWS = 4; // of the gas: from the pole, and at these steps in the cosine of the inclination
+const float METER_STEP = 0.3f;
+
 struct GasArgs {
 	float gain, beam_area; // the second is in M^2
 };

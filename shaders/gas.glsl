@@ -10,11 +10,6 @@ float stops_of(float value)
 	return value > 0 ? log2(value) : NO_STOPS;
 }
 
-float from_stops(float stops)
-{
-	return exp2(min(stops, 127.));
-}
-
 // The metric there, as one who hovers knows it.
 struct Places {
 	vec4 u, cosine, sine;

@@ -15,5 +15,5 @@ float intensity_of(End end, Glow glow, float stops)
 {
 	float kelvin = end.hit == HIT_DISK ? disk_redshift(end.u, end.photon) * disk_temperature(end.u) : 0.;
 	float disk = gas.planck_stops + occupancy_stops(gas.photon_kelvin / kelvin) - glow.depth * STOPS_PER_E;
-	return gas_intensity(glow, stops) + (kelvin > 0 && glow.depth < OPAQUE ? from_stops(disk + stops) : 0.);
+	return gas_intensity(glow, stops) + (kelvin > 0 && glow.depth < OPAQUE ? exp2(disk + stops) : 0.);
 }

@@ -5,8 +5,14 @@
 #include "ray_trace.glsl"
 
 THREAD_PER_PIXEL;
-BUFFER(GAS_LEVEL_BUFFER, readonly, float level_stops);
+BUFFER(GAS_LEVEL_BUFFER, readonly, float level_stops[METERED_VIEWS]);
 LAYERED_OUTPUT(RESULT_IMAGE, shine);
+
+float level_here()
+{
+	float along = min((1 - abs(view.camera.e_r.z)) / METER_STEP, METERED_VIEWS - 1.001);
+	return mix(level_stops[int(along)], level_stops[int(along) + 1], fract(along));
+}
 
 // z tells apart rays that have an edge between them. The disk's wisps hide what they do on average.
 vec4 shine_at(vec2 point)
@@ -18,7 +24,7 @@ vec4 shine_at(vec2 point)
 	vec2 sum = vec2(0);
 	for (int part = 0; part <= int(veiled); part++) {
 		Glow glow = glow_at_camera(aim, part == 0 ? end.span : end.veil_span);
-		sum += (part == 0 ? 1 - cover : cover) * vec2(min(gas_intensity(glow, -level_stops), 1e4), exp(-glow.depth));
+		sum += (part == 0 ? 1 - cover : cover) * vec2(min(gas_intensity(glow, -level_here()), 1e4), exp(-glow.depth));
 	}
 	return is_on_film(point) ? vec4(sum, end.hit + 4 * (end.hit == HIT_HOLE ? 0 : max(end.order - 2, 0)), 0)
 	                         : vec4(0, 1, 0, 0);

@@ -147,6 +147,6 @@ Glow glow_at_camera(vec3 aim, float span)
 // This and intensity_of are multiplied by 2^stops before anything can overflow or vanish.
 float gas_intensity(Glow glow, float stops)
 {
-	float flow = glow.flow > 0 ? from_stops(log2(glow.flow) + gas.flow_stops + stops) : 0.;
-	return flow + (glow.spot > 0 ? from_stops(log2(glow.spot) + gas.spot_stops + stops) : 0.);
+	float flow = glow.flow > 0 ? exp2(log2(glow.flow) + gas.flow_stops + stops) : 0.;
+	return flow + (glow.spot > 0 ? exp2(log2(glow.spot) + gas.spot_stops + stops) : 0.);
 }

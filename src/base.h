@@ -84,7 +84,8 @@ std::string_view take_text_line(std::string_view &text); // off its front, witho
 constexpr std::string_view BYTE_ORDER_MARK = "\ufeff";
 
 std::string_view trim(std::string_view text);
-size_t comment_start(std::string_view line); // the first # that is not within a quoted word
+size_t comment_start(std::string_view line);          // the first # that is not within a quoted word
+size_t comment_start_in_prose(std::string_view text); // there, one that stands alone
 std::string_view strip_comment(std::string_view line);
 Words split(std::string_view text, std::string_view separators = " \t");
 Words split_values(std::string_view text); // at blanks, or at commas that cannot be decimal ones. Quotes hold together

@@ -65,6 +65,13 @@ size_t comment_start(std::string_view line)
 	return at;
 }
 
+size_t comment_start_in_prose(std::string_view text)
+{
+	if (!text.empty() && past_quotes(text, 0) > 0)
+		return comment_start(text);
+	return std::min(replace_all(" " + std::string(text) + " ", "\t", " ").find(" # "), text.size());
+}
+
 std::string_view strip_comment(std::string_view line)
 {
 	return trim(line.substr(0, line.find('#')));

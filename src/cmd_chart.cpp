@@ -18,7 +18,8 @@ static int chart_in_use(const Settings &settings)
 
 static Chart profile_chart(const Profile &profile)
 {
-	Chart chart = {"line profile: flux by g", {}, profile.flux};
+	Chart chart = {
+	    std::ranges::max(profile.flux) > 0 ? "line profile: flux by g" : "line profile: no disk", {}, profile.flux};
 	for (size_t bin = 0; bin < profile.flux.size(); bin++)
 		chart.x.push_back((static_cast<double>(bin) + 0.5) * profile.bin_width);
 	chart.span = {0, chart.x.back() + profile.bin_width / 2};
@@ -40,7 +41,7 @@ static Chart light_curve(const Settings &settings)
 {
 	double rate = spot_angular_velocity(settings) * settings.speed, period = rate > 0 ? 2 * std::numbers::pi / rate : 1;
 	double start = settings.coast ? period * std::floor(settings.time / period) : 0;
-	return with_points({.title = "light curve: Jy by time",
+	return with_points({.title = "light curve: Jy by seconds",
 	                    .span = {start, start + period},
 	                    .marker = start + settings.time - period * std::floor(settings.time / period)});
 }

@@ -54,6 +54,8 @@ static Opened open_checked(Options &options)
 	                                             hottest > 0 && hottest < 0.99 * settings.temperature)
 		notice(format("the disk's edges leave out its hottest ring, so it peaks at %.4g K, not at --temperature",
 		              hottest));
+	if (settings.spot && settings.hole && spot_outruns_light(settings))
+		notice("the spot would outrun light on that orbit, so most of it is dark: raise spot-radius");
 	return opened;
 }
 

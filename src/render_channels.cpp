@@ -85,6 +85,8 @@ Interval channel_range(const Texture &values, const Shot &shot, const Settings &
 	if (range.low >= range.high) {
 		range = shot.whole_height ? shot.range : measured_range(values);
 		range = range.low <= range.high ? Interval{about.map == MAP_HEAT ? 0 : range.low, range.high} : Interval{0, 1};
+		if (about.map == MAP_ABOUT_ONE && range.high - range.low < 1e-3) // as a hovering camera's sky is
+			range = {std::min(range.low, 1.0), std::max(range.high, 1.0)};
 		range.high += range.low < range.high ? 0 : std::max(std::abs(range.low), 1.0);
 	}
 	if (legend_for(settings, shot, range).logarithmic && range.low <= 0)

@@ -76,16 +76,18 @@ static void meter(Shine &shine, const Stage &stage, const Settings &settings)
 	const double beam = beam_in_rs(settings) * M_PER_RS, size = world.gas.spot_size;
 	if (!settings.flow || settings.flow_emission == 0) {
 		shine.metered = {};
-		return gpu_store(shine.level, single(world.gas.spot_stops + std::log2(size / (1 + std::pow(beam / size, 2)))));
+		std::array<float, METERED_VIEWS> levels = {};
+		levels.fill(single(world.gas.spot_stops + std::log2(size / (1 + std::pow(beam / size, 2)))));
+		return gpu_store(shine.level, levels);
 	}
 	StageState read = {{.hole = world.hole, .gas = world.gas}, stage.state.variant & (WITH_HOLE | WITH_FLOW)};
 	read.world.gas.spot_phase = read.world.gas.jansky_stops = 0;
 	read.world.gas.beam = single(beam);
 	if (std::exchange(shine.metered, read) == read)
 		return;
-	gpu_fit(shine.level, sizeof(float));
+	gpu_fit(shine.level, METERED_VIEWS * sizeof(float));
 	gpu_dispatch({"gas_meter", read.variant | NO_AZIMUTH}, with(stage_inputs(stage), {{GAS_LEVEL_BUFFER, shine.level}}),
-	             {1, 1}, GasArgs{.beam_area = single(std::min(4 * pi * beam * beam, 1e30))});
+	             {METERED_VIEWS, 1}, GasArgs{.beam_area = single(std::min(4 * pi * beam * beam, 1e30))});
 }
 
 static void trace_shine(Shine &shine, const Stage &stage, const Settings &settings, Size size)

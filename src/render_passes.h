@@ -120,7 +120,7 @@ void release_beam(Beam &beam);
 
 // The gas, in colour.
 struct Shine {
-	Buffer level; // the intensity that shows as bright, in stops
+	Buffer level; // the intensity that shows as bright, in stops, from each of a few inclinations
 	Texture rays, spare, painted;
 	Beam beam;
 	StageState metered, traced;

@@ -48,10 +48,10 @@ Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly)
 	shot.channel = CHANNEL_FLUX;
 	set_stage(renderer.stage, scene, shot);
 	const Shader shader = {"data_totals", gas_variant(renderer.stage) & ~PANORAMIC};
-	const double tolerance = roughly ? 1e-3 : std::pow(10, -2 - settings.quality / 2);
+	const double tolerance = roughly ? 1e-4 : std::pow(10, -2 - settings.quality / 2);
 	const double finest = settings.flow && !settings.hole ? std::min(settings.flow_radius, 1.0) : 1;
 	Patches patches =
-	    cover_source(shot.camera.distance, {finest, source_radius(settings)}, first_side(settings, roughly ? 32 : 128));
+	    cover_source(shot.camera.distance, {finest, source_radius(settings)}, first_side(settings, roughly ? 64 : 128));
 	Totals sum = {};
 	time_pass("totals");
 	for (int halvings = 0; !patches.corners.empty(); halvings++, patches.cell /= 2) {
@@ -72,5 +72,6 @@ Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly)
 			else
 				sum = {sum.flux + moments.flux, sum.x + moments.x, sum.y + moments.y};
 	}
-	return sum.flux > 0 ? Totals{sum.flux, sum.x / sum.flux, sum.y / sum.flux} : Totals{0, NAN, NAN};
+	return sum.flux > 0 && std::isfinite(sum.flux) ? Totals{sum.flux, sum.x / sum.flux, sum.y / sum.flux}
+	                                               : Totals{sum.flux, NAN, NAN};
 }

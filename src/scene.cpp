@@ -71,3 +71,9 @@ double spot_angular_velocity(const Settings &settings)
 	double period = orbital_period(settings.spin, settings.spot_radius * M_PER_RS) / M_PER_RS;
 	return settings.hole ? 2 * std::numbers::pi / period : 0;
 }
+
+bool spot_outruns_light(const Settings &settings)
+{
+	return settings.spot_radius * M_PER_RS <=
+	       (settings.spin > 0 ? innermost_photon_orbit : outermost_photon_orbit)(settings.spin);
+}

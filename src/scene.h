@@ -168,6 +168,7 @@ double hottest_seen(const Settings &settings);     // below that if an edge cuts
 double accretion_for(const Settings &settings, double peak_kelvin);
 
 bool has_gas(const Settings &settings);
+bool spot_outruns_light(const Settings &settings);
 double spot_angular_velocity(const Settings &settings); // radians in r_s/c
 
 // Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.

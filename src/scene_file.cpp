@@ -72,6 +72,9 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 	std::string value;
 	Settings trial;
 	Error error = unquote(rest, value);
+	if (setting->text &&
+	    (error || rest.find_first_of("\"'") != 0)) // prose may start with a quotation, or number things
+		value = trim(rest.substr(0, comment_start_in_prose(rest))), error = {};
 	if (!error)
 		error = value.empty() && !setting->text ? Error{"needs a value: " + setting_syntax(*setting)}
 		                                        : parse_setting(trial, *setting, value);

@@ -85,7 +85,9 @@ static TypedLine take_apart(std::string_view line)
 	    (layer.assignments.empty() && layer.spheres.empty()))
 		return {std::string(line)};
 	std::string_view rest = after_name(trim(line));
-	size_t start = rest.data() - line.data(), length = trim(rest.substr(0, comment_start(rest))).size();
+	const bool is_prose = !layer.assignments.empty() && layer.assignments.back().setting->text;
+	size_t start = rest.data() - line.data(),
+	       length = trim(rest.substr(0, (is_prose ? comment_start_in_prose : comment_start)(rest))).size();
 	return {std::string(line.substr(0, start)), std::string(line.substr(start, length)),
 	        std::string(line.substr(start + length)),
 	        layer.assignments.empty() ? nullptr : layer.assignments.back().setting, !layer.spheres.empty()};

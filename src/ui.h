@@ -170,6 +170,7 @@ struct Interface {
 	std::vector<Document> set_aside;               // with unsaved edits, while another scene is open
 	Path slide;                                    // the scene file that was open last
 	std::map<std::string, std::string> key_labels; // what is printed at each letter's US place, where that is known
+	bool scrolling;                                // the wheel goes on with that until the mouse moves
 	double notches;                                // of the wheel, less than a step
 	Size screen;
 	double screen_scale = 1;

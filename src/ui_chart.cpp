@@ -1,4 +1,4 @@
-// Draws a chart: one curve, with ticks along x and its range in the title.
+// Draws a chart: one curve, with ticks along x, and the values at its top and bottom.
 #include "ui_parts.h"
 
 constexpr double DECADES_SHOWN = 1e6; // below the peak of a logarithmic one
@@ -17,15 +17,8 @@ void draw_chart(Canvas &canvas, Box box, const Chart &chart)
 		                 plot.y + (1 - along_axis(heights, chart.logarithmic, std::max(y, heights.low))) * plot.height);
 	};
 	const int columns = plot.width / cell.width;
-	const std::string name = chart.title.substr(0, chart.title.find(':'));
-	const std::string values = !chart.marker || peak <= 1e-300 ? ""
-	                           : chart.logarithmic             ? format(", peak %.3g", peak)
-	                                                           : format(", %.3g to %.3g", heights.low, peak);
-	std::string title = shorten(name, columns);
-	for (const std::string &longer : {chart.title, chart.title + values})
-		title = text_columns(longer) <= columns ? longer : title;
 	draw_box(canvas, box, PANEL_COLOR);
-	draw_text(canvas, plot.x, box.y + cell.height / 4, title, TEXT_COLOR);
+	draw_text(canvas, plot.x, box.y + cell.height / 4, chart.title, TEXT_COLOR);
 	std::vector<std::pair<int, double>> labels;
 	for (double x : ticks_for(chart.span, chart.logarithmic, columns / TICK_COLUMNS)) {
 		draw_line(canvas, point(x, 0), point(x, peak), 1, SELECTED_COLOR);
@@ -39,4 +32,9 @@ void draw_chart(Canvas &canvas, Box box, const Chart &chart)
 	for (size_t at = 1; at < chart.y.size(); at++)
 		draw_line(canvas, point(chart.x[at - 1], chart.y[at - 1]), point(chart.x[at], chart.y[at]),
 		          stroke_width(canvas), ACCENT_COLOR);
+	if (!chart.marker || peak <= 1e-300)
+		return;
+	draw_text(canvas, plot.x + cell.width / 2, plot.y, format("%.3g", peak), DIM_COLOR);
+	draw_text(canvas, plot.x + cell.width / 2, plot.y + plot.height - cell.height, format("%.3g", heights.low),
+	          DIM_COLOR);
 }

@@ -107,6 +107,8 @@ static void drop_one_off_flags(Scene &scene, const Document &document)
 		    setting_text(settings, setting) == setting_text(document.initial, setting) &&
 		    setting_text(settings, setting) == setting_text(document.saved.settings, setting))
 			copy_setting(settings, given, setting);
+	if (settings.overlay == OVERLAY_ON || settings.overlay == OVERLAY_PRESENTER) // which would be burnt into files
+		settings.overlay = given.overlay;
 	restore_keyed_camera(scene, given);
 }
 

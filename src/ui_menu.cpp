@@ -86,7 +86,7 @@ void draw_menu(Canvas &canvas, Box room, Interface &ui, int workspace, const Men
 		if (row.is_graph && box.y + cell.height < layout.rows.y + layout.rows.height)
 			draw_frame_graph(canvas, {box.x + 2 * cell.width, box.y, box.width - 3 * cell.width, 2 * box.height},
 			                 ui.readings.frame_seconds);
-		unsigned color = !row.need.empty() ? IDLE_COLOR
+		unsigned color = !row.need.empty() ? (at == menu.cursor ? DIM_COLOR : IDLE_COLOR)
 		                 : row.marked      ? ACCENT_COLOR
 		                 : row.adjust      ? TEXT_COLOR
 		                                   : DIM_COLOR;

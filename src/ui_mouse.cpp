@@ -56,7 +56,7 @@ void drag_row(Interface &ui, Document &document, vec2s point)
 	adjust_cursors_row(ui, document, steps, false);
 }
 
-// Over a title or a read-out it moves the cursor, which scrolls the menu.
+// Over the tabs, a title or a read-out it moves the cursor, which scrolls the menu.
 void turn_wheel(Interface &ui, Document &document, vec2s point, double notches)
 {
 	if (ui.question != Question::NONE || ui.typing || (ui.drag && ui.drag->on_row))
@@ -64,13 +64,14 @@ void turn_wheel(Interface &ui, Document &document, vec2s point, double notches)
 	Menu &menu = ui.menus[document.scene.settings.workspace];
 	const Menu before = menu;
 	std::optional<Row> row = ui.helping ? std::nullopt : row_under(ui, document, point);
-	if (!row)
+	if (!row && !(shows_menu(ui, document.scene.settings) && contains(ui.layout.tabs, point)))
 		return zoom_camera(document.scene.settings, notches);
 	const int steps = static_cast<int>(ui.notches += notches);
 	ui.notches -= steps;
-	if (steps != 0 && row->adjust && !row->click) {
+	if (steps != 0 && row && row->adjust && !row->click && !ui.scrolling) {
 		row->adjust(steps);
 	} else if (steps != 0) {
+		ui.scrolling = true;
 		menu = before;
 		move_cursor(ui, document, steps > 0 ? -1 : 1);
 	}
@@ -117,6 +118,7 @@ static void drag_sphere(const Interface &ui, Document &document, const Drag &dra
 
 bool move_mouse(Interface &ui, Document &document, vec2s point)
 {
+	ui.scrolling = false;
 	if (ui.crosshair)
 		ui.crosshair = glms_vec2_clamp(glms_vec2_div(point, make_vec2(ui.screen.width, ui.screen.height)), 0, 1);
 	if (!ui.drag || ui.drag->on_row)

@@ -207,10 +207,12 @@ static Canvas lay_out_question(const Interface &ui, const Document &document, in
 	Canvas canvas = make_canvas(font_pixels);
 	const Size cell = canvas.cell;
 	const int columns = ui.screen.width / cell.width - 2;
-	const Words question = wrapped(quitting ? "There are unsaved edits in " + scene_name(document) + ". Save them?"
+	const std::string others =
+	    ui.set_aside.empty() ? "" : format(" Edited scenes after this: %zu.", ui.set_aside.size());
+	const Words question = wrapped(quitting ? "Save the edits to " + scene_name(document) + " before quitting?" + others
 	                                        : "The scene's file has changes of its own.",
 	                               columns);
-	Words lines = wrapped(quitting ? "y: save and quit. n: quit. escape: stay."
+	Words lines = wrapped(quitting ? "y: save them. n: discard them. escape: stay."
 	                               : "l: load them. o: overwrite them. escape: later.",
 	                      columns);
 	lines.insert(lines.begin(), question.size() + 1, "");

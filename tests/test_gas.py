@@ -212,6 +212,18 @@ def test_in_colour_gas_is_well_exposed_and_dims_what_is_behind_it(isco):
     assert behind[18, 41].sum() < 0.2 * clear[18, 41].sum() and behind[0, 0] == approx(clear[0, 0], rel=0.01)
 
 
+@pytest.mark.parametrize("inclination", [0, 50, 90, 163])
+def test_a_steep_spectrum_is_well_exposed_from_any_side(isco, inclination):
+    picture = isco.picture(
+        "--demo m87 --size 64x36 --samples 1 --flow-index 8 --flow-radius 2 --inclination", inclination
+    )
+    assert picture[..., 0].max() > 200 and (picture[..., 2] > 240).mean() < 0.01
+
+
+def test_what_is_beyond_single_precision_is_infinite(isco):
+    assert totals(isco, "--demo m87 --frequency 1 --flow-index 10")["flux"] == [np.inf]
+
+
 def test_the_photon_ring_holds_still_as_the_camera_turns(isco):
     flags = "--demo m87 --size 96x96 --fov 0.5 --flow-flatness 20 --frames 4 --sweep yaw=0:0.004 -o ring.npy"
 

@@ -134,3 +134,20 @@ def test_the_films_key_writes_the_frames_that_its_scene_gives(isco, more):
     frames = [f"isco_000{frame}.png" for frame in range(3)]
     assert files_in(folder) == ["isco.scene", *frames]
     assert all((folder / name).read_bytes() == (isco.folder / name).read_bytes() for name in frames)
+
+
+@pytest.mark.no_gpu
+@pytest.mark.parametrize(
+    "line, caption",
+    [
+        ("Question #1: why? # ask twice", "Question #1: why?"),
+        ('"Dark stars", said Michell', '"Dark stars", said Michell'),
+        ("'Tis black", "'Tis black"),
+        ('"a # b" # c', "a # b"),
+    ],
+)
+def test_a_caption_is_prose_and_saving_keeps_it_but_not_the_presenters_screen(isco, line, caption):
+    scene = isco.write("a.scene", f"caption {line}\n")
+    assert printed(isco, scene) == printed(isco, f"--caption={caption}")
+    isco.run(scene, "--overlay presenter --print --keys", "t ctrl+s")
+    assert f"caption {line}\n" in scene.read_text() and settings_in(scene.read_text())["overlay"] == "auto"
