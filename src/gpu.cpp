@@ -93,7 +93,7 @@ Error gpu_list_devices(int backend, std::vector<std::string> &names)
 {
 	const Gpu *table = nullptr;
 	Error error = find_backend(backend, table);
-	return blame(API_NAMES[backend], error ? error : table->list_devices(names));
+	return blame(API_NAMES[backend], table ? table->list_devices(names) : error);
 }
 
 Error gpu_start(const GpuRequest &request)

@@ -254,7 +254,7 @@ Error vk_open_device(const GpuRequest &request, GpuInfo &info)
 	int index = 0;
 	if (Error error = pick_device(names, request.device, index))
 		return error;
-	const Error first = open_candidate(candidates[index], info);
+	Error first = open_candidate(candidates[index], info);
 	while (first && request.device.empty() && ++index < std::ssize(candidates))
 		if (!open_candidate(candidates[index], info))
 			return {};

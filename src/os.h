@@ -31,7 +31,7 @@ Path absolute_path(const Path &path, const Path &start = "");
 Path home_folder();
 Path typed_path(std::string_view text);     // with ~ for the home folder
 Path real_path(const Path &path);           // with every link followed, even one to a file that is not there yet
-Path folded_path(const Path &path); // the same for any two spellings that the system takes as one
+Path folded_path(const Path &path);         // the same for any two spellings that the system takes as one
 std::string extension_of(const Path &path); // in lower case, with no dot
 
 // It differs once the file has been changed, replaced or removed.

@@ -21,7 +21,7 @@ struct Settings {
 #define SIZE(name, width, height, ...) Size name = {width, height};
 #define INTERVAL(name, ...) Interval name = {};
 #define FILENAME(name, value, ...) std::string name = value;
-#define TEXT(name, value, ...) std::string name = value;
+#define TEXT(name, value, ...) std::string name = std::string(value);
 #include "shaders/scene_rows.h"
 
 	bool operator==(const Settings &) const = default;
@@ -80,7 +80,7 @@ struct Need {
 	bool unasked;     // it is off unless asked for, so its lack may be an oversight
 };
 
-Need unmet_need(const Settings &settings, const Setting &setting);
+Need unmet_need(const Settings &now, const Setting &setting);
 
 // Moves a value by some arrow-key steps. A file name steps through the built-in names and then its folder.
 void adjust_setting(Settings &settings, const Setting &setting, double steps);

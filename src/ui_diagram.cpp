@@ -118,7 +118,7 @@ static void sketch_camera(Sketch &sketch, const Settings &settings)
 	const Basis axes = camera_axes(camera);
 	const double length = 0.05 * glms_vec3_distance(eye, sketch.eye),
 	             reach = 2 * std::max(camera.distance, settings.outer);
-	const auto [up, ahead] = sin_cos(camera.fov / 2);
+	const double up = sin_cos(camera.fov / 2).sine, ahead = sin_cos(camera.fov / 2).cosine;
 	const double across = std::min(up * settings.size.width / settings.size.height, 1.0);
 	auto at = [&](double x, double y, double z) { return glms_vec3_add(eye, along_basis(axes, make_vec3(x, y, z))); };
 	auto corner = [&](int which) {

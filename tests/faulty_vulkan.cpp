@@ -11,7 +11,8 @@ static VkInstance instance;
 
 static bool has_fault(std::string_view name)
 {
-	return getenv("ISCO_FAULT") && getenv("ISCO_FAULT") == name;
+	const char *fault = getenv("ISCO_FAULT");
+	return fault && fault == name;
 }
 
 // Its own name would find itself.

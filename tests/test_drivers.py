@@ -172,7 +172,8 @@ def test_the_window_opens_under_wayland(isco, scale):
     if "ISCO_WAYLAND_GLFW" not in os.environ:
         pytest.skip("it needs weston, and a GLFW for Wayland")
     environment = HEADLESS | {"XDG_RUNTIME_DIR": str(isco.folder), "WAYLAND_DISPLAY": "w"}
-    weston = f"weston -B headless-backend.so --use-pixman -S w --width 640 --height 480 --scale {scale} --debug --no-config"
+    weston = "weston -B headless-backend.so --use-pixman -S w --debug --no-config"
+    weston += f" --width 640 --height 480 --scale {scale}"
     with subprocess.Popen(weston.split(), env=environment, stderr=subprocess.DEVNULL) as server:
         wait_until((isco.folder / "w").exists, "weston starts")
         flags = "--samples 1 --fx none --fullscreen on --overlay off --debug"

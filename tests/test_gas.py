@@ -79,7 +79,8 @@ def test_quality_sets_the_accuracy(isco):
 
 
 def test_the_gas_has_no_jump_at_the_horizon(isco):
-    flags = "--spin 0 --observer rain --flow on --flow-flatness 2 --disk off --projection equirect --size 16x8 --distance"
+    flags = "--spin 0 --observer rain --flow on --flow-flatness 2 --disk off"
+    flags += " --projection equirect --size 16x8 --distance"
     outside, inside = (
         isco.channels("intensity", flags, distance)["intensity"] for distance in (1.0001, 0.9999)
     )

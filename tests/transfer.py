@@ -1,4 +1,4 @@
-"""The tests' float64 reference for radiative transfer: short steps of Hamilton's equations, and the metric as a matrix."""
+"""The float64 reference for radiative transfer: short steps of Hamilton's equations, and the metric as a matrix."""
 
 import math
 from dataclasses import asdict, dataclass
