@@ -83,6 +83,9 @@ static void randomise(Settings &settings, const Setting &setting, const Path &fo
 	case Kind::FILENAME:
 		settings.*setting.path = random_filename(setting, folder);
 		break;
+	case Kind::TEXT: // it keeps what it had if this is refused
+		std::ignore = assign(settings, setting, awkward_name());
+		break;
 	}
 }
 
