@@ -8,6 +8,7 @@ SYSTEM := $(patsubst MINGW%,Windows,$(shell uname -s))
 GL      = $(if $(filter Darwin,$(SYSTEM)),0,1)
 VULKAN  = 1
 EXR     = 0
+DEFLATE := $(if $(filter deps,$(MAKECMDGOALS))$(wildcard $(shell $(CC) -print-file-name=libdeflate.a)),1,0)
 FONT    = /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf
 PYTHON  = /usr/bin/python3
 BUILD   = build
@@ -17,8 +18,8 @@ CFLAGS   = -O2
 CXXFLAGS = -O2
 WARNINGS = -Wall -Wextra -Wshadow -Wold-style-cast -Wno-missing-field-initializers
 COMPILE  = -std=c++20 -I. -Isrc -isystem $(BUILD)/glad/include $(HEADERS) -DVERSION='"$(VERSION)"' -DWITH_GL=$(GL) \
-           -DWITH_VULKAN=$(VULKAN) -DWITH_EXR=$(EXR) -DPRINTF_DIALECT=$(PRINTF) -DCGLM_USE_ANONYMOUS_STRUCT=1 \
-           $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
+           -DWITH_VULKAN=$(VULKAN) -DWITH_EXR=$(EXR) -DWITH_DEFLATE=$(DEFLATE) -DPRINTF_DIALECT=$(PRINTF) \
+           -DCGLM_USE_ANONYMOUS_STRUCT=1 $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
 PRINTF   = printf
 LIBS     = -lglfw -ldl -pthread
 
@@ -69,6 +70,12 @@ ifeq ($(EXR),1)
 PACKAGES += libopenexr-dev
 COMPILE  += $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I OpenEXR))
 LIBS     += $(shell pkg-config --silence-errors --libs OpenEXR)
+endif
+
+# Linked in, so that the binary can be copied to a machine that lacks it.
+ifeq ($(DEFLATE),1)
+PACKAGES += libdeflate-dev
+LIBS     += $(if $(filter Darwin,$(SYSTEM)),$(BREW)/lib/libdeflate.a,-l:libdeflate.a)
 endif
 
 # A short line for each file, or with V=1 the commands.

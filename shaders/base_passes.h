@@ -17,7 +17,7 @@ const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, NOD
 const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, PATCHES_BUFFER = BUFFERS + 3,
           POINTS_BUFFER = BUFFERS + 3, ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
-const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5;
+const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5, BINS_BUFFER = BUFFERS + 4;
 const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
 
 // The effects, and the overlay
@@ -55,9 +55,11 @@ struct ChannelArgs {
 };
 
 struct PatchArgs {
-	int count;            // of rays
+	int count;            // of the totals' rays, or of the line profile's bins
 	float cell;           // its side, in the unit square
 	float finest, widest; // angles from the hole; rings are evenly spaced inside the first
+	int cuts;             // so far. This and the rest are the line profile's
+	float bin_width, emissivity;
 };
 
 struct PathArgs {

@@ -7,11 +7,21 @@
 THREADS(PROFILE_THREADS);
 BUFFER(PATCHES_BUFFER, readonly, vec2 patches[]);
 
+ivec2 place_in_patch(int index)
+{
+	int within = index % PATCH_RAYS;
+	return ivec2(within % (PATCH_CELLS + 1), within / (PATCH_CELLS + 1));
+}
+
+vec2 patch_point(int index)
+{
+	return patches[index / PATCH_RAYS] + args.cell * place_in_patch(index);
+}
+
 // The aim, and in w the solid angle for a unit of the square's area.
 vec4 patch_ray(int index)
 {
-	int within = index % PATCH_RAYS;
-	vec2 point = patches[index / PATCH_RAYS] + args.cell * vec2(within % (PATCH_CELLS + 1), within / (PATCH_CELLS + 1));
+	vec2 point = patch_point(index);
 	float rings = asinh(args.widest / args.finest), ring = point.y * rings, angle = args.finest * sinh(ring);
 	vec2 out_by = cos_sin(angle);
 	return vec4(out_by.y * cos_sin(2 * PI * (point.x - 0.5)), out_by.x,

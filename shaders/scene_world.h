@@ -134,12 +134,6 @@ struct Pick {
 // For the line profile and the totals. A patch has this many cells a side, and a ray at each of their corners.
 const int PATCH_CELLS = 4, PATCH_RAYS = (PATCH_CELLS + 1) * (PATCH_CELLS + 1), PROFILE_THREADS = 128;
 
-struct ProfileRay {
-	float g; // 0 off the disk
-	float radius, solid_angle;
-	int signature;
-};
-
 struct TotalRay {
 	float flux; // in Jy, if the whole of the unit square were like it
 	float x, y; // in r_s, right of and above the hole

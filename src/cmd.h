@@ -61,7 +61,8 @@ struct Destination {
 
 struct PendingFile {
 	Destination destination;
-	Picture picture; // with no pixels yet
+	Picture picture;   // with no pixels yet
+	std::string table; // in its stead
 	size_t bytes;
 	bool has_bytes; // and not floats
 	std::vector<Buffer> bands;
@@ -80,6 +81,7 @@ void write_texture(Writer &writer, const Texture &texture, const Destination &de
 void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size); // the same, in steps
 void add_rows(Writer &writer, const Texture &texture, Rows rows);
 void end_picture(Writer &writer);
+void write_table(Writer &writer, const Path &path, std::string bytes);
 
 // Renders it and writes it, in bands if it must.
 using Render = std::function<Rendered(const Shot &shot)>;
@@ -119,7 +121,7 @@ Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot)
 
 void check_unless_pipe_closed(const Error &error); // which only means that the reader has had enough
 void clear_progress();
-Error write_profile(const Batch &batch, const Scene &scene, int frame);
+Error write_profile(const Batch &batch, Writer &writer, const Scene &scene, int frame);
 Error write_totals(const Batch &batch, const Scene &scene, int frame, std::string &table); // which gathers the rows
 Error write_rays(const Batch &batch, const Scene &scene, int frame);
 Error check_path_count(Size size);

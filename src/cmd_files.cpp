@@ -88,7 +88,7 @@ Error write_frames(const Batch &batch)
 		if (!options.output.empty())
 			error = write_pictures(batch, writer, scene, frame, progress);
 		if (!options.profile.empty() && !error)
-			error = write_profile(batch, scene, frame);
+			error = write_profile(batch, writer, scene, frame);
 		if (!options.totals.empty() && !error)
 			error = write_totals(batch, scene, frame, totals);
 		if (!options.rays.empty() && !error)

@@ -21,14 +21,17 @@ static std::string encode_profile(const Profile &profile, const Scene &scene, co
 	return format == FORMAT_FITS ? encode_fits_table(table, {"g", "flux"}) : encode_picture(table, format);
 }
 
-Error write_profile(const Batch &batch, const Scene &scene, int frame)
+Error write_profile(const Batch &batch, Writer &writer, const Scene &scene, int frame)
 {
 	if (!has_disk(scene.settings))
 		return {"--profile: there is no disk"};
 	need_gpu(batch.options, scene.settings.backend);
 	Path path = table_path(batch.options, batch.options.profile, frame);
 	std::string bytes = encode_profile(line_profile(batch.renderer, scene, PROFILE_SIDE), scene, path);
-	return path.empty() ? write_stdout(bytes) : write_file(path, bytes);
+	if (path.empty())
+		return write_stdout(bytes);
+	write_table(writer, path, std::move(bytes));
+	return writer.error;
 }
 
 // Stdout has each row at once. A file appears whole, after the last.

@@ -32,7 +32,7 @@ static Error deliver(const PendingFile *file, std::shared_future<Error> before)
 {
 	auto after_the_last = [&] { return before.valid() ? std::exchange(before, {}).get() : Error{}; };
 	return despite_interrupt([&] {
-		std::string bytes = encode(*file);
+		std::string bytes = file->bands.empty() ? file->table : encode(*file);
 		if (!file->destination.path.empty())
 			return write_file(file->destination.path, bytes, after_the_last);
 		Error earlier = after_the_last();
@@ -94,11 +94,23 @@ static Buffer take_buffer(Writer &writer, size_t size)
 	return buffer;
 }
 
-void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size)
+static void make_room(Writer &writer)
 {
 	poll_writer(writer);
 	while (!has_room(writer))
 		finish_oldest(writer);
+}
+
+void write_table(Writer &writer, const Path &path, std::string bytes)
+{
+	make_room(writer);
+	writer.pending.push_back({.destination = {path}, .table = std::move(bytes)});
+	start_arrivals(writer);
+}
+
+void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size)
+{
+	make_room(writer);
 	Picture picture = {.size = {size.width, 0},
 	                   .is_color = destination.channel == CHANNEL_COLOR,
 	                   .deep = scene.settings.depth == DEPTH_16};

@@ -128,6 +128,10 @@ static std::string encode_png(const Picture &picture)
 	}
 	if (bytes.empty())
 		die(format("out of memory for a %dx%d PNG", width, height));
+	// Without this chunk, a viewer may take the colours to be its screen's own.
+	constexpr size_t HEADER_BYTES = 33;
+	constexpr std::string_view SRGB_CHUNK = {"\0\0\0\1sRGB\0\xae\xce\x1c\xe9", 13};
+	bytes.insert(HEADER_BYTES, SRGB_CHUNK);
 	return bytes;
 }
 

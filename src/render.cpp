@@ -186,6 +186,8 @@ void release_renderer(Renderer &renderer)
 	release_shine(renderer.shine);
 	release_beam(renderer.data.beam);
 	release_post(renderer.post);
+	gpu_release_all(renderer.binning.patches[0], renderer.binning.patches[1], renderer.binning.sums,
+	                renderer.binning.fluxes);
 	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.radiance.mean, renderer.data.layers,
 	                renderer.painter.font, renderer.painter.shapes, renderer.picture, renderer.screen);
 }

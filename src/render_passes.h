@@ -138,13 +138,13 @@ struct Patches {
 };
 
 Patches cover_source(double distance, Interval radii, int side); // in r_s: its finest detail, and its edge
-void dispatch_patches(const Stage &stage, const Shader &shader, const Patches &patches, const Buffer &answer);
+PatchArgs patch_args(const Patches &patches, int count);
 
-template <typename Ray> std::vector<Ray> trace_patches(const Stage &stage, const Shader &shader, const Patches &patches)
-{
-	return gpu_query<Ray>(patches.corners.size() * PATCH_RAYS,
-	                      [&](const Buffer &answer) { dispatch_patches(stage, shader, patches, answer); });
-}
+// The line profile's buffers.
+struct Binning {
+	std::array<Buffer, 2> patches; // of this round and the next
+	Buffer sums, fluxes;
+};
 
 // The data channels.
 struct Data {
@@ -216,6 +216,7 @@ struct Renderer {
 	Shine shine;
 	Raster raster;
 	Data data;
+	Binning binning;
 	Post post;
 	Painter painter;
 	Texture picture, screen; // sRGB bytes

@@ -16,13 +16,7 @@ Patches cover_source(double distance, Interval radii, int side)
 	return patches;
 }
 
-void dispatch_patches(const Stage &stage, const Shader &shader, const Patches &patches, const Buffer &answer)
+PatchArgs patch_args(const Patches &patches, int count)
 {
-	int count = static_cast<int>(patches.corners.size()) * PATCH_RAYS;
-	Buffer corners = {};
-	gpu_store(corners, patches.corners);
-	gpu_dispatch(shader, with(stage_inputs(stage), {{PATCHES_BUFFER, corners}, {RESULT_BUFFER, answer}}),
-	             {divide_up(count, PROFILE_THREADS), 1},
-	             PatchArgs{count, single(patches.cell), single(patches.angles.low), single(patches.angles.high)});
-	gpu_release(corners);
+	return {count, single(patches.cell), single(patches.angles.low), single(patches.angles.high)};
 }

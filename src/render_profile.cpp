@@ -3,57 +3,48 @@
 // The camera's sky is cut into patches, in angle round the hole and ring number out from it. Within a patch's cells g
 // is taken to be linear, and each spreads its flux over the g that it spans. A cell that an edge crosses is cut again.
 #include "render_passes.h"
+#include "shaders/data_profile.h"
 
 #include <numeric>
 
 constexpr double LEAST_SPAN = 2, MOST_SPAN = 100; // of g, from 0
-constexpr int MOST_CUTS = 4;
-constexpr size_t RAYS_FOR_EDGES = 3; // in one cut, for each ray of the first
 
-struct Corner {
-	double g, flux; // for a cell of unit area
-};
-
-// Over a triangle on which it is linear, g is spread as a tent, from the least corner's through the middle's.
-static void add_triangle(Profile &profile, std::array<Corner, 3> corners, double area)
+static void empty_bins(Buffer &sums, int bins, int patches)
 {
-	std::ranges::sort(corners, {}, &Corner::g);
-	double low = corners[0].g / profile.bin_width, middle = corners[1].g / profile.bin_width,
-	       high = corners[2].g / profile.bin_width;
-	double flux = area * (corners[0].flux + corners[1].flux + corners[2].flux) / 3, below = 0;
-	int last = static_cast<int>(high);
-	profile.flux.resize(std::max<size_t>(profile.flux.size(), last + 1));
-	for (int bin = static_cast<int>(low); bin <= last; bin++) {
-		double edge = bin + 1;
-		double share = edge >= high    ? 1
-		               : edge < middle ? (edge - low) * (edge - low) / ((middle - low) * (high - low))
-		                               : 1 - (high - edge) * (high - edge) / ((high - middle) * (high - low));
-		profile.flux[bin] += flux * (share - std::exchange(below, share));
-	}
+	std::array<ListHead, PROFILE_ROUNDS> rounds;
+	rounds.fill({0, 1, 1, 0});
+	rounds[0] = {divide_up(patches, PATCHES_IN_GROUP), 1, 1, patches};
+	std::vector<std::byte> bytes(sizeof rounds + sizeof(uint32_t) * BIN_WORDS * bins);
+	std::ranges::copy(std::as_bytes(std::span(rounds)), bytes.begin());
+	gpu_fit(sums, bytes.size());
+	gpu_write(sums, bytes);
 }
 
-// Where an edge still crosses it, each corner on the disk stands for its quarter.
-static void add_cell(Profile &profile, const std::array<ProfileRay, 4> &rays, double area, double emissivity)
+// Each round leaves the next its patches and their count, so the CPU waits only once.
+static std::span<const float> sum_bins(Binning &binning, const Stage &stage, const Patches &cover,
+                                       const Settings &settings)
 {
-	std::array<Corner, 4> corners = {};
-	size_t count = 0;
-	for (const ProfileRay &ray : rays)
-		if (double g = ray.g;
-		    g > 0 && g < MOST_SPAN) // intensity over frequency cubed is invariant, and the width shifts too
-			corners[count++] = {g, g * g * g * g * std::pow(ray.radius, -emissivity) * ray.solid_angle};
-	if (count == 4 && std::ranges::count(rays, rays[0].signature, &ProfileRay::signature) == 4) {
-		add_triangle(profile, {corners[0], corners[1], corners[3]}, area / 2);
-		add_triangle(profile, {corners[0], corners[2], corners[3]}, area / 2);
-	} else {
-		for (const Corner &corner : std::span(corners).first(count))
-			add_triangle(profile, {corner, corner, corner}, area / 4);
-	}
-}
-
-static std::array<ProfileRay, 4> cell_of(const std::vector<ProfileRay> &rays, size_t patch, int x, int y)
-{
-	const ProfileRay *first = &rays[patch * PATCH_RAYS + y * (PATCH_CELLS + 1) + x];
-	return {first[0], first[1], first[PATCH_CELLS + 1], first[PATCH_CELLS + 2]};
+	const int bins = nearest_int(std::ceil(MOST_SPAN / settings.bin_width));
+	empty_bins(binning.sums, bins, static_cast<int>(cover.corners.size()));
+	for (Buffer &patches : binning.patches)
+		gpu_fit(patches, sizeof(vec2s) * MOST_PATCHES_TO_CUT * PATCH_CELLS * PATCH_CELLS);
+	gpu_write(binning.patches[0], std::as_bytes(std::span(cover.corners)));
+	PatchArgs args = patch_args(cover, bins);
+	args.bin_width = single(settings.bin_width);
+	args.emissivity = single(settings.emissivity);
+	const int geometry = stage.state.variant & GEOMETRY_BITS;
+	const Shader shader = {"data_profile", geometry | NO_DELAY | (geometry & WITH_SPHERES ? 0 : NO_AZIMUTH)};
+	for (; args.cuts < PROFILE_ROUNDS; args.cuts++, args.cell /= PATCH_CELLS)
+		gpu_dispatch_indirect(shader,
+		                      with(stage_inputs(stage), {{PATCHES_BUFFER, binning.patches[args.cuts % 2]},
+		                                                 {RESULT_BUFFER, binning.patches[1 - args.cuts % 2]},
+		                                                 {BINS_BUFFER, binning.sums}}),
+		                      binning.sums, args.cuts * sizeof(ListHead), args);
+	gpu_fit(binning.fluxes, bins * sizeof(float), Memory::DOWNLOAD);
+	gpu_dispatch({"data_bins"}, {{BINS_BUFFER, binning.sums}, {RESULT_BUFFER, binning.fluxes}},
+	             {divide_up(bins, LIST_THREADS), 1}, CountArgs{bins});
+	gpu_wait(gpu_submit());
+	return mapped_as<float>(binning.fluxes);
 }
 
 Profile line_profile(Renderer &renderer, const Scene &scene, int side)
@@ -63,34 +54,14 @@ Profile line_profile(Renderer &renderer, const Scene &scene, int side)
 	hovering.camera = still_pinhole(hovering.camera);
 	hovering.camera.distance = std::max(hovering.camera.distance, nearest_distance(settings, Rig::EDITOR));
 	set_stage(renderer.stage, scene, hovering);
-	Profile profile = {settings.bin_width,
-	                   std::vector<double>(nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)))};
-	Patches cover = cover_source(hovering.camera.distance, {1, settings.outer}, side);
-	std::vector<vec2s> &patches = cover.corners;
-	double &cell = cover.cell;
-	const size_t most_patches = RAYS_FOR_EDGES * patches.size();
-	const Shader shader = {"data_profile", (renderer.stage.state.variant & GEOMETRY_BITS) | NO_DELAY};
-
 	time_pass("profile");
-	for (int cuts = 0; !patches.empty(); cuts++, cell /= PATCH_CELLS) {
-		std::vector<ProfileRay> rays = trace_patches<ProfileRay>(renderer.stage, shader, cover);
-		std::vector<vec2s> crossed;
-		std::vector<std::array<ProfileRay, 4>> edges;
-		for (size_t patch = 0; patch < patches.size(); patch++)
-			for (int within = 0; within < PATCH_CELLS * PATCH_CELLS; within++) {
-				int x = within % PATCH_CELLS, y = within / PATCH_CELLS;
-				std::array<ProfileRay, 4> corners = cell_of(rays, patch, x, y);
-				if (std::ranges::count(corners, corners[0].signature, &ProfileRay::signature) == 4) {
-					add_cell(profile, corners, cell * cell, settings.emissivity);
-				} else {
-					crossed.push_back(glms_vec2_add(patches[patch], make_vec2(x * cell, y * cell)));
-					edges.push_back(corners);
-				}
-			}
-		patches = cuts < MOST_CUTS && crossed.size() <= most_patches ? crossed : std::vector<vec2s>();
-		for (size_t edge = patches.size(); edge < edges.size(); edge++)
-			add_cell(profile, edges[edge], cell * cell, settings.emissivity);
-	}
+	std::span<const float> fluxes = sum_bins(
+	    renderer.binning, renderer.stage, cover_source(hovering.camera.distance, {1, settings.outer}, side), settings);
+
+	Profile profile = {settings.bin_width, {fluxes.begin(), fluxes.end()}};
+	while (std::ssize(profile.flux) > nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)) &&
+	       profile.flux.back() == 0)
+		profile.flux.pop_back();
 	double total = std::reduce(profile.flux.begin(), profile.flux.end());
 	for (double &flux : profile.flux)
 		flux = total > 0 ? flux / (total * settings.bin_width) : 0;

@@ -26,6 +26,19 @@ static Block block_at(std::span<const TotalRay> patch, vec2s corner, int left, i
 	return block;
 }
 
+static std::vector<TotalRay> trace_patches(const Stage &stage, const Patches &patches)
+{
+	const int count = static_cast<int>(patches.corners.size()) * PATCH_RAYS;
+	return gpu_query<TotalRay>(count, [&](const Buffer &answer) {
+		Buffer corners = {};
+		gpu_store(corners, patches.corners);
+		gpu_dispatch({"data_totals", gas_variant(stage) & ~PANORAMIC},
+		             with(stage_inputs(stage), {{PATCHES_BUFFER, corners}, {RESULT_BUFFER, answer}}),
+		             {divide_up(count, PROFILE_THREADS), 1}, patch_args(patches, count));
+		gpu_release(corners);
+	});
+}
+
 static double source_radius(const Settings &settings)
 {
 	constexpr double OPAQUE_WIDTHS = 12, WIDTHS = 7;
@@ -47,7 +60,6 @@ Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly)
 	Shot shot = shot_from(settings, Rig::SIMULATION);
 	shot.channel = CHANNEL_FLUX;
 	set_stage(renderer.stage, scene, shot);
-	const Shader shader = {"data_totals", gas_variant(renderer.stage) & ~PANORAMIC};
 	const double tolerance = roughly ? 1e-4 : std::pow(10, -2 - settings.quality / 2);
 	const double finest = settings.flow && !settings.hole ? std::min(settings.flow_radius, 1.0) : 1;
 	Patches patches =
@@ -55,7 +67,7 @@ Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly)
 	Totals sum = {};
 	time_pass("totals");
 	for (int halvings = 0; !patches.corners.empty(); halvings++, patches.cell /= 2) {
-		const std::vector<TotalRay> rays = trace_patches<TotalRay>(renderer.stage, shader, patches);
+		const std::vector<TotalRay> rays = trace_patches(renderer.stage, patches);
 		std::vector<Block> blocks;
 		double flux = sum.flux;
 		for (size_t patch = 0; patch < patches.corners.size(); patch++)

@@ -1,0 +1,11 @@
+// The line profile's sums, for C++ and GLSL.
+#pragma once
+
+#include "lens_lattice.h"
+
+const int PATCHES_IN_GROUP = 5;
+const int PROFILE_ROUNDS = 4;          // of cutting, the first included
+const int MOST_PATCHES_TO_CUT = 16384; // so a round has at most as many patches as these have cells
+
+// A bin is a fixed-point number of several words, the least first. Whole numbers add to the same in any order.
+const int BIN_WORDS = 4, BIN_FRACTION_BITS = 96;
