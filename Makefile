@@ -36,13 +36,13 @@ UNUSED   = src/os_posix%
 LIBS     = -static -lglfw3 -lgdi32 -pthread
 FONT     = $(MINGW_PREFIX)/share/fonts/TTF/DejaVuSansMono.ttf
 PYTHON   = python
-ADVICE   = pacboy -S make: gcc glfw cglm stb python-glad ttf-dejavu vulkan-headers vulkan-volk glslang
+ADVICE   = pacboy -S make: gcc glfw cglm stb python-glad ttf-dejavu vulkan-headers vulkan-volk glslang spirv-tools
 else ifeq ($(SYSTEM),Darwin)
 BREW    := $(shell brew --prefix)
 HEADERS  = -isystem $(BREW)/include
 LIBS     = -L$(BREW)/lib -Wl,-rpath,$(BREW)/lib -lglfw
 FONT     = $(HOME)/Library/Fonts/DejaVuSansMono.ttf
-ADVICE   = brew install glfw cglm glslang molten-vk vulkan-headers vulkan-loader vulkan-volk font-dejavu, \
+ADVICE   = brew install glfw cglm glslang spirv-tools molten-vk vulkan-headers vulkan-loader vulkan-volk font-dejavu, \
            and put the stb headers in $(BREW)/include/stb
 else
 ADVICE   = install what Debian calls $(PACKAGES)
@@ -59,7 +59,7 @@ UNUSED   += src/gpu_gl% src/%_gl.cpp
 endif
 
 ifeq ($(VULKAN),1)
-PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools mesa-vulkan-drivers
+PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools spirv-tools mesa-vulkan-drivers
 EMBEDDED += $(SHADERS:%=$(BUILD)/%.spv)
 LOADERS  += $(BUILD)/volk.o
 else
@@ -125,9 +125,10 @@ PREPROCESS = $(CC) -E -P -undef -x c -I. -DGLSL -MMD -MP -MT $@ -MF $@.d
 $(BUILD)/shaders/%.gl: shaders/% $(OPTIONS)
 	$(call SAY,shader) $(PREPROCESS) -o $@ $<
 
+# The software driver optimises a shader afresh in every run, so most of that is done for it here.
 $(BUILD)/shaders/%.spv: shaders/% $(OPTIONS)
 	$(call SAY,shader) { echo '#version 450'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
-		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=)
+		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && spirv-opt -O --target-env=vulkan1.2 -o $@ $@
 
 $(BUILD)/assets/font.ttf: $(OPTIONS)
 	$(call SAY,copy) cp '$(FONT)' $@

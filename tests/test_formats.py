@@ -109,6 +109,7 @@ def test_a_fits_header_holds_the_scene_and_its_units(viewer):
     header = fits.getheader(viewer.folder / "x_radius.fits")
     for name, text in settings_in(printed(viewer, *flags)).items():
         value = header[name]
+        text = "" if text == '""' else text
         assert (unquote(value) == text) if isinstance(value, str) else (value == float(text)), name
     assert (header["CHANNEL"], header["BUNIT"], header["UNIT"]) == ("radius", "", "r_s")
     assert (header["NSPHERES"], header["SPH1"]) == (1, "sphere 0 9 4 2 gold")
