@@ -8,6 +8,10 @@
 TEXTURE(NODES_TEXTURE, nodes);
 BUFFER(LISTS_BUFFER, restrict, ListHead heads[LIST_COUNT]; int listed[]);
 
+// A rough cell has a thread for each pixel. A smooth one has one for each column, or on a GPU a few: its memory is in
+// tiles, and one row alone would fill only half of each.
+const int ROWS_AT_ONCE = ON_SOFTWARE != 0 ? 1 : 4, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
+
 int band_cells = args.cells_across * args.cells_down;
 
 // Where in its pixel a sample falls: a rotated grid for four, else the plastic number's sequence from the centre.

@@ -4,9 +4,7 @@
 const int CELL = 8, NODE_SPACING = CELL / 2; // in pixels
 const int CELL_PIXELS = CELL * CELL;
 
-// Each cell is on one list. A rough cell has a thread for each pixel. A smooth one has a few for each column:
-// a GPU's memory is in tiles, and one row alone would fill only half of each.
-const int ROWS_AT_ONCE = 4, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
+// Each cell is on one list.
 const int LIST_SKY = 0, LIST_DISK = 1, LIST_VEILED = 2, LIST_ROUGH = 3;
 const int LIST_RING = 4;                 // a rough cell that the photon ring crosses is on this one too
 const int LIST_RAYS = 5, LIST_COUNT = 6; // the rough cells again, with a row of groups for each sample
@@ -14,6 +12,7 @@ const int RING_PLACES =
     LIST_RAYS; // that has no entries, and in their stead is each rough cell's place on the ring's, or -1
 const int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
 const int LIST_THREADS = 128;
+const int RING_NODES = 8; // rays across each pixel of the photon ring, before any gap is cut
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
 
 struct ListHead {

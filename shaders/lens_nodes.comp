@@ -11,7 +11,7 @@ void main()
 	if (node == ivec2(0))
 		for (int list = 0; list < LIST_COUNT; list++)
 			heads[list] = ListHead(0,
-			                       list == LIST_RING   ? CELL
+			                       list == LIST_RING   ? CELL_PIXELS * RING_NODES / LIST_THREADS
 			                       : list == LIST_RAYS ? min(view.samples, SAMPLES_AT_ONCE)
 			                                           : 1,
 			                       1, 0);

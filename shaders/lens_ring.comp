@@ -1,6 +1,6 @@
 // The photon ring is far thinner than a pixel, and a few samples would break it into dots. In the cells that it
-// crosses they leave it out, and each is given its light from here. A group has a row of a cell: it finds which of its
-// pixels the ring is near, and then traces a row of rays across the ring for each of those.
+// crosses they leave it out, and each is given its light from here. A pixel has a few rays in a row across the ring.
+// Where two neighbours see much that differs, the gap between them is cut finer.
 #define ARGS LatticeArgs
 #include "disk_light.glsl"
 #include "lens_lattice.glsl"
@@ -13,8 +13,8 @@ const float REACH = 1;    // of the tent that weighs them, in pixels
 const float SKY_BLUR = 2; // in rays, so that a sun is seen by several
 
 shared vec4 ends[LIST_THREADS]; // the place and the signature
-shared vec4 seen[LIST_THREADS]; // the light, and the turn round the hole from one pixel to the next
-shared int near[CELL], near_count;
+shared vec3 seen[LIST_THREADS];
+shared int gaps[LIST_THREADS], gap_count; // to be cut, each by the thread before it
 
 // Along the way out from the hole.
 vec3 aim_across(vec2 middle, float pixels)
@@ -25,14 +25,15 @@ vec3 aim_across(vec2 middle, float pixels)
 	return aim_at(middle + pixels * normalize(rates / view.pixel + 1e-18));
 }
 
-void find_near_pixels()
+// The gap after this thread's ray.
+bool is_cut(int thread)
 {
-	near_count = 0;
-	for (int within = 0; within < CELL; within++) {
-		int inner = int(ends[within].w), outer = int(ends[within + CELL].w);
-		if ((inner != outer && (hit_in(inner) != HIT_HOLE || hit_in(outer) != HIT_HOLE)) || is_photon_ring(outer))
-			near[near_count++] = within;
-	}
+	const float WIDE = 0.03; // on the sky
+	vec4 one = ends[thread], two = ends[thread + 1];
+	int hit = hit_in(int(one.w));
+	if (hit == HIT_HOLE && hit_in(int(two.w)) == HIT_HOLE)
+		return false;
+	return one.w != two.w || (is_photon_ring(int(one.w)) && (hit == HIT_DISK || distance(one.xyz, two.xyz) > WIDE));
 }
 
 // The disk's light, or the sky's tint, less what a veil hides.
@@ -44,50 +45,76 @@ vec3 light_along(End end)
 }
 
 // Along the ring, the sky turns about as fast as the picture does round the hole. Across it, the next ray tells.
-vec3 light_of(int thread)
+vec3 light_of(int thread, vec3 light, float turn)
 {
 	vec4 own = ends[thread], next = ends[thread ^ 1];
 	if (hit_in(int(own.w)) == HIT_DISK)
-		return seen[thread].rgb;
+		return light;
 	float across = hit_in(int(next.w)) == HIT_SKY ? distance(next.xyz, own.xyz) : 0.;
-	vec3 east = SKY_BLUR * max(seen[thread].w, across) * east_of(own.xyz);
-	return background(own.xyz, east, cross(own.xyz, east)) * seen[thread].rgb;
+	vec3 east = SKY_BLUR * max(turn, across) * east_of(own.xyz);
+	return background(own.xyz, east, cross(own.xyz, east)) * light;
 }
 
+// From -1 to 1, at so many gaps from the first node.
+float across_at(float gaps_along)
+{
+	return 2 * gaps_along / (RING_NODES - 1) - 1;
+}
+
+// The tent's share of a part of a gap.
+float weight_of(int node, float from, float to)
+{
+	vec2 across = vec2(across_at(node + from), across_at(node + to)), below = across - 0.5 * across * abs(across);
+	return below.y - below.x;
+}
+
+// Every thread of the group must call it. `node` counts through the group's pixels, and `beyond` is a part of a gap.
+void look_across(bool has_ray, int node, float beyond)
+{
+	int thread = int(gl_LocalInvocationID.x), within = (int(gl_WorkGroupID.y) * LIST_THREADS + node) / RING_NODES;
+	ivec2 pixel = corner_of(listed_cell(LIST_RING, int(gl_WorkGroupID.x))) + ivec2(within % CELL, within / CELL);
+	vec3 aim = aim_across(pixel + 0.5, REACH * across_at(node % RING_NODES + beyond)), light;
+	if (has_ray) {
+		End end = trace(aim);
+		ends[thread] = vec4(end.place, signature_of(end));
+		light = light_along(end);
+	}
+	barrier();
+	seen[thread] = has_ray && is_photon_ring(int(ends[thread].w))
+	                   ? light_of(thread, light, min(view.pixel * doppler(aim) / length(aim.xy), 1.))
+	                   : vec3(0);
+	barrier();
+}
+
+// The first round is the nodes', and the rest take as many gaps as there are threads for.
 void main()
 {
-	int thread = int(gl_LocalInvocationID.x), ray = thread % view.ring_rays, at_once = LIST_THREADS / view.ring_rays;
-	int index = int(gl_WorkGroupID.x), row = int(gl_WorkGroupID.y), first_slot = index * CELL_PIXELS + row * CELL;
-	ivec2 first_pixel = corner_of(listed_cell(LIST_RING, index)) + ivec2(0, row);
-	if (thread < CELL)
-		ring[first_slot + thread] = vec4(0);
-	bool all_fit = at_once >= CELL; // and then there is nothing to save by finding them
-	for (int first = all_fit ? 0 : -at_once, count = CELL; first < count; first += at_once) {
-		bool finding = first < 0;
-		int rank = first + thread / view.ring_rays, within = finding   ? thread % CELL
-		                                                     : all_fit ? rank
-		                                                               : near[min(rank, count - 1)];
-		float across = finding ? 2 * (thread / CELL) - 1 : (2 * ray + 1.) / view.ring_rays - 1;
-		if (finding ? thread < 2 * CELL : rank < count) {
-			vec3 aim = aim_across(first_pixel + vec2(within + 0.5, 0.5), REACH * across);
-			End end = trace(aim);
-			ends[thread] = vec4(end.place, signature_of(end));
-			seen[thread] = vec4(light_along(end), min(view.pixel * doppler(aim) / length(aim.xy), 1.));
+	int thread = int(gl_LocalInvocationID.x), node = thread % RING_NODES, rank = -1;
+	int finer = view.ring_rays, at_once = LIST_THREADS / finer;
+	if (thread == 0)
+		gap_count = 0;
+	vec3 sum = vec3(0); // of the gap after this node
+	for (int first = -at_once, count = 0; first < count; first += at_once) {
+		bool coarse = first < 0, has_gap = !coarse && first + thread / finer < count;
+		look_across(coarse || has_gap, has_gap ? gaps[first + thread / finer] : thread,
+		            coarse ? 0. : (thread % finer + 0.5) / finer);
+		if (coarse && node < RING_NODES - 1) {
+			if (is_cut(thread))
+				gaps[rank = atomicAdd(gap_count, 1)] = thread;
+			else
+				sum = weight_of(node, 0., 1.) * (seen[thread] + seen[thread + 1]) / 2;
+		} else if (!coarse && rank >= first && rank < first + at_once) {
+			for (int ray = 0; ray < finer; ray++)
+				sum += weight_of(node, float(ray) / finer, (ray + 1.) / finer) * seen[(rank - first) * finer + ray];
 		}
 		barrier();
-		if (finding && thread == 0)
-			find_near_pixels();
-		if (!finding && rank < count)
-			seen[thread].rgb = is_photon_ring(int(ends[thread].w)) ? 2 * (1 - abs(across)) * light_of(thread) : vec3(0);
-		memoryBarrierBuffer();
-		barrier();
-		if (!finding && rank < count && ray == 0) {
-			vec3 sum = vec3(0);
-			for (int other = 0; other < view.ring_rays; other++)
-				sum += seen[thread + other].rgb;
-			ring[first_slot + within] = vec4(sum / view.ring_rays, 1);
-		}
-		count = all_fit ? CELL : near_count;
-		barrier();
+		count = gap_count;
 	}
+	seen[thread] = sum;
+	barrier();
+	if (node > 0)
+		return;
+	for (int other = 1; other < RING_NODES; other++)
+		sum += seen[thread + other];
+	ring[gl_WorkGroupID.x * CELL_PIXELS + (gl_WorkGroupID.y * LIST_THREADS + thread) / RING_NODES] = vec4(sum, 1);
 }

@@ -114,7 +114,9 @@ End trace_curved(Observer from, vec3 aim, Search search)
 	end.span = trapped ? 0. : end.hit == HIT_DISK ? swept + h : end.hit == HIT_SPHERE ? swept + end.contact.t : HUGE;
 	if (end.hit == HIT_SKY) {
 		h = time_at(ray, U, 0., next.w, h);
-		end.route += swept + h > PI + 2 ? WOUND : 0;
+		// No disk can hide between a ray that passes behind it and one that never meets its plane.
+		int telling = hole.u_inner > 0 ? ~(PASSED_WITHIN - PASSED_BEHIND) : 0;
+		end.route = swept + h > PI + 2 ? end.route + WOUND : end.route & telling;
 	}
 	end.place = direction_at(ray, h);
 	if (end.hit == HIT_DISK) {

@@ -44,7 +44,7 @@ struct ALIGNED View {
 	float middle, whole_height; // if this is a band: the row on which the picture is centred, and its height
 	float pixel;                // its angle, in the middle of the picture
 	int projection, samples, interpolate;
-	int ring_rays; // for each pixel of the photon ring, or 0
+	int ring_rays; // for each gap that the photon ring's pass cuts, or 0
 	COMPARABLE(View)
 };
 

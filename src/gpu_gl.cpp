@@ -158,8 +158,8 @@ static void check_built(GLuint name, PFNGLGETSHADERIVPROC get, GLenum status, PF
 
 static void attach_stage(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
 {
-	std::string source = format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d;\n", desc.shader.variant,
-	                            desc.shader.own_variant);
+	std::string source = format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d;\n",
+	                            desc.shader.variant, desc.shader.own_variant, gpu_info().software);
 	source += embedded("shaders/" + desc.shader.name + extension + ".gl");
 	const char *text = source.c_str();
 	GLuint shader = glCreateShader(stage);

@@ -63,7 +63,7 @@ static int ring_rays(const Settings &settings, double pixel)
 {
 	if (!settings.hole || settings.samples < RING_SAMPLES || pixel < RING_WIDTH)
 		return 0;
-	return pixel < 2.5 * RING_WIDTH ? 16 : pixel < 4 * RING_WIDTH ? 32 : 64;
+	return pixel < 4 * RING_WIDTH ? 4 : 8;
 }
 
 static View describe_view(const Settings &settings, const Shot &shot)
