@@ -20,6 +20,12 @@ float sample_size()
 	return max(inversesqrt(float(view.samples)), 0.5);
 }
 
+// Of the samples in hand, among all so far.
+float batch_share()
+{
+	return float(args.sample_count) / (args.sample_number + args.sample_count);
+}
+
 vec3 sky_tint(Photon arriving)
 {
 	return shift_tint(1 / max(arriving.E, 1e-3));

@@ -19,17 +19,16 @@ bool sky_is_magnified(Footprint seen)
 	return max(length2(seen.dx), length2(seen.dy)) < square(TEXELS * texel);
 }
 
-// Within one pixel the lens is linear, and the stars have a filter of their own.
+// Within one pixel the lens is linear. The stars have a filter of their own, and but for a veil a pass of their own.
 void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 {
 	Photon arriving = photon_at_camera(aim_at(pixel + 0.5));
-	vec3 mean = args.sample_number > 0 ? imageLoad(color, pixel).rgb : vec3(0), tint = vec3(0), starlight = vec3(0),
-	     sky_light = vec3(0);
+	vec3 mean = vec3(0), tint = vec3(0), starlight = vec3(0), sky_light = vec3(0);
 	bool sky_varies = HAS(WITH_BLUR) || !sky_is_magnified(seen);
-	if (MAY_BE_SKY && hit == HIT_SKY) {
+	if (MAY_BE_SKY && hit == HIT_SKY)
 		tint = sky_tint(arriving);
+	if (OWN_VARIANT == LIST_VEILED && hit == HIT_SKY)
 		starlight = background_stars(normalize(seen.place), seen.dx, seen.dy, vec2(0));
-	}
 	int count = OWN_VARIANT == LIST_SKY && !sky_varies ? 1 : args.sample_count;
 	for (int number = args.sample_number; number < args.sample_number + count; number++) {
 		vec2 off_center = sample_offset(number) - 0.5;
@@ -44,8 +43,10 @@ void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 			sight = through_disk(sight, moved(veil, off_center), arriving);
 		if (number == 0)
 			store_motion(pixel, sight);
-		mean += (min(sight.radiance, BRIGHTEST) - mean) / (number + 1);
+		mean += min(sight.radiance, BRIGHTEST) / count;
 	}
+	if (args.sample_number > 0)
+		mean = mix(imageLoad(color, pixel).rgb, mean, batch_share());
 	imageStore(color, pixel, vec4(is_on_film(pixel + 0.5) ? mean : vec3(0), 1));
 }
 

@@ -11,14 +11,36 @@ TEXTURE(STAR_CELLS_TEXTURE, star_cells);
 const float MOST_MAGNIFIED = 60; // on a caustic, where a star's small disc would set the limit
 const float FILTER_REACH = 1.5;  // pixels
 
+const float WIDEST_FOOTPRINT = 0.1; // beyond this it is noise in any case, and is drawn in
+
 // How the picture lies on the sky about one ray.
 struct StarSearch {
 	vec3 direction;
 	vec3 to_x, to_y; // from an offset on the sky to one in pixels
 	vec2 off_center; // of the ray in its pixel
+	float reach;     // in pixels, each way
 	float finest;    // a group of stars smaller than this is as good as one
+	float gain;      // from flux to radiance
 	int visits;      // that are left; after them, groups are taken whole
 };
+
+// dx and dy are how far the direction moves from this pixel to the next.
+StarSearch search_about(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, float reach, int visits)
+{
+	float area = dot(cross(dx, dy), direction), longer = sqrt(max(length2(dx), length2(dy)));
+	area = abs(area) > 1e-22 ? area : 1e-22;
+	// Flux over the footprint's solid angle holds the magnification.
+	float least_area = square(view.pixel) / MOST_MAGNIFIED, crowding = square(min(least_area / abs(area), 1e6));
+	return StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center, reach,
+	                  0.6 * max(abs(area) / longer, longer / 8), 1 / (abs(area) * sqrt(sqrt(1 + square(crowding)))),
+	                  visits);
+}
+
+vec2 pixels_to(vec3 place, StarSearch search)
+{
+	vec3 offset = place - search.direction;
+	return vec2(dot(offset, search.to_x), dot(offset, search.to_y)) + search.off_center;
+}
 
 // The quadratic B-spline: nearly round, and its weights sum to 1 wherever the star falls.
 float star_filter(vec2 pixels)
@@ -33,18 +55,29 @@ ivec2 in_rows(int index)
 	return ivec2(uint(index) % STAR_ROW, uint(index) / STAR_ROW);
 }
 
+StarNode star_node(int node)
+{
+	return StarNode(texelFetch(star_nodes, in_rows(2 * node), 0), texelFetch(star_nodes, in_rows(2 * node + 1), 0));
+}
+
+// Is told of each star or group within reach. A shader may have its own.
+#ifndef ON_STAR
+#define ON_STAR(node)
+#endif
+
 vec3 flux_under(int node, inout StarSearch search)
 {
 	vec2 stretch = vec2(length(search.to_x), length(search.to_y));
 	vec3 flux = vec3(0);
 	for (int end = node < 0 ? node : MAX_STAR_NODES; node < end; search.visits--) {
-		StarNode stars =
-		    StarNode(texelFetch(star_nodes, in_rows(2 * node), 0), texelFetch(star_nodes, in_rows(2 * node + 1), 0));
-		vec3 offset = stars.place.xyz - search.direction;
-		vec2 pixels = vec2(dot(offset, search.to_x), dot(offset, search.to_y)) + search.off_center;
-		bool near = all(lessThan(abs(pixels), FILTER_REACH + stars.place.w * stretch));
+		StarNode stars = star_node(node);
+		vec2 pixels = pixels_to(stars.place.xyz, search);
+		bool near = all(lessThan(abs(pixels), search.reach + stars.place.w * stretch));
 		bool opened = near && stars.place.w > search.finest && search.visits > 0;
-		flux += opened ? vec3(0) : stars.flux.rgb * star_filter(pixels);
+		if (near && !opened) {
+			flux += stars.flux.rgb * star_filter(pixels);
+			ON_STAR(node);
+		}
 		end = end == MAX_STAR_NODES ? int(stars.flux.w) : end;
 		node = opened ? node + 1 : int(stars.flux.w);
 	}
@@ -77,23 +110,26 @@ int visits_for(float footprint)
 	return int(clamp(400 * square(view.pixel / footprint), clamp(7e4 * view.pixel, 24., 96.), 400.));
 }
 
-// dx and dy are how far the direction moves from this pixel to the next.
+float angle_reached(StarSearch search, vec3 dx, vec3 dy)
+{
+	return (search.reach + max(abs(search.off_center.x), abs(search.off_center.y))) *
+	       sqrt(max(length2(dx + dy), length2(dx - dy)));
+}
+
+vec3 flux_within(float angle, inout StarSearch search)
+{
+	vec3 size = abs(search.direction), flux = vec3(0);
+	int faces = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4)));
+	for (; faces != 0; faces &= faces - 1)
+		flux += flux_on_face(findLSB(faces), angle, search);
+	return flux;
+}
+
 vec3 stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 {
-	const float WIDEST = 0.1; // a footprint beyond this is noise in any case, and is drawn in
-	dx *= min(WIDEST * inversesqrt(length2(dx) + TINY), 1.), dy *= min(WIDEST * inversesqrt(length2(dy) + TINY), 1.);
-	float area = dot(cross(dx, dy), direction), longer = sqrt(max(length2(dx), length2(dy)));
-	area = abs(area) > 1e-22 ? area : 1e-22;
-	StarSearch search = StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center,
-	                               0.6 * max(abs(area) / longer, longer / 8), visits_for(longer));
-	float reach =
-	    (FILTER_REACH + max(abs(off_center.x), abs(off_center.y))) * sqrt(max(length2(dx + dy), length2(dx - dy)));
-
-	vec3 size = abs(direction), flux = vec3(0);
-	int faces = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * reach, size), vec3(1, 2, 4)));
-	for (; faces != 0; faces &= faces - 1)
-		flux += flux_on_face(findLSB(faces), reach, search);
-	// Flux over the footprint's solid angle holds the magnification.
-	float least_area = square(view.pixel) / MOST_MAGNIFIED, crowding = square(min(least_area / abs(area), 1e6));
-	return flux / (abs(area) * sqrt(sqrt(1 + square(crowding))));
+	dx *= min(WIDEST_FOOTPRINT * inversesqrt(length2(dx) + TINY), 1.);
+	dy *= min(WIDEST_FOOTPRINT * inversesqrt(length2(dy) + TINY), 1.);
+	StarSearch search =
+	    search_about(direction, dx, dy, off_center, FILTER_REACH, visits_for(sqrt(max(length2(dx), length2(dy)))));
+	return flux_within(angle_reached(search, dx, dy), search) * search.gain;
 }

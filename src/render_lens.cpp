@@ -31,6 +31,17 @@ static void run_list(const Lens &lens, int list, const Shader &shader, const Inp
 	gpu_dispatch_indirect(shader, inputs, lens.lists, list * sizeof(ListHead), args);
 }
 
+static void add_stars(const Lens &lens, int variant, const Inputs &shading, const LatticeArgs &band)
+{
+	time_pass("stars");
+	const ListHead empty = {0, 1, 1, 0};
+	gpu_write(lens.crowded, std::as_bytes(std::span(&empty, 1)));
+	Inputs inputs = with(shading, {{CROWDED_BUFFER, lens.crowded}});
+	gpu_dispatch({"lens_stars", variant}, inputs, {divide_up(band.cells_across * band.cells_down, LIST_THREADS), 1},
+	             band);
+	gpu_dispatch_indirect({"lens_crowds", variant}, inputs, lens.crowded, 0, band);
+}
+
 // Each shader's variant leaves out what it does not read, lest it be compiled again for nothing.
 static void add_samples(const Lens &lens, const Stage &stage, const Radiance &radiance, LatticeArgs band,
                         Samples samples)
@@ -55,11 +66,13 @@ static void add_samples(const Lens &lens, const Stage &stage, const Radiance &ra
 	time_pass("shade");
 	band.sample_number = samples.first;
 	band.sample_count = samples.count;
-	run_list(lens, LIST_SKY, {"lens_smooth", plain & ~WITH_VEIL, LIST_SKY}, inputs, band);
+	run_list(lens, LIST_SKY, {"lens_smooth", plain & ~(WITH_VEIL | WITH_STARS), LIST_SKY}, inputs, band);
 	if (variant & WITH_HOLE)
 		run_list(lens, LIST_DISK, {"lens_smooth", plain & ~(WITH_VEIL | SKY_BITS), LIST_DISK}, inputs, band);
 	if (variant & WITH_VEIL)
 		run_list(lens, LIST_VEILED, {"lens_smooth", plain, LIST_VEILED}, inputs, band);
+	if (variant & WITH_STARS && !(variant & (WITH_BLUR | ONLY_GEOMETRY)))
+		add_stars(lens, variant & (WITH_HOLE | WITH_STARS | CAMERA_BITS), inputs, band);
 }
 
 static void fit_lens(Lens &lens, Size cells, bool veiled)
@@ -68,6 +81,7 @@ static void fit_lens(Lens &lens, Size cells, bool veiled)
 	gpu_fit(lens.nodes, {.size = {2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}});
 	gpu_fit(lens.lists, LIST_COUNT * sizeof(ListHead) + (RING_PLACES + 1) * area(cells) * sizeof(int));
 	gpu_fit(lens.ring, std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS * sizeof(float4));
+	gpu_fit(lens.crowded, sizeof(ListHead) + area(cells) * sizeof(int));
 	gpu_fit(lens.pool, pool_bytes);
 	if (veiled)
 		gpu_fit(lens.veils, pool_bytes);
@@ -122,6 +136,6 @@ void trace_motion(const Stage &stage, const Radiance &radiance)
 
 void release_lens(Lens &lens)
 {
-	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring);
+	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring, lens.crowded);
 	lens = {};
 }

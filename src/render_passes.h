@@ -87,7 +87,7 @@ struct Radiance {
 
 struct Lens {
 	Texture nodes;
-	Buffer lists, pool, veils, ring;
+	Buffer lists, pool, veils, ring, crowded;
 	StageState traced, ring_lit;
 	int samples_traced;
 };
