@@ -43,6 +43,7 @@ struct LatticeArgs {
 	float tolerance;                        // in pixels
 	int ring_room;                          // for cells
 	int sample_number, sample_count;
+	int list; // that the threads are for
 };
 
 struct SortArgs {

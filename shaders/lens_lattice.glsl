@@ -45,11 +45,26 @@ bool is_photon_ring(int signature)
 	return (hit == HIT_DISK && crossings_in(signature) >= 2) || (hit == HIT_SKY && signature / 4 >= WOUND);
 }
 
+// Returns the place of the first of the new entries.
+int lengthen_list(int list, int count, int entries_in_group)
+{
+	int start = atomicAdd(heads[list].count, count), groups = (start + count - 1) / entries_in_group + 1;
+	atomicMax(heads[list].groups_x, groups);
+	if (list == LIST_ROUGH)
+		atomicMax(heads[LIST_RAYS].groups_x, groups);
+	return start;
+}
+
 // A list's entry is x, and y from bit 16.
 ivec2 listed_cell(int list, int index)
 {
 	int entry = listed[list * band_cells + index];
 	return ivec2(entry & 0xffff, entry >> 16);
+}
+
+int listed_pixel_at(int list, int index)
+{
+	return LIST_DULL * band_cells + (list == LIST_DULL ? index : CELL_PIXELS * band_cells - 1 - index);
 }
 
 ivec2 corner_of(ivec2 cell)

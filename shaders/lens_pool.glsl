@@ -14,10 +14,10 @@ struct Sample {
 	Photon arriving;
 };
 
-// False if this thread has none.
-bool find_sample(out Sample own)
+// By its count through the rough cells' pixels. False if there is none.
+bool find_sample(int count, out Sample own)
 {
-	int thread = int(gl_GlobalInvocationID.x), index = thread / CELL_PIXELS, within = thread % CELL_PIXELS;
+	int index = count / CELL_PIXELS, within = count % CELL_PIXELS;
 	if (index >= heads[LIST_ROUGH].count)
 		return false;
 	ivec2 in_cell = ivec2(within % CELL, within / CELL), pixel = corner_of(listed_cell(LIST_ROUGH, index)) + in_cell;

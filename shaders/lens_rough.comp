@@ -13,7 +13,7 @@ vec4 end_at(int slot)
 void main()
 {
 	Sample own;
-	if (!find_sample(own))
+	if (!find_sample(int(gl_GlobalInvocationID.x), own))
 		return;
 	int signature = int(pool[own.slot].w), hit = hit_in(signature);
 	if (HAS(ONLY_GEOMETRY))

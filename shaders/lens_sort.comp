@@ -123,14 +123,9 @@ void main()
 		rank = atomicAdd(counts[list], 1);
 	}
 	barrier();
-	if (thread < LIST_COUNT && counts[thread] > 0) {
-		int cells_in_group = LIST_THREADS / (thread == LIST_ROUGH ? CELL_PIXELS : SMOOTH_CELL_THREADS);
-		starts[thread] = atomicAdd(heads[thread].count, counts[thread]);
-		int groups = (starts[thread] + counts[thread] - 1) / cells_in_group + 1;
-		atomicMax(heads[thread].groups_x, groups);
-		if (thread == LIST_ROUGH)
-			atomicMax(heads[LIST_RAYS].groups_x, groups);
-	}
+	if (thread < LIST_COUNT && counts[thread] > 0)
+		starts[thread] = lengthen_list(thread, counts[thread],
+		                               LIST_THREADS / (thread == LIST_ROUGH ? CELL_PIXELS : SMOOTH_CELL_THREADS));
 	barrier();
 	if (list < 0)
 		return;

@@ -1,4 +1,4 @@
-// Shades the samples of the rough cells that met a sphere.
+// Shades one list of the samples that met a sphere.
 #define ARGS LatticeArgs
 #include "lens_pool.glsl"
 #include "sphere_mirror.glsl"
@@ -6,7 +6,8 @@
 void main()
 {
 	Sample own;
-	if (!find_sample(own) || hit_in(int(pool[own.slot].w)) != HIT_SPHERE)
+	int index = int(gl_GlobalInvocationID.x);
+	if (index >= heads[args.list].count || !find_sample(listed[listed_pixel_at(args.list, index)], own))
 		return;
 	uvec4 end = pool[own.slot];
 	int sphere = int(end.w) / 4;

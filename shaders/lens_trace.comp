@@ -11,6 +11,8 @@ void main()
 {
 	int thread = int(gl_GlobalInvocationID.x), index = thread / CELL_PIXELS, within = thread % CELL_PIXELS;
 	int number = args.sample_number + int(gl_WorkGroupID.y);
+	if (HAS(WITH_SPHERES) && thread == 0)
+		heads[LIST_DULL] = heads[LIST_POLISHED] = ListHead(0, 1, 1, 0);
 	if (index >= heads[LIST_ROUGH].count || gl_WorkGroupID.y >= (pool_holds_all() ? args.sample_count : 1))
 		return;
 	ivec2 pixel = corner_of(listed_cell(LIST_ROUGH, index)) + ivec2(within % CELL, within / CELL);

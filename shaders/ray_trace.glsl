@@ -49,6 +49,22 @@ bool is_lost(float u, float rise)
 	return u > hole.u_lost && rise > 0;
 }
 
+// Beyond the disk, the spheres and every photon orbit, nothing stops or turns a ray that is on its way out.
+float u_clear()
+{
+	const float BEYOND_ORBITS = 0.2;
+	float u = hole.u_outer > 0 ? min(hole.u_outer, BEYOND_ORBITS) : BEYOND_ORBITS;
+	return HAS(WITH_SPHERES) ? min(u, sphere_tree.u_farthest) : u;
+}
+
+// It starts out there, and leaves or turns round before it comes any nearer: u'^2 would be negative.
+bool stays_clear(Ray ray)
+{
+	float u = u_clear();
+	float pull = ray.radial_pull.x + u * (ray.radial_pull.y * (2. / 3) + u * ray.radial_pull.z / 2);
+	return ray.term[0].w < u && (ray.term[1].w < 0 || square(ray.mino * ray.photon.E) + u * u * pull < 0);
+}
+
 vec3 direction_at(Ray ray, float t)
 {
 	vec2 turn = cos_sin(turn_at(ray, t));
@@ -71,12 +87,16 @@ End trace_curved(Observer from, vec3 aim, Search search)
 	vec4 next;
 	// From inside, a ray with no energy at the horizon leads back to the other one.
 	bool trapped = HAS(INGOING) && from.u >= hole.u_horizon && radial_energy(ray, hole.u_horizon) <= 0;
+	if (HAS(NO_SKY) && stays_clear(ray)) {
+		end.hit = HIT_SKY;
+		return end;
+	}
 	for (int steps = 0; steps < (trapped ? 1 : MAX_STEPS); steps++) {
 		expand_series(ray);
 		h = step_length(ray);
 		next = y_at(ray, h);
 		float veiled_at = 0;
-		if (next.w <= 0)
+		if (next.w <= (HAS(NO_SKY) ? min(u_clear(), ray.term[0].w) : 0.))
 			end.hit = HIT_SKY;
 		if (crosses_plane(ray.term[0].z, next.z)) {
 			float t = time_at(ray, Z, 0., next.z, h);
@@ -112,7 +132,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 
 	end.hit = trapped ? HIT_HOLE : end.hit;
 	end.span = trapped ? 0. : end.hit == HIT_DISK ? swept + h : end.hit == HIT_SPHERE ? swept + end.contact.t : HUGE;
-	if (end.hit == HIT_SKY) {
+	if (end.hit == HIT_SKY && !HAS(NO_SKY)) {
 		h = time_at(ray, U, 0., next.w, h);
 		// No disk can hide between a ray that passes behind it and one that never meets its plane.
 		int telling = hole.u_inner > 0 ? ~(PASSED_WITHIN - PASSED_BEHIND) : 0;

@@ -4,7 +4,7 @@
 #include "base_shared.h"
 
 // What a channel needs beyond a ray's r and theta. Whatever no wanted channel needs is left out of the tracer.
-const int NEEDS_AZIMUTH = 1, NEEDS_DELAY = 2;
+const int NEEDS_AZIMUTH = 1, NEEDS_DELAY = 2, NEEDS_SKY = 8 | NEEDS_AZIMUTH; // the last is its direction there
 const int NEEDS_GAS = 4; // it is light in physical units, which is traced again when the gas or the clock changes
 
 // A colour map's range is fitted to the picture if the two ends here are equal.
@@ -17,8 +17,8 @@ const int NEEDS_GAS = 4; // it is light in physical units, which is traced again
 	ROW(TEMPERATURE,  temperature,  "K",     0,             MAP_SMOOTH,        0,    0,   "the disk's own temperature, in K") \
 	ROW(RADIUS,       radius,       "r_s",   0,             MAP_SMOOTH,        0,    0,   "radius on the disk, in r_s") \
 	ROW(ORDER,        order,        "",      0,             MAP_WHOLE_NUMBERS, 0,    0,   "earlier crossings of the disk's plane") \
-	ROW(SKY_THETA,    sky_theta,    "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        0,    180, "polar angle on the sky, in degrees") \
-	ROW(SKY_PHI,      sky_phi,      "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "azimuth on the sky, in degrees") \
+	ROW(SKY_THETA,    sky_theta,    "deg",   NEEDS_SKY,     MAP_SMOOTH,        0,    180, "polar angle on the sky, in degrees") \
+	ROW(SKY_PHI,      sky_phi,      "deg",   NEEDS_SKY,     MAP_SMOOTH,        -180, 180, "azimuth on the sky, in degrees") \
 	ROW(DELAY,        delay,        "r_s/c", NEEDS_DELAY,   MAP_SMOOTH,        0,    0,   "travel time less distance, in r_s/c") \
 	ROW(DISK_PHI,     disk_phi,     "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "azimuth on the disk, in degrees") \
 	ROW(DISK_MU,      disk_mu,      "",      0,             MAP_SMOOTH,        0,    1,   "cosine of the angle of emission") \

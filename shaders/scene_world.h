@@ -17,6 +17,7 @@ const int WITH_BOOST = 1 << 16; // the camera moves past its observer
 const int INGOING = 1 << 17;    // that one is the rain, and may be inside the horizon
 const int PANORAMIC = 1 << 18;  // it is no pinhole
 const int WITH_FLOW = 1 << 19, WITH_SPOT = 1 << 20, GAS_BITS = WITH_FLOW | WITH_SPOT;
+const int NO_SKY = 1 << 21; // it is enough to know that a ray escapes
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 

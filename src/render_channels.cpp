@@ -21,6 +21,7 @@ static Shader tracer_for(const Stage &stage, int channels)
 	              (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
 	if (variant & WITH_SPHERES)
 		return {"data_trace", variant};
+	variant |= (needs & NEEDS_SKY) == NEEDS_SKY ? 0 : NO_SKY;
 	return {"data_trace", variant | (needs & NEEDS_AZIMUTH || variant & WITH_SPOT ? 0 : NO_AZIMUTH), channels};
 }
 

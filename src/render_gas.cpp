@@ -66,7 +66,7 @@ Gas describe_gas(const Settings &settings, const Shot &shot)
 int gas_variant(const Stage &stage)
 {
 	const int variant = stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS | GAS_BITS);
-	return variant | NO_DELAY | (variant & (WITH_SPHERES | WITH_SPOT) ? 0 : NO_AZIMUTH);
+	return variant | NO_DELAY | NO_SKY | (variant & (WITH_SPHERES | WITH_SPOT) ? 0 : NO_AZIMUTH);
 }
 
 // A spot alone is exposed for its middle, seen at rest.

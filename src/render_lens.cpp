@@ -26,9 +26,21 @@ static void trace_lattice(const Lens &lens, const Stage &stage, const LatticeArg
 	                    {band.cells_across, band.cells_down}, band);
 }
 
-static void run_list(const Lens &lens, int list, const Shader &shader, const Inputs &inputs, const LatticeArgs &args)
+static void run_list(const Lens &lens, int list, const Shader &shader, const Inputs &inputs, LatticeArgs args)
 {
+	args.list = list;
 	gpu_dispatch_indirect(shader, inputs, lens.lists, list * sizeof(ListHead), args);
+}
+
+static void add_spheres(const Lens &lens, const Stage &stage, int variant, const Inputs &inputs,
+                        const LatticeArgs &band)
+{
+	time_pass("spheres");
+	run_list(lens, LIST_ROUGH, {"lens_gather"}, inputs, band);
+	run_list(lens, LIST_POLISHED, {"lens_sphere", variant}, inputs, band);
+	if (std::ranges::any_of(stage.spheres,
+	                        [](const Sphere &sphere) { return single(sphere.material.roughness) >= ROUGHEST_MIRROR; }))
+		run_list(lens, LIST_DULL, {"lens_sphere", variant & ~WITH_MIRRORS}, inputs, band);
 }
 
 static void add_stars(const Lens &lens, int variant, const Inputs &shading, const LatticeArgs &band)
@@ -58,10 +70,8 @@ static void add_samples(const Lens &lens, const Stage &stage, const Radiance &ra
 		run_list(lens, leads ? LIST_RAYS : LIST_ROUGH, {"lens_trace", rays_of(stage.state).variant}, inputs, band);
 		time_pass("edges");
 		run_list(lens, LIST_ROUGH, {"lens_rough", plain}, inputs, band);
-		if (variant & WITH_SPHERES && !(variant & ONLY_GEOMETRY)) {
-			time_pass("spheres");
-			run_list(lens, LIST_ROUGH, {"lens_sphere", variant & ~WITH_BLUR}, inputs, band);
-		}
+		if (variant & WITH_SPHERES && !(variant & ONLY_GEOMETRY))
+			add_spheres(lens, stage, variant & ~WITH_BLUR, inputs, band);
 	}
 	time_pass("shade");
 	band.sample_number = samples.first;
@@ -75,11 +85,13 @@ static void add_samples(const Lens &lens, const Stage &stage, const Radiance &ra
 		add_stars(lens, variant & (WITH_HOLE | WITH_STARS | CAMERA_BITS), inputs, band);
 }
 
-static void fit_lens(Lens &lens, Size cells, bool veiled)
+static void fit_lens(Lens &lens, Size cells, int variant)
 {
+	const bool veiled = variant & WITH_VEIL;
+	const size_t entries = (LIST_DULL + (variant & WITH_SPHERES ? CELL_PIXELS : 0)) * area(cells);
 	size_t pool_bytes = area(cells) * CELL_PIXELS * RAY_END_BYTES;
 	gpu_fit(lens.nodes, {.size = {2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}});
-	gpu_fit(lens.lists, LIST_COUNT * sizeof(ListHead) + (RING_PLACES + 1) * area(cells) * sizeof(int));
+	gpu_fit(lens.lists, LIST_COUNT * sizeof(ListHead) + entries * sizeof(int));
 	gpu_fit(lens.ring, std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS * sizeof(float4));
 	gpu_fit(lens.crowded, sizeof(ListHead) + area(cells) * sizeof(int));
 	gpu_fit(lens.pool, pool_bytes);
@@ -95,7 +107,7 @@ void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Sampl
 	const Size all = divide_up(radiance.color.size, CELL);
 	const int cells_at_once = std::min(MAX_BAND_CELLS, gpu_pixels_at_once() / CELL_PIXELS);
 	const Size most = {all.width, std::clamp(cells_at_once / all.width, 1, all.height)};
-	fit_lens(lens, most, variant & WITH_VEIL);
+	fit_lens(lens, most, variant);
 	const StageState rays = rays_of(stage.state), light = light_of(stage.state);
 	for (int row = 0; row < all.height; row += most.height) {
 		LatticeArgs band = {row * CELL, all.width, std::min(most.height, all.height - row), single(LATTICE_TOLERANCE),
