@@ -106,8 +106,10 @@ void expose(const Batch &batch, const Scene &middle, Shot &shot)
 
 Error prepare_output(const Batch &batch, const Scene &scene, Size whole)
 {
-	need_gpu(batch.options, scene.settings.backend);
 	int channels = batch.options.channels ? batch.options.channels : COLOR_BIT;
+	if (channels & COLOR_BIT && scene.settings.env == BUILT_IN_STARS)
+		built_in_star_tree(); // while the driver starts
+	need_gpu(batch.options, scene.settings.backend);
 	Error error = check_fits(scene.settings, whole, channels);
 	return error || !(channels & COLOR_BIT) ? error : load_assets(batch.renderer, scene);
 }

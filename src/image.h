@@ -5,6 +5,7 @@
 #include "shaders/sky_lighting.h"
 
 #include <condition_variable>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -63,6 +64,7 @@ struct StarTree {
 };
 
 constexpr const char *BUILT_IN_STARS = "stars";
+std::shared_future<std::shared_ptr<StarTree>> built_in_star_tree(); // the first call sets a thread to making it
 
 // The thread that reads skies. It hands each one over in bands of rows, through one mapped upload buffer.
 constexpr size_t SKY_BAND_BYTES = 8 << 20;

@@ -217,18 +217,31 @@ static Error read_bytes(std::ifstream &file, size_t count, const Cancelled &canc
 	return {};
 }
 
+std::shared_future<std::shared_ptr<StarTree>> built_in_star_tree()
+{
+	static const auto tree = std::async(std::launch::async, [] {
+		                         return std::make_shared<StarTree>(build_star_tree(built_in_stars()));
+	                         }).share();
+	return tree;
+}
+
 static Error read_stars(const Reading &reading, const std::string &path)
 {
-	std::vector<Star> stars = path == BUILT_IN_STARS ? built_in_stars() : std::vector<Star>();
+	if (Error error = make_room(reading, {2, 1}))
+		return error;
+	std::ranges::fill(sky_rows(reading.image, 0, 1), 0.0f);
+	if (path == BUILT_IN_STARS) {
+		reading.image.stars = built_in_star_tree().get();
+		return {};
+	}
+	std::vector<Star> stars;
 	std::string text;
 	int skipped = 0;
-	Error error = stars.empty() ? read_file(path, INT_MAX, text) : Error{};
-	if (error || (stars.empty() && (error = read_catalogue(text, path, reading.cancelled, stars, skipped))) ||
-	    (error = make_room(reading, {2, 1})))
+	if (Error error = read_file(path, INT_MAX, text);
+	    error || (error = read_catalogue(text, path, reading.cancelled, stars, skipped)))
 		return error;
 	if (skipped > 0)
 		reading.image.remark = format("%s: %d of its stars have no magnitude, and are left out", path.c_str(), skipped);
-	std::ranges::fill(sky_rows(reading.image, 0, 1), 0.0f);
 	reading.image.stars = std::make_shared<StarTree>(build_star_tree(stars));
 	return {};
 }

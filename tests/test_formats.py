@@ -181,3 +181,13 @@ def test_the_line_profile_is_in_the_format_that_its_extension_names(viewer):
 @pytest.mark.parametrize("height", [90, 720, 1080])
 def test_a_colour_bar_keeps_an_even_height_even(viewer, height):
     assert len(mapped(viewer, "hit", f"--size 1280x{height} --colorbar on")) % 2 == 0
+
+
+@pytest.mark.either_backend
+def test_a_png_says_that_it_is_srgb_and_holds_what_the_ppm_does(viewer):
+    for name in ("x.png", "x.ppm"):
+        viewer.run("-o", name)
+    with Image.open(viewer.folder / "x.png") as image:
+        assert image.info["srgb"] == 0
+        image.verify()  # every chunk's checksum
+    np.testing.assert_array_equal(read_png(viewer.folder / "x.png"), read_png(viewer.folder / "x.ppm"))

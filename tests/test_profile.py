@@ -97,3 +97,20 @@ def test_it_is_smooth(isco, view, width):
         flux[2:-2] > 0.02 * flux.max()
     ]
     assert np.percentile(scatter, 90) < 0.005 and np.median(scatter) < 0.001
+
+
+def test_it_is_the_same_to_the_bit_in_every_run_and_in_a_sweep(isco):
+    isco.run("--frames 3 --sweep spin=0:0.9 --profile line.csv")
+    for frame, spin in enumerate((0, 0.45, 0.9)):
+        alone = isco.run(f"--spin {spin} --profile -").stdout
+        assert (isco.folder / f"line_{frame:04}.csv").read_bytes() == alone
+
+
+@pytest.mark.parametrize("emissivity, radius", [(10, 500), (-10, 50000)])
+def test_the_steepest_emissivity_over_the_widest_disk_neither_overflows_nor_vanishes(
+    isco, emissivity, radius
+):
+    """Nearly all the light is from one edge, so the line is as wide as that orbit is fast."""
+    g, flux = profile(isco, View(1, 1, 0, 100000, 60, inner=500, outer=50000), emissivity, 0.001)
+    spread = math.sqrt(np.average((g - np.average(g, weights=flux)) ** 2, weights=flux))
+    assert spread == pytest.approx(math.sqrt(0.25 / radius) * math.sin(math.radians(60)), rel=0.15)

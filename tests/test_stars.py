@@ -42,6 +42,22 @@ def test_both_images_of_a_star_are_points_as_bright_as_a_point_lens_makes_them(i
         assert 0.4 < widths(image)[0] and widths(image)[1] < 0.7
 
 
+@pytest.mark.parametrize("flags", ["--samples 1", "--samples 20", "--observer orbit --samples 1"])
+def test_stars_found_by_the_cell_are_those_found_by_the_pixel(isco, flags):
+    """With no lattice, every pixel searches for itself."""
+    chance = np.random.default_rng(1)
+    places = zip(chance.uniform(0, 360, 9000), np.degrees(np.arcsin(chance.uniform(-1, 1, 9000))))
+    sky, view = catalogue(isco, *((*place, 3) for place in places)), View(
+        403, 301, 0.9, 60, 70, fov=50, disk=False
+    )
+    by_cell, by_pixel = (
+        flux(isco, view, sky, "--hole on", flags, "--interpolate", each) for each in ("on", "off")
+    )
+    assert (by_pixel > 0).sum() > 2000
+    assert by_cell.sum() == pytest.approx(by_pixel.sum(), rel=0.01)
+    assert np.abs(by_cell - by_pixel).sum() < 0.03 * by_pixel.sum()
+
+
 def test_a_star_on_the_caustic_is_bright_but_not_without_limit(isco):
     sky = catalogue(isco, (180, 0, 3))
     assert 5 < flux(isco, AHEAD, sky, "--hole on").max() / flux(isco, AHEAD, sky).sum() < 60
