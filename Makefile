@@ -2,7 +2,7 @@
 # make deps test      the same, but runs the tests
 # make deps windows   builds isco.exe on Debian
 
-VERSION = 1.0
+VERSION = 2.0
 PREFIX  = /usr/local
 SYSTEM := $(patsubst MINGW%,Windows,$(shell uname -s))
 GL      = $(if $(filter Darwin,$(SYSTEM)),0,1)
@@ -160,12 +160,12 @@ uninstall:
 
 dist:
 	mkdir -p $(BUILD)/isco-$(VERSION)
-	cp -R Makefile windows.mk config.h README.md src shaders assets tests .clang-format .clang-tidy $(BUILD)/isco-$(VERSION)
+	cp -R Makefile config.h README.md src shaders assets tests .clang-format .clang-tidy $(BUILD)/isco-$(VERSION)
 	tar -czf isco-$(VERSION).tar.gz --exclude __pycache__ -C $(BUILD) isco-$(VERSION)
 	rm -r $(BUILD)/isco-$(VERSION)
 
 clean:
 	rm -rf $(BUILD) $(BIN) isco.exe isco-$(VERSION).tar.gz
 
-include windows.mk tests/tests.mk
+include src/os_windows.mk tests/tests.mk
 -include $(wildcard $(BUILD)/*/*.d)

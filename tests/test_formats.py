@@ -8,6 +8,7 @@ from astropy.io import fits
 from astropy.wcs import WCS
 from harness import Isco, read_png
 from interface import VIEW, files_in, named_in_help, printed, settings_in, write_sky
+from PIL import Image
 
 pytestmark = pytest.mark.filterwarnings("error")
 
