@@ -45,7 +45,7 @@ void follow_curved(vec3 aim, End end)
 			vec4 y = y_at(ray, t);
 			float pace = max(abs(slope_at(ray, t).w / y.w), 1 + abs(psi_rate(ray, min(y.w, hole.u_lost))));
 			t += (reach - t) / ceil((reach - t) * pace / SPACING);
-			t = t > 0.9999 * reach ? reach : t;
+			t = t > 0.9999 * reach || count == PATH_POINTS ? reach : t;
 			bool is_last = ended && t == reach;
 			u = is_last && end.hit == HIT_DISK ? end.u : is_last && end.hit == HIT_SKY ? u_last : y_at(ray, t).w;
 			Clock there = clock;

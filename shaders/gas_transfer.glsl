@@ -98,7 +98,11 @@ Glow glow_along(Observer from, vec3 aim, float span, float boost)
 	Glow glow = Glow(0., 0., 0.);
 	if (!HAS(GAS_BITS))
 		return glow;
-	Ray ray = HAS(WITH_HOLE) ? launch(from, aim) : launch_straight(from, aim, span);
+	Ray ray;
+	if (HAS(WITH_HOLE))
+		ray = launch(from, aim);
+	else
+		ray = launch_straight(from, aim, span);
 	Clock clock = Clock(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (aim.z - 1), 1.);
 	float nearest = 1 / from.u, longest = HUGE;
 	bool inside = HAS(INGOING) && from.u >= hole.u_horizon;

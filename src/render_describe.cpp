@@ -214,16 +214,27 @@ World describe_world(const Scene &scene, const Shot &shot)
 	        describe_gas(scene.settings, shot),  describe_moment(scene.settings, shot, subdivision_for(scene))};
 }
 
+static float shaded_roughness(const Sphere &sphere)
+{
+	return single(sphere.kelvin > 0 ? 1 : sphere.material.roughness);
+}
+
+bool is_polished(const Sphere &sphere)
+{
+	return shaded_roughness(sphere) < ROUGHEST_MIRROR;
+}
+
 std::vector<StagedSphere> describe_spheres(const Scene &scene)
 {
 	std::vector<StagedSphere> staged;
-	for (const auto &[position, radius, material, kelvin, id] : scene.spheres) {
+	for (const Sphere &sphere : scene.spheres) {
+		const auto &[position, radius, material, kelvin, id] = sphere;
 		float4 hue = tabled_blackbody(kelvin);
 		double shine = STAR_RADIANCE * std::sqrt(std::min(kelvin / WHITE_KELVIN, 10.0));
 		staged.push_back({.shape = make_float4(position[0], position[1], position[2], radius),
 		                  .albedo = make_float4(material.red, material.green, material.blue, material.metallic),
 		                  .emission = make_float4(shine * hue.x, shine * hue.y, shine * hue.z, kelvin),
-		                  .roughness = single(kelvin > 0 ? 1 : material.roughness)});
+		                  .roughness = shaded_roughness(sphere)});
 	}
 	for (int lamp : lamps_of(scene))
 		staged[lamp].is_lamp = true;

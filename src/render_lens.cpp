@@ -38,8 +38,7 @@ static void add_spheres(const Lens &lens, const Stage &stage, int variant, const
 	time_pass("spheres");
 	run_list(lens, LIST_ROUGH, {"lens_gather"}, inputs, band);
 	run_list(lens, LIST_POLISHED, {"lens_sphere", variant}, inputs, band);
-	if (std::ranges::any_of(stage.spheres,
-	                        [](const Sphere &sphere) { return single(sphere.material.roughness) >= ROUGHEST_MIRROR; }))
+	if (!std::ranges::all_of(stage.spheres, is_polished))
 		run_list(lens, LIST_DULL, {"lens_sphere", variant & ~WITH_MIRRORS}, inputs, band);
 }
 
@@ -76,12 +75,13 @@ static void add_samples(const Lens &lens, const Stage &stage, const Radiance &ra
 	time_pass("shade");
 	band.sample_number = samples.first;
 	band.sample_count = samples.count;
-	run_list(lens, LIST_SKY, {"lens_smooth", plain & ~(WITH_VEIL | WITH_STARS), LIST_SKY}, inputs, band);
+	const int sharp_stars = variant & WITH_BLUR ? 0 : variant & WITH_STARS; // which have a pass of their own
+	run_list(lens, LIST_SKY, {"lens_smooth", plain & ~(WITH_VEIL | sharp_stars), LIST_SKY}, inputs, band);
 	if (variant & WITH_HOLE)
 		run_list(lens, LIST_DISK, {"lens_smooth", plain & ~(WITH_VEIL | SKY_BITS), LIST_DISK}, inputs, band);
 	if (variant & WITH_VEIL)
 		run_list(lens, LIST_VEILED, {"lens_smooth", plain, LIST_VEILED}, inputs, band);
-	if (variant & WITH_STARS && !(variant & (WITH_BLUR | ONLY_GEOMETRY)))
+	if (sharp_stars && !(variant & ONLY_GEOMETRY))
 		add_stars(lens, variant & (WITH_HOLE | WITH_STARS | CAMERA_BITS), inputs, band);
 }
 
@@ -114,7 +114,7 @@ void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Sampl
 		                    RING_ROOM};
 		if (lens.traced != rays || most != all) {
 			trace_lattice(lens, stage, band);
-			lens.traced = rays;
+			lens.traced = most == all ? rays : StageState{};
 			lens.ring_lit = {};
 			lens.samples_traced = 0;
 		}

@@ -7,6 +7,7 @@
 
 // The scene in the terms of shaders/scene_world.h.
 World describe_world(const Scene &scene, const Shot &shot);     // but for the skies' gains
+bool is_polished(const Sphere &sphere); // enough to trace its reflections
 std::vector<StagedSphere> describe_spheres(const Scene &scene); // the last is the hole's marker
 std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres);
 Gas describe_gas(const Settings &settings, const Shot &shot);

@@ -26,9 +26,6 @@ static int variant_for(const Scene &scene, float4 gains)
 	    gpu_info().software ? (gains.y > 0) * WITH_FADE | (gains.z > 0) * WITH_STARS : WITH_FADE | WITH_STARS;
 	bool lit = spheres && settings.probes && !shows_no_light(settings);
 	bool only_geometry = settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS;
-	auto is_polished = [](const Sphere &sphere) {
-		return sphere.kelvin == 0 && sphere.material.roughness < ROUGHEST_MIRROR;
-	};
 	return sky_bits | settings.hole * WITH_HOLE | spheres * WITH_SPHERES | lit * WITH_LIGHT_PROBES |
 	       (lit && std::ranges::any_of(scene.spheres, is_polished)) * WITH_MIRRORS |
 	       (std::ranges::count(scene.spheres, 0, &Sphere::kelvin) < sphere_count(scene)) * WITH_LAMPS |

@@ -88,6 +88,13 @@ def test_a_star_shines_as_a_black_body_and_lights_its_neighbour(isco, view, kelv
     np.testing.assert_allclose(lit / star, 0.085, 0.2)  # (R / d)² times the cosine there
 
 
+@pytest.mark.parametrize("company", ["", "sphere 0 2 0 1 1 1 1 1 0"])
+def test_a_star_shines_with_no_rough_sphere_beside_it(isco, company):
+    view = View(128, 64, 0, 200, 90, fov=1.15)
+    light = shot(isco, f"star 0 -2 0 1 6000\n{company}", view, TINY_SKY, "--sky-gain 0")
+    assert light[32, 32] @ LUMINANCE > 1
+
+
 def test_in_the_data_a_star_is_a_sphere(isco):
     star, sphere = (
         isco.channels("hit,redshift", isco.write("a.scene", line), "--size 64x36")
