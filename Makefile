@@ -81,7 +81,14 @@ endif
 # A short line for each file, or with V=1 the commands.
 SAY = $(if $(filter 1,$(V)),,@echo '  $1' $(patsubst $(BUILD)/%,%,$@);)
 
-OBJECTS = $(SOURCES:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o
+# The standard headers take most of a compiler's time. UNITY=1 reads each of these layers as one file, which makes a
+# whole build quicker and a small change slower. The linter's analyser knows the name, and looks into what it includes.
+LAYERS  = cmd image render scene ui os
+UNIFIED = $(filter-out src/cmd_main.cpp src/image_stb.cpp,$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
+UNITS   = $(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(filter-out $(UNIFIED),$(SOURCES))
+
+COMPILED = $(if $(filter 1,$(UNITY)),$(UNITS:$(BUILD)/%=%),$(SOURCES))
+OBJECTS  = $(COMPILED:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all deps run install uninstall dist clean FORCE
@@ -105,8 +112,15 @@ $(BUILD)/standard.h.gch: $(OPTIONS)
 	@printf '#include <%s>\n' $(STANDARD) >$(@:.gch=)
 	$(call SAY,compile) $(CXX) $(COMPILE) -x c++-header -o $@ $(@:.gch=)
 
+COMPILE_FILE = $(CXX) $(COMPILE) -include $(BUILD)/standard.h -MMD -MP -c -o $@ $<
 $(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(GLAD)
-	$(call SAY,compile) $(CXX) $(COMPILE) -include $(BUILD)/standard.h -MMD -MP -c -o $@ $<
+	$(call SAY,compile) $(COMPILE_FILE)
+
+$(BUILD)/UnifiedSource_%.cpp: $(SOURCES) $(OPTIONS)
+	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@
+
+$(BUILD)/%.o: $(BUILD)/%.cpp $(BUILD)/standard.h.gch | $(GLAD)
+	$(call SAY,compile) $(COMPILE_FILE)
 
 $(BUILD)/glad/generated: $(OPTIONS)
 	$(call SAY,glad) $(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
@@ -168,4 +182,4 @@ clean:
 	rm -rf $(BUILD) $(BIN) isco.exe isco-$(VERSION).tar.gz
 
 include src/os_windows.mk tests/tests.mk
--include $(wildcard $(BUILD)/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d)

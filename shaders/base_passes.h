@@ -113,3 +113,9 @@ const int LUT_FIRST_ENTRIES = 10000000; // the rest have a second buffer, since 
 struct OverlayArgs {
 	int width, height;
 };
+
+// Of a list that one pass fills and the next works through.
+struct ListHead {
+	int groups_x, groups_y, groups_z; // as an indirect dispatch reads them
+	int count;
+};

@@ -2,7 +2,7 @@
 #include "base.glsl"
 #include "data_profile.h"
 
-THREADS(LIST_THREADS);
+THREADS(BIN_THREADS);
 BUFFER(BINS_BUFFER, readonly, ListHead rounds[PROFILE_ROUNDS]; uint words[]);
 BUFFER(RESULT_BUFFER, writeonly, float fluxes[]);
 

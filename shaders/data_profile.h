@@ -1,9 +1,7 @@
 // The line profile's sums, for C++ and GLSL.
 #pragma once
 
-#include "lens_lattice.h"
-
-const int PATCHES_IN_GROUP = 5;
+const int PATCHES_IN_GROUP = 5, BIN_THREADS = 128;
 const int PROFILE_ROUNDS = 4;          // of cutting, the first included
 const int MOST_PATCHES_TO_CUT = 16384; // so a round has at most as many patches as these have cells
 

@@ -17,9 +17,4 @@ const int LIST_THREADS = 128;
 const int RING_NODES = 8; // rays across each pixel of the photon ring, before any gap is cut
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
 
-struct ListHead {
-	int groups_x, groups_y, groups_z; // as an indirect dispatch reads them
-	int count;
-};
-
 const int MOTION_BLOCK = 2; // pixels a side that share a velocity

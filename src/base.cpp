@@ -93,10 +93,3 @@ int nearest_int(double value)
 {
 	return static_cast<int>(std::lround(std::clamp(value, -2e9, 2e9)));
 }
-
-std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz)
-{
-	auto [x, y, z] = xyz;
-	return {3.2406 * x - 1.5372 * y - 0.4986 * z, -0.9689 * x + 1.8758 * y + 0.0415 * z,
-	        0.0557 * x - 0.2040 * y + 1.0570 * z};
-}

@@ -70,7 +70,6 @@ constexpr int wrap(int index, int count)
 }
 
 int nearest_int(double value);
-std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz);
 
 // Text as people type it: lines, words, numbers and names.
 using Words = std::vector<std::string>;
@@ -84,8 +83,9 @@ std::string_view take_text_line(std::string_view &text); // off its front, witho
 constexpr std::string_view BYTE_ORDER_MARK = "\ufeff";
 
 std::string_view trim(std::string_view text);
-size_t comment_start(std::string_view line);          // the first # that is not within a quoted word
-size_t comment_start_in_prose(std::string_view text); // there, one that stands alone
+size_t past_quotes(std::string_view text, size_t start); // the end of a quoted word that starts there, or `start`
+size_t comment_start(std::string_view line);             // the first # that is not within a quoted word
+size_t comment_start_in_prose(std::string_view text);    // there, one that stands alone
 std::string_view strip_comment(std::string_view line);
 Words split(std::string_view text, std::string_view separators = " \t");
 Words split_values(std::string_view text); // at blanks, or at commas that cannot be decimal ones. Quotes hold together
@@ -106,7 +106,8 @@ std::string cite(std::string_view text);
 
 Error parse_number(std::string_view text, double least, double most, double &number);
 Error parse_integer(std::string_view text, int least, int most, int &integer);
-std::string number_text(double number); // the shortest that reads back exactly
+std::string number_text(double number);         // the shortest that reads back exactly
+double rounded(double number, int digits = 15); // 0.3, not 0.30000000000000004
 
 // Names match in any letter case, with - and _ alike.
 std::string canonical_name(std::string_view name);

@@ -45,8 +45,8 @@ std::string_view trim(std::string_view text)
 	return text;
 }
 
-// Where a quoted word that starts here ends, or else this same place. An apostrophe within a word starts none.
-static size_t past_quotes(std::string_view text, size_t start)
+// An apostrophe within a word starts none.
+size_t past_quotes(std::string_view text, size_t start)
 {
 	if ((text[start] != '"' && text[start] != '\'') ||
 	    (start > 0 && std::string_view(" \t,;=:\xa0").find(text[start - 1]) == NOWHERE))
@@ -238,6 +238,11 @@ std::string number_text(double number)
 	bool plain = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e10);
 	auto style = plain ? std::chars_format::fixed : std::chars_format::scientific;
 	return {text, std::to_chars(text, std::end(text), number + 0.0, style).ptr}; // adding 0 turns -0 into 0
+}
+
+double rounded(double number, int digits)
+{
+	return strtod(format("%.*g", digits, number).c_str(), nullptr);
 }
 
 std::string canonical_name(std::string_view name)

@@ -42,7 +42,7 @@ Settings settings_at(const Options &options, const Scene &scene, int frame, doub
 
 // These refuse what would fail part of the way through: a sweep into the horizon, a path that cannot be written.
 Error check_frames(const Options &options, const Scene &scene);
-Error check_clashes(const Options &options, const Settings &settings); // of an output with an input or another output
+Error check_clashes(const Options &options, const Scene &scene); // of an output with an input or another output
 Error check_outputs(const Options &options);
 Error check_keys(std::string_view keys);
 
@@ -133,3 +133,4 @@ Error run_batch(const Batch &batch); // all that were asked for
 // The two that need the interface. Each returns the exit status.
 int run_after_keys(const Options &options, const Opened &opened);
 int run_window(const Options &options, const Opened &opened);
+void rescue_edits(); // the window's unsaved ones, if it has to end. Any thread may call it

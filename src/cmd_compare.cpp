@@ -14,8 +14,11 @@ Error compare(const Batch &batch)
 	if (error || (error = prepare_output(batch, scene, size)))
 		return error;
 	int channel = channels_in(batch.options.channels)[0];
-	Shot shot = file_shot(scene.settings, channel, FORMAT_PNG, 0);
+	const Options still = {};
+	Shot shot = film_shot(still, batch.scene, scene.settings, 0, channel, FORMAT_PNG);
 	shot.size = channel != CHANNEL_COLOR && shot.colorbar ? without_colorbar(size) : size;
+	if (averages_moments(scene.settings, shot))
+		expose({still, batch.scene, batch.renderer}, scene, shot);
 	Texture picture = render_output(batch, scene, shot).texture;
 	if (picture.size != size)
 		return {reference_path.string() + " is not the size of any picture with a colour bar"};

@@ -9,6 +9,8 @@ static Error start_job(Export &job, const Scene &scene, int channels, Renderer &
 	Settings &settings = job.scene.settings;
 	settings.workspace = WORKSPACE_SIMULATION; // so that -o gives the same files from the saved scene
 	settings.overlay = OVERLAY_AUTO;
+	job.keyed = job.scene;
+	job.film.channels = channels;
 	Error error = channels ? check_fits(settings, {settings.size.width, 1}, channels) : Error{"no channel is chosen"};
 	if (error || (error = use_lut(with_lut_of, settings.lut)) || (error = claim_new_folder(EXPORT_FOLDER, job.folder)))
 		return error;
@@ -36,7 +38,6 @@ Error start_film(Export &job, Scene scene, Renderer &with_lut_of)
 	Error error = count_frames(job.film, scene);
 	if (error || (error = check_frames(job.film, scene)) || (error = start_job(job, scene, COLOR_BIT, with_lut_of)))
 		return error;
-	job.keyed = job.scene;
 	job.count = job.film.frames;
 	return {};
 }
@@ -69,12 +70,11 @@ static void step_file(Export &job, bool may_wait)
 		settings = settings_at(job.film, job.keyed, job.done);
 		job.writer.error = use_lut(*job.renderer, settings.lut);
 	}
-	const Shot shot = is_film ? film_shot(job.film, job.keyed, settings, job.done, file.channel, file.format)
-	                          : file_shot(settings, file.channel, file.format, settings.export_channels);
+	const Shot shot = film_shot(job.film, job.keyed, settings, is_film ? job.done : 0, file.channel, file.format);
 	if (job.writer.error || !ready_to_write(job, shot, may_wait))
 		return;
 	write_picture(job.writer, job.scene, shot, file, [&](Shot part) {
-		if (is_film && averages_moments(settings, part))
+		if (averages_moments(settings, part))
 			expose({job.film, job.keyed, *job.renderer}, job.scene, part);
 		return render(*job.renderer, job.scene, part);
 	});

@@ -43,7 +43,7 @@ int run_after_keys(const Options &options, const Opened &opened)
 	play_keys(session);
 	Scene edited = session.document.scene;
 	restore_keyed_camera(edited, session.document.initial);
-	check(check_clashes(options, edited.settings), EXIT_USAGE);
+	check(check_clashes(options, edited), EXIT_USAGE);
 	Batch batch = {options, edited, *session.renderer};
 	if (shows_overlay(session.ui, edited.settings))
 		batch.render_with_overlay = std::bind_front(render_with_overlay, std::ref(session));

@@ -45,7 +45,7 @@ static Opened open_checked(Options &options)
 	const Settings &settings = opened.scene.settings;
 	check_input(count_frames(options, opened.scene));
 	check_input(check_frames(options, opened.scene));
-	check(check_clashes(options, settings), EXIT_USAGE);
+	check(check_clashes(options, opened.scene), EXIT_USAGE);
 	check(check_outputs(options));
 	if (!options.rays.empty() && options.table.empty())
 		check_input(check_path_count(settings.size));
@@ -59,11 +59,12 @@ static Opened open_checked(Options &options)
 	return opened;
 }
 
-static void write_last_trace(const Path &path)
+static void say_last_words(const Path &trace)
 {
 	clear_progress();
+	rescue_edits();
 	trace_cpu("until interrupted", 0);
-	if (Error error = path.empty() ? Error{} : write_trace(path))
+	if (Error error = trace.empty() ? Error{} : write_trace(trace))
 		notice(error.why);
 }
 
@@ -73,7 +74,7 @@ int main(int argc, char **argv)
 	Options options = {};
 	check(parse_options(start_process(std::span(argv, argc)), options), EXIT_USAGE);
 	check(check_clashes(options, {}), EXIT_USAGE); // now, as an interrupt writes the trace
-	catch_signals([path = options.trace] { write_last_trace(path); });
+	catch_signals([path = options.trace] { say_last_words(path); });
 	if (options.help || options.version || options.list_devices) {
 		std::string text = options.help ? help_text() : options.version ? "isco " VERSION "\n" : device_list();
 		check_unless_pipe_closed(write_stdout(text));

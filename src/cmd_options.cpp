@@ -118,7 +118,7 @@ static Error take_flag(std::span<const std::string> &arguments, Options &options
 	return blame(name, take_value(flag, setting, value, options));
 }
 
-static Error check_output(const Options &options)
+static Error check_formats(const Options &options)
 {
 	int format = FORMAT_PPM;
 	if (options.output != "-" && !options.output.empty())
@@ -158,7 +158,7 @@ static Error check_together(const Options &options)
 		return {format("%s needs --bench", options.at_rest ? "--at-rest" : "--swap")};
 	if (options.at_rest && options.channels & ~COLOR_BIT)
 		return {"--at-rest times only colour: at rest, the other channels need no work"};
-	return check_output(options);
+	return check_formats(options);
 }
 
 // What the flags imply comes after them. A sweep's first value is checked with the other settings, and a view or

@@ -1,12 +1,16 @@
 // What the window shows: the frame, and the overlay with its readings of it.
 #include "cmd_session.h"
 
+// A file that cannot be read has a stand-in, and keeps its setting, so that a save does not lose it.
 Scene visible_scene(const Document &document)
 {
-	Scene scene = {keyed_settings(document.scene), document.scene.spheres};
-	copy_camera(scene.settings, document.scene.settings); // which follows the keyframes until it is steered
+	Scene scene = scene_now(document);
+	scene.keyframes.clear();
+	scene.held.clear();
 	if (document.bad_files.contains(scene.settings.env))
-		scene.settings.env = split(SKY_NAMES)[SKY_STARS];
+		scene.settings.env = BUILT_IN_STARS;
+	if (document.bad_files.contains(scene.settings.lut))
+		scene.settings.lut = "none";
 	return scene;
 }
 

@@ -85,9 +85,13 @@ Settings settings_at(const Options &options, const Scene &scene, int frame, doub
 {
 	Scene now = {scene.settings, {}, scene.keyframes, scene.held};
 	const std::vector<Assignment> &row = options.rows.empty() ? std::vector<Assignment>() : options.rows[frame];
-	now.settings.time = std::stod(format("%.15g", now.settings.time + frame / now.settings.fps));
+	now.settings.time = rounded(now.settings.time + frame / now.settings.fps);
 	for (const Assignment &cell : row) {
 		check(assign(now.settings, *cell.setting, cell.value));
+		if (cell.setting->integer == &Settings::preset) // which is first in its row, and yields to the flags
+			for (const Setting *held : scene.held)
+				if (held != cell.setting && (held->group == Group::LOOK || held->group == Group::EFFECTS))
+					copy_setting(now.settings, scene.settings, *held);
 		now.held.push_back(cell.setting);
 	}
 	now.settings.time += offset / now.settings.fps;

@@ -55,7 +55,7 @@ static void take_screenshot(Session &session)
 	ui.screen = ui.windowed ? ui.screen : scene.settings.size;
 	Path path;
 	Error error = check_fits(scene.settings, ui.screen, COLOR_BIT);
-	if (!error && !ui.windowed)
+	if (!error && (!ui.windowed || asset_status(*session.renderer, scene).sky.empty()))
 		error = load_assets(*session.renderer, scene);
 	if (error || (error = claim_new_file(EXPORT_FOLDER, "screenshot-", "png", path))) {
 		report_written(ui, error, "saved", path);
@@ -68,6 +68,18 @@ static void take_screenshot(Session &session)
 	              {path, FORMAT_PNG, CHANNEL_COLOR}, scene);
 }
 
+// An edit that named a bad one is taken back.
+static void follow_lut(Session &session)
+{
+	Document &document = session.document;
+	const Scene scene = visible_scene(document);
+	if (!complain(session.ui, use_lut(*session.renderer, scene.settings.lut)) ||
+	    asset_status(*session.renderer, scene).lut == scene.settings.lut) // it was being read again
+		return;
+	document.bad_files.insert(scene.settings.lut);
+	document.scene.settings.lut = document.committed.scene.settings.lut;
+}
+
 void feed(Session &session, const std::function<void(Interface &ui, Document &document)> &input)
 {
 	Interface &ui = session.ui;
@@ -78,14 +90,16 @@ void feed(Session &session, const std::function<void(Interface &ui, Document &do
 
 	Requests requests = std::exchange(ui.requests, {});
 	if (requests.select_at) {
-		Shot shot = screen_shot(session, settings);
+		const Scene seen = visible_scene(document);
+		Shot shot = screen_shot(session, seen.settings);
 		shot.channel = CHANNEL_COLOR;
-		document.selected = pick(*session.renderer, document.scene, shot, *requests.select_at).sphere;
+		document.selected = pick(*session.renderer, seen, shot, *requests.select_at).sphere;
 	}
 	refresh_sky(*session.renderer);
-	if ((ui.windowed || settings.lut != before.lut) && complain(ui, use_lut(*session.renderer, settings.lut)) &&
-	    settings.lut != before.lut)
-		document.bad_files.insert(std::exchange(settings.lut, before.lut));
+	if (settings.lut != before.lut)
+		document.bad_files.erase(settings.lut);
+	if (ui.windowed || settings.lut != before.lut)
+		follow_lut(session);
 	finish_input(ui, document, before);
 	if (requests.export_all)
 		export_all(session);
@@ -111,6 +125,8 @@ bool follow_files(Session &session)
 	bool scene_changed = settled.empty() || settled[0] != stamps[0];
 	if (!settled.empty() && settled[1] != stamps[1])
 		document.bad_files.erase(settings.env); // it may have been mended
+	if (!settled.empty() && settled[2] != stamps[2])
+		document.bad_files.erase(settings.lut);
 	settled = stamps;
 	const Scene before = document.scene;
 	feed(
@@ -118,13 +134,15 @@ bool follow_files(Session &session)
 	return document.scene != before || session.ui.question != Question::NONE;
 }
 
-// If the very first sky is bad, the stars stand in and the setting is kept, so that a save does not lose it.
-static bool step_window_sky(Session &session)
+// An edit that named a bad sky is taken back. One that the scene came with is not.
+static bool step_window_assets(Session &session)
 {
 	Document &document = session.document;
 	Scene scene = visible_scene(document);
 	Error error = step_sky(*session.renderer, scene, false);
 	AssetStatus status = asset_status(*session.renderer, scene);
+	if (status.lut != scene.settings.lut) // at a keyframe
+		follow_lut(session);
 	if (std::exchange(session.remarked, status.remark) != status.remark && !status.remark.empty()) {
 		note(session.ui, status.remark);
 		notice(status.remark);
@@ -133,8 +151,9 @@ static bool step_window_sky(Session &session)
 		return !status.ready;
 	if (status.sky != scene.settings.env) // or else it was being read again
 		document.bad_files.insert(scene.settings.env);
-	if (!status.sky.empty())
-		document.scene.settings.env = document.committed.scene.settings.env = status.sky;
+	if (std::string &env = document.scene.settings.env;
+	    !status.sky.empty() && env == scene.settings.env && env != document.saved.settings.env)
+		env = document.committed.scene.settings.env = status.sky;
 	return true;
 }
 
@@ -159,6 +178,6 @@ bool step_background(Session &session, bool may_wait)
 		}
 	}
 	report_progress(session);
-	bool loading = !may_wait && step_window_sky(session);
+	bool loading = !may_wait && step_window_assets(session);
 	return loading || !exports.empty() || !screenshots.empty();
 }

@@ -12,7 +12,7 @@ struct Export {
 	Path folder;
 	std::vector<Destination> files; // of a still
 	Options film;                   // as if with --frames auto; it has no frames for a still
-	Scene keyed;                    // that the film is of
+	Scene keyed;                    // that the frames are of
 	int done, count;                // files rendered, and wanted
 	std::shared_ptr<Renderer> renderer;
 	Writer writer;

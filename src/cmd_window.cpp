@@ -6,6 +6,21 @@ constexpr double BACKGROUND_POLL_SECONDS = 0.004, FILE_POLL_SECONDS = 0.2;
 
 Window window;
 
+// A copy, since the end may come on another thread, in the middle of an edit.
+static std::mutex at_risk_guard;
+static std::vector<Unsaved> at_risk;
+
+static std::vector<Unsaved> exchange_at_risk(std::vector<Unsaved> scenes)
+{
+	std::scoped_lock lock(at_risk_guard);
+	return std::exchange(at_risk, std::move(scenes));
+}
+
+void rescue_edits()
+{
+	std::ranges::for_each(exchange_at_risk({}), rescue);
+}
+
 // Under Wayland a hidden window would wait for the screen for ever, and no frame can tear: so the clock paces it.
 static int frames_a_second(const Settings &settings)
 {
@@ -55,6 +70,7 @@ static void run_frames(Session &session)
 			window.exposed |= follow_files(session);
 			next_poll = started + FILE_POLL_SECONDS / 2;
 		}
+		exchange_at_risk(unsaved_scenes(ui, session.document));
 		obey_settings(settings);
 		bool visible = measure_screen(ui, settings);
 		const std::string progress = ui.readings.progress;
@@ -81,10 +97,7 @@ int run_window(const Options &options, const Opened &opened)
 	Session session = open_session(options, opened);
 	window.session = &session;
 	session.ui.windowed = true;
-	before_dying([] {
-		if (window.session)
-			rescue_edits(window.session->ui, window.session->document);
-	});
+	before_dying(rescue_edits);
 	glfwSetErrorCallback([](int, const char *why) { window.last_error = why; });
 	if (!glfwInit())
 		die("cannot open a window (" + window.last_error + "); -o PATH renders with no display");
@@ -96,8 +109,8 @@ int run_window(const Options &options, const Opened &opened)
 		note(session.ui, NO_GPU);
 	listen_to_window();
 	run_frames(session);
+	exchange_at_risk({});          // they have been asked about
 	glfwHideWindow(window.handle); // an export may have some way to go
-	window.session = nullptr;      // its edits have been asked about
 	close_session(session);
 	glfwTerminate();
 	return EXIT_SUCCESS;

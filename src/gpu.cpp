@@ -24,7 +24,6 @@ static struct State {
 	GpuInfo info;
 	Ticket submitted;
 	double pixel_cost = 1;
-	bool shown; // the last picture that was presented
 	std::vector<int> free_ids;
 	std::deque<Retired> retired;
 	std::vector<Pipeline> pipelines; // the most recently used last
@@ -332,24 +331,25 @@ double gpu_timestamp_seconds(int slot)
 	return state.backend->read_timestamp(slot);
 }
 
-static Ticket submit(const Texture *present, bool vsync)
+// True if the picture was shown.
+static bool submit(const Texture *present, bool vsync)
 {
 	if (state.submitted >= MAX_IN_FLIGHT - 1)
 		gpu_wait(state.submitted + 2 - MAX_IN_FLIGHT);
-	state.shown = state.backend->submit(++state.submitted, present, vsync);
+	bool shown = state.backend->submit(++state.submitted, present, vsync);
 	destroy_retired();
-	return state.submitted;
+	return shown;
 }
 
 Ticket gpu_submit()
 {
-	return submit(nullptr, false);
+	submit(nullptr, false);
+	return state.submitted;
 }
 
 bool gpu_present(const Texture &picture, bool vsync)
 {
-	submit(&picture, vsync);
-	return state.shown;
+	return submit(&picture, vsync);
 }
 
 // The backends keep only the last MAX_IN_FLIGHT tickets: anything older has been waited for.

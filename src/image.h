@@ -55,6 +55,7 @@ Error load_lut(const Path &path, Lut &lut);
 // A black body's linear Rec. 709 at unit luminance, and in w the log2 of the true luminance, up to a constant.
 float4 blackbody(double kelvin);
 float4 tabled_blackbody(double kelvin); // much quicker
+std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz);
 
 // Stars, as two textures that are STAR_ROW wide.
 struct StarTree {

@@ -62,3 +62,10 @@ float4 tabled_blackbody(double kelvin)
 	};
 	return {between(&float4::x), between(&float4::y), between(&float4::z), between(&float4::w)};
 }
+
+std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz)
+{
+	auto [x, y, z] = xyz;
+	return {3.2406 * x - 1.5372 * y - 0.4986 * z, -0.9689 * x + 1.8758 * y + 0.0415 * z,
+	        0.0557 * x - 0.2040 * y + 1.0570 * z};
+}

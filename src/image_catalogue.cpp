@@ -21,7 +21,7 @@ constexpr Column COLUMNS[] = {{"ra", "rarad ra decimal-raj2000 raj2000 ra-icrs r
 constexpr int RA = 0, DEC = 1, MAG = 2, KELVIN = 3;
 constexpr double COOLEST_STAR = 100; // anything less is a misread thousands separator
 
-struct Layout {
+struct StarColumns {
 	std::array<int, 4> places = {-1, -1, -1, -1};
 	std::array<double, 4> scales = {1, 1, 1, 1};
 };
@@ -37,9 +37,9 @@ static double degrees_in(std::string unit)
 }
 
 // By the first alias that is there. A unit may follow in brackets.
-static Layout find_columns(Words names)
+static StarColumns find_columns(Words names)
 {
-	Layout layout;
+	StarColumns layout;
 	Words units;
 	for (std::string &name : names) {
 		size_t end = std::min(name.find_first_of("(["), name.size());
@@ -58,7 +58,7 @@ static Layout find_columns(Words names)
 }
 
 // Archives put lines of units or of types under the header.
-static bool take_units(const Words &cells, Layout &layout)
+static bool take_units(const Words &cells, StarColumns &layout)
 {
 	double ra = degrees_in(cells[layout.places[RA]]), dec = degrees_in(cells[layout.places[DEC]]);
 	if (ra == 0 || dec == 0 || cells[layout.places[RA]].find_first_of("0123456789") != std::string::npos)
@@ -79,7 +79,7 @@ static std::array<float, 3> toward(double ra, double dec)
 }
 
 // A star with no magnitude has no light to show, and is counted in `skipped`.
-static Error read_star(const Table &table, const Words &cells, const Layout &layout, std::vector<Star> &stars,
+static Error read_star(const Table &table, const Words &cells, const StarColumns &layout, std::vector<Star> &stars,
                        int &skipped)
 {
 	const auto &[places, scales] = layout;
@@ -107,9 +107,9 @@ static Error read_star(const Table &table, const Words &cells, const Layout &lay
 Error read_catalogue(std::string_view text, const std::string &source, const Cancelled &cancelled,
                      std::vector<Star> &stars, int &skipped)
 {
-	Layout layout;
+	StarColumns layout;
 	auto is_header = [&](const Words &names) {
-		Layout found = find_columns(names);
+		StarColumns found = find_columns(names);
 		bool whole = found.places[RA] >= 0 && found.places[DEC] >= 0 && found.places[MAG] >= 0;
 		layout = whole ? found : layout;
 		return whole;

@@ -202,13 +202,13 @@ static Error read_exr(const Reading &, const std::string &)
 
 static Error read_bytes(std::ifstream &file, size_t count, const Cancelled &cancelled, std::string &bytes)
 {
-	constexpr size_t BLOCK_BYTES = 4 << 20;
+	constexpr size_t READ_BYTES = 4 << 20;
 	if (count > INT_MAX)
 		return {strerror(EFBIG)};
 	bytes.reserve(count);
 	while (bytes.size() < count) {
 		size_t start = bytes.size();
-		bytes.resize(std::min(start + BLOCK_BYTES, count));
+		bytes.resize(std::min(start + READ_BYTES, count));
 		if (cancelled())
 			return {CANCELLED};
 		if (!file.read(&bytes[start], std::ssize(bytes) - start))

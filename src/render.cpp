@@ -1,8 +1,6 @@
 // One frame, from a scene to a picture. The window, export, key replay and the benchmark all come through here.
 #include "render_passes.h"
 
-constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40;
-
 Shot shot_from(const Settings &settings, Rig rig)
 {
 	Camera camera = rig == Rig::EDITOR ? camera_of(settings, rig) : moving_camera(settings);
@@ -28,8 +26,11 @@ Camera camera_for(const Shot &shot, const Camera &camera)
 std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
 {
 	auto renderer = std::make_shared<Renderer>();
-	if (with_lut_of)
+	if (with_lut_of) {
 		renderer->post.lut = with_lut_of->post.lut;
+		renderer->post.lut_name = with_lut_of->post.lut_name;
+		renderer->post.lut_stamp = with_lut_of->post.lut_stamp;
+	}
 	return renderer;
 }
 
@@ -88,42 +89,6 @@ static Rendered render_color(Renderer &renderer, const Settings &settings, const
 	return {mean, 1};
 }
 
-static Canvas colorbar_canvas(Size data)
-{
-	return make_canvas(std::max(std::min(data.height, data.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
-}
-
-// Even, as video encoders need a height to stay.
-static int strip_height(const Canvas &canvas)
-{
-	return divide_up(colorbar_height(canvas), 2) * 2;
-}
-
-Size without_colorbar(Size whole)
-{
-	Size size = whole;
-	while (size.height > 1 && size.height + strip_height(colorbar_canvas(size)) > whole.height)
-		size.height--;
-	return size;
-}
-
-// A colour bar goes in a strip below the picture, so that it hides no data.
-static void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const Shot &shot)
-{
-	bool has_bar = shot.colorbar && shot.top + shot.size.height == whole_size(shot).height;
-	Canvas canvas = has_bar ? colorbar_canvas(whole_size(shot)) : Canvas{};
-	int strip = strip_height(canvas);
-	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
-	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
-	colorize(values, legend, renderer.picture);
-	if (has_bar) {
-		Box box = {0, size.height - strip, size.width, strip};
-		draw_box(canvas, box, PANEL_COLOR | 0xff);
-		draw_colorbar(canvas, box, legend);
-		paint(renderer.painter, canvas, renderer.picture);
-	}
-}
-
 Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 {
 	set_stage(renderer.stage, scene, shot);
@@ -152,8 +117,9 @@ float4 radiance_at(const Renderer &renderer, int x, int y)
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 {
 	const Sky &sky = renderer.stage.sky;
-	return {sky.shown.name, sky.shown.remark, sky.version + renderer.post.lut_version, sky_ready(sky, scene),
-	        sky.version > 0 && sky.fade < 1};
+	return {sky.shown.name,         sky.shown.remark,
+	        renderer.post.lut_name, sky.version + renderer.post.lut_version,
+	        sky_ready(sky, scene),  sky.version > 0 && sky.fade < 1};
 }
 
 Error load_assets(Renderer &renderer, const Scene &scene)

@@ -73,7 +73,8 @@ Size without_colorbar(Size whole);                           // of the data, in 
 // What colour needs from files.
 struct AssetStatus {
 	std::string sky, remark; // the one on show, and what the user should know of how it was read
-	int version;             // counts the changes to it and to the LUT
+	std::string lut;
+	int version; // counts the changes to those
 	bool ready, fading;
 };
 

@@ -171,7 +171,7 @@ static Moment describe_moment(const Settings &settings, const Shot &shot, int su
 	life = loop > 0 ? std::max(period / loop, 1e-6) : life;
 	double seconds = loop > 0 ? std::fmod(settings.time, settings.loop) : settings.time;
 	double lives = has_disk(settings) ? (seconds * settings.speed + camera.clock_gain) / life : 0;
-	bool lamp = shot.lamp && settings.inspect == INSPECT_NONE && settings.env == split(SKY_NAMES)[SKY_STARS];
+	bool lamp = shot.lamp && settings.inspect == INSPECT_NONE && settings.env == BUILT_IN_STARS;
 	Shot ago = shot;
 	if (settings.fx & FX_MOTION_BLUR || settings.inspect == INSPECT_VELOCITY)
 		ago.camera = camera_between(camera, earlier, MOMENT_AGO);

@@ -2,6 +2,7 @@
 #include "render_passes.h"
 
 constexpr int LABEL_COLUMNS = 10, MOST_TICKS = 10;
+constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40; // in a file
 
 int colorbar_height(const Canvas &canvas)
 {
@@ -86,4 +87,40 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 		labels.emplace_back(x, value);
 	}
 	draw_tick_labels(canvas, {box.x, bar.y + bar.height + cell.height / 4, box.width, cell.height}, labels);
+}
+
+static Canvas colorbar_canvas(Size data)
+{
+	return make_canvas(std::max(std::min(data.height, data.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
+}
+
+// Even, as video encoders need a height to stay.
+static int strip_height(const Canvas &canvas)
+{
+	return divide_up(colorbar_height(canvas), 2) * 2;
+}
+
+Size without_colorbar(Size whole)
+{
+	Size size = whole;
+	while (size.height > 1 && size.height + strip_height(colorbar_canvas(size)) > whole.height)
+		size.height--;
+	return size;
+}
+
+// A colour bar goes in a strip below the picture, so that it hides no data.
+void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const Shot &shot)
+{
+	bool has_bar = shot.colorbar && shot.top + shot.size.height == whole_size(shot).height;
+	Canvas canvas = has_bar ? colorbar_canvas(whole_size(shot)) : Canvas{};
+	int strip = strip_height(canvas);
+	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
+	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
+	colorize(values, legend, renderer.picture);
+	if (has_bar) {
+		Box box = {0, size.height - strip, size.width, strip};
+		draw_box(canvas, box, PANEL_COLOR | 0xff);
+		draw_colorbar(canvas, box, legend);
+		paint(renderer.painter, canvas, renderer.picture);
+	}
 }

@@ -7,7 +7,7 @@
 
 // The scene in the terms of shaders/scene_world.h.
 World describe_world(const Scene &scene, const Shot &shot);     // but for the skies' gains
-bool is_polished(const Sphere &sphere); // enough to trace its reflections
+bool is_polished(const Sphere &sphere);                         // enough to trace its reflections
 std::vector<StagedSphere> describe_spheres(const Scene &scene); // the last is the hole's marker
 std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres);
 Gas describe_gas(const Settings &settings, const Shot &shot);
@@ -222,3 +222,5 @@ struct Renderer {
 	Painter painter;
 	Texture picture, screen; // sRGB bytes
 };
+
+void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const Shot &shot); // to its picture

@@ -42,7 +42,7 @@ static std::span<const float> sum_bins(Binning &binning, const Stage &stage, con
 		                      binning.sums, args.cuts * sizeof(ListHead), args);
 	gpu_fit(binning.fluxes, bins * sizeof(float), Memory::DOWNLOAD);
 	gpu_dispatch({"data_bins"}, {{BINS_BUFFER, binning.sums}, {RESULT_BUFFER, binning.fluxes}},
-	             {divide_up(bins, LIST_THREADS), 1}, CountArgs{bins});
+	             {divide_up(bins, BIN_THREADS), 1}, CountArgs{bins});
 	gpu_wait(gpu_submit());
 	return mapped_as<float>(binning.fluxes);
 }
@@ -52,7 +52,7 @@ Profile line_profile(Renderer &renderer, const Scene &scene, int side)
 	const Settings &settings = scene.settings;
 	Shot hovering = shot_from(settings, Rig::SIMULATION);
 	hovering.camera = still_pinhole(hovering.camera);
-	hovering.camera.distance = std::max(hovering.camera.distance, nearest_distance(settings, Rig::EDITOR));
+	hovering.camera.distance = std::max(hovering.camera.distance, nearest_hover(settings));
 	set_stage(renderer.stage, scene, hovering);
 	time_pass("profile");
 	std::span<const float> fluxes = sum_bins(

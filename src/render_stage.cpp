@@ -130,9 +130,9 @@ static void make_tables(Stage &stage)
 {
 	bool hole = stage.state.variant & WITH_HOLE;
 	const std::pair wanted = {stage.state.world.hole.temperature, stage.state.world.light.glow};
-	if (stage.state.variant & (WITH_HOLE | WITH_BOOST) &&
-	    gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}}) + (std::exchange(stage.tabled, wanted) != wanted) >
-	        0)
+	const bool shifts = stage.state.variant & (WITH_HOLE | WITH_BOOST);
+	const bool is_new = shifts && gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}});
+	if (shifts && (std::exchange(stage.tabled, wanted) != wanted || is_new))
 		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(heat_table(wanted.first, wanted.second))));
 	if (hole && gpu_fit(stage.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::TILE, true}))
 		for (Texture noise = stage.noise; noise.level < level_count(noise); noise.level++)

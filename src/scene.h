@@ -262,6 +262,7 @@ struct CameraFault {
 };
 
 CameraFault camera_fault(const Settings &settings);
+double nearest_hover(const Settings &settings);
 double nearest_distance(const Settings &settings, Rig rig);
 void keep_cameras_outside(Settings &settings); // and a pinhole's field within its limit
 

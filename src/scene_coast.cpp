@@ -61,8 +61,7 @@ static State runge_kutta(const Geodesic &path, double h)
 // Backward in time, it ends short of the horizon that it would have come out of.
 static void follow(Geodesic &path, const Settings &settings, double until, int steps)
 {
-	const double deepest = deepest_distance(settings) * M_PER_RS,
-	             nearest = nearest_distance(settings, Rig::EDITOR) * M_PER_RS;
+	const double deepest = deepest_distance(settings) * M_PER_RS, nearest = nearest_hover(settings) * M_PER_RS;
 	for (; steps > 0 && path.proper_time != until && !path.ended; steps--) {
 		const State &y = path.state;
 		double pace = std::abs(y[R_RATE]) / y[R] + std::sqrt(std::abs(path.J) + path.mass * y[R] + 1e-12);

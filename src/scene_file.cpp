@@ -204,9 +204,6 @@ Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 		}
 		if (!layer.keyframes.empty())
 			scene.keyframes = layer.keyframes;
-		for (const Assignment &line : layer.assignments)
-			if (line.origin.starts_with("--"))
-				scene.held.push_back(line.setting);
 	}
 	return look_up_materials(library, scene.spheres, origins);
 }
@@ -219,5 +216,7 @@ Error open_scene(const std::string &demo, const Path &file, const Layer &flags, 
 	if (error || (!file.empty() && (error = read_file(file, MAX_TEXT_BYTES, opened.file.text))) ||
 	    (error = parse_layer(opened.file.text, file.string(), lines)))
 		return error;
+	for (const Assignment &flag : flags.assignments)
+		opened.scene.held.push_back(flag.setting);
 	return build_scene(std::array{opened.demo, lines, flags}, opened.scene, opened.library);
 }

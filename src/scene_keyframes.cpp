@@ -11,11 +11,10 @@ bool can_animate(const Setting &setting)
 static Words split_pairs(std::string_view text)
 {
 	Words words(1);
-	char open = 0;
-	for (char c : text) {
-		open = open ? (c == open ? 0 : open) : words.back().empty() && (c == '"' || c == '\'') ? c : 0;
-		if (open || (c != ' ' && c != '\t' && c != '='))
-			words.back() += c;
+	for (size_t at = 0, last = 0; at < text.size(); at = last + 1) {
+		last = words.back().empty() ? past_quotes(text, at) : at;
+		if (text[at] != ' ' && text[at] != '\t' && text[at] != '=')
+			words.back() += text.substr(at, last + 1 - at);
 		else if (!words.back().empty())
 			words.emplace_back();
 	}

@@ -108,10 +108,15 @@ double speed_past_zamo(const Settings &settings, const Camera &camera)
 	return fall < 1 ? std::sqrt(std::max(1 - (1 - fall * fall) / (energy * energy), 0.0)) : NAN;
 }
 
+double nearest_hover(const Settings &settings)
+{
+	return HORIZON_MARGIN * horizon_in_rs(settings);
+}
+
 double nearest_distance(const Settings &settings, Rig rig)
 {
 	return rig == Rig::SIMULATION && settings.observer == OBSERVER_RAIN ? deepest_distance(settings)
-	                                                                    : HORIZON_MARGIN * horizon_in_rs(settings);
+	                                                                    : nearest_hover(settings);
 }
 
 double deepest_distance(const Settings &settings)

@@ -93,6 +93,15 @@ static TypedLine take_apart(std::string_view line)
 	        layer.assignments.empty() ? nullptr : layer.assignments.back().setting, !layer.spheres.empty()};
 }
 
+static void set_value(TypedLine &line, const std::string &value)
+{
+	if (line.value.empty()) { // a bare `caption` has no gap on either side
+		line.lead = std::string(trim(line.lead)) + " ";
+		line.tail = trim(line.tail).empty() ? "" : " " + std::string(trim(line.tail));
+	}
+	line.value = value;
+}
+
 static std::string joined(const std::vector<TypedLine> &lines, const std::string &newline)
 {
 	std::string text;
@@ -118,7 +127,7 @@ static void revise_settings(std::vector<TypedLine> &lines, const Settings &setti
 		for (const Setting &setting : all_settings())
 			if ((!only_preset || setting.integer == &Settings::preset) &&
 			    setting_text(given, setting) != setting_text(settings, setting))
-				last_line_of(setting)->value = value_text(settings, setting, folder);
+				set_value(*last_line_of(setting), value_text(settings, setting, folder));
 	}
 }
 

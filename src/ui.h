@@ -40,6 +40,7 @@ struct Document {
 };
 
 Document open_document(const Opened &opened);
+Scene scene_now(const Document &document); // with its keyframes applied
 
 // Keystrokes, and the table in config.h that gives them their meanings.
 
@@ -58,8 +59,6 @@ struct Binding {
 	Action action;
 	const char *argument, *help;
 };
-
-extern const std::span<const Binding> BINDINGS;
 
 struct Keystroke {
 	std::string name;  // the character typed, or a key's name, after its modifiers
@@ -187,9 +186,16 @@ void release_mouse(Interface &ui, Document &document, vec2s point);
 void drag_row(Interface &ui, Document &document, vec2s point);
 void turn_wheel(Interface &ui, Document &document, vec2s point, double notches);
 void request_quit(Interface &ui, Document &document);
-void rescue_edits(const Interface &ui, const Document &document);             // to new files, as the program dies
 void follow_file(Interface &ui, Document &document);                          // reloads it if it has changed, or asks
 void finish_input(Interface &ui, Document &document, const Settings &before); // keeps the scene legal, and records it
+
+struct Unsaved {
+	std::string name;
+	Scene scene;
+};
+
+std::vector<Unsaved> unsaved_scenes(const Interface &ui, const Document &document);
+void rescue(const Unsaved &unsaved); // to a new file, as the program dies
 
 // These only move a camera, or the sphere in hand.
 bool move_mouse(Interface &ui, Document &document, vec2s point); // true if anything changed

@@ -1,7 +1,6 @@
 // Why the picture looks as it does: light paths, the hole's landmarks, the camera and the axes.
 #include "ui_parts.h"
 
-constexpr const char *PATH_NAMES[] = {"sky", "hole", "disk", "sphere"};
 constexpr vec3s ORIGIN = {};
 constexpr int DISK_RINGS = 8;
 constexpr double SIDE_VIEW_FOV = 20, SIDE_VIEW_TILT = 8; // degrees
@@ -92,7 +91,7 @@ static void add_key(Screen &screen, const std::vector<LightPath> &paths)
 	Canvas &canvas = screen.canvas;
 	std::string text = "to";
 	for (int hit = HIT_SKY; hit <= HIT_SPHERE; hit++)
-		text += std::ranges::count(paths, hit, &LightPath::hit) ? format(" %s", PATH_NAMES[hit]) : "";
+		text += std::ranges::count(paths, hit, &LightPath::hit) ? format(" %s", HIT_NAMES[hit]) : "";
 	const Size size = size_of_text(canvas, {text});
 	const Box &bounds = screen.bounds;
 	const std::optional<Box> room =
@@ -102,9 +101,8 @@ static void add_key(Screen &screen, const std::vector<LightPath> &paths)
 		return;
 	draw_box(canvas, screen.taken.emplace_back(*room), PANEL_COLOR);
 	for (int x = room->x + canvas.cell.width; const std::string &word : split(text)) {
-		const auto *named = std::ranges::find(PATH_NAMES, word);
-		draw_text(canvas, x, room->y, word,
-		          named == std::end(PATH_NAMES) ? DIM_COLOR : PATH_COLORS[named - PATH_NAMES]);
+		const auto *named = std::ranges::find(HIT_NAMES, word);
+		draw_text(canvas, x, room->y, word, named == std::end(HIT_NAMES) ? DIM_COLOR : PATH_COLORS[named - HIT_NAMES]);
 		x += (text_columns(word) + 1) * canvas.cell.width;
 	}
 }

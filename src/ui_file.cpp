@@ -138,15 +138,20 @@ void save(Interface &ui, Document &document)
 		overwrite_file(ui, document);
 }
 
-void rescue_edits(const Interface &ui, const Document &document)
+std::vector<Unsaved> unsaved_scenes(const Interface &ui, const Document &document)
 {
-	std::vector<Document> documents = ui.set_aside;
-	documents.push_back(document);
-	std::erase_if(documents, std::not_fn(has_unsaved_edits));
-	for (const Document &each : documents) {
-		Path path;
-		Error error = claim_new_file("", "isco-rescued-", "scene", path);
-		error = error ? error : write_file(path, scene_text(each.scene));
-		notice(error ? error.why : "the unsaved edits to " + scene_name(each) + " are in " + path.string());
-	}
+	std::vector<Unsaved> scenes;
+	for (const Document &aside : ui.set_aside)
+		scenes.push_back({scene_name(aside), aside.scene});
+	if (has_unsaved_edits(document))
+		scenes.push_back({scene_name(document), document.scene});
+	return scenes;
+}
+
+void rescue(const Unsaved &unsaved)
+{
+	Path path;
+	Error error = claim_new_file("", "isco-rescued-", "scene", path);
+	error = error ? error : write_file(path, scene_text(unsaved.scene));
+	notice(error ? error.why : "the unsaved edits to " + unsaved.name + " are in " + path.string());
 }

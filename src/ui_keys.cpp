@@ -1,15 +1,13 @@
 // Keystrokes, and the table in config.h that gives them their meanings.
 #include "ui_parts.h"
 
-constexpr Binding TABLE[] = {
+constexpr Binding BINDINGS[] = {
 #define KEY(key, action, argument, help) {key, Action::action, argument, help},
 #define HEADING(title)
 #include "config.h"
 #undef KEY
 #undef HEADING
 };
-
-const std::span<const Binding> BINDINGS = TABLE;
 
 std::string key_name(Modifiers modifiers, const std::string &key)
 {
@@ -67,5 +65,5 @@ const Binding *binding_for(const Keystroke &key)
 std::string key_for(Action action)
 {
 	auto found = std::ranges::find(BINDINGS, action, &Binding::action);
-	return found == BINDINGS.end() ? "(no key)" : found->key;
+	return found == std::end(BINDINGS) ? "(no key)" : found->key;
 }

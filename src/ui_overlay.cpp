@@ -239,9 +239,7 @@ Canvas lay_out_screen(Interface &ui, Document &document)
 		return make_canvas(font_pixels);
 	if (ui.helping)
 		return lay_out_help(ui, font_pixels);
-	Scene now = document.scene;
-	now.settings = keyed_settings(now);
-	copy_camera(now.settings, settings);
+	const Scene now = scene_now(document);
 	return lay_out_overlay({ui, now, document.selected, menu_rows(ui, document), shows_menu(ui, settings)},
 	                       font_pixels);
 }

@@ -3,6 +3,8 @@
 
 #include "ui.h"
 
+constexpr const char *HIT_NAMES[] = {"sky", "hole", "disk", "sphere"};
+
 void note_value(Interface &ui, const std::string &name, const std::string &value);
 void save(Interface &ui, Document &document); // or ask, if that would lose changes in the file
 void overwrite_file(Interface &ui, Document &document);

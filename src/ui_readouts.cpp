@@ -35,7 +35,7 @@ std::vector<Readout> gas_readouts(const Settings &settings)
 {
 	if (!settings.spot || !settings.hole)
 		return {};
-	double period = orbital_period(settings.spin, settings.spot_radius * M_PER_RS) / M_PER_RS;
+	double period = 2 * std::numbers::pi / spot_angular_velocity(settings);
 	return {{"spot's period", in_best_unit(period * seconds_per_rs(settings), TIMES)}};
 }
 
@@ -84,10 +84,9 @@ std::vector<Readout> crosshair_readouts(const Readings &readings, bool brief)
 {
 	const Pick &pick = readings.under_crosshair;
 	const float4 &radiance = readings.radiance_there;
-	constexpr const char *HITS[] = {"sky", "hole", "disk", "sphere"};
 	std::vector<Readout> readouts = {
 	    {"color", format("%.3g %.3g %.3g", radiance.x, radiance.y, radiance.z)},
-	    {"hit", std::isnan(pick.values[CHANNEL_HIT]) ? "–" : HITS[nearest_int(pick.values[CHANNEL_HIT])]}};
+	    {"hit", std::isnan(pick.values[CHANNEL_HIT]) ? "–" : HIT_NAMES[nearest_int(pick.values[CHANNEL_HIT])]}};
 	if (brief)
 		readouts.erase(readouts.begin());
 	if (pick.sphere >= 0)

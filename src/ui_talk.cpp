@@ -42,6 +42,7 @@ Error switch_scene(Interface &ui, Document &document, const Origin &origin)
 	ui.slide = !origin.file.empty() ? origin.file : !document.origin.file.empty() ? document.origin.file : ui.slide;
 	document = next;
 	ui.pilot = {};
+	ui.question = Question::NONE;
 	ui.drag.reset();
 	ui.typing.reset();
 	ui.crosshair.reset();

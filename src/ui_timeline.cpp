@@ -23,6 +23,14 @@ void follow_keyframes(Document &document)
 	keep_cameras_outside(scene.settings);
 }
 
+Scene scene_now(const Document &document)
+{
+	Scene scene = document.scene;
+	scene.settings = keyed_settings(scene);
+	copy_camera(scene.settings, document.scene.settings); // which follows the keyframes until it is steered
+	return scene;
+}
+
 static bool has_keyframe_now(const Scene &scene)
 {
 	return std::ranges::count(scene.keyframes, scene.settings.time, &Keyframe::time) > 0;
@@ -35,6 +43,11 @@ void add_keyframe(Interface &ui, Document &document)
 	settle_camera(ui.pilot, scene.settings, rig_in_use(scene.settings));
 	if (has_keyframe_now(scene) && scene.settings.time == scene.keyframes.back().time)
 		scene.settings.time = std::min(scene.settings.time + NEXT_KEYFRAME_SECONDS, find_setting("time")->most);
+	// Steering keeps an angle within half a turn of 0, and the film would then go the long way round.
+	const Settings keyed = keyed_settings(scene);
+	for (double Settings::*angle : {&Settings::azimuth, &Settings::yaw, &Settings::pitch, &Settings::roll})
+		if (double &now = scene.settings.*angle; std::abs(now) <= 180 && std::abs(now - keyed.*angle) > 180)
+			now = rounded_sum(keyed.*angle, std::remainder(now - keyed.*angle, 360));
 	for (const Setting &setting : all_settings()) {
 		std::string value = setting_text(scene.settings, setting);
 		if (setting.group == Group::CAMERA &&

@@ -4,6 +4,8 @@ import pytest
 from desktop import x_server
 from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 
+NUMERICAL = "cameras effects gas goldens lattice lighting luts profile rays skies stars tracer".split()
+
 
 def pytest_generate_tests(metafunc):
     if "isco" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("no_gpu"):
@@ -12,14 +14,16 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(items):
-    """Software Vulkan starts four times slower than OpenGL. With ISCO_THIN, it runs each test's first case only."""
+    """Software Vulkan is slow to compile. With ISCO_THIN it runs the first case of each test that holds a shader's
+    numbers, and of each other file."""
     started = set()
 
     def is_repeat(item):
         if not hasattr(item, "callspec") or item.callspec.params.get("isco") != "vk":
             return False
-        repeated = item.function in started
-        started.add(item.function)
+        kind = item.function if item.path.stem.removeprefix("test_") in NUMERICAL else item.path
+        repeated = kind in started
+        started.add(kind)
         return repeated
 
     if os.environ.get("ISCO_THIN") and "gl" in BACKENDS:

@@ -79,12 +79,12 @@ class Window:
 
 
 @contextmanager
-def open_window(isco, display, debug=True, **environment):
+def open_window(isco, display, debug=True, keys="", **environment):
     write_sky(isco.folder / "sky.png")
     isco.flags += [str(isco.write("a.scene", "env sky.png\n").name), *LOOK.split()]
     with open(isco.folder / "stderr", "wb") as stderr:
         process = subprocess.Popen(
-            isco.command("--debug " * debug + "--trace trace.json"),
+            isco.command("--debug " * debug + "--trace trace.json", f"--keys={keys}"),
             cwd=isco.folder,
             env=HEADLESS | {"DISPLAY": display} | environment,
             stderr=stderr,

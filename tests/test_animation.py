@@ -7,7 +7,7 @@ import pytest
 import skies
 from astropy.io import fits
 from harness import read_png
-from interface import printed
+from interface import printed, settings_in
 from skies import TINY_SKY
 
 SMALL = TINY_SKY, "--size 64x36 --samples 1"
@@ -62,6 +62,41 @@ def test_keyframes_are_printed_and_saved_whole(isco):
     assert len(re.findall("(?m)^at ", scene)) == 5 and printed(isco, isco.write("b.scene", scene)) == scene
     isco.run("a.scene", "--yaw 3 --keys", "] ctrl+k ctrl+s", "--print")
     assert text.replace("AT 1, distance 10, yaw 10\n", "") in (isco.folder / "a.scene").read_text()
+
+
+@pytest.mark.parametrize("value", ["""'say "hi there"'""", r'"a \" b \\"', '"it\'s #1 = me,"'])
+@pytest.mark.no_gpu
+def test_a_keyframed_caption_is_printed_as_it_can_be_read(isco, value):
+    scene = printed(isco, isco.write("a.scene", f"at 0 caption {value} fov 20\n"))
+    assert "fov 20" in scene and printed(isco, isco.write("b.scene", scene)) == scene
+
+
+@pytest.mark.parametrize("start, key", [(175, "d"), (-175, "a"), (535, "d")])
+@pytest.mark.no_gpu
+def test_a_keyframed_orbit_goes_on_past_half_a_turn(isco, start, key):
+    def turn_from(azimuth):
+        scene = printed(isco, f"--azimuth {azimuth} --keys", f"K {key} {key} {key} K")
+        before, after = map(float, re.findall(r"(?m)^at .* azimuth (\S+)", scene))
+        return after - before
+
+    assert abs(turn_from(0)) > 5 and turn_from(start) == pytest.approx(turn_from(0))
+
+
+@pytest.mark.either_backend
+def test_a_flag_wins_over_a_tables_preset(isco):
+    isco.write("t.csv", f"preset\n{settings_in(printed(isco))['preset']}\n")
+    assert series(isco, "exposure", "--table t.csv --exposure 2") == [[2]]
+
+
+@pytest.mark.either_backend
+def test_compare_and_the_export_key_blur_as_a_file_does(isco):
+    flags = *SMALL, "--fx motion-blur --subframes 3 --speed 1000"
+    blurred = isco.picture(*flags)
+    assert abs(blurred - isco.picture(*flags, "--fx none")).max() > 5
+    isco.run(*flags, "-o a.png")
+    isco.run(*flags, "--compare a.png --tolerance 0 --export-channels color --keys e")
+    (exported,) = isco.folder.glob("exports/*/isco_color.png")
+    np.testing.assert_array_equal(read_png(exported), blurred)
 
 
 @pytest.mark.parametrize("line", ["at 1 fov", "at x fov 3", "at 1 fob 3", "at 1 spin 2", "at 1 size 4x4"])
@@ -155,3 +190,8 @@ def test_a_picture_in_bands_is_the_whole_picture(isco, flags):
         isco.run(*SMALL, "--size 160x90", flags, f"--band {band} -o b{band}.png")
         pictures += [read_png(path) for path in isco.folder.glob(f"b{band}*.png")]
     assert pictures[0].std() > 5 and np.abs(pictures[0] - pictures[1]).mean() < 0.1
+
+
+@pytest.mark.either_backend
+def test_the_least_number_is_a_time_like_any_other(isco):
+    assert series(isco, "time", "--frames 1 --time 1e-310") == [[pytest.approx(0)]]

@@ -84,6 +84,9 @@ def test_a_new_file_is_named_so_that_the_scene_can_move(isco, given, written):
         "scene.csv -o scene.csv",
         "--compare sky.png -o sky.png",
         "--compare x.png --env x_diff.png",
+        "film.scene -o sky.png",
+        "--table skies.csv --range 0:0 -o g.png --trace sky.png",
+        "--bench 1 --swap sky.png -o sky.png",
         "-o same.csv --profile same.csv",
         "-o same.csv --profile same.csv --frames 3",
         "-o same.csv --channels hit --profile same_hit.csv",
@@ -94,6 +97,8 @@ def test_an_output_that_would_replace_an_input_or_another_output_is_refused(isco
     write_sky(isco.folder / "sky.png")
     isco.write("table.csv", "tin 1 1 1 1 0\n")
     isco.write("scene.csv", "spin 0\n")
+    isco.write("film.scene", "at 1 env sky.png\n")
+    isco.write("skies.csv", "env\nsky.png\n")
     for name in "link.png", "g_0004.png":
         (isco.folder / name).symlink_to("sky.png")
     before = files_in(isco.folder)
@@ -128,3 +133,13 @@ def test_a_material_table_may_come_from_a_pipe(isco):
     scene = isco.write("a.scene", "sphere 1 2 3 1 tin\n")
     result = isco.run(scene, "--materials /dev/stdin --print --keys n", input=b"tin 1 1 1 1 0\n")
     assert spheres_in(result.stdout.decode()) == ["1 2 3 1 tin"]
+
+
+@pytest.mark.parametrize(
+    "line, saved", [("caption", "caption hello"), ("caption # todo", "caption hello # todo")]
+)
+@pytest.mark.no_gpu
+def test_a_value_given_to_a_bare_name_is_set_apart(isco, line, saved):
+    scene = isco.write("a.scene", line + "\n")
+    isco.run(scene, "--caption hello --keys ctrl+s --print")
+    assert saved in scene.read_text().splitlines()

@@ -151,3 +151,9 @@ def test_a_caption_is_prose_and_saving_keeps_it_but_not_the_presenters_screen(is
     assert printed(isco, scene) == printed(isco, f"--caption={caption}")
     isco.run(scene, "--overlay presenter --print --keys", "t ctrl+s")
     assert f"caption {line}\n" in scene.read_text() and settings_in(scene.read_text())["overlay"] == "auto"
+
+
+@pytest.mark.no_gpu
+def test_a_scene_keeps_the_name_of_a_lut_that_is_missing(talk):
+    talk.write("2 middle.scene", "lut gone.cube\n")
+    assert after(talk, ">")["lut"].endswith("gone.cube")

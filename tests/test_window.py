@@ -1,12 +1,14 @@
 """The window, worked by real key and mouse events."""
 
 import json
+import signal
 import time
 
 import numpy as np
 import pytest
 from desktop import open_window
-from interface import settings_in, spheres_in, wait_until
+from harness import read_png
+from interface import PATIENCE_SECONDS, settings_in, spheres_in, wait_until
 from PIL import Image
 
 
@@ -181,3 +183,39 @@ def test_a_sky_a_lut_and_a_material_table_follow_their_files(window):
         edit(window, "lut a.cube\nmaterials table.txt\nsphere 0 5 3 2 tin\n" * (level == 0.5))
         window.expect()
     assert window.quit() == []
+
+
+@pytest.mark.either_backend
+def test_a_keyframed_lut_plays(window):
+    window.isco.write("a.cube", "LUT_1D_SIZE 2\n0.5 0 0\n1 1 1\n")
+    edit(window, "turbulence 0\nat 0 lut none\nat 0.1 lut a.cube\n")
+    window.expect()
+    window.send("key space")
+    window.expect("--time 1")
+
+
+@pytest.mark.either_backend
+def test_a_slide_whose_sky_is_missing_keeps_its_line(window):
+    slide = window.isco.write("b.scene", "env gone.png\n")
+    window.send("key greater")
+    wait_until(window.messages, "it says that the sky is missing")
+    window.expect("--env stars")
+    window.send("key ctrl+s")
+    assert "gone.png" in window.quit()[0] and "env gone.png\n" in slide.read_text()
+
+
+@pytest.mark.either_backend
+def test_unsaved_edits_outlive_the_terminal(window):
+    window.send("key t")
+    window.expect("--keys t")
+    window.process.send_signal(signal.SIGHUP)
+    assert window.process.wait(PATIENCE_SECONDS) == -signal.SIGHUP
+    (rescued,) = window.isco.folder.glob("isco-rescued-*.scene")
+    assert settings_in(rescued.read_text())["tonemap"] == "agx"
+
+
+@pytest.mark.either_backend
+def test_a_screenshot_by_the_first_keys_has_its_sky(isco, display):
+    with open_window(isco, display, keys="p") as window:
+        (screenshot,) = isco.folder.glob("exports/*.png")
+        assert abs(read_png(screenshot) - window.screen()[:180, :320]).max() <= 1

@@ -15,10 +15,7 @@ BACKENDS  = $(if $(filter 1,$(GL)),gl) $(if $(filter 1,$(VULKAN)),vk)
 PYTEST    = ISCO=$(BIN) ISCO_BACKENDS='$(BACKENDS)' $(PYTHON) -B -m pytest -q
 
 FORMATTED = config.h $(wildcard src/*.cpp src/*.h tests/*.cpp tests/*.h shaders/*.h shaders/*.glsl) $(SHADERS)
-LAYERS    = cmd image render scene ui os
-UNIFIED   = $(filter-out src/image_stb.cpp,$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
-ALONE     = $(filter-out $(UNIFIED),$(SOURCES)) $(wildcard tests/*.cpp)
-TIDIED    = $(addprefix tidy-,$(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(ALONE))
+TIDIED    = $(addprefix tidy-,$(UNITS) $(wildcard tests/*.cpp))
 
 for_goals = $(if $(filter $1,$(MAKECMDGOALS)),$2)
 PACKAGES += $(call for_goals,test test-windows quick golden bench,python3-pytest python3-pytest-xdist python3-numpy python3-pil python3-astropy)
@@ -40,7 +37,7 @@ quick: $(BIN)
 
 # Unoptimised, since that compiles soonest and the driver does the heavy work.
 sanitized: $(OPTIONS)
-	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) BIN=$(SANITIZED)/isco CFLAGS=-O0 \
+	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) BIN=$(SANITIZED)/isco UNITY=1 CFLAGS=-O0 \
 		CXXFLAGS='-O0 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 golden: $(BIN)
@@ -55,14 +52,11 @@ lint-python: $(OPTIONS)
 	$(PYTHON) -m black --quiet --check --diff --line-length 110 tests
 	$(PYTHON) -m flake8 --max-line-length 120 --extend-ignore E203,W503 tests
 
-# A layer whose private names do not clash is read as one file, since the standard headers take most of the time. The analyser knows this name,
-# and looks into what it includes.
-$(BUILD)/UnifiedSource_%.cpp: $(SOURCES) $(OPTIONS)
-	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@
-
+# The analyser would spend nearly all its time inside the standard library.
+ANALYSER = -Xclang -analyzer-config -Xclang c++-stdlib-inlining=false
 $(TIDIED): tidy-%: % $(GLAD)
 	@echo clang-tidy $*
-	@clang-tidy --quiet --config-file=.clang-tidy $* -- $(COMPILE) -fno-caret-diagnostics
+	@clang-tidy --quiet --config-file=.clang-tidy $* -- $(COMPILE) $(ANALYSER) -fno-caret-diagnostics
 
 bench: $(BIN)
 	$(PYTHON) tests/bench.py

@@ -74,13 +74,30 @@ static std::set<int> suspect_frames(const Options &options, const std::vector<Na
 	return frames;
 }
 
-Error check_clashes(const Options &options, const Settings &settings)
+static std::vector<Named> inputs_of(const Options &options, const Scene &scene)
 {
-	std::vector<Named> files = {
-	    {"the scene file", options.scene_file}, {"--compare", options.compare}, {"--table", options.table}};
+	std::set<std::pair<const Setting *, std::string>> values;
 	for (const Setting &setting : all_settings())
-		if (setting.path && !is_built_in(setting, settings.*setting.path))
-			files.push_back({setting.name, settings.*setting.path});
+		values.emplace(&setting, setting_text(scene.settings, setting));
+	for (const Keyframe &key : scene.keyframes)
+		values.emplace(key.setting, key.value);
+	for (const std::vector<Assignment> &row : options.rows)
+		for (const Assignment &cell : row)
+			if (cell.setting->path)
+				values.emplace(cell.setting, cell.value);
+	std::vector<Named> files = {{"the scene file", options.scene_file},
+	                            {"--compare", options.compare},
+	                            {"--table", options.table},
+	                            {"--swap", options.swap}};
+	for (const auto &[setting, value] : values)
+		if (setting->path && !is_built_in(*setting, value))
+			files.push_back({setting->name, value});
+	return files;
+}
+
+Error check_clashes(const Options &options, const Scene &scene)
+{
+	std::vector<Named> files = inputs_of(options, scene);
 	size_t inputs = files.size();
 	std::ranges::copy(single_outputs(options), std::back_inserter(files));
 	if (!options.compare.empty())
