@@ -191,6 +191,8 @@ def test_a_keyframed_lut_plays(window):
     edit(window, "turbulence 0\nat 0 lut none\nat 0.1 lut a.cube\n")
     window.expect()
     window.send("key space")
+    wait_until(lambda: window.screen()[:180, :320, 0].min() > 120, "the LUT has raised the reds")
+    window.send("key space")  # it takes fewer samples while it plays
     window.expect("--time 1")
 
 
