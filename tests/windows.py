@@ -13,6 +13,7 @@ from harness import HEADLESS, read_png
 from interface import PATIENCE_SECONDS, VIEW, files_in, printed, settings_in, wait_until, write_sky
 
 QUICK = f"{VIEW} --channels radius"
+STATUS_CONTROL_C_EXIT = 0xC000013A
 
 
 def test_it_needs_only_the_systems_own_libraries():
@@ -53,13 +54,15 @@ def test_paths_take_any_letters_and_backslashes_and_a_file_is_replaced_whole(isc
     assert "missing" in isco.error("-o missing\\x.png", status=1)
 
 
+@pytest.mark.either_backend
 def test_ctrl_c_keeps_the_finished_frames(isco):
+    """On OpenGL: beside Mesa's Vulkan, Wine 8 itself dies of about one signal in eight."""
     with subprocess.Popen(
         isco.command(QUICK, "--frames 100000 -o f.npy"), cwd=isco.folder, env=HEADLESS
     ) as process:
         wait_until((isco.folder / "f_radius_0003.npy").exists, "there are some frames")
         process.send_signal(signal.SIGINT)
-        assert process.wait(PATIENCE_SECONDS) != 0
+        assert process.wait(PATIENCE_SECONDS) == STATUS_CONTROL_C_EXIT & 0xFF
     names = files_in(isco.folder)
     assert names == [f"f_radius_{frame:04}.npy" for frame in range(len(names))]
     assert np.load(isco.folder / names[-1]).shape == (18, 32)
