@@ -1,6 +1,8 @@
 """Scene files and material tables, as people type them."""
 
+import os
 import re
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -79,7 +81,10 @@ def test_utf16_is_refused_by_name(isco):
 def test_a_path_starts_at_the_scene_files_folder(isco, typed, name):
     (isco.folder / "my scenes").mkdir()
     scene = printed(isco, isco.write("my scenes/a.scene", f"env {typed}\n"))
-    assert settings_in(scene)["env"].strip('"') == str(isco.folder / "my scenes" / name)
+    path = settings_in(scene)["env"].strip('"')
+    if "WINE_DISPLAY" in os.environ:
+        path = PureWindowsPath(path).as_posix().removeprefix("Z:")
+    assert path == str(isco.folder / "my scenes" / name)
 
 
 @pytest.mark.no_gpu

@@ -11,6 +11,7 @@ ISCO_EXE=$(realpath "$ISCO_EXE")
 WINEPREFIX=$(mktemp -d)
 export ISCO_EXE WINEPREFIX WINE_DISPLAY="$DISPLAY" WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
 trap 'wineserver -k; wineserver -w; rm -rf "$WINEPREFIX"' EXIT
+trap 'exit 1' HUP INT TERM
 wineserver -p
 wine wineboot --init >/dev/null 2>&1
 "$@"
