@@ -1,6 +1,7 @@
 // Numbers for the overlay to show, in words and units.
 #include "ui_parts.h"
 
+#include <numbers>
 #include <numeric>
 
 struct Unit {
