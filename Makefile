@@ -182,4 +182,7 @@ clean:
 	rm -rf $(BUILD) $(BIN) isco.exe isco-$(VERSION).tar.gz
 
 include src/os_windows.mk tests/tests.mk
+
+# The empty rule keeps make from trying to link these from a source of the same name.
+%.d: ;
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d)
