@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 
@@ -17,6 +18,7 @@ BACKENDS = os.environ.get("ISCO_BACKENDS", "gl vk").split()
 HEADLESS = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 NO_VULKAN = {"VK_ICD_FILENAMES": "missing.json", "VK_DRIVER_FILES": "missing.json"}
 NO_OPENGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}
+needs_both = pytest.mark.skipif(len(BACKENDS) < 2, reason="it needs both backends")
 
 
 def words(arguments):

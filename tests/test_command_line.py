@@ -6,11 +6,9 @@ import shlex
 
 import numpy as np
 import pytest
-from harness import BACKENDS, NO_OPENGL, NO_VULKAN, Isco, read_png
+from harness import NO_OPENGL, NO_VULKAN, Isco, needs_both, read_png
 from interface import VIEW, files_in, named_in_help, printed, settings_in, spheres_in, write_sky
 from PIL import Image
-
-needs_vulkan = pytest.mark.skipif("vk" not in BACKENDS, reason="built without Vulkan")
 
 
 def report(isco, flags):
@@ -138,7 +136,7 @@ def test_a_named_backend_works_or_fails(isco):
     assert f"cannot start {api}" in isco.error(VIEW, "-o x.png", status=1, **missing)
 
 
-@needs_vulkan
+@needs_both
 def test_vulkan_falls_back_to_opengl_with_a_notice(isco):
     scene = isco.write("a.scene", "backend vk\n")
     result = Isco(isco.folder).run(scene, VIEW, "--channels hit --bench 1", status=0, **NO_VULKAN)
@@ -146,7 +144,7 @@ def test_vulkan_falls_back_to_opengl_with_a_notice(isco):
     assert b"\nbackend gl\n" in result.stdout
 
 
-@needs_vulkan
+@needs_both
 def test_with_no_driver_one_line_names_both(isco):
     scene = isco.write("a.scene", "backend vk\n")
     line = Isco(isco.folder).error(scene, "-o x.png", status=1, **NO_VULKAN, **NO_OPENGL)

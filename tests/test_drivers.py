@@ -10,10 +10,8 @@ import pytest
 from astropy import units
 from astropy.io import fits
 from desktop import open_window, x_server
-from harness import BACKENDS, HEADLESS, NATIVE, Isco, read_png
+from harness import HEADLESS, NATIVE, Isco, needs_both, read_png
 from interface import PATIENCE_SECONDS, named_in_help, printed, settings_in, spheres_in, wait_until
-
-needs_both = pytest.mark.skipif(len(BACKENDS) < 2, reason="it needs both backends")
 
 
 @pytest.fixture
