@@ -37,7 +37,7 @@ $(BUILD)/tests/faulty/libvulkan.so.1: tests/faulty_vulkan.cpp $(OPTIONS)
 	$(call SAY,link) $(CXX) $(COMPILE) -shared -fPIC -o $@ $< -ldl
 
 $(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
-	$(call SAY,link) $(FUZZ_CXX) $(FUZZ_FLAGS) -o $@ $^
+	$(call SAY,link) $(FUZZ_CXX) $(FUZZ_FLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
 # The corpus grows from run to run. An input that fails is left in $(BUILD)/tests, and the program replays it.
 fuzz: $(BUILD)/tests/fuzz
