@@ -197,6 +197,7 @@ Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 		return error;
 	Words origins;
 	scene.spheres.clear();
+	scene.keyframes.clear();
 	for (const Layer &layer : layers) {
 		if (!layer.spheres.empty()) {
 			scene.spheres = layer.spheres;

@@ -101,6 +101,15 @@ static Sphere random_sphere(const Library &library)
 	return sphere;
 }
 
+static void add_random_keyframe(Scene &scene, const Path &folder)
+{
+	const Setting &setting = all_settings()[random_integer(0, static_cast<int>(all_settings().size()) - 1)];
+	Settings settings;
+	randomise(settings, setting, folder);
+	if (can_animate(setting))
+		set_keyframe(scene.keyframes, {random_number(-3, 3), &setting, setting_text(settings, setting)});
+}
+
 static Scene random_scene(const Path &folder)
 {
 	Scene scene;
@@ -115,6 +124,8 @@ static Scene random_scene(const Path &folder)
 	check(load_library(scene.settings.materials, library));
 	for (int count = random_integer(0, 99) == 0 ? MAX_SPHERES : random_integer(0, 5); count > 0; count--)
 		scene.spheres.push_back(random_sphere(library));
+	for (int count = random_integer(0, 8); count > 0; count--)
+		add_random_keyframe(scene, folder);
 	return scene;
 }
 
@@ -123,7 +134,7 @@ static void check_round_trip(const Scene &scene, const Path &folder, int seed)
 {
 	std::string text = revised_scene_text("", {}, scene, folder), source = format("seed %d", seed);
 	Layer layer = {.folder = folder};
-	Scene again;
+	Scene again = {.spheres = {{}}, .keyframes = {{}}}; // neither may be left
 	check(parse_layer(text, source, layer));
 	Library library;
 	check(build_scene({&layer, 1}, again, library));
