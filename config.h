@@ -330,6 +330,7 @@ constexpr int    MAX_PIPELINES     = 64;      // specialised shaders kept at onc
 
 // Rendering
 constexpr double LATTICE_TOLERANCE = 0.07;    // pixels of estimated error, beyond which a cell is traced in full
+constexpr double EDGE_CONTRAST     = 0.08;    // on a sphere, a second difference over the light, beyond which a pixel gets all its samples
 constexpr int    PROBE_RAYS        = 1 << 18; // shared among the light probes
 constexpr double SKY_FADE_SECONDS  = 0.25;
 constexpr double FOG_COLOR[]       = {0.016, 0.020, 0.030}; // on top of the sky's own mean light

@@ -31,6 +31,9 @@ layout(location = 1) uniform ARGS args;
 #define BUFFER(slot, access, members) layout(std430, BINDING(BUFFERS, slot)) access buffer Block##slot { members; }
 #define TEXTURE(slot, name) layout(BINDING(TEXTURES, slot)) uniform sampler2D name
 #define LAYERED_TEXTURE(slot, name) layout(BINDING(TEXTURES, slot)) uniform sampler2DArray name
+#define ARRAY(slot, name) TEXTURE(slot, name##_texture); \
+	layout(std430, BINDING(BUFFERS, slot - ARRAY_SLOTS)) restrict readonly buffer Block##slot { vec4 name##_buffer[]; }
+#define ENTRY(name, index) (ON_SOFTWARE != 0 ? texelFetch(name##_texture, in_array(index), 0) : name##_buffer[index])
 #define OUTPUT(slot, name) layout(BINDING(IMAGES, slot)) writeonly uniform image2D name
 #define LAYERED_OUTPUT(slot, name) layout(BINDING(IMAGES, slot)) writeonly uniform image2DArray name
 #define ACCUMULATOR(slot, name) layout(rgba32f, BINDING(IMAGES, slot)) uniform image2D name
@@ -50,6 +53,11 @@ const float BRIGHTEST = 1e18; // radiance is held below this, so that its square
 bool outside(ivec2 pixel, ivec2 size)
 {
 	return any(greaterThanEqual(pixel, size));
+}
+
+ivec2 in_array(int index)
+{
+	return ivec2(uint(index) % ARRAY_ROW, uint(index) / ARRAY_ROW);
 }
 
 // By its bits, since a compiler may assume that nothing is NaN.

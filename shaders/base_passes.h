@@ -4,21 +4,24 @@
 const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
 
 // The slots run in one sequence, as Vulkan's bindings do. Two names share one if no pass needs both.
-const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 6, IMAGES = TEXTURES + 11, SLOT_COUNT = IMAGES + 2;
+const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 9, IMAGES = TEXTURES + 11, SLOT_COUNT = IMAGES + 2;
+
+// An array is named by a texture's slot. On a GPU it is a buffer, in the slot so many before.
+const int ARRAY_SLOTS = 3, ARRAY_ROW = 1024; // the second is the width of its texture
 
 // Any pass
 const int SOURCE_TEXTURE = TEXTURES, RESULT_IMAGE = IMAGES, RESULT_BUFFER = BUFFERS + 2;
 
 // The stage, and the passes that draw it
 const int SPHERES_BUFFER = BUFFERS, LIGHT_PROBES_BUFFER = BUFFERS + 1, SKY_TREE_BUFFER = BUFFERS;
-const int BLACKBODY_TEXTURE = TEXTURES, NOISE_TEXTURE = TEXTURES + 1, BRDF_TEXTURE = TEXTURES + 2;
-const int SPHERE_BOXES_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
-const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, NODES_TEXTURE = TEXTURES + 8;
+const int BLACKBODY_ARRAY = TEXTURES, SPHERE_BOXES_ARRAY = TEXTURES + 1, NODES_ARRAY = TEXTURES + 2;
+const int NOISE_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
+const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, BRDF_TEXTURE = TEXTURES + 8;
 const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, PATCHES_BUFFER = BUFFERS + 3,
           POINTS_BUFFER = BUFFERS + 3, ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
-const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5, BINS_BUFFER = BUFFERS + 4,
-          CROWDED_BUFFER = BUFFERS + 4;
+const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5, BINS_BUFFER = BUFFERS + 4;
+const int NEW_NODES_BUFFER = BUFFERS + 3, COLOR_TEXTURE = TEXTURES + 3;
 const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
 
 // The effects, and the overlay
@@ -40,10 +43,10 @@ struct SkyLevelArgs {
 
 struct LatticeArgs {
 	int band_top, cells_across, cells_down; // the part of the picture in hand
-	float tolerance;                        // in pixels
-	int ring_room;                          // for cells
-	int sample_number, sample_count;
-	int list; // that the threads are for
+	float tolerance; // of the sorting, in pixels; or of an edge's contrast, where 0 makes every pixel one
+	int ring_room;   // for cells
+	int sample_number, sample_count; // those in hand
+	int list;                        // that the threads are for
 };
 
 struct SortArgs {

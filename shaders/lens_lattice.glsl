@@ -5,10 +5,10 @@
 #include "lens_lattice.h"
 #include "ray_trace.glsl"
 
-TEXTURE(NODES_TEXTURE, nodes);
+ARRAY(NODES_ARRAY, nodes);
 BUFFER(LISTS_BUFFER, restrict, ListHead heads[LIST_COUNT]; int listed[]);
 
-// A rough cell has a thread for each pixel. A smooth one has one for each column, or on a GPU a few: its memory is in
+// A smooth cell has a thread for each column, or on a GPU a few: its memory is in
 // tiles, and one row alone would fill only half of each.
 const int ROWS_AT_ONCE = ON_SOFTWARE != 0 ? 1 : 4, SMOOTH_CELL_THREADS = CELL * ROWS_AT_ONCE;
 
@@ -46,12 +46,11 @@ bool is_photon_ring(int signature)
 }
 
 // Returns the place of the first of the new entries.
-int lengthen_list(int list, int count, int entries_in_group)
+int lengthen_list(int list, int count)
 {
-	int start = atomicAdd(heads[list].count, count), groups = (start + count - 1) / entries_in_group + 1;
-	atomicMax(heads[list].groups_x, groups);
-	if (list == LIST_ROUGH)
-		atomicMax(heads[LIST_RAYS].groups_x, groups);
+	int threads = list == LIST_ROUGH || list == LIST_CROWDED ? CELL_PIXELS : list < LIST_SKY ? 1 : SMOOTH_CELL_THREADS;
+	int start = atomicAdd(heads[list].count, count);
+	atomicMax(heads[list].groups_x, ((start + count) * threads - 1) / LIST_THREADS + 1);
 	return start;
 }
 
@@ -64,12 +63,33 @@ ivec2 listed_cell(int list, int index)
 
 int listed_pixel_at(int list, int index)
 {
-	return LIST_DULL * band_cells + (list == LIST_DULL ? index : CELL_PIXELS * band_cells - 1 - index);
+	return PIXEL_LISTS * band_cells + (list == LIST_POLISHED ? CELL_PIXELS * band_cells - 1 - index : index);
+}
+
+int rough_place_of(ivec2 cell)
+{
+	return ROUGH_PLACES * band_cells + cell.y * args.cells_across + cell.x;
 }
 
 ivec2 corner_of(ivec2 cell)
 {
 	return CELL * cell + ivec2(0, args.band_top);
+}
+
+// Of a pixel, by its count through a list's cells.
+ivec2 in_cell(int count)
+{
+	return ivec2(uvec2(count, uint(count) / CELL) % CELL);
+}
+
+ivec2 rough_pixel(int count)
+{
+	return corner_of(listed_cell(LIST_ROUGH, count / CELL_PIXELS)) + in_cell(count);
+}
+
+bool is_in_picture(ivec2 pixel)
+{
+	return !outside(pixel, ivec2(view.width, view.height));
 }
 
 // The nodes of the veils lie below all the others.
@@ -78,9 +98,14 @@ ivec2 veil_of(ivec2 cell)
 	return cell + ivec2(0, args.cells_down + 1);
 }
 
+int node_index(ivec2 node)
+{
+	return node.y * (2 * args.cells_across + 1) + node.x;
+}
+
 vec4 node_of(ivec2 cell, int x, int y)
 {
-	return texelFetch(nodes, 2 * cell + ivec2(x, y), 0);
+	return ENTRY(nodes, node_index(2 * cell + ivec2(x, y)));
 }
 
 // The weights of three nodes at 0, 1/2 and 1, and their rates of change for each pixel.
@@ -125,17 +150,6 @@ Footprint interpolate(Column column, float y)
 	                 column.places * quadratic_rate(y / CELL));
 }
 
-// The pool holds the ends of the rough cells' rays: for every sample if there is room, or else for one at a time.
-bool pool_holds_all()
-{
-	return heads[LIST_ROUGH].count * view.samples <= band_cells;
-}
-
-int pool_start(int index, int sample_number)
-{
-	return CELL_PIXELS * (index + (pool_holds_all() ? sample_number * heads[LIST_ROUGH].count : 0));
-}
-
 // A unit vector as two numbers, by folding an octahedron flat.
 vec2 folded(vec3 v)
 {
@@ -147,6 +161,15 @@ vec3 unfolded(vec2 xy)
 {
 	float z = 1 - abs(xy.x) - abs(xy.y);
 	return normalize(vec3(xy + min(z, 0.) * (2 * step(0., xy) - 1), z));
+}
+
+// A ray's place and signature. On a sphere, the place is the normal and the heading.
+uvec4 pooled(End end)
+{
+	uvec3 place = floatBitsToUint(place_of(end));
+	if (HAS(WITH_SPHERES) && end.hit == HIT_SPHERE)
+		place = uvec3(floatBitsToUint(folded(end.contact.normal)), packSnorm2x16(folded(end.contact.heading)));
+	return uvec4(place, signature_of(end));
 }
 
 vec3 normal_in(uvec4 end)

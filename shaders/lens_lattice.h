@@ -4,17 +4,21 @@
 const int CELL = 8, NODE_SPACING = CELL / 2; // in pixels
 const int CELL_PIXELS = CELL * CELL;
 
-// Each cell is on one list.
-const int LIST_SKY = 0, LIST_DISK = 1, LIST_VEILED = 2, LIST_ROUGH = 3;
-const int LIST_RING = 4; // a rough cell that the photon ring crosses is on this one too
-const int LIST_RAYS = 5; // the rough cells again, with a row of groups for each sample
-// That has no entries, and in their stead is each rough cell's place on the ring's, or -1.
-const int RING_PLACES = LIST_RAYS;
-// These two are of pixels whose sample in hand met a sphere. They fill one space from its two ends.
-const int LIST_DULL = 6, LIST_POLISHED = 7, LIST_COUNT = 8;
-const int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
+// These lists are made afresh for each shading.
+const int LIST_CROWDED = 0;                 // cells of sky whose stars are looked for pixel by pixel
+const int LIST_DULL = 1, LIST_POLISHED = 2; // rough pixels that see a sphere. They fill one space from its two ends
+const int LIST_EDGES = 3;                   // rough pixels that need all their samples. It takes that space over
+// These last as long as the rays do. Each cell is on one, and a rough one that the photon ring crosses on that too.
+const int LIST_SKY = 4, LIST_DISK = 5, LIST_VEILED = 6, LIST_ROUGH = 7, LIST_RING = 8, LIST_COUNT = 9;
+
+// The lists of cells have room for every cell. Then come two tables as long, and the space for pixels.
+const int RING_PLACES = LIST_COUNT;       // each rough cell's place on the ring's list, or -1
+const int ROUGH_PLACES = RING_PLACES + 1; // each cell's place on the rough list, or its signature's complement
+const int PIXEL_LISTS = ROUGH_PLACES + 1;
+
 const int LIST_THREADS = 128;
-const int RING_NODES = 8; // rays across each pixel of the photon ring, before any gap is cut
+const int EDGE_SAMPLES = 4; // of a pixel, in threads side by side
+const int RING_NODES = 8;   // rays across each pixel of the photon ring, before any gap is cut
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
 
 const int MOTION_BLOCK = 2; // pixels a side that share a velocity

@@ -1,24 +1,26 @@
-// Traces the lattice's nodes, as if there were no spheres, and empties the lists.
+// Traces the lattice's nodes, as if there were no spheres.
 #define ARGS LatticeArgs
 #include "lens_lattice.glsl"
 
 THREAD_PER_PIXEL;
-OUTPUT(RESULT_IMAGE, new_nodes);
+OUTPUT(RESULT_IMAGE, nodes_image);
+BUFFER(NEW_NODES_BUFFER, writeonly, vec4 new_nodes[]);
+
+void store_node(ivec2 node, vec4 entry)
+{
+	if (ON_SOFTWARE != 0)
+		imageStore(nodes_image, in_array(node_index(node)), entry);
+	else
+		new_nodes[node_index(node)] = entry;
+}
 
 void main()
 {
 	ivec2 node = THIS_PIXEL;
-	if (node == ivec2(0))
-		for (int list = 0; list < LIST_COUNT; list++)
-			heads[list] = ListHead(0,
-			                       list == LIST_RING   ? CELL_PIXELS * RING_NODES / LIST_THREADS
-			                       : list == LIST_RAYS ? min(view.samples, SAMPLES_AT_ONCE)
-			                                           : 1,
-			                       1, 0);
 	if (outside(node, 2 * ivec2(args.cells_across, args.cells_down) + 1))
 		return;
 	End end = trace(aim_at(NODE_SPACING * node + ivec2(0, args.band_top)));
-	imageStore(new_nodes, node, vec4(place_of(end), signature_of(end)));
+	store_node(node, vec4(place_of(end), signature_of(end)));
 	if (HAS(WITH_VEIL))
-		imageStore(new_nodes, node + 2 * veil_of(ivec2(0)), vec4(end.veil.xyz, signature_of(end)));
+		store_node(node + 2 * veil_of(ivec2(0)), vec4(end.veil.xyz, signature_of(end)));
 }

@@ -1,44 +1,62 @@
-// One sample of a pixel in a rough cell, from its ray's end in the pool to its place in the picture.
+// The pool holds the end of the middle ray of each pixel in the rough cells. A pixel's slot is its count through them.
 #pragma once
 
-#include "lens_shade.glsl"
+#include "lens_lattice.glsl"
 
 THREADS(LIST_THREADS);
-BUFFER(POOL_BUFFER, readonly, uvec4 pool[]);
-BUFFER(VEILS_BUFFER, readonly, vec4 veils[]);
-BUFFER(RING_BUFFER, readonly, vec4 ring[]);
+BUFFER(POOL_BUFFER, restrict readonly, uvec4 pool[]);
+BUFFER(VEILS_BUFFER, restrict readonly, vec4 veils[]);
 
-struct Sample {
-	ivec2 in_cell, pixel;
-	int slot, ring_slot; // the second is negative off the photon ring
-	Photon arriving;
-};
-
-// By its count through the rough cells' pixels. False if there is none.
-bool find_sample(int count, out Sample own)
+bool is_shown(int slot)
 {
-	int index = count / CELL_PIXELS, within = count % CELL_PIXELS;
-	if (index >= heads[LIST_ROUGH].count)
-		return false;
-	ivec2 in_cell = ivec2(within % CELL, within / CELL), pixel = corner_of(listed_cell(LIST_ROUGH, index)) + in_cell;
-	own = Sample(in_cell, pixel, pool_start(index, args.sample_number) + within,
-	             listed[RING_PLACES * band_cells + index] * CELL_PIXELS + within,
-	             photon_at_camera(aim_at(pixel + sample_offset(args.sample_number))));
-	return is_in_picture(pixel);
+	return slot < heads[LIST_ROUGH].count * CELL_PIXELS && is_in_picture(rough_pixel(slot));
 }
 
-// The slots before and after it, across and down. At the cell's edge, the second within stands for the one beyond.
-ivec4 neighbors_of(Sample own)
+// Negative where there is none: then it is the complement of the smooth cell's signature, or of none.
+int slot_at(ivec2 pixel)
 {
-	ivec2 stride = ivec2(1, CELL), before = (2 - 3 * sign(own.in_cell)) * stride,
-	      after = (3 * sign(CELL - 1 - own.in_cell) - 2) * stride;
-	return own.slot + ivec4(before.x, after.x, before.y, after.y);
+	const int NO_SIGNATURE = 1 << 30;
+	ivec2 in_band = pixel - ivec2(0, args.band_top), cell = in_band / CELL, within = in_band % CELL;
+	if (min(in_band.x, in_band.y) < 0 || cell.y >= args.cells_down || !is_in_picture(pixel))
+		return ~NO_SIGNATURE;
+	int place = listed[rough_place_of(cell)];
+	return place < 0 ? place : place * CELL_PIXELS + within.y * CELL + within.x;
 }
 
-// How a place moves toward a neighbour in the same image, which w tells. Zero if there is none. A star's brightness
-// hangs on this, so where it can it is the slope of a parabola through all three.
-vec3 rate_from(vec4 own, vec4 before, vec4 after, int along)
+int signature_at(int slot)
 {
+	if (slot < 0)
+		return ~slot;
+	return int(pool[slot].w);
+}
+
+// In the ring's buffer, or negative if the cell has none.
+int ring_slot_of(int slot)
+{
+	return listed[RING_PLACES * band_cells + slot / CELL_PIXELS] * CELL_PIXELS + slot % CELL_PIXELS;
+}
+
+// A place, and in w its image. The sky is one, however a ray came to it; the disk is one whether or not it is veiled.
+vec4 spot_of(uvec4 end)
+{
+	int signature = int(end.w), hit = hit_in(signature);
+	return vec4(uintBitsToFloat(end.xyz), hit == HIT_SKY ? HIT_SKY : hit + 4 * crossings_in(signature));
+}
+
+vec4 spot_at(int slot, const bool on_veil)
+{
+	if (on_veil)
+		return veils[slot];
+	return spot_of(pool[slot]);
+}
+
+// How a place moves toward a neighbour in the same image. Zero if there is none. A star's brightness hangs on this, so
+// where it can it is the slope of a parabola through all three. At the cell's edge, the second within stands for the
+// one beyond.
+vec3 rate_at(int slot, int along, int stride, const bool on_veil)
+{
+	vec4 own = spot_at(slot, on_veil), before = spot_at(slot + stride * (along == 0 ? 2 : -1), on_veil),
+	     after = spot_at(slot + stride * (along == CELL - 1 ? -2 : 1), on_veil);
 	vec2 same = vec2(before.w == own.w, after.w == own.w);
 	vec2 weights = along == 0          ? same.y * vec2(-0.5 * same.x, 1 + same.x)
 	               : along == CELL - 1 ? same.x * vec2(-1 - same.y, 0.5 * same.y)
@@ -46,51 +64,19 @@ vec3 rate_from(vec4 own, vec4 before, vec4 after, int along)
 	return weights.x * (before.xyz - own.xyz) + weights.y * (after.xyz - own.xyz);
 }
 
-// An image too thin to have a neighbour one way is squeezed that way, so its footprint there is long.
-Footprint footprint_from(Sample own, vec4 middle, vec4 around[4], vec3 normal, float long_way)
+// Of a ray that passed at or near a slot's. An image too thin to have a neighbour one way is squeezed that way, so its
+// footprint there is long.
+Footprint footprint_near(int slot, vec4 spot, const bool on_veil)
 {
-	Footprint seen = Footprint(middle.xyz, rate_from(middle, around[0], around[1], own.in_cell.x),
-	                           rate_from(middle, around[2], around[3], own.in_cell.y));
+	const float LONG_WAY = 0.3;
+	ivec2 within = in_cell(slot);
+	Footprint seen = Footprint(spot.xyz, rate_at(slot, within.x, 1, on_veil), rate_at(slot, within.y, CELL, on_veil));
+	if (spot_at(slot, on_veil).w != spot.w)
+		seen.dx = seen.dy = vec3(0);
+	vec3 normal = spot.w == HIT_SKY ? spot.xyz : vec3(0, 0, 1);
 	if (seen.dx == vec3(0))
-		seen.dx = long_way * normalize(cross(normal, seen.dy == vec3(0) ? vec3(0.6, 0, 0.8) : seen.dy) + 1e-12);
+		seen.dx = LONG_WAY * normalize(cross(normal, seen.dy == vec3(0) ? vec3(0.6, 0, 0.8) : seen.dy) + 1e-12);
 	if (seen.dy == vec3(0))
-		seen.dy = long_way * normalize(cross(normal, seen.dx) + 1e-12);
+		seen.dy = LONG_WAY * normalize(cross(normal, seen.dx) + 1e-12);
 	return seen;
-}
-
-// Luminance as the eye will have it, which tops out, and back.
-float pressed(float light)
-{
-	return light / (1 + moment.highlight_press * light);
-}
-
-float unpressed(float seen)
-{
-	return seen / max(1 - moment.highlight_press * seen, 1e-6);
-}
-
-// The colour is the true mean. But one blinding sample would leave an edge jagged however many there were, so w is the
-// factor that brings it to the mean of what the eye would see of each. A finished picture is multiplied by that.
-void add_sample(Sample own, Sight sight)
-{
-	if (HAS(WITH_VEIL) && veils[own.slot].w != 0) {
-		ivec4 near = neighbors_of(own);
-		vec4 around[4] = {veils[near.x], veils[near.y], veils[near.z], veils[near.w]};
-		sight = through_disk(sight, footprint_from(own, veils[own.slot], around, vec3(0, 0, 1), 0.3), own.arriving);
-	}
-	vec3 radiance = min(sight.radiance + (own.ring_slot >= 0 ? ring[own.ring_slot].rgb : vec3(0)), BRIGHTEST);
-	radiance = is_on_film(own.pixel + 0.5) ? radiance : vec3(0);
-	vec4 mean = vec4(radiance, 1);
-	if (args.sample_number > 0) {
-		vec4 before = imageLoad(color, own.pixel);
-		float share = 1. / (args.sample_number + 1);
-		float seen = mix(pressed(before.a * luminance(before.rgb)), pressed(luminance(radiance)), share);
-		mean.rgb = mix(before.rgb, radiance, share);
-		mean.a = moment.highlight_press * seen < 0.999
-		             ? min((unpressed(seen) + TINY) / (luminance(mean.rgb) + TINY), 1.)
-		             : 1.;
-	} else {
-		store_motion(own.pixel, sight);
-	}
-	imageStore(color, own.pixel, mean);
 }

@@ -1,20 +1,80 @@
-// The photon ring is far thinner than a pixel, and a few samples would break it into dots. In the cells that it
+// The photon ring is far thinner than a pixel, and a few samples would break it into dots. In the pixels that it
 // crosses they leave it out, and each is given its light from here. A pixel has a few rays in a row across the ring.
 // Where two neighbours see much that differs, the gap between them is cut finer.
 #define ARGS LatticeArgs
 #include "disk_light.glsl"
-#include "lens_lattice.glsl"
+#include "lens_pool.glsl"
 #include "sky.glsl"
 
-THREADS(LIST_THREADS);
-BUFFER(RING_BUFFER, writeonly, vec4 ring[]);
+BUFFER(RING_BUFFER, writeonly, vec4 ring[]); // w is 1 in those pixels, and 0 in the rest of their cells
 
 const float REACH = 1;    // of the tent that weighs them, in pixels
+const float WIDE = 0.03;  // of a gap, on the sky
 const float SKY_BLUR = 2; // in rays, so that a sun is seen by several
 
 shared vec4 ends[LIST_THREADS]; // the place and the signature
 shared vec3 seen[LIST_THREADS];
 shared int gaps[LIST_THREADS], gap_count; // to be cut, each by the thread before it
+shared uint marks[2];                     // a bit for each of the cell's pixels that it crosses
+shared int crossed[CELL_PIXELS];          // a list of those, which the cell's groups share out
+
+ivec2 cell_corner()
+{
+	return corner_of(listed_cell(LIST_RING, int(gl_WorkGroupID.x)));
+}
+
+// Between two rays, each a place and a signature, there is more to see.
+bool differ(vec4 one, vec4 two, const float widest)
+{
+	int hit = hit_in(int(one.w));
+	if (hit == HIT_HOLE && hit_in(int(two.w)) == HIT_HOLE)
+		return false;
+	return one.w != two.w || (is_photon_ring(int(one.w)) && (hit == HIT_DISK || distance(one.xyz, two.xyz) > widest));
+}
+
+vec4 middle_ray(ivec2 pixel)
+{
+	int slot = slot_at(pixel);
+	return vec4(spot_at(max(slot, 0), false).xyz, signature_at(slot));
+}
+
+bool is_crossed(ivec2 pixel)
+{
+	vec4 own = middle_ray(pixel);
+	bool differs = false, near = false;
+	for (int around = 0; around < 9; around++) {
+		vec4 other = middle_ray(pixel + ivec2(around % 3, around / 3) - 1);
+		differs = differs || differ(own, other, 4 * WIDE);
+		near = near || is_photon_ring(int(other.w)) || hit_in(int(other.w)) == HIT_HOLE;
+	}
+	return differs && near;
+}
+
+// Every thread of the group must call it. Returns their count.
+int list_crossed()
+{
+	int thread = int(gl_LocalInvocationID.x), word = thread / 32 % 2;
+	uint bit = 1u << thread % 32;
+	if (thread < 2)
+		marks[thread] = gap_count = 0;
+	barrier();
+	bool marked = thread < CELL_PIXELS && is_crossed(cell_corner() + in_cell(thread));
+	if (marked)
+		atomicOr(marks[word], bit);
+	barrier();
+	if (marked)
+		crossed[word * bitCount(marks[0]) + bitCount(marks[word] & bit - 1)] = thread;
+	else if (thread < CELL_PIXELS && gl_WorkGroupID.y == 0)
+		ring[gl_WorkGroupID.x * CELL_PIXELS + thread] = vec4(0);
+	barrier();
+	return bitCount(marks[0]) + bitCount(marks[1]);
+}
+
+// `node` counts through the group's pixels.
+int place_of_node(int node)
+{
+	return (int(gl_WorkGroupID.y) * LIST_THREADS + node) / RING_NODES;
+}
 
 // Along the way out from the hole.
 vec3 aim_across(vec2 middle, float pixels)
@@ -23,17 +83,6 @@ vec3 aim_across(vec2 middle, float pixels)
 	vec2 rates =
 	    vec2(dot(outward, aim_at(middle + vec2(CELL, 0)) - aim), dot(outward, aim_at(middle + vec2(0, CELL)) - aim));
 	return aim_at(middle + pixels * normalize(rates / view.pixel + 1e-18));
-}
-
-// The gap after this thread's ray.
-bool is_cut(int thread)
-{
-	const float WIDE = 0.03; // on the sky
-	vec4 one = ends[thread], two = ends[thread + 1];
-	int hit = hit_in(int(one.w));
-	if (hit == HIT_HOLE && hit_in(int(two.w)) == HIT_HOLE)
-		return false;
-	return one.w != two.w || (is_photon_ring(int(one.w)) && (hit == HIT_DISK || distance(one.xyz, two.xyz) > WIDE));
 }
 
 // The disk's light, or the sky's tint, less what a veil hides.
@@ -68,12 +117,12 @@ float weight_of(int node, float from, float to)
 	return below.y - below.x;
 }
 
-// Every thread of the group must call it. `node` counts through the group's pixels, and `beyond` is a part of a gap.
+// Every thread of the group must call it. `beyond` is a part of a gap.
 void look_across(bool has_ray, int node, float beyond)
 {
-	int thread = int(gl_LocalInvocationID.x), within = (int(gl_WorkGroupID.y) * LIST_THREADS + node) / RING_NODES;
-	ivec2 pixel = corner_of(listed_cell(LIST_RING, int(gl_WorkGroupID.x))) + ivec2(within % CELL, within / CELL);
-	vec3 aim = aim_across(pixel + 0.5, REACH * across_at(node % RING_NODES + beyond)), light;
+	int thread = int(gl_LocalInvocationID.x);
+	vec2 middle = cell_corner() + in_cell(crossed[place_of_node(node)]) + 0.5;
+	vec3 aim = aim_across(middle, REACH * across_at(node % RING_NODES + beyond)), light;
 	if (has_ray) {
 		End end = trace(aim);
 		ends[thread] = vec4(end.place, signature_of(end));
@@ -91,15 +140,14 @@ void main()
 {
 	int thread = int(gl_LocalInvocationID.x), node = thread % RING_NODES, rank = -1;
 	int finer = view.ring_rays, at_once = LIST_THREADS / finer;
-	if (thread == 0)
-		gap_count = 0;
+	bool has_pixel = place_of_node(thread) < list_crossed();
 	vec3 sum = vec3(0); // of the gap after this node
 	for (int first = -at_once, count = 0; first < count; first += at_once) {
 		bool coarse = first < 0, has_gap = !coarse && first + thread / finer < count;
-		look_across(coarse || has_gap, has_gap ? gaps[first + thread / finer] : thread,
+		look_across(coarse ? has_pixel : has_gap, has_gap ? gaps[first + thread / finer] : thread,
 		            coarse ? 0. : (thread % finer + 0.5) / finer);
-		if (coarse && node < RING_NODES - 1) {
-			if (is_cut(thread))
+		if (coarse && has_pixel && node < RING_NODES - 1) {
+			if (differ(ends[thread], ends[thread + 1], WIDE))
 				gaps[rank = atomicAdd(gap_count, 1)] = thread;
 			else
 				sum = weight_of(node, 0., 1.) * (seen[thread] + seen[thread + 1]) / 2;
@@ -112,9 +160,9 @@ void main()
 	}
 	seen[thread] = sum;
 	barrier();
-	if (node > 0)
+	if (node > 0 || !has_pixel)
 		return;
 	for (int other = 1; other < RING_NODES; other++)
 		sum += seen[thread + other];
-	ring[gl_WorkGroupID.x * CELL_PIXELS + (gl_WorkGroupID.y * LIST_THREADS + thread) / RING_NODES] = vec4(sum, 1);
+	ring[gl_WorkGroupID.x * CELL_PIXELS + crossed[place_of_node(thread)]] = vec4(sum, 1);
 }

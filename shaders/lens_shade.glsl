@@ -53,15 +53,16 @@ Sight through_disk(Sight behind, Footprint seen, Photon arriving)
 	             disk.a > 0.5 ? distance(vec3(seen.place.xy, 0), position_of(view.camera)) : behind.depth);
 }
 
-bool is_in_picture(ivec2 pixel)
+void store_color(ivec2 pixel, vec4 radiance)
 {
-	return !outside(pixel, ivec2(view.width, view.height));
+	imageStore(color, pixel, is_on_film(pixel + 0.5) ? radiance : vec4(0, 0, 0, 1));
 }
 
-void store_motion(ivec2 pixel, Sight sight)
+void store_sight(ivec2 pixel, Sight sight)
 {
-	if (HAS(WITH_MOTION))
+	if (HAS(WITH_MOTION) && args.sample_number == 0)
 		imageStore(motion, pixel, motion_of(pixel + 0.5, sight.depth));
+	store_color(pixel, vec4(min(sight.radiance, BRIGHTEST), 1));
 }
 
 // The geometry alone: where the ray ended, or the kind of its cell.
@@ -69,5 +70,5 @@ void add_geometry(ivec2 pixel, vec3 place, int list)
 {
 	const vec3 LIST_COLORS[] = {vec3(0.02, 0.08, 0.3), vec3(0.03, 0.25, 0.08), vec3(0.03, 0.2, 0.2),
 	                            vec3(1, 0.1, 0.02)};
-	imageStore(color, pixel, vec4(moment.inspect == INSPECT_RAYS ? place : LIST_COLORS[list], 1));
+	imageStore(color, pixel, vec4(moment.inspect == INSPECT_RAYS ? place : LIST_COLORS[list - LIST_SKY], 1));
 }

@@ -1,10 +1,9 @@
 // Puts each cell on its list. A cell is smooth if its nodes all saw the same image, interpolating
 // them would err by less than the tolerance, and no sphere is near.
 #define ARGS LatticeArgs
-#include "lens_lattice.glsl"
+#include "lens_append.glsl"
 
 THREAD_PER_PIXEL;
-shared int counts[LIST_COUNT], starts[LIST_COUNT];
 
 const float CELL_REACH = 0.76 * CELL; // from its middle to a corner, and a little more
 
@@ -14,10 +13,10 @@ const float QUADRATIC_ERROR = 0.0642;
 vec4 node_at(ivec2 node)
 {
 	ivec2 last = 2 * ivec2(args.cells_across, args.cells_down);
-	return node.x > last.x || node.y == last.y + 1 || node.y > (HAS(WITH_VEIL) ? 2 * last.y + 2 : last.y) ||
-	               min(node.x, node.y) < 0
-	           ? vec4(-1)
-	           : texelFetch(nodes, node, 0);
+	bool beyond = node.x > last.x || node.y == last.y + 1 || node.y > (HAS(WITH_VEIL) ? 2 * last.y + 2 : last.y) ||
+	              min(node.x, node.y) < 0;
+	vec4 entry = ENTRY(nodes, beyond ? 0 : node_index(node));
+	return beyond ? vec4(-1) : entry;
 }
 
 // Along a cell's edge: the rate at one corner, and the error. Where the image ends just beyond that corner, the
@@ -110,27 +109,15 @@ int add_to_ring(int entry)
 	return index;
 }
 
-// The group counts among itself first, so that the lists' heads see few atomic operations.
 void main()
 {
 	ivec2 cell = THIS_PIXEL;
-	int thread = int(gl_LocalInvocationIndex), list = -1, rank = 0;
-	if (thread < LIST_COUNT)
-		counts[thread] = 0;
-	barrier();
-	if (!outside(cell, ivec2(args.cells_across, args.cells_down))) {
-		list = list_for(cell);
-		rank = atomicAdd(counts[list], 1);
-	}
-	barrier();
-	if (thread < LIST_COUNT && counts[thread] > 0)
-		starts[thread] = lengthen_list(thread, counts[thread],
-		                               LIST_THREADS / (thread == LIST_ROUGH ? CELL_PIXELS : SMOOTH_CELL_THREADS));
-	barrier();
+	int list = outside(cell, ivec2(args.cells_across, args.cells_down)) ? -1 : list_for(cell);
+	int place = append_to(list), entry = cell.x | cell.y << 16;
 	if (list < 0)
 		return;
-	int entry = cell.x | cell.y << 16;
+	listed[list * band_cells + place] = entry;
+	listed[rough_place_of(cell)] = list == LIST_ROUGH ? place : ~int(node_of(cell, 1, 1).w);
 	if (list == LIST_ROUGH)
-		listed[RING_PLACES * band_cells + starts[list] + rank] = is_on_ring(cell) ? add_to_ring(entry) : -1;
-	listed[list * band_cells + starts[list] + rank] = entry;
+		listed[RING_PLACES * band_cells + place] = is_on_ring(cell) ? add_to_ring(entry) : -1;
 }

@@ -2,7 +2,7 @@
 // cell that has many, or in which the lens is far from linear.
 #define ARGS LatticeArgs
 
-const int MOST_FOUND = 16, MOST_VISITS = 100;
+const int MOST_FOUND = 6, MOST_VISITS = 40;
 int found[MOST_FOUND], found_count = 0;
 #define ON_STAR(node) found[found_count++ % MOST_FOUND] = node
 
@@ -39,10 +39,14 @@ void draw_star(ivec2 cell, StarNode star, StarSearch search)
 	}
 	vec3 radiance =
 	    light.sky_gains.z * light.sky_gains.w * search.gain * starlight_gain(corner_of(cell) + point) * star.flux.rgb;
-	ivec2 first = max(ivec2(floor(point)) - 1, 0), last = min(ivec2(floor(point)) + 1, CELL - 1);
-	for (int y = first.y; y <= last.y; y++)
-		for (int x = first.x; x <= last.x; x++)
-			add_starlight(corner_of(cell) + ivec2(x, y), radiance * star_filter(vec2(x, y) + 0.5 - point));
+	ivec2 first = clamp(ivec2(floor(point)) - 1, 0, CELL - 3);
+	vec3 before[9]; // all read before any is written, so that it waits for memory once
+	for (int around = 0; around < 9; around++)
+		before[around] = color_at(corner_of(cell) + first + ivec2(around % 3, around / 3));
+	for (int around = 0; around < 9; around++) {
+		ivec2 within = first + ivec2(around % 3, around / 3);
+		add_starlight(corner_of(cell) + within, before[around], radiance * star_filter(within + 0.5 - point));
+	}
 }
 
 void main()
@@ -62,8 +66,6 @@ void main()
 		for (int star = 0; star < found_count; star++)
 			draw_star(cell, star_node(found[star]), search);
 	} else {
-		int place = atomicAdd(crowded.count, 1);
-		atomicMax(crowded.groups_x, place * CELL_PIXELS / LIST_THREADS + 1);
-		crowded_cells[place] = index;
+		listed[LIST_CROWDED * band_cells + lengthen_list(LIST_CROWDED, 1)] = cell.x | cell.y << 16;
 	}
 }

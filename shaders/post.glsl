@@ -10,19 +10,14 @@ Numbers settings = looks[HIDDEN_ZERO].settings;
 TEXTURE(SOURCE_TEXTURE, source);
 TEXTURE(MOTION_TEXTURE, motion);
 
-bool wraps()
-{
-	return look.projection == PROJECTION_EQUIRECT;
-}
-
 vec4 fetch(sampler2D image, ivec2 pixel)
 {
 	int width = textureSize(image, 0).x;
-	pixel.x += wraps() ? width * (int(pixel.x < 0) - int(pixel.x >= width)) : 0;
+	pixel.x += HAS(WRAPS) ? width * (int(pixel.x < 0) - int(pixel.x >= width)) : 0;
 	return texelFetch(image, clamp(pixel, ivec2(0), textureSize(image, 0) - 1), 0);
 }
 
-// Radiance has in w the factor that smooths a blinding edge: see lens_pool.glsl.
+// Radiance has in w the factor that smooths a blinding edge: see lens_samples.comp.
 vec3 as_seen(vec4 radiance)
 {
 	return radiance.rgb * radiance.a;
@@ -31,7 +26,7 @@ vec3 as_seen(vec4 radiance)
 vec4 blend(sampler2D image, vec2 point) // in its own pixels
 {
 	vec2 size = textureSize(image, 0);
-	if (wraps() && abs(2 * point.x - size.x) > size.x - 1) {
+	if (HAS(WRAPS) && abs(2 * point.x - size.x) > size.x - 1) {
 		point.x = mod(point.x + 0.5, size.x) - 0.5;
 		if (point.x < 0.5)
 			return mix(textureLod(image, vec2(1, point.y / size.y), 0), textureLod(image, vec2(0, point.y / size.y), 0),
@@ -43,7 +38,7 @@ vec4 blend(sampler2D image, vec2 point) // in its own pixels
 // A point of a picture so wide, in one that is scaled from it. Its width was rounded, which would show where it wraps.
 vec2 scaled_into(sampler2D image, vec2 point, int width, float scale)
 {
-	return point * vec2(wraps() ? textureSize(image, 0).x / float(width) : scale, scale);
+	return point * vec2(HAS(WRAPS) ? textureSize(image, 0).x / float(width) : scale, scale);
 }
 
 vec4 blend_four(sampler2D image, vec2 point, float spread)

@@ -4,7 +4,9 @@
 #include "base_shared.h"
 #include "scene_choices.h"
 
-// A composite's variant is its FX bits, and its own variant is these.
+const int WRAPS = 1 << 30; // in any effect's variant: the picture's left and right edges meet
+
+// A composite's variant has its FX bits too, and its own variant is these.
 const int WITH_CURVE = 1, WITH_CUBE = 2, TONEMAP_SHIFT = 2, INSPECT_SHIFT = 4;
 
 const int METER_WIDTH = 128, METER_HEIGHT = 64; // auto-exposure's view of the picture

@@ -4,7 +4,7 @@
 
 #include "scene_camera.glsl"
 
-const int ORDER = 8;
+const int ORDER = 10;
 const int Z = 2, U = 3; // components of y
 
 struct Photon {
@@ -78,8 +78,8 @@ void add_term(inout Ray ray, const int k)
 // Written out, because not every compiler unrolls a triangular loop.
 void expand_series(inout Ray ray)
 {
-	add_term(ray, 0), add_term(ray, 1), add_term(ray, 2), add_term(ray, 3);
-	add_term(ray, 4), add_term(ray, 5), add_term(ray, 6);
+	add_term(ray, 0), add_term(ray, 1), add_term(ray, 2), add_term(ray, 3), add_term(ray, 4);
+	add_term(ray, 5), add_term(ray, 6), add_term(ray, 7), add_term(ray, 8);
 }
 
 vec4 y_at(Ray ray, float t)
@@ -109,7 +109,7 @@ float radial_energy(Ray ray, float u)
 // Only n_z and u decide it, so that a shader that needs no azimuth takes the same steps without computing one.
 float series_reach(Ray ray)
 {
-	const float SINE_TERM = 1. / 40320; // the last of n_x and n_y
+	const float SINE_TERM = 1. / 3628800; // the last of n_x and n_y
 	vec2 last = abs(ray.term[ORDER].zw) + abs(ray.term[ORDER - 1].zw) / ORDER;
 	float u_size = ray.term[0].w + abs(ray.term[1].w);
 	float size = max(max(last.x, last.y / u_size), SINE_TERM);
@@ -152,7 +152,8 @@ float delta_u2(float u)
 
 float psi_rate(Ray ray, float u)
 {
-	return ray.mino * hole.spin * u * (hole.spin * ray.photon.L * u - 2 * ray.photon.E) / delta_u2(u);
+	vec2 dragging = ray.mino * hole.spin * vec2(-2 * ray.photon.E, hole.spin * ray.photon.L);
+	return u * (dragging.x + dragging.y * u) / delta_u2(u);
 }
 
 // (P + r') / Delta, backward along the ray. It is finite where that climbs out through the horizon.
@@ -239,7 +240,8 @@ void run_clock(Ray ray, inout Clock clock, float t)
 		for (int i = 0; i < 4; i++)
 			mean += GAUSS_WEIGHTS[i] * clock_rate(ray, GAUSS_NODES[i] * t, inward);
 	else
-		mean = (clock_rate(ray, 0.2113249 * t, inward) + clock_rate(ray, 0.7886751 * t, inward)) / 2;
+		for (int i = -1; i <= 1; i++) // three points
+			mean += (i == 0 ? 8. : 5.) / 18 * clock_rate(ray, (0.5 + 0.3872983 * i) * t, inward);
 	clock.smooth_part += ray.mino * mean * t;
 }
 

@@ -3,11 +3,11 @@
 
 #include "ray_geodesic.glsl"
 
-TEXTURE(SPHERE_BOXES_TEXTURE, sphere_boxes); // a row for each node: software drivers read textures faster than buffers
+ARRAY(SPHERE_BOXES_ARRAY, sphere_boxes);
 
 SphereBox box_at(int node)
 {
-	return SphereBox(texelFetch(sphere_boxes, ivec2(0, node), 0), texelFetch(sphere_boxes, ivec2(1, node), 0));
+	return SphereBox(ENTRY(sphere_boxes, 2 * node), ENTRY(sphere_boxes, 2 * node + 1));
 }
 
 // With THICK_RAYS, a ray counts as touching any sphere within thickness + flare r of it.

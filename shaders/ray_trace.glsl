@@ -41,7 +41,7 @@ End trace_straight(Observer from, vec3 aim, Search search)
 // A ray that starts in the disk's plane has not crossed it, and one that stays there never does.
 bool crosses_plane(float before, float after)
 {
-	return before != 0 && sign(before) != sign(after);
+	return (before > 0 && after <= 0) || (before < 0 && after >= 0);
 }
 
 bool is_lost(float u, float rise)

@@ -3,16 +3,15 @@
 
 #include "scene_camera.glsl"
 
-TEXTURE(BLACKBODY_TEXTURE, blackbody_table);
+ARRAY(BLACKBODY_ARRAY, blackbodies);
 
 // Its colour at unit luminance, and log2 of its luminance.
 vec4 heat_entry(int row, float kelvin)
 {
 	float along = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
-	// Blended here, because a sampler's weights have only 8 bits.
 	float entry = along * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
-	return mix(texelFetch(blackbody_table, ivec2(lower, row), 0), texelFetch(blackbody_table, ivec2(lower + 1, row), 0),
-	           entry - lower);
+	int index = row * BLACKBODY_ENTRIES + int(lower);
+	return mix(ENTRY(blackbodies, index), ENTRY(blackbodies, index + 1), entry - lower);
 }
 
 // Its radiance, over a luminance of 2^stops.

@@ -27,9 +27,9 @@ vec2 uv_rate(vec3 direction, vec3 rate)
 
 // Taps along the footprint's long axis, from the level that suits its short one. At a pole, where it spans
 // many columns, the level is held to the angle that it covers.
-vec3 filtered(sampler2D image, vec2 uv, vec2 dx, vec2 dy, float angle)
+vec3 filtered(vec2 uv, vec2 dx, vec2 dy, float angle)
 {
-	vec2 size = textureSize(image, 0), x = dx * size, y = dy * size;
+	vec2 size = light.sky_sizes.xy, x = dx * size, y = dy * size;
 	float longer = sqrt(max(dot(x, x), dot(y, y)));
 	float shorter = max(abs(x.x * y.y - x.y * y.x) / max(longer, TINY), max(longer / MAX_TAPS, 1.));
 	vec2 axis = dot(x, x) > dot(y, y) ? dx : dy;
@@ -39,19 +39,21 @@ vec3 filtered(sampler2D image, vec2 uv, vec2 dx, vec2 dy, float angle)
 	vec2 stride = axis * (1 - 1 / aspect) / max(taps - 1, 1.);
 	vec3 sum = vec3(0);
 	for (float tap = 0; tap < taps; tap++)
-		sum += textureLod(image, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
+		sum += textureLod(sky, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
 	return sum / taps;
 }
 
 vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
 {
 	direction = in_sky_frame(direction), dx = in_sky_frame(dx), dy = in_sky_frame(dy);
-	vec2 uv = equirect_uv(direction), uv_dx = uv_rate(direction, dx), uv_dy = uv_rate(direction, dy);
+	vec2 uv = equirect_uv(direction), texels = light.sky_sizes.xy / vec2(2 * PI, PI); // to a radian
 	float angle = sqrt(max(length2(dx), length2(dy)));
-	vec3 radiance = light.sky_gains.x * filtered(sky, uv, uv_dx, uv_dy, angle);
-	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
-		radiance +=
-		    light.sky_gains.y * textureLod(fading_sky, uv, log2(angle * textureSize(fading_sky, 0).y / PI + TINY)).rgb;
+	bool fades = HAS(WITH_FADE) && light.sky_gains.y > 0;
+	if (ON_SOFTWARE == 0 && !fades && angle * max(texels.x, texels.y) < length(direction.xy)) // within one texel
+		return light.sky_gains.x * textureLod(sky, uv, 0).rgb;
+	vec3 radiance = light.sky_gains.x * filtered(uv, uv_rate(direction, dx), uv_rate(direction, dy), angle);
+	if (fades)
+		radiance += light.sky_gains.y * textureLod(fading_sky, uv, log2(angle * light.sky_sizes.w / PI + TINY)).rgb;
 	return radiance;
 }
 

@@ -6,15 +6,8 @@
 #include "sphere_surface.glsl"
 
 // Shading gives light as it would be far away: `lapse` is what it loses on the way out. `angle` is the footprint.
-vec3 light_at_end(End end, Observer from, float roughness, float angle)
+vec3 sky_or_disk_at(End end, Observer from, float roughness, float angle)
 {
-	if (end.hit == HIT_SPHERE) {
-		float pixel = angle * distance(position_of(from), spheres[end.contact.sphere].shape.xyz) /
-		              spheres[end.contact.sphere].shape.w;
-		return shade_sphere(end.contact.sphere, end.contact.normal, end.contact.heading, min(pixel, 1.), vec4(0),
-		                    true) *
-		       sphere_shift(end.contact.sphere, end.contact.normal, position_of(from), end.photon, from.lapse);
-	}
 	vec4 disk = vec4(0, 0, 0, end.hit == HIT_HOLE);
 	if (HAS(WITH_HOLE) && end.hit == HIT_DISK) {
 		float width = (angle + roughness * roughness) * distance(position_of(from), end.place);
@@ -40,20 +33,41 @@ vec3 reflected_aim(Observer at, vec3 normal, vec3 heading, Photon arriving)
 }
 
 // `pixel` is the size of a pixel at the sphere, in its radii.
+struct Glance {
+	int sphere;
+	vec3 normal, heading;
+	float pixel;
+};
+
 vec3 shade_seen_sphere(int sphere, vec3 normal, vec3 heading, float pixel, Photon arriving)
 {
+	Glance own = Glance(sphere, normal, heading, pixel), next = own;
 	vec4 mirrored = vec4(0);
-	float roughness = spheres[sphere].roughness;
+	vec3 shift = vec3(1); // of a sphere that this one reflects
+	int in_view = 1;
+	float roughness = spheres[sphere].roughness, polish = 1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness);
 	if (HAS(WITH_MIRRORS) && roughness < ROUGHEST_MIRROR &&
 	    !is_inside(position_of(view.camera), spheres[sphere].shape)) {
 		vec3 position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
 		Observer at = observer_at(position);
 		End end = trace_search(at, reflected_aim(at, within_rim(normal, heading, pixel), heading, arriving),
 		                       Search(position, sphere, 0., 0.));
-		float footprint = normal_footprint(normal, heading, pixel);
-		mirrored =
-		    vec4(light_at_end(end, at, blurred_roughness(roughness, footprint), reflected_footprint(footprint, pixel)),
-		         1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness));
+		float footprint = normal_footprint(normal, heading, pixel), angle = reflected_footprint(footprint, pixel);
+		if (end.hit == HIT_SPHERE) {
+			vec4 shape = spheres[end.contact.sphere].shape;
+			next = Glance(end.contact.sphere, end.contact.normal, end.contact.heading,
+			              min(angle * distance(position, shape.xyz) / shape.w, 1.));
+			shift = sphere_shift(next.sphere, next.normal, position, end.photon, at.lapse);
+			in_view = 2;
+		} else {
+			mirrored = vec4(sky_or_disk_at(end, at, blurred_roughness(roughness, footprint), angle), polish);
+		}
 	}
-	return shade_sphere(sphere, normal, heading, pixel, mirrored, HAS(WITH_LIGHT_PROBES));
+	// The reflected one first. A loop has this long function compiled only once.
+	vec3 radiance;
+	for (; in_view > 0; in_view--, next = own) {
+		radiance = shade_sphere(next.sphere, next.normal, next.heading, next.pixel, mirrored, HAS(WITH_LIGHT_PROBES));
+		mirrored = vec4(shift * radiance, polish);
+	}
+	return radiance;
 }

@@ -9,19 +9,28 @@ float form_factor(float size, float height)
 	return size * size * (abs(height) < size ? square(height + size) / (4 * size) : max(height, 0.));
 }
 
-// The part of a round light that is seen. `size` is its angular radius, and its middle is `away` along `toward`.
+// The part of a round light that a ball hides. `size` is its angular radius, and its middle is `away` along `toward`.
+float light_hidden(vec3 offset, float radius, vec3 toward, float size, float away)
+{
+	float apart = max(length(offset), TINY);
+	float span = asin(min(radius / apart, 1.)), gap = 2 * asin(min(distance(offset / apart, toward) / 2, 1.));
+	float hidden = min(square(span / size), 1.) * smoothstep(0., 1., (span + size - gap) / (2 * min(span, size)));
+	return apart >= radius && apart - radius < away ? hidden : 0.;
+}
+
 float light_seen(vec3 position, vec3 toward, float size, float away, int own, int lamp)
 {
 	float seen = 1;
+	vec2 cone = cos_sin(size);
 	for (int node = 0; node < sphere_tree.node_count && seen > 0;) {
 		SphereBox box = box_at(node);
 		int sphere = int(box.extent.w);
 		vec3 offset = box.center.xyz - position;
-		float apart = max(length(offset), TINY), radius = sphere < 0 ? length(box.extent.xyz) : box.extent.x;
-		float span = asin(min(radius / apart, 1.)), gap = 2 * asin(min(distance(offset / apart, toward) / 2, 1.));
-		bool overlaps = apart < radius ? sphere < 0 : gap < span + size && apart - radius < away;
+		float ahead = dot(offset, toward), radius = sphere < 0 ? length(box.extent.xyz) : box.extent.x;
+		bool overlaps = ahead > -radius && ahead - radius < away &&
+		                cone.x * length(cross(offset, toward)) - cone.y * ahead < radius;
 		if (overlaps && sphere >= 0 && sphere != own && sphere != lamp)
-			seen *= 1 - min(square(span / size), 1.) * smoothstep(0., 1., (span + size - gap) / (2 * min(span, size)));
+			seen *= 1 - light_hidden(offset, radius, toward, size, away);
 		node = overlaps ? node + 1 : int(box.center.w);
 	}
 	return seen;

@@ -29,6 +29,8 @@ static struct State {
 	std::vector<Pipeline> pipelines; // the most recently used last
 	std::array<size_t, MAX_RESOURCES> bytes;
 	Pass pass;
+	bool overlaps;
+	Turn turn;             // of the next dispatch
 	Texture blank_texture; // for the slots that a call leaves empty
 	Buffer blank_buffer;
 } state;
@@ -103,6 +105,8 @@ Error gpu_start(const GpuRequest &request)
 		state.backend->stop();
 	if (error)
 		return blame(format("cannot start %s", API_NAMES[request.backend]), error);
+	// The validation layer cannot tell that dispatches write different parts of one thing.
+	state.overlaps = !request.debug && !state.info.software;
 	for (int id = MAX_RESOURCES - 1; id > 0; id--)
 		state.free_ids.push_back(id);
 	gpu_fit(state.blank_texture, {.size = {1, 1}});
@@ -183,6 +187,13 @@ bool gpu_fit(Buffer &buffer, size_t size, Memory memory)
 	return true;
 }
 
+bool gpu_fit(Array &array, size_t count)
+{
+	const int rows = divide_up(static_cast<int>(count), ARRAY_ROW);
+	return state.info.software ? gpu_fit(array.texture, {.size = {ARRAY_ROW, rows}})
+	                           : gpu_fit(array.buffer, count * texel_bytes(Format::RGBA32F));
+}
+
 void gpu_release(Texture &texture)
 {
 	retire(texture.id);
@@ -193,6 +204,11 @@ void gpu_release(Buffer &buffer)
 {
 	retire(buffer.id);
 	buffer = {};
+}
+
+void gpu_release(Array &array)
+{
+	gpu_release_all(array.buffer, array.texture);
 }
 
 void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes)
@@ -209,6 +225,15 @@ void gpu_write(const Texture &texture, std::span<const std::byte> texels, int fi
 	gpu_upload(staging, texture,
 	           {first_row, static_cast<int>(texels.size() / texel_bytes(texture.format)) / texture.size.width});
 	gpu_release(staging);
+}
+
+void gpu_write(const Array &array, std::span<const std::byte> bytes)
+{
+	if (array.buffer.id)
+		return gpu_write(array.buffer, bytes);
+	std::vector<std::byte> whole_rows(bytes.begin(), bytes.end());
+	whole_rows.resize(area(array.texture.size) * texel_bytes(array.texture.format));
+	gpu_write(array.texture, whole_rows);
 }
 
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows)
@@ -251,10 +276,15 @@ static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size co
 	work.buffers.fill(state.blank_buffer);
 	work.textures.fill(state.blank_texture);
 	for (const auto &[slot, resource] : inputs)
-		if (slot < TEXTURES)
+		if (const Array *array = std::get_if<Array>(&resource)) {
+			fill(work.buffers[slot - ARRAY_SLOTS], array->buffer, state.blank_buffer);
+			fill(work.textures[slot], array->texture, state.blank_texture);
+		} else if (slot < TEXTURES) {
 			fill(work.buffers[slot], std::get<Buffer>(resource), state.blank_buffer);
-		else
+		} else {
 			fill(work.textures[slot], std::get<Texture>(resource), state.blank_texture);
+		}
+	work.turn = std::exchange(state.turn, state.turn == Turn::ALONE ? Turn::ALONE : Turn::ALONGSIDE);
 	return work;
 }
 
@@ -269,6 +299,13 @@ void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buf
 	work.indirect = counts;
 	work.offset = offset;
 	state.backend->dispatch(work);
+}
+
+void gpu_together(const std::function<void()> &dispatches)
+{
+	state.turn = state.overlaps ? Turn::FIRST : Turn::ALONE;
+	dispatches();
+	state.turn = Turn::ALONE;
 }
 
 void gpu_expect_cost(double times_usual)

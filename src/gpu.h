@@ -1,4 +1,4 @@
-// The GPU as the passes see it. Commands run in the order given, and each sees all that came before it.
+// The GPU as the passes see it. Each command sees all that came before it, unless they are run together.
 // Row 0 of every texture is the picture's top, on both backends.
 #pragma once
 
@@ -34,6 +34,12 @@ struct Buffer {
 	std::byte *mapped; // null in DEVICE memory
 };
 
+// Of float4s. A GPU reads those faster from a buffer, and a software driver from a texture, so it has just one.
+struct Array {
+	Buffer buffer;
+	Texture texture;
+};
+
 // A shader is named by its file in shaders/, less the extension. The variants are compile-time constants in it: the
 // first means the same to a whole family, and the second what that shader says.
 struct Shader {
@@ -45,7 +51,7 @@ struct Shader {
 // Slots and arguments are named in shaders/base_passes.h.
 struct Input {
 	int slot;
-	std::variant<Texture, Buffer> resource;
+	std::variant<Texture, Buffer, Array> resource;
 };
 using Inputs = std::vector<Input>;
 Inputs with(Inputs inputs, const Inputs &more); // the last in a slot wins
@@ -98,11 +104,14 @@ size_t gpu_bytes_in_use();
 // `fit` leaves a resource alone if it already is as asked, else replaces it and returns true.
 bool gpu_fit(Texture &texture, const TextureDesc &desc);
 bool gpu_fit(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
-void gpu_release(Texture &texture); // the GPU may still be using either
+bool gpu_fit(Array &array, size_t count);
+void gpu_release(Texture &texture); // the GPU may still be using any of these
 void gpu_release(Buffer &buffer);
+void gpu_release(Array &array);
 
 void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
 void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row = 0); // whole rows
+void gpu_write(const Array &array, std::span<const std::byte> bytes);
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
 void gpu_download(const Texture &from, const Buffer &to, Rows rows);
 
@@ -111,6 +120,9 @@ void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buf
 // One thread a pixel. A large picture goes in several submissions, each short enough for a driver's watchdog.
 void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args = {});
 void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args = {});
+
+// These dispatches need nothing of each other, so one's slowest threads do not leave the GPU idle.
+void gpu_together(const std::function<void()> &dispatches);
 
 void gpu_expect_cost(double times_usual); // of a pixel, from now on
 int gpu_pixels_at_once();

@@ -28,6 +28,8 @@ struct PassedByValue {
 	Args args;
 };
 
+enum class Turn { ALONE, FIRST, ALONGSIDE }; // the last two are of dispatches that run together
+
 struct Work {
 	int pipeline;
 	PassedByValue passed;
@@ -36,6 +38,7 @@ struct Work {
 	Size count;                               // groups across and down, or vertices and instances
 	Buffer indirect;                          // or the groups are counted here
 	size_t offset;
+	Turn turn;
 };
 
 struct Gpu {

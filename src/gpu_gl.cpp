@@ -53,6 +53,11 @@ static void check_allocation()
 		die("the GPU is out of memory");
 }
 
+static void barrier()
+{
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
 static void make_buffer(Buffer &buffer, Memory memory)
 {
 	GLuint &name = gl.resources[buffer.id].buffer;
@@ -247,6 +252,7 @@ static void write_rows(const Texture &texture, Rows rows, GLuint buffer)
 static void copy(const Copy &copy)
 {
 	GLuint buffer = gl.resources[copy.buffer.id].buffer;
+	barrier();
 	if (!copy.texture.id)
 		write_bytes(buffer, copy.bytes);
 	else if (copy.download)
@@ -259,6 +265,7 @@ static void pass(const Pass *pass)
 {
 	const Pass targets = pass ? *pass : Pass{}; // a texture left attached would outlive its deletion
 	const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+	barrier();
 	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl.draw_framebuffer);
 	for (int slot = 0; slot < 2; slot++)
 		glFramebufferTexture(GL_DRAW_FRAMEBUFFER, attachments[slot], gl.resources[targets.colors[slot].id].texture, 0);
@@ -301,6 +308,8 @@ static void draw(const Work &work)
 
 static void dispatch(const Work &work)
 {
+	if (work.turn != Turn::ALONGSIDE)
+		barrier();
 	bind(work);
 	if (work.indirect.id) {
 		glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl.resources[work.indirect.id].buffer);
@@ -308,7 +317,6 @@ static void dispatch(const Work &work)
 	} else {
 		glDispatchCompute(work.count.width, work.count.height, 1);
 	}
-	glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
 static void timestamp(int slot)
@@ -325,6 +333,7 @@ static double read_timestamp(int slot)
 
 static bool submit(Ticket ticket, const Texture *present, bool vsync)
 {
+	barrier();
 	if (present) {
 		auto [width, height] = present->size;
 		glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);

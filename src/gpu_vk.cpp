@@ -21,6 +21,7 @@ static struct VulkanState {
 	std::array<Submission, MAX_IN_FLIGHT> submissions;
 	VkCommandPool pool;
 	VkCommandBuffer commands; // being recorded
+	bool computing;           // its last command was a dispatch
 	VkQueryPool queries;
 	PipelineLayout layout;
 	std::array<VkSampler, 3> samplers; // by Wrap
@@ -41,6 +42,17 @@ static void barrier(VkPipelineStageFlags before = VK_PIPELINE_STAGE_ALL_COMMANDS
 	                       .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
 	vkCmdPipelineBarrier(state.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, before, 0, 1, &all, 0, nullptr, 0,
 	                     nullptr);
+	state.computing = false;
+}
+
+// From one dispatch to the next, this is quicker.
+static void compute_barrier()
+{
+	constexpr VkPipelineStageFlags COMPUTE = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+	VkMemoryBarrier shaders = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+	                           .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+	                           .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+	vkCmdPipelineBarrier(state.commands, COMPUTE, COMPUTE, 0, 1, &shaders, 0, nullptr, 0, nullptr);
 }
 
 static VkSampler &sampler_for(Wrap wrap)
@@ -288,7 +300,11 @@ static void draw(const Work &work)
 
 static void dispatch(const Work &work)
 {
-	barrier();
+	if (work.turn == Turn::ALONE && state.computing && !work.indirect.id)
+		compute_barrier();
+	else if (work.turn != Turn::ALONGSIDE)
+		barrier();
+	state.computing = true;
 	bind(work, VK_PIPELINE_BIND_POINT_COMPUTE);
 	if (work.indirect.id)
 		vkCmdDispatchIndirect(state.commands, state.resources[work.indirect.id].buffer, work.offset);

@@ -138,7 +138,7 @@ static bool find_queue(Candidate &candidate)
 // What isco uses beyond Vulkan 1.3's own promises. Every desktop driver has it all.
 static bool is_capable(const Candidate &candidate)
 {
-	constexpr uint32_t MOST_THREADS = 256, LONGEST_TABLE = 2 * MAX_SPHERES;
+	constexpr uint32_t MOST_THREADS = 256;
 	auto can = [&](Format format, VkFormatFeatureFlags needed) {
 		VkFormatProperties properties = {};
 		vkGetPhysicalDeviceFormatProperties(candidate.physical, vk_format(format), &properties);
@@ -151,7 +151,6 @@ static bool is_capable(const Candidate &candidate)
 	       can(Format::R32F, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) &&
 	       can(Format::DEPTH, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) &&
 	       std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= MOST_THREADS &&
-	       limits.maxImageDimension2D >= LONGEST_TABLE &&
 	       limits.maxPerStageDescriptorStorageBuffers >= TEXTURES - BUFFERS;
 }
 

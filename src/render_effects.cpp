@@ -20,10 +20,10 @@ static Texture fitted(Scratch &scratch, size_t index, const TextureDesc &desc)
 	return scratch.textures[index];
 }
 
-static void run(const Chain &chain, const std::string &shader, const Texture &source, const Texture &result,
-                Args args = {})
+static void run(const Chain &chain, Shader shader, const Texture &source, const Texture &result, Args args = {})
 {
-	gpu_dispatch_pixels({shader}, with(chain.inputs, {{SOURCE_TEXTURE, source}, {RESULT_IMAGE, result}}), result.size,
+	shader.variant = chain.variant;
+	gpu_dispatch_pixels(shader, with(chain.inputs, {{SOURCE_TEXTURE, source}, {RESULT_IMAGE, result}}), result.size,
 	                    args);
 }
 
@@ -32,7 +32,7 @@ static void relay(Chain &chain, const std::string &shader, Args args = {})
 {
 	Texture &result = chain.relays[chain.relays_used++ % chain.relays.size()];
 	gpu_fit(result, chain.source);
-	run(chain, shader, std::exchange(chain.source, result), result, args);
+	run(chain, {shader}, std::exchange(chain.source, result), result, args);
 }
 
 static void one_pass(const Effect &effect, Chain &chain, Scratch &)
@@ -54,11 +54,11 @@ static void defocus(const Effect &, Chain &chain, Scratch &scratch)
 		Texture small = fitted(scratch, used++, {size}), coverage = fitted(scratch, used++, {size, Format::R32F});
 		Texture far = fitted(scratch, used++, small), near = fitted(scratch, used++, small);
 		gpu_dispatch_pixels(
-		    {"post_dof_shrink", 0, layer},
+		    {"post_dof_shrink", chain.variant, layer},
 		    with(chain.inputs, {{SOURCE_TEXTURE, chain.source}, {RESULT_IMAGE, small}, {COVERAGE_IMAGE, coverage}}),
 		    size, args);
 		gpu_dispatch_pixels(
-		    {"post_dof_gather", 0, layer},
+		    {"post_dof_gather", chain.variant, layer},
 		    with(chain.inputs,
 		         {{SOURCE_TEXTURE, small}, {COVERAGE_TEXTURE, coverage}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}}),
 		    size, args);
@@ -74,9 +74,9 @@ static void blur_motion(const Effect &, Chain &chain, Scratch &scratch)
 	int tile = divide_up(nearest_int(100 * chain.look.percent), MOTION_TILES_DOWN);
 	Texture tiles = fitted(scratch, 0, {divide_up(size, tile), Format::RGBA16F}), neighbors = fitted(scratch, 1, tiles);
 	Texture rows = fitted(scratch, 2, {{size.width, tiles.size.height}, Format::RGBA16F});
-	run(chain, "post_fastest", chain.motion, rows, TileArgs{.width = 1, .height = tile});
-	run(chain, "post_fastest", rows, tiles, TileArgs{.width = tile, .height = 1});
-	run(chain, "post_fastest", tiles, neighbors, TileArgs{.width = 1, .height = 1, .margin = 1});
+	run(chain, {"post_fastest"}, chain.motion, rows, TileArgs{.width = 1, .height = tile});
+	run(chain, {"post_fastest"}, rows, tiles, TileArgs{.width = tile, .height = 1});
+	run(chain, {"post_fastest"}, tiles, neighbors, TileArgs{.width = 1, .height = 1, .margin = 1});
 	chain.inputs.push_back({FASTEST_TEXTURE, neighbors});
 	relay(chain, "post_motion_blur", TileArgs{tile, tile});
 }
@@ -92,25 +92,27 @@ static void spread_bloom(const Effect &, Chain &chain, Scratch &levels)
 {
 	Texture source = chain.source;
 	std::vector<double> shares;
-	double total = 0, texels_down = source.size.height / 2.0;
+	const int first_shrink = bloom_share(source.size.height / 4.0) == 0 && source.size.height > FINEST_BLOOM ? 4 : 2;
+	double total = 0, texels_down = 1.0 * source.size.height / first_shrink;
 	for (; shares.empty() || texels_down > COARSEST_BLOOM / 2; texels_down /= 2) {
-		Texture halved = fitted(levels, shares.size(), {.size = divide_up(source.size, 2)});
-		run(chain, "post_bloom_down", std::exchange(source, halved), halved);
+		const int shrink = shares.empty() ? first_shrink : 2;
+		Texture shrunk = fitted(levels, shares.size(), {.size = divide_up(source.size, shrink)});
+		run(chain, {"post_bloom_down", 0, shrink}, std::exchange(source, shrunk), shrunk);
 		total += shares.emplace_back(bloom_share(texels_down) + LEAST_SHARE);
 	}
 	// A level that adds nothing only smooths the one below, and the composite's own blending does for the first.
 	size_t level = shares.size() - 1, last = level > 0 && shares[0] < 2 * LEAST_SHARE ? 1 : 0;
 	for (double below = shares[level] / total; level-- > last; below = 1)
-		run(chain, "post_bloom_up", levels.textures[level + 1], levels.textures[level],
+		run(chain, {"post_bloom_up"}, levels.textures[level + 1], levels.textures[level],
 		    BloomArgs{.own_share = single(shares[level] / total), .share_below = single(below)});
 	levels.results = {{BLOOM_TEXTURE, levels.textures[last]}};
-	levels.bloom.shrink = single(2 << last) / chain.look.percent;
+	levels.bloom.shrink = single(first_shrink << last) / chain.look.percent;
 }
 
 static void adapt_exposure(const Effect &, Chain &chain, Scratch &scratch)
 {
 	Texture zones = fitted(scratch, 0, {{METER_WIDTH, METER_HEIGHT}, Format::R32F});
-	run(chain, "post_meter", chain.source, zones);
+	run(chain, {"post_meter"}, chain.source, zones);
 	AdaptArgs args = {.is_first = gpu_fit(scratch.buffer, sizeof(float))};
 	scratch.results = {{ADAPTED_BUFFER, scratch.buffer}};
 	gpu_dispatch({"post_adapt"}, with(chain.inputs, {{SOURCE_TEXTURE, zones}, scratch.results[0]}), {1, 1}, args);

@@ -4,96 +4,132 @@
 #include "shaders/lens_lattice.h"
 
 constexpr size_t RAY_END_BYTES = 16;
-constexpr int RING_ROOM = 16384; // cells in one band; a ring round the largest picture has half as many
+constexpr int RING_ROOM = 16384;   // cells in one band; a ring round the largest picture has half as many
+constexpr int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
+constexpr int SPHERE_BITS = WITH_SPHERES | WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_LAMPS | WITH_INSPECT;
 
-static Inputs lattice_inputs(const Lens &lens, const Stage &stage)
+// What every pass over one band is given. Each shader's variant leaves out the bits that it does not read, lest it be
+// compiled again for nothing.
+struct Band {
+	const Buffer &lists;
+	Inputs inputs;
+	LatticeArgs args;
+	int variant;
+};
+
+static void run_list(const Band &band, int list, const Shader &shader)
 {
-	return with(stage_inputs(stage), {{LISTS_BUFFER, lens.lists},
-	                                  {POOL_BUFFER, lens.pool},
-	                                  {VEILS_BUFFER, lens.veils},
-	                                  {RING_BUFFER, lens.ring},
-	                                  {NODES_TEXTURE, lens.nodes}});
+	LatticeArgs args = band.args;
+	args.list = list;
+	gpu_dispatch_indirect(shader, band.inputs, band.lists, list * sizeof(ListHead), args);
 }
 
-static void trace_lattice(const Lens &lens, const Stage &stage, const LatticeArgs &band)
+static void empty_lists(const Band &band, int count)
+{
+	std::array<ListHead, LIST_COUNT> heads;
+	heads.fill({0, 1, 1, 0});
+	heads[LIST_EDGES].groups_y = EDGE_SAMPLES;
+	heads[LIST_RING].groups_y = CELL_PIXELS * RING_NODES / LIST_THREADS;
+	gpu_write(band.lists, std::as_bytes(std::span(heads).first(count)));
+}
+
+static void trace_lattice(const Band &band, const Array &nodes)
 {
 	time_pass("lattice");
-	Inputs inputs = lattice_inputs(lens, stage);
-	gpu_dispatch_pixels({"lens_nodes", stage.state.variant & (WITH_HOLE | CAMERA_BITS | WITH_VEIL)},
-	                    with(inputs, {{RESULT_IMAGE, lens.nodes}}),
-	                    {2 * band.cells_across + 1, 2 * band.cells_down + 1}, band);
-	gpu_dispatch_pixels({"lens_sort", rays_of(stage.state).variant | NO_DELAY | THICK_RAYS}, inputs,
-	                    {band.cells_across, band.cells_down}, band);
+	const Size cells = {band.args.cells_across, band.args.cells_down};
+	const int rays = band.variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_VEIL);
+	gpu_dispatch_pixels({"lens_nodes", rays & ~WITH_SPHERES},
+	                    with(band.inputs, {{RESULT_IMAGE, nodes.texture}, {NEW_NODES_BUFFER, nodes.buffer}}),
+	                    {2 * cells.width + 1, 2 * cells.height + 1}, band.args);
+	gpu_dispatch_pixels({"lens_sort", rays | NO_DELAY | THICK_RAYS}, band.inputs, cells, band.args);
 }
 
-static void run_list(const Lens &lens, int list, const Shader &shader, const Inputs &inputs, LatticeArgs args)
+// The smooth cells get the samples in hand, and the rough ones their middle rays. A few slow threads end most of these
+// passes, so each stage has one of the smooth lists to keep the GPU busy.
+static void shade_cells(const Band &band, bool traces, bool lights_ring)
 {
-	args.list = list;
-	gpu_dispatch_indirect(shader, inputs, lens.lists, list * sizeof(ListHead), args);
-}
-
-static void add_spheres(const Lens &lens, const Stage &stage, int variant, const Inputs &inputs,
-                        const LatticeArgs &band)
-{
-	time_pass("spheres");
-	run_list(lens, LIST_ROUGH, {"lens_gather"}, inputs, band);
-	run_list(lens, LIST_POLISHED, {"lens_sphere", variant}, inputs, band);
-	if (!std::ranges::all_of(stage.spheres, is_polished))
-		run_list(lens, LIST_DULL, {"lens_sphere", variant & ~WITH_MIRRORS}, inputs, band);
-}
-
-static void add_stars(const Lens &lens, int variant, const Inputs &shading, const LatticeArgs &band)
-{
-	time_pass("stars");
-	const ListHead empty = {0, 1, 1, 0};
-	gpu_write(lens.crowded, std::as_bytes(std::span(&empty, 1)));
-	Inputs inputs = with(shading, {{CROWDED_BUFFER, lens.crowded}});
-	gpu_dispatch({"lens_stars", variant}, inputs, {divide_up(band.cells_across * band.cells_down, LIST_THREADS), 1},
-	             band);
-	gpu_dispatch_indirect({"lens_crowds", variant}, inputs, lens.crowded, 0, band);
-}
-
-// Each shader's variant leaves out what it does not read, lest it be compiled again for nothing.
-static void add_samples(const Lens &lens, const Stage &stage, const Radiance &radiance, LatticeArgs band,
-                        Samples samples)
-{
-	constexpr int SPHERE_BITS = WITH_SPHERES | WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_LAMPS | WITH_INSPECT;
-	constexpr int SKY_BITS = WITH_STARS | WITH_FADE | WITH_BLUR;
-	const int variant = stage.state.variant & ~GAS_BITS, plain = variant & ~SPHERE_BITS;
-	Inputs inputs =
-	    with(lattice_inputs(lens, stage), {{RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}});
-	for (band.sample_number = samples.first; band.sample_number < samples.first + samples.count; band.sample_number++) {
-		bool leads = band.sample_number == samples.first && samples.first + samples.count > lens.samples_traced;
-		band.sample_count = leads ? samples.count : 0;
-		time_pass("trace");
-		run_list(lens, leads ? LIST_RAYS : LIST_ROUGH, {"lens_trace", rays_of(stage.state).variant}, inputs, band);
-		time_pass("edges");
-		run_list(lens, LIST_ROUGH, {"lens_rough", plain}, inputs, band);
-		if (variant & WITH_SPHERES && !(variant & ONLY_GEOMETRY))
-			add_spheres(lens, stage, variant & ~WITH_BLUR, inputs, band);
-	}
-	time_pass("shade");
-	band.sample_number = samples.first;
-	band.sample_count = samples.count;
+	const int variant = band.variant, plain = variant & ~SPHERE_BITS;
+	const int rays = variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_VEIL);
 	const int sharp_stars = variant & WITH_BLUR ? 0 : variant & WITH_STARS; // which have a pass of their own
-	run_list(lens, LIST_SKY, {"lens_smooth", plain & ~(WITH_VEIL | sharp_stars), LIST_SKY}, inputs, band);
-	if (variant & WITH_HOLE)
-		run_list(lens, LIST_DISK, {"lens_smooth", plain & ~(WITH_VEIL | SKY_BITS), LIST_DISK}, inputs, band);
-	if (variant & WITH_VEIL)
-		run_list(lens, LIST_VEILED, {"lens_smooth", plain, LIST_VEILED}, inputs, band);
-	if (sharp_stars && !(variant & ONLY_GEOMETRY))
-		add_stars(lens, variant & (WITH_HOLE | WITH_STARS | CAMERA_BITS), inputs, band);
+	const int starry = variant & (WITH_HOLE | WITH_STARS | CAMERA_BITS);
+	const bool shades = !(variant & ONLY_GEOMETRY), is_first = band.args.sample_number == 0;
+	const bool has_stars = shades && sharp_stars, has_spheres = shades && is_first && variant & WITH_SPHERES;
+	auto run = [&](bool wanted, const char *pass, int list, const Shader &shader) {
+		if (wanted) {
+			time_pass(pass);
+			run_list(band, list, shader);
+		}
+	};
+	auto shade_veiled = [&](bool now) {
+		run(now && variant & WITH_VEIL, "shade", LIST_VEILED, {"lens_smooth", plain, LIST_VEILED});
+	};
+	gpu_together([&] {
+		run(traces, "trace", LIST_ROUGH, {"lens_trace", rays});
+		run(true, "shade", LIST_SKY, {"lens_smooth", plain & ~(WITH_VEIL | sharp_stars), LIST_SKY});
+	});
+	gpu_together([&] {
+		run(lights_ring, "ring", LIST_RING, {"lens_ring", rays | (variant & (WITH_FADE | WITH_BLUR)) | NO_DELAY});
+		if (has_stars) {
+			time_pass("stars");
+			gpu_dispatch({"lens_stars", starry}, band.inputs,
+			             {divide_up(band.args.cells_across * band.args.cells_down, LIST_THREADS), 1}, band.args);
+		}
+		run(is_first, "rough", LIST_ROUGH, {"lens_rough", plain});
+		run(has_spheres, "spheres", LIST_ROUGH, {"lens_gather"});
+		run(variant & WITH_HOLE, "shade", LIST_DISK,
+		    {"lens_smooth", plain & ~(WITH_VEIL | WITH_STARS | WITH_FADE | WITH_BLUR), LIST_DISK});
+		shade_veiled(lights_ring);
+	});
+	gpu_together([&] {
+		run(has_spheres, "spheres", LIST_POLISHED, {"lens_sphere", variant & ~WITH_BLUR});
+		run(has_spheres, "spheres", LIST_DULL, {"lens_sphere", variant & ~(WITH_BLUR | WITH_MIRRORS)});
+		run(has_stars, "stars", LIST_CROWDED, {"lens_crowds", starry});
+		shade_veiled(!lights_ring);
+	});
 }
 
-static void fit_lens(Lens &lens, Size cells, int variant)
+// The middle rays may all miss a thing this small, and then they cannot tell where the edges are.
+static bool has_specks(const Stage &stage)
 {
-	const bool veiled = variant & WITH_VEIL;
-	const size_t entries = (LIST_DULL + (variant & WITH_SPHERES ? CELL_PIXELS : 0)) * area(cells);
+	constexpr double LEAST_PIXELS = 1.5, SHADOW_RADIUS = 2.6;
+	const View &view = stage.state.world.view;
+	const double least = LEAST_PIXELS * view.pixel * (2 * view.velocity.w - 1), distance = view.camera.distance;
+	auto is_speck = [&](const Sphere &sphere) {
+		const auto &[x, y, z] = sphere.position;
+		return sphere.radius < least * (distance + std::hypot(x, y, z));
+	};
+	return (stage.state.variant & WITH_HOLE && SHADOW_RADIUS < least * distance) ||
+	       std::ranges::any_of(stage.spheres, is_speck);
+}
+
+// They go EDGE_SAMPLES at a time, each few along with its last.
+static void sample_edges(const Band &band, const Stage &stage, const Texture &color)
+{
+	const int all = stage.state.world.view.samples, end = band.args.sample_number + band.args.sample_count;
+	const int first = band.args.sample_number / EDGE_SAMPLES * EDGE_SAMPLES;
+	const int due = end == all ? all : end / EDGE_SAMPLES * EDGE_SAMPLES;
+	if (all == 1 || due <= first || band.variant & ONLY_GEOMETRY)
+		return;
+	time_pass("edges");
+	Band edges = {band.lists, with(band.inputs, {{COLOR_TEXTURE, color}}), band.args};
+	edges.args.tolerance = all > EDGE_SAMPLES || has_specks(stage) ? 0 : single(EDGE_CONTRAST);
+	run_list(edges, LIST_ROUGH, {"lens_edges"});
+	edges.inputs = band.inputs;
+	for (edges.args.sample_number = first; edges.args.sample_number < due; edges.args.sample_number += EDGE_SAMPLES) {
+		edges.args.sample_count = std::min(due - edges.args.sample_number, EDGE_SAMPLES);
+		run_list(edges, LIST_EDGES, {"lens_samples", band.variant & ~WITH_MOTION});
+	}
+}
+
+static void fit_lens(Lens &lens, Size cells, const StageState &state)
+{
+	const bool veiled = state.variant & WITH_VEIL,
+	           lists_pixels = state.variant & WITH_SPHERES || state.world.view.samples > 1;
+	const size_t entries = (PIXEL_LISTS + (lists_pixels ? CELL_PIXELS : 0)) * area(cells);
 	size_t pool_bytes = area(cells) * CELL_PIXELS * RAY_END_BYTES;
-	gpu_fit(lens.nodes, {.size = {2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}});
+	gpu_fit(lens.nodes, area({2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}));
 	gpu_fit(lens.lists, LIST_COUNT * sizeof(ListHead) + entries * sizeof(int));
 	gpu_fit(lens.ring, std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS * sizeof(float4));
-	gpu_fit(lens.crowded, sizeof(ListHead) + area(cells) * sizeof(int));
 	gpu_fit(lens.pool, pool_bytes);
 	if (veiled)
 		gpu_fit(lens.veils, pool_bytes);
@@ -103,35 +139,39 @@ static void fit_lens(Lens &lens, Size cells, int variant)
 
 void render_lens(Lens &lens, const Stage &stage, const Radiance &radiance, Samples samples)
 {
-	const int variant = stage.state.variant, end = samples.first + samples.count;
+	const int end = samples.first + samples.count;
 	const Size all = divide_up(radiance.color.size, CELL);
 	const int cells_at_once = std::min(MAX_BAND_CELLS, gpu_pixels_at_once() / CELL_PIXELS);
 	const Size most = {all.width, std::clamp(cells_at_once / all.width, 1, all.height)};
-	fit_lens(lens, most, variant);
+	fit_lens(lens, most, stage.state);
 	const StageState rays = rays_of(stage.state), light = light_of(stage.state);
-	for (int row = 0; row < all.height; row += most.height) {
-		LatticeArgs band = {row * CELL, all.width, std::min(most.height, all.height - row), single(LATTICE_TOLERANCE),
-		                    RING_ROOM};
-		if (lens.traced != rays || most != all) {
-			trace_lattice(lens, stage, band);
-			lens.traced = most == all ? rays : StageState{};
-			lens.ring_lit = {};
-			lens.samples_traced = 0;
-		}
-		if (rays.world.view.ring_rays && !(variant & ONLY_GEOMETRY) && std::exchange(lens.ring_lit, light) != light) {
-			time_pass("ring");
-			run_list(
-			    lens, LIST_RING,
-			    {"lens_ring", (variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_VEIL | WITH_FADE | WITH_BLUR)) | NO_DELAY},
-			    lattice_inputs(lens, stage), band);
-		}
+	const Inputs inputs = with(stage_inputs(stage), {{LISTS_BUFFER, lens.lists},
+	                                                 {POOL_BUFFER, lens.pool},
+	                                                 {VEILS_BUFFER, lens.veils},
+	                                                 {RING_BUFFER, lens.ring},
+	                                                 {NODES_ARRAY, lens.nodes},
+	                                                 {RESULT_IMAGE, radiance.color},
+	                                                 {MOTION_IMAGE, radiance.motion}});
+	for (int row = 0; row < all.height; row += most.height)
 		for (int first = samples.first; first < end; first += SAMPLES_AT_ONCE) {
 			if (first > samples.first || row > 0)
 				gpu_submit();
-			add_samples(lens, stage, radiance, band, {first, std::min(end - first, SAMPLES_AT_ONCE)});
+			const Band band = {lens.lists,
+			                   inputs,
+			                   {row * CELL, all.width, std::min(most.height, all.height - row),
+			                    single(LATTICE_TOLERANCE), RING_ROOM, first, std::min(end - first, SAMPLES_AT_ONCE)},
+			                   stage.state.variant & ~GAS_BITS};
+			const bool traces = first == samples.first && (lens.traced != rays || most != all);
+			empty_lists(band, traces ? LIST_COUNT : LIST_SKY);
+			if (traces) {
+				trace_lattice(band, lens.nodes);
+				lens.traced = most == all ? rays : StageState{};
+				lens.ring_lit = {};
+			}
+			const bool shades_ring = rays.world.view.ring_rays && !(band.variant & ONLY_GEOMETRY);
+			shade_cells(band, traces, shades_ring && std::exchange(lens.ring_lit, light) != light);
+			sample_edges(band, stage, radiance.color);
 		}
-	}
-	lens.samples_traced = std::max(lens.samples_traced, end);
 }
 
 void trace_motion(const Stage &stage, const Radiance &radiance)
@@ -148,6 +188,6 @@ void trace_motion(const Stage &stage, const Radiance &radiance)
 
 void release_lens(Lens &lens)
 {
-	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring, lens.crowded);
+	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring);
 	lens = {};
 }

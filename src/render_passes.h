@@ -60,7 +60,8 @@ struct Stage {
 	std::vector<Sphere> spheres;
 	Sky sky;
 	Buffer uniforms, staged_spheres, light_probes, next_light_probes;
-	Texture sphere_boxes, blackbody, noise, brdf;
+	Array sphere_boxes, blackbodies;
+	Texture noise, brdf;
 	std::pair<float, float> tabled; // the peak and the glow that the black bodies' table is for
 };
 
@@ -87,10 +88,9 @@ struct Radiance {
 };
 
 struct Lens {
-	Texture nodes;
-	Buffer lists, pool, veils, ring, crowded;
+	Array nodes;
+	Buffer lists, pool, veils, ring;
 	StageState traced, ring_lit;
-	int samples_traced;
 };
 
 struct Samples {
@@ -190,6 +190,7 @@ struct Chain {
 	Inputs inputs; // with the picture so far as the source, and whatever earlier steps left for the composite
 	Texture source, motion;
 	std::span<Texture> relays;
+	int variant;
 	size_t relays_used;
 	BloomArgs bloom;
 	bool is_band; // so bloom and the light meter give what they last made of the whole picture

@@ -83,12 +83,14 @@ void develop(Renderer &renderer, const Texture &color, const Settings &settings,
 	                 {LUT_BUFFER, post.lut_entries},
 	                 {LUT_REST_BUFFER, post.lut_rest}};
 	Chain chain = {look, inputs, color, radiance.motion, post.relays};
+	chain.variant = look.projection == PROJECTION_EQUIRECT ? WRAPS : 0;
 	chain.is_band = shot.whole_height > 0;
 	run_effects(shows_no_light(settings) ? 0 : settings.fx & ~(shot.subframes ? FX_MOTION_BLUR : 0), chain,
 	            post.scratch);
 
 	time_pass("composite");
 	Shader composite = composite_for(*post.lut, settings);
+	composite.variant |= chain.variant;
 	bool smoothed = composite.variant & FX_FXAA;
 	gpu_fit(renderer.picture, {.size = shot.size, .format = shot.deep ? Format::RGBA32F : Format::RGBA8});
 	if (smoothed)
@@ -100,7 +102,7 @@ void develop(Renderer &renderer, const Texture &color, const Settings &settings,
 	gpu_dispatch_pixels(composite, inputs, shot.size, chain.bloom);
 	if (smoothed) {
 		time_pass("fxaa");
-		gpu_dispatch_pixels({"post_fxaa", settings.fx & FX_DITHER},
+		gpu_dispatch_pixels({"post_fxaa", chain.variant | (settings.fx & FX_DITHER)},
 		                    with(inputs, {{SOURCE_TEXTURE, post.aliased}, {RESULT_IMAGE, renderer.picture}}),
 		                    shot.size);
 	}

@@ -35,12 +35,12 @@ static int variant_for(const Scene &scene, float4 gains)
 	       only_geometry * ONLY_GEOMETRY | settings.flow * WITH_FLOW | settings.spot * WITH_SPOT;
 }
 
-static void store_boxes(Texture &texture, const std::vector<SphereBox> &nodes)
+static void store_boxes(Array &boxes, const std::vector<SphereBox> &nodes)
 {
 	if (nodes.empty())
-		return gpu_release(texture);
-	gpu_fit(texture, {.size = {sizeof(SphereBox) / sizeof(float4), static_cast<int>(nodes.size())}});
-	gpu_write(texture, std::as_bytes(std::span(nodes)));
+		return gpu_release(boxes);
+	gpu_fit(boxes, nodes.size() * sizeof(SphereBox) / sizeof(float4));
+	gpu_write(boxes, std::as_bytes(std::span(nodes)));
 }
 
 static int camera_bits(const Camera &camera)
@@ -63,6 +63,8 @@ void set_stage(Stage &stage, const Scene &scene, const Shot &shot)
 	StageState next = stage.state;
 	next.world = describe_world(scene, shot);
 	next.world.light.sky_gains = sky_gains(stage.sky, scene.settings);
+	const Size shown = stage.sky.shown.radiance.size, fading = stage.sky.fading.radiance.size;
+	next.world.light.sky_sizes = make_float4(shown.width, shown.height, fading.width, fading.height);
 	next.world.light.star_levels = starry(stage.sky).star_levels;
 	next.variant = variant_for(scene, next.world.light.sky_gains) | camera_bits(camera_for(shot, shot.camera));
 	next.sky_version = stage.sky.version;
@@ -119,11 +121,11 @@ Inputs stage_inputs(const Stage &stage)
 	        {ATLAS_TEXTURE, finished_atlas(sky.shown)},
 	        {FADING_ATLAS_TEXTURE, finished_atlas(sky.fading)},
 	        {BRDF_TEXTURE, stage.brdf},
-	        {BLACKBODY_TEXTURE, stage.blackbody},
+	        {BLACKBODY_ARRAY, stage.blackbodies},
 	        {NOISE_TEXTURE, stage.noise},
 	        {STAR_NODES_TEXTURE, starry(sky).star_nodes},
 	        {STAR_CELLS_TEXTURE, starry(sky).star_cells},
-	        {SPHERE_BOXES_TEXTURE, stage.sphere_boxes}};
+	        {SPHERE_BOXES_ARRAY, stage.sphere_boxes}};
 }
 
 static void make_tables(Stage &stage)
@@ -131,9 +133,9 @@ static void make_tables(Stage &stage)
 	bool hole = stage.state.variant & WITH_HOLE;
 	const std::pair wanted = {stage.state.world.hole.temperature, stage.state.world.light.glow};
 	const bool shifts = stage.state.variant & (WITH_HOLE | WITH_BOOST);
-	const bool is_new = shifts && gpu_fit(stage.blackbody, {.size = {BLACKBODY_ENTRIES, 2}});
+	const bool is_new = shifts && gpu_fit(stage.blackbodies, 2 * size_t{BLACKBODY_ENTRIES});
 	if (shifts && (std::exchange(stage.tabled, wanted) != wanted || is_new))
-		gpu_write(stage.blackbody, std::as_bytes(std::span<const float4>(heat_table(wanted.first, wanted.second))));
+		gpu_write(stage.blackbodies, std::as_bytes(std::span<const float4>(heat_table(wanted.first, wanted.second))));
 	if (hole && gpu_fit(stage.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::TILE, true}))
 		for (Texture noise = stage.noise; noise.level < level_count(noise); noise.level++)
 			gpu_dispatch_pixels({"disk_noise"}, {{RESULT_IMAGE, noise}}, level_size(noise.size, noise.level));
@@ -173,5 +175,5 @@ void release_stage(Stage &stage)
 {
 	release_sky(stage.sky);
 	gpu_release_all(stage.uniforms, stage.staged_spheres, stage.sphere_boxes, stage.light_probes,
-	                stage.next_light_probes, stage.blackbody, stage.noise, stage.brdf);
+	                stage.next_light_probes, stage.blackbodies, stage.noise, stage.brdf);
 }
