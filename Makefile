@@ -141,7 +141,7 @@ $(BUILD)/shaders/%.gl: shaders/% $(OPTIONS)
 
 # The software driver optimises a shader afresh in every run, so most of that is done for it here.
 $(BUILD)/shaders/%.spv: shaders/% $(OPTIONS)
-	$(call SAY,shader) { echo '#version 450'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
+	$(call SAY,shader) { echo '#version 450'; echo '#extension GL_EXT_control_flow_attributes : require'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
 		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && spirv-opt -O --target-env=vulkan1.2 -o $@ $@
 
 $(BUILD)/assets/font.ttf: $(OPTIONS)

@@ -15,6 +15,7 @@ layout(constant_id = 2) const int ON_SOFTWARE = 0;
 layout(push_constant) uniform Push { int first_row; ARGS args; };
 // Lavapipe compiles a shader anew for each value of a uniform that it can see a branch on. It cannot see through this zero.
 #define HIDDEN_ZERO (ON_SOFTWARE * (first_row >> 30))
+#define unrolled_for [[unroll]] for // when it is built, which saves the software driver doing so in every run
 #define BINDING(first, slot) binding = slot
 #define VERTEX_INDEX gl_VertexIndex
 #define INSTANCE_INDEX gl_InstanceIndex
@@ -22,6 +23,7 @@ layout(push_constant) uniform Push { int first_row; ARGS args; };
 layout(location = 0) uniform int first_row;
 layout(location = 1) uniform ARGS args;
 #define HIDDEN_ZERO 0
+#define unrolled_for for
 #define BINDING(first, slot) binding = slot - first
 #define VERTEX_INDEX gl_VertexID
 #define INSTANCE_INDEX gl_InstanceID

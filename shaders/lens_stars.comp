@@ -2,12 +2,14 @@
 // cell that has many, or in which the lens is far from linear.
 #define ARGS LatticeArgs
 
-const int MOST_FOUND = 6, MOST_VISITS = 40;
-int found[MOST_FOUND], found_count = 0;
-#define ON_STAR(node) found[found_count++ % MOST_FOUND] = node
+const int FOUND_ROOM = 16;
+int found[FOUND_ROOM], found_count = 0;
+#define ON_STAR(node) found[found_count++ % FOUND_ROOM] = node
 
 #include "lens_stars.glsl"
 
+// A GPU waits for its slowest thread, so there a thread gives up sooner.
+const int MOST_FOUND = ON_SOFTWARE != 0 ? FOUND_ROOM : 6, MOST_VISITS = ON_SOFTWARE != 0 ? 100 : 40;
 const float MOST_BEND = 1.2;  // pixels, by which a corner is not where a linear lens would have it
 const float MOST_ANGLE = 0.2; // of a search
 

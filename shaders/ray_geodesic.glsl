@@ -60,7 +60,7 @@ Ray launch(Observer from, vec3 aim)
 void add_term(inout Ray ray, const int k)
 {
 	vec2 squares = vec2(0); // of n_z and u
-	for (int i = 0; i < (k + 1) / 2; i++)
+	unrolled_for (int i = 0; i < (k + 1) / 2; i++)
 		squares += ray.term[i].zw * ray.term[k - i].zw;
 	squares = k % 2 == 0 ? 2 * squares + ray.term[k / 2].zw * ray.term[k / 2].zw : 2 * squares;
 	ray.pull[k] =
@@ -69,7 +69,7 @@ void add_term(inout Ray ray, const int k)
 		ray.pull[k] += vec2(-ray.polar_pull.x, ray.radial_pull.x);
 
 	vec4 acceleration = ray.pull[0].xxxy * ray.term[k];
-	for (int i = 1; i <= k; i++)
+	unrolled_for (int i = 1; i <= k; i++)
 		acceleration += ray.pull[i].xxxy * ray.term[k - i];
 	acceleration.z += ray.polar_pull.y * ray.term[k].z;
 	ray.term[k + 2] = acceleration * (1. / ((k + 1) * (k + 2)));
@@ -85,7 +85,7 @@ void expand_series(inout Ray ray)
 vec4 y_at(Ray ray, float t)
 {
 	vec4 y = ray.term[ORDER];
-	for (int k = ORDER - 1; k >= 0; k--)
+	unrolled_for (int k = ORDER - 1; k >= 0; k--)
 		y = y * t + ray.term[k];
 	return y;
 }
@@ -93,7 +93,7 @@ vec4 y_at(Ray ray, float t)
 vec4 slope_at(Ray ray, float t)
 {
 	vec4 y = ray.term[ORDER], slope = y;
-	for (int k = ORDER - 1; k > 0; k--) {
+	unrolled_for (int k = ORDER - 1; k > 0; k--) {
 		y = y * t + ray.term[k];
 		slope = slope * t + y;
 	}
@@ -136,7 +136,7 @@ float step_length(Ray ray)
 float time_at(Ray ray, const int component, float level, float last, float h)
 {
 	float first = ray.term[0][component], t = h * (first - level) / (first - last);
-	for (int newton = 0; newton < 2; newton++)
+	unrolled_for (int newton = 0; newton < 2; newton++)
 		t -= (y_at(ray, t)[component] - level) / slope_at(ray, t)[component];
 	return clamp(t, 0., h);
 }
@@ -174,7 +174,7 @@ float psi_at(Ray ray, float t)
 	if (HAS(NO_AZIMUTH))
 		return 0.;
 	float mean = 0;
-	for (int i = 0; i < 4; i++)
+	unrolled_for (int i = 0; i < 4; i++)
 		mean += GAUSS_WEIGHTS[i] * psi_slope(ray, GAUSS_NODES[i] * t);
 	return ray.psi + mean * t;
 }
@@ -237,10 +237,10 @@ void run_clock(Ray ray, inout Clock clock, float t)
 	face_clock(ray, clock, t);
 	float inward = clock.inward, mean = 0;
 	if (HAS(EXACT_DELAY))
-		for (int i = 0; i < 4; i++)
+		unrolled_for (int i = 0; i < 4; i++)
 			mean += GAUSS_WEIGHTS[i] * clock_rate(ray, GAUSS_NODES[i] * t, inward);
 	else
-		for (int i = -1; i <= 1; i++) // three points
+		unrolled_for (int i = -1; i <= 1; i++) // three points
 			mean += (i == 0 ? 8. : 5.) / 18 * clock_rate(ray, (0.5 + 0.3872983 * i) * t, inward);
 	clock.smooth_part += ray.mino * mean * t;
 }

@@ -49,6 +49,13 @@ bool is_lost(float u, float rise)
 	return u > hole.u_lost && rise > 0;
 }
 
+// It is falling, and over the top of its barrier.
+bool is_doomed(Ray ray, float u)
+{
+	bool is_falling = ray.term[1].w > 0 && u > ray.term[0].w;
+	return is_falling && u > hole.u_empty && ray.radial_pull.x + u * (ray.radial_pull.y + u * ray.radial_pull.z) > 0;
+}
+
 // Beyond the disk, the spheres and every photon orbit, nothing stops or turns a ray that is on its way out.
 float u_clear()
 {
@@ -123,7 +130,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 			end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : end.hit;
 			end.veil *= float(end.hit != HIT_SPHERE || end.contact.t >= veiled_at);
 		}
-		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w))
+		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w) || is_doomed(ray, next.w))
 			break;
 		run_clock(ray, clock, h);
 		advance(ray, h, psi_at(ray, h));

@@ -56,6 +56,7 @@ struct Hole {
 	float spin, u_horizon;
 	float outer_horizon, inner_horizon;
 	float u_lost;           // a ray that falls past this meets nothing more
+	float u_empty;          // nor does one that is past this, and can no longer turn round
 	float u_outer, u_inner; // the disk's edges
 	float u_opaque;         // beyond this, colour shows it as wisps
 	float step_error;

@@ -2,7 +2,7 @@
 #include "cmd.h"
 
 constexpr size_t BAND_BYTES = 128 << 20, MOST_BYTES_UNDER_WAY = 512 << 20;
-constexpr unsigned MOST_PENDING = 12;
+constexpr unsigned MOST_PENDING = 24;
 
 // One band is used where it lies.
 template <typename T> static std::span<const T> joined(const std::vector<Buffer> &bands, std::vector<T> &storage)

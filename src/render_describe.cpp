@@ -97,8 +97,8 @@ static double distance_of(const Sphere &sphere)
 static Hole describe_hole(const Scene &scene, const Shot &shot)
 {
 	const Settings &settings = scene.settings;
-	double horizon = horizon_radius(settings.spin),
-	       nearest = settings.spot || shot.to_horizon ? 0 : innermost_photon_orbit(settings.spin);
+	double horizon = horizon_radius(settings.spin), nearest = settings.spot || shot.to_horizon ? 0 : INFINITY;
+	auto outside_u = [&](double radius) { return single(1 / std::max(std::min(nearest, radius), 1.005 * horizon)); };
 	for (const Sphere &sphere : scene.spheres)
 		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
 	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
@@ -111,7 +111,8 @@ static Hole describe_hole(const Scene &scene, const Shot &shot)
 	        .u_horizon = single(1 / horizon),
 	        .outer_horizon = single(horizon),
 	        .inner_horizon = single(2 - horizon),
-	        .u_lost = single(1 / std::max(nearest, 1.005 * horizon)),
+	        .u_lost = outside_u(innermost_photon_orbit(settings.spin)),
+	        .u_empty = outside_u(disk_inner_edge(settings) * M_PER_RS),
 	        .u_outer = disk_u(settings.outer),
 	        .u_inner = disk_u(disk_inner_edge(settings)),
 	        .u_opaque =
