@@ -31,3 +31,9 @@ def test_the_backends_agree_and_are_clean(tmp_path, name):
         pictures.append(read_png(path))
         assert pictures[-1].std() > 5
     assert np.abs(pictures[0] - pictures[-1]).mean() < 0.1
+
+
+def test_passes_that_overlap_give_what_they_do_in_turn(isco):
+    """--debug runs them in turn, as a software driver always does."""
+    flags = "--demo planets --size 320x180"
+    np.testing.assert_array_equal(isco.radiance(flags), isco.radiance(flags, "--debug"))

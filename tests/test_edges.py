@@ -61,3 +61,30 @@ def test_a_defocused_rim_has_no_steps(isco):
     rings = [light[abs(away - middle) < 0.25] for middle in np.arange(-10, 10, 0.5)]
     assert max(ring.std() for ring in rings) < 0.012
     assert np.abs(np.diff([ring.mean() for ring in rings])).max() < 0.04
+
+
+@pytest.mark.parametrize(
+    "scene, error_left", [("--demo planets", 0.294), ("--turbulence 0 --inclination 89.5", 0.353)]
+)
+def test_four_samples_on_the_edges_do_as_well_as_on_every_rough_pixel(isco, scene, error_left):
+    """Those leave this much of one sample's error against 32."""
+    one, four, many = (isco.picture(scene, f"--size 192x108 --fx none --samples {n}") for n in (1, 4, 32))
+    assert (four - many).std() < 1.05 * error_left * (one - many).std()
+
+
+def test_spheres_smaller_than_a_pixel_keep_their_light(isco):
+    """Most fall between the pixels' middle rays."""
+    places = np.random.default_rng(1).uniform(-4, 4, (400, 2))
+    scene = isco.write("a.scene", "\n".join(f"star 0 {y} {z} 0.03 6500" for y, z in places))
+    flags = scene, *View(96, 96, 0, 20, 90, fov=26).flags(), FLAT, skies.TINY_SKY, "--sky off --probes off"
+    four, many = (isco.radiance(*flags, f"--samples {n}")[..., 1].sum() for n in (4, 64))
+    assert four == pytest.approx(many, rel=0.1)
+
+
+@pytest.mark.parametrize("samples", [4, 11])
+def test_samples_taken_one_at_a_time_give_the_same_picture(isco, samples):
+    """The export key takes them so."""
+    flags = f"--size 96x54 --samples {samples} --export-channels color --export-format npy"
+    isco.run(flags, "--keys e --print")
+    (exported,) = isco.folder.glob("exports/*/*color.npy")
+    np.testing.assert_allclose(np.load(exported), isco.radiance(flags), rtol=1e-4, atol=1e-7)

@@ -59,6 +59,19 @@ def test_bloom_spreads_light_and_keeps_its_total(isco, size):
     assert bloomed[plain == 0].sum() > 0.1 * plain.sum()
 
 
+def test_bloom_is_the_same_in_a_picture_so_tall_that_it_starts_from_a_quarter(isco):
+    def change(height):
+        plain, bloomed = (
+            decode(developed(isco, chart(), f"--size {height // 2}x{height} --bloom-amount 0.6 --fx {fx}"))
+            for fx in ("none", "bloom")
+        )
+        return (bloomed - plain).reshape(90, height // 90, 45, height // 90, 3).mean(axis=(1, 3))
+
+    small, tall = change(900), change(1440)
+    assert tall.std() > 0.005
+    assert (tall - small).std() < 0.15 * tall.std()
+
+
 def test_bloom_leaves_an_even_field_alone(isco):
     np.testing.assert_array_equal(developed(isco, GREY, "--size 97x61 --fx bloom --bloom-amount 1"), 137)
 
