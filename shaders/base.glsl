@@ -48,6 +48,12 @@ layout(location = 1) uniform ARGS args;
 #define NAN_BITS (0x7fc00000u | uint(first_row >> 30))
 #define HAS(bit) ((VARIANT & (bit)) != 0)
 
+// It ends a short loop with a costly body. A software driver stops only at a loop's foot, so it would go through the
+// body once more with every lane idle. A do-while is no cure: Mesa 22 then spoils the lanes that left it early.
+#define LAST_ROUND_IF(done)                                                                                            \
+	if (ON_SOFTWARE != 0 && (done))                                                                                    \
+	break
+
 const float PI = 3.14159265358979;
 const float TINY = 1e-30, HUGE = 1e30;
 const float BRIGHTEST = 1e18; // radiance is held below this, so that its square is still a number

@@ -25,6 +25,7 @@ vec4 shine_at(vec2 point)
 	for (int part = 0; part <= int(veiled); part++) {
 		Glow glow = glow_at_camera(aim, part == 0 ? end.span : end.veil_span);
 		sum += (part == 0 ? 1 - cover : cover) * vec2(min(gas_intensity(glow, -level_here()), 1e4), exp(-glow.depth));
+		LAST_ROUND_IF(part == int(veiled));
 	}
 	return is_on_film(point) ? vec4(sum, end.hit + 4 * (end.hit == HIT_HOLE ? 0 : max(end.order - 2, 0)), 0)
 	                         : vec4(0, 1, 0, 0);

@@ -63,7 +63,8 @@ ivec2 listed_cell(int list, int index)
 
 int listed_pixel_at(int list, int index)
 {
-	return PIXEL_LISTS * band_cells + (list == LIST_POLISHED ? CELL_PIXELS * band_cells - 1 - index : index);
+	int start = PIXEL_LISTS * band_cells, end = start + CELL_PIXELS * band_cells;
+	return list == LIST_CROSSED ? end + index : list == LIST_POLISHED ? end - 1 - index : start + index;
 }
 
 int rough_place_of(ivec2 cell)

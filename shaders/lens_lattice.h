@@ -8,8 +8,9 @@ const int CELL_PIXELS = CELL * CELL;
 const int LIST_CROWDED = 0;                 // cells of sky whose stars are looked for pixel by pixel
 const int LIST_DULL = 1, LIST_POLISHED = 2; // rough pixels that see a sphere. They fill one space from its two ends
 const int LIST_EDGES = 3;                   // rough pixels that need all their samples. It takes that space over
+const int LIST_CROSSED = 4;                 // pixels that the photon ring crosses. It comes after that space
 // These last as long as the rays do. Each cell is on one, and a rough one that the photon ring crosses on that too.
-const int LIST_SKY = 4, LIST_DISK = 5, LIST_VEILED = 6, LIST_ROUGH = 7, LIST_RING = 8, LIST_COUNT = 9;
+const int LIST_SKY = 5, LIST_DISK = 6, LIST_VEILED = 7, LIST_ROUGH = 8, LIST_RING = 9, LIST_COUNT = 10;
 
 // The lists of cells have room for every cell. Then come two tables as long, and the space for pixels.
 const int RING_PLACES = LIST_COUNT;       // each rough cell's place on the ring's list, or -1

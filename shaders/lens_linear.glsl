@@ -35,12 +35,14 @@ Sight mean_of_samples(Middle middle, Photon arriving, int first, int count)
 		if (middle.on_sky && (sky_varies || number == first))
 			sky_light = lensed_sky(moved(middle.seen, sky_varies ? off_center : vec2(0)));
 		Sight sight = middle.on_sky ? Sight(tint * (sky_light + middle.starlight), HUGE) : see_hole();
-		if (middle.on_disk)
-			sight = through_disk(sight, moved(middle.seen, off_center), arriving);
-		if (middle.veiled)
-			sight = through_disk(sight, moved(middle.veil, off_center), arriving);
+		// The disk and then its veil. Few pixels see both, so they share the one call.
+		for (int layer = int(!middle.on_disk); layer <= int(middle.veiled); layer++) {
+			sight = through_disk(sight, moved(layer == 0 ? middle.seen : middle.veil, off_center), arriving);
+			LAST_ROUND_IF(layer == int(middle.veiled));
+		}
 		mean.radiance += min(sight.radiance, BRIGHTEST) / looks;
 		mean.depth = number == first ? sight.depth : mean.depth;
+		LAST_ROUND_IF(number + 1 == first + looks);
 	}
 	return mean;
 }

@@ -3,77 +3,25 @@
 // Where two neighbours see much that differs, the gap between them is cut finer.
 #define ARGS LatticeArgs
 #include "disk_light.glsl"
-#include "lens_pool.glsl"
+#include "lens_ring.glsl"
 #include "sky.glsl"
 
-BUFFER(RING_BUFFER, writeonly, vec4 ring[]); // w is 1 in those pixels, and 0 in the rest of their cells
-
 const float REACH = 1;    // of the tent that weighs them, in pixels
-const float WIDE = 0.03;  // of a gap, on the sky
 const float SKY_BLUR = 2; // in rays, so that a sun is seen by several
 
 shared vec4 ends[LIST_THREADS]; // the place and the signature
 shared vec3 seen[LIST_THREADS];
 shared int gaps[LIST_THREADS], gap_count; // to be cut, each by the thread before it
-shared uint marks[2];                     // a bit for each of the cell's pixels that it crosses
-shared int crossed[CELL_PIXELS];          // a list of those, which the cell's groups share out
 
-ivec2 cell_corner()
-{
-	return corner_of(listed_cell(LIST_RING, int(gl_WorkGroupID.x)));
-}
-
-// Between two rays, each a place and a signature, there is more to see.
-bool differ(vec4 one, vec4 two, const float widest)
-{
-	int hit = hit_in(int(one.w));
-	if (hit == HIT_HOLE && hit_in(int(two.w)) == HIT_HOLE)
-		return false;
-	return one.w != two.w || (is_photon_ring(int(one.w)) && (hit == HIT_DISK || distance(one.xyz, two.xyz) > widest));
-}
-
-vec4 middle_ray(ivec2 pixel)
-{
-	int slot = slot_at(pixel);
-	return vec4(spot_at(max(slot, 0), false).xyz, signature_at(slot));
-}
-
-bool is_crossed(ivec2 pixel)
-{
-	vec4 own = middle_ray(pixel);
-	bool differs = false, near = false;
-	for (int around = 0; around < 9; around++) {
-		vec4 other = middle_ray(pixel + ivec2(around % 3, around / 3) - 1);
-		differs = differs || differ(own, other, 4 * WIDE);
-		near = near || is_photon_ring(int(other.w)) || hit_in(int(other.w)) == HIT_HOLE;
-	}
-	return differs && near;
-}
-
-// Every thread of the group must call it. Returns their count.
-int list_crossed()
-{
-	int thread = int(gl_LocalInvocationID.x), word = thread / 32 % 2;
-	uint bit = 1u << thread % 32;
-	if (thread < 2)
-		marks[thread] = gap_count = 0;
-	barrier();
-	bool marked = thread < CELL_PIXELS && is_crossed(cell_corner() + in_cell(thread));
-	if (marked)
-		atomicOr(marks[word], bit);
-	barrier();
-	if (marked)
-		crossed[word * bitCount(marks[0]) + bitCount(marks[word] & bit - 1)] = thread;
-	else if (thread < CELL_PIXELS && gl_WorkGroupID.y == 0)
-		ring[gl_WorkGroupID.x * CELL_PIXELS + thread] = vec4(0);
-	barrier();
-	return bitCount(marks[0]) + bitCount(marks[1]);
-}
-
-// `node` counts through the group's pixels.
+// On the list of crossed pixels. `node` counts through the group's.
 int place_of_node(int node)
 {
-	return (int(gl_WorkGroupID.y) * LIST_THREADS + node) / RING_NODES;
+	return int(gl_WorkGroupID.x) * LIST_THREADS + (int(gl_WorkGroupID.y) * LIST_THREADS + node) / RING_NODES;
+}
+
+int slot_of_node(int node)
+{
+	return listed[listed_pixel_at(LIST_CROSSED, min(place_of_node(node), heads[LIST_CROSSED].count - 1))];
 }
 
 // Along the way out from the hole.
@@ -121,7 +69,7 @@ float weight_of(int node, float from, float to)
 void look_across(bool has_ray, int node, float beyond)
 {
 	int thread = int(gl_LocalInvocationID.x);
-	vec2 middle = cell_corner() + in_cell(crossed[place_of_node(node)]) + 0.5;
+	vec2 middle = ring_pixel(slot_of_node(node)) + 0.5;
 	vec3 aim = aim_across(middle, REACH * across_at(node % RING_NODES + beyond)), light;
 	if (has_ray) {
 		End end = trace(aim);
@@ -140,8 +88,10 @@ void main()
 {
 	int thread = int(gl_LocalInvocationID.x), node = thread % RING_NODES, rank = -1;
 	int finer = view.ring_rays, at_once = LIST_THREADS / finer;
-	bool has_pixel = place_of_node(thread) < list_crossed();
+	bool has_pixel = place_of_node(thread) < heads[LIST_CROSSED].count;
 	vec3 sum = vec3(0); // of the gap after this node
+	if (thread == 0)
+		gap_count = 0;
 	for (int first = -at_once, count = 0; first < count; first += at_once) {
 		bool coarse = first < 0, has_gap = !coarse && first + thread / finer < count;
 		look_across(coarse ? has_pixel : has_gap, has_gap ? gaps[first + thread / finer] : thread,
@@ -157,6 +107,7 @@ void main()
 		}
 		barrier();
 		count = gap_count;
+		LAST_ROUND_IF(first + at_once >= count);
 	}
 	seen[thread] = sum;
 	barrier();
@@ -164,5 +115,5 @@ void main()
 		return;
 	for (int other = 1; other < RING_NODES; other++)
 		sum += seen[thread + other];
-	ring[gl_WorkGroupID.x * CELL_PIXELS + crossed[place_of_node(thread)]] = vec4(sum, 1);
+	ring[slot_of_node(thread)] = vec4(sum, 1);
 }

@@ -32,5 +32,6 @@ void main()
 			add_geometry(pixel, interpolate(column, y + 0.5).place, OWN_VARIANT);
 		else if (is_in_picture(pixel))
 			shade(pixel, hit, interpolate(column, y + 0.5), interpolate(veil, y + 0.5));
+		LAST_ROUND_IF(y + ROWS_AT_ONCE >= CELL);
 	}
 }

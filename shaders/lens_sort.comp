@@ -104,7 +104,7 @@ int add_to_ring(int entry)
 	int index = atomicAdd(heads[LIST_RING].count, 1);
 	if (index >= args.ring_room)
 		return -1;
-	atomicMax(heads[LIST_RING].groups_x, index + 1);
+	atomicMax(heads[LIST_RING].groups_x, index * CELL_PIXELS / LIST_THREADS + 1);
 	listed[LIST_RING * band_cells + index] = entry;
 	return index;
 }

@@ -65,8 +65,10 @@ void main()
 	if (is_plain)
 		flux_within(angle, search);
 	if (is_plain && search.visits > 0 && found_count <= MOST_FOUND) {
-		for (int star = 0; star < found_count; star++)
+		for (int star = 0; star < found_count; star++) {
 			draw_star(cell, star_node(found[star]), search);
+			LAST_ROUND_IF(star + 1 == found_count);
+		}
 	} else {
 		listed[LIST_CROWDED * band_cells + lengthen_list(LIST_CROWDED, 1)] = cell.x | cell.y << 16;
 	}

@@ -53,6 +53,7 @@ int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 		    length2(cross(offset, segment.line.direction)) <= square(extent.x))
 			found = int(box.extent.w);
 		shape = vec4(box.center.xyz, box.extent.x);
+		LAST_ROUND_IF(found >= 0 || node >= sphere_tree.node_count);
 	}
 	return found;
 }
@@ -151,8 +152,10 @@ Contact search_curve(Ray ray, float h, Search search)
 			if (HAS(THICK_RAYS))
 				return Contact(sphere, t, vec3(0), vec3(0));
 			refine(ray, contact, sphere, shape, is_inside(search.origin, shape), first, t, next);
+			LAST_ROUND_IF(node >= sphere_tree.node_count);
 		}
 		first = last, t = next, u = next_u;
+		LAST_ROUND_IF(t >= h || contact.sphere >= 0);
 	}
 	return contact;
 }

@@ -38,8 +38,10 @@ vec3 filtered(vec2 uv, vec2 dx, vec2 dy, float angle)
 	      lod = log2(min(shorter, max(angle * size.y / PI, 1.)));
 	vec2 stride = axis * (1 - 1 / aspect) / max(taps - 1, 1.);
 	vec3 sum = vec3(0);
-	for (float tap = 0; tap < taps; tap++)
+	for (float tap = 0; tap < taps; tap++) {
 		sum += textureLod(sky, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
+		LAST_ROUND_IF(tap + 1 >= taps);
+	}
 	return sum / taps;
 }
 

@@ -25,8 +25,10 @@ float clouds(vec3 p, const int octaves)
 {
 	const mat3 TWIST = mat3(2, 2, 1, -2, 1, 2, 1, -2, 2) * (2.05 / 3); // hides the grid, and doubles the scale
 	float sum = 0, amplitude = 0.6;
-	for (int octave = 0; octave < octaves; octave++, p = TWIST * p, amplitude *= 0.66)
+	for (int octave = 0; octave < octaves; octave++, p = TWIST * p, amplitude *= 0.66) {
 		sum += amplitude * value_noise(p);
+		LAST_ROUND_IF(octave + 1 == octaves);
+	}
 	return sum;
 }
 

@@ -10,7 +10,7 @@ TreeNode sky_patch(ivec2 cell, ivec2 cells, int level)
 {
 	ivec2 size = textureSize(sky, level), low = cell * size, high = low + size; // in 1 / cells of a texel
 	TreeNode sum = TreeNode(vec4(0), vec4(0));
-	for (int y = low.y / cells.y; y * cells.y < high.y; y++)
+	for (int y = low.y / cells.y; y * cells.y < high.y; y++) {
 		for (int x = low.x / cells.x; x * cells.x < high.x; x++) {
 			ivec2 from = max(ivec2(x, y) * cells, low), to = min(ivec2(x + 1, y + 1) * cells, high);
 			vec2 middle = 0.5 * (from + to) / (cells * size), extent = vec2(to - from) / (cells * size);
@@ -18,6 +18,9 @@ TreeNode sky_patch(ivec2 cell, ivec2 cells, int level)
 			vec3 radiance = texelFetch(sky, ivec2(x, y), level).rgb;
 			sum.power += solid_angle * vec4(radiance, 1);
 			sum.center.xyz += solid_angle * (luminance(radiance) + 1e-9) * equirect_direction(middle);
+			LAST_ROUND_IF((x + 1) * cells.x >= high.x);
 		}
+		LAST_ROUND_IF((y + 1) * cells.y >= high.y);
+	}
 	return sum;
 }

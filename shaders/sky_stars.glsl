@@ -69,7 +69,7 @@ vec3 flux_under(int node, inout StarSearch search)
 {
 	vec2 stretch = vec2(length(search.to_x), length(search.to_y));
 	vec3 flux = vec3(0);
-	for (int end = node < 0 ? node : MAX_STAR_NODES; node < end; search.visits--) {
+	for (int end = node < 0 ? node : MAX_STAR_NODES; node < end;) {
 		StarNode stars = star_node(node);
 		vec2 pixels = pixels_to(stars.place.xyz, search);
 		bool near = all(lessThan(abs(pixels), search.reach + stars.place.w * stretch));
@@ -80,6 +80,8 @@ vec3 flux_under(int node, inout StarSearch search)
 		}
 		end = end == MAX_STAR_NODES ? int(stars.flux.w) : end;
 		node = opened ? node + 1 : int(stars.flux.w);
+		search.visits--;
+		LAST_ROUND_IF(node >= end);
 	}
 	return flux;
 }
@@ -99,6 +101,7 @@ vec3 flux_on_face(int axis, float reach, inout StarSearch search)
 		int node =
 		    int(texelFetch(star_cells, in_rows(star_cell(level, 2 * axis + int(turned.z < 0), cell.x, cell.y)), 0).r);
 		flux += flux_under(node, search);
+		LAST_ROUND_IF(index + 1 == span.x * span.y);
 	}
 	return flux;
 }
@@ -120,8 +123,10 @@ vec3 flux_within(float angle, inout StarSearch search)
 {
 	vec3 size = abs(search.direction), flux = vec3(0);
 	int faces = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4)));
-	for (; faces != 0; faces &= faces - 1)
+	for (; faces != 0; faces &= faces - 1) {
 		flux += flux_on_face(findLSB(faces), angle, search);
+		LAST_ROUND_IF((faces & faces - 1) == 0);
+	}
 	return flux;
 }
 

@@ -87,6 +87,7 @@ Lighting lighting_at(int sphere, vec3 position, vec3 normal, vec3 mirrored, floa
 		direct.irradiance += radiance * falling;
 		direct.glossy +=
 		    radiance * min(size * size, 4 * falling) * lobe_share(dot(mirrored, offset) / away, roughness, size);
+		LAST_ROUND_IF(index + 1 == light.lamp_count);
 	}
 	sky.irradiance = with_light_probe(sky.irradiance, sphere, normal, DIFFUSE_LOBE);
 	sky.glossy = with_light_probe(sky.glossy, sphere, mirrored, mix(GLOSSY_LOBE, DIFFUSE_LOBE, roughness));

@@ -68,6 +68,7 @@ vec3 shade_seen_sphere(int sphere, vec3 normal, vec3 heading, float pixel, Photo
 	for (; in_view > 0; in_view--, next = own) {
 		radiance = shade_sphere(next.sphere, next.normal, next.heading, next.pixel, mirrored, HAS(WITH_LIGHT_PROBES));
 		mirrored = vec4(shift * radiance, polish);
+		LAST_ROUND_IF(in_view == 1);
 	}
 	return radiance;
 }

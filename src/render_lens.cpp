@@ -29,7 +29,7 @@ static void empty_lists(const Band &band, int count)
 	std::array<ListHead, LIST_COUNT> heads;
 	heads.fill({0, 1, 1, 0});
 	heads[LIST_EDGES].groups_y = EDGE_SAMPLES;
-	heads[LIST_RING].groups_y = CELL_PIXELS * RING_NODES / LIST_THREADS;
+	heads[LIST_CROSSED].groups_y = RING_NODES;
 	gpu_write(band.lists, std::as_bytes(std::span(heads).first(count)));
 }
 
@@ -60,15 +60,12 @@ static void shade_cells(const Band &band, bool traces, bool lights_ring)
 			run_list(band, list, shader);
 		}
 	};
-	auto shade_veiled = [&](bool now) {
-		run(now && variant & WITH_VEIL, "shade", LIST_VEILED, {"lens_smooth", plain, LIST_VEILED});
-	};
 	gpu_together([&] {
 		run(traces, "trace", LIST_ROUGH, {"lens_trace", rays});
 		run(true, "shade", LIST_SKY, {"lens_smooth", plain & ~(WITH_VEIL | sharp_stars), LIST_SKY});
 	});
 	gpu_together([&] {
-		run(lights_ring, "ring", LIST_RING, {"lens_ring", rays | (variant & (WITH_FADE | WITH_BLUR)) | NO_DELAY});
+		run(lights_ring, "ring", LIST_RING, {"lens_crossed"});
 		if (has_stars) {
 			time_pass("stars");
 			gpu_dispatch({"lens_stars", starry}, band.inputs,
@@ -76,15 +73,15 @@ static void shade_cells(const Band &band, bool traces, bool lights_ring)
 		}
 		run(is_first, "rough", LIST_ROUGH, {"lens_rough", plain});
 		run(has_spheres, "spheres", LIST_ROUGH, {"lens_gather"});
-		run(variant & WITH_HOLE, "shade", LIST_DISK,
-		    {"lens_smooth", plain & ~(WITH_VEIL | WITH_STARS | WITH_FADE | WITH_BLUR), LIST_DISK});
-		shade_veiled(lights_ring);
+		run(variant & WITH_VEIL, "shade", LIST_VEILED, {"lens_smooth", plain, LIST_VEILED});
 	});
 	gpu_together([&] {
+		run(lights_ring, "ring", LIST_CROSSED, {"lens_ring", rays | (variant & (WITH_FADE | WITH_BLUR)) | NO_DELAY});
 		run(has_spheres, "spheres", LIST_POLISHED, {"lens_sphere", variant & ~WITH_BLUR});
 		run(has_spheres, "spheres", LIST_DULL, {"lens_sphere", variant & ~(WITH_BLUR | WITH_MIRRORS)});
 		run(has_stars, "stars", LIST_CROWDED, {"lens_crowds", starry});
-		shade_veiled(!lights_ring);
+		run(variant & WITH_HOLE, "shade", LIST_DISK,
+		    {"lens_smooth", plain & ~(WITH_VEIL | WITH_STARS | WITH_FADE | WITH_BLUR), LIST_DISK});
 	});
 }
 
@@ -123,13 +120,15 @@ static void sample_edges(const Band &band, const Stage &stage, const Texture &co
 
 static void fit_lens(Lens &lens, Size cells, const StageState &state)
 {
-	const bool veiled = state.variant & WITH_VEIL,
-	           lists_pixels = state.variant & WITH_SPHERES || state.world.view.samples > 1;
-	const size_t entries = (PIXEL_LISTS + (lists_pixels ? CELL_PIXELS : 0)) * area(cells);
+	const View &view = state.world.view;
+	const bool veiled = state.variant & WITH_VEIL;
+	const bool lists_pixels = state.variant & WITH_SPHERES || view.samples > 1 || view.ring_rays;
+	const size_t ring_pixels = std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS;
+	const size_t entries = PIXEL_LISTS * area(cells) + (lists_pixels ? CELL_PIXELS * area(cells) + ring_pixels : 0);
 	size_t pool_bytes = area(cells) * CELL_PIXELS * RAY_END_BYTES;
 	gpu_fit(lens.nodes, area({2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}));
 	gpu_fit(lens.lists, LIST_COUNT * sizeof(ListHead) + entries * sizeof(int));
-	gpu_fit(lens.ring, std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS * sizeof(float4));
+	gpu_fit(lens.ring, ring_pixels * sizeof(float4));
 	gpu_fit(lens.pool, pool_bytes);
 	if (veiled)
 		gpu_fit(lens.veils, pool_bytes);
