@@ -32,7 +32,7 @@ vec3 along_path(ivec2 pixel, vec3 own, float jitter)
 	float reach = length(travel_of(own.xy)), longest = LONGEST_SMEAR * look.percent;
 	float taps = reach < 0.25 ? 0. : min(ceil(reach) + 1, MAX_PATH_TAPS);
 	vec4 sum = 1e-6 * vec4(fetch(source, pixel).rgb, 1);
-	vec2 point, velocity;
+	vec2 point = vec2(0), velocity = vec2(0);
 	for (float tap = 0; tap < 2 * taps; tap++) {
 		bool starts = tap == 0 || tap == taps;
 		point = starts ? pixel + 0.5 : point, velocity = starts ? own.xy : velocity;
