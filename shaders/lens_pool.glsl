@@ -36,11 +36,17 @@ int ring_slot_of(int slot)
 	return listed[RING_PLACES * band_cells + slot / CELL_PIXELS] * CELL_PIXELS + slot % CELL_PIXELS;
 }
 
-// A place, and in w its image. The sky is one, however a ray came to it; the disk is one whether or not it is veiled.
+// The sky is one, however a ray came to it; the disk is one whether or not it is veiled.
+int image_in(int signature)
+{
+	return hit_in(signature) == HIT_SKY ? HIT_SKY : hit_in(signature) + 4 * crossings_in(signature);
+}
+
+// A place, and in w its image. A sphere's packed bits are no place, and might be NaN.
 vec4 spot_of(uvec4 end)
 {
-	int signature = int(end.w), hit = hit_in(signature);
-	return vec4(uintBitsToFloat(end.xyz), hit == HIT_SKY ? HIT_SKY : hit + 4 * crossings_in(signature));
+	bool on_sphere = HAS(WITH_SPHERES) && hit_in(int(end.w)) == HIT_SPHERE;
+	return vec4(uintBitsToFloat(on_sphere ? uvec3(0) : end.xyz), image_in(int(end.w)));
 }
 
 vec4 spot_at(int slot, const bool on_veil)
@@ -64,6 +70,17 @@ vec3 rate_at(int slot, int along, int stride, const bool on_veil)
 	return weights.x * (before.xyz - own.xyz) + weights.y * (after.xyz - own.xyz);
 }
 
+// Spheres may hide every neighbour, but they do not stop the lattice's rays.
+vec3 rate_of_nodes(int slot, ivec2 way, float image, const bool on_veil)
+{
+	ivec2 cell = listed_cell(LIST_ROUGH, slot / CELL_PIXELS), first = in_cell(slot) / NODE_SPACING;
+	cell = on_veil ? veil_of(cell) : cell;
+	vec4 before = node_of(cell, first.x, first.y), after = node_of(cell, first.x + way.x, first.y + way.y);
+	bool same =
+	    before.w == after.w && (on_veil ? (int(before.w) / 4 & PASSED_THROUGH) != 0 : image_in(int(before.w)) == image);
+	return same ? (after.xyz - before.xyz) / NODE_SPACING : vec3(0);
+}
+
 // Of a ray that passed at or near a slot's. An image too thin to have a neighbour one way is squeezed that way, so its
 // footprint there is long.
 Footprint footprint_near(int slot, vec4 spot, const bool on_veil)
@@ -73,6 +90,10 @@ Footprint footprint_near(int slot, vec4 spot, const bool on_veil)
 	Footprint seen = Footprint(spot.xyz, rate_at(slot, within.x, 1, on_veil), rate_at(slot, within.y, CELL, on_veil));
 	if (spot_at(slot, on_veil).w != spot.w)
 		seen.dx = seen.dy = vec3(0);
+	if (HAS(WITH_SPHERES) && seen.dx == vec3(0))
+		seen.dx = rate_of_nodes(slot, ivec2(1, 0), spot.w, on_veil);
+	if (HAS(WITH_SPHERES) && seen.dy == vec3(0))
+		seen.dy = rate_of_nodes(slot, ivec2(0, 1), spot.w, on_veil);
 	vec3 normal = spot.w == HIT_SKY ? spot.xyz : vec3(0, 0, 1);
 	if (seen.dx == vec3(0))
 		seen.dx = LONG_WAY * normalize(cross(normal, seen.dy == vec3(0) ? vec3(0.6, 0, 0.8) : seen.dy) + 1e-12);

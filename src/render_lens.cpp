@@ -71,7 +71,7 @@ static void shade_cells(const Band &band, bool traces, bool lights_ring)
 			gpu_dispatch({"lens_stars", starry}, band.inputs,
 			             {divide_up(band.args.cells_across * band.args.cells_down, LIST_THREADS), 1}, band.args);
 		}
-		run(is_first, "rough", LIST_ROUGH, {"lens_rough", plain});
+		run(is_first, "rough", LIST_ROUGH, {"lens_rough", plain | (variant & WITH_SPHERES)});
 		run(has_spheres, "spheres", LIST_ROUGH, {"lens_gather"});
 		run(variant & WITH_VEIL, "shade", LIST_VEILED, {"lens_smooth", plain, LIST_VEILED});
 	});

@@ -88,3 +88,18 @@ def test_samples_taken_one_at_a_time_give_the_same_picture(isco, samples):
     isco.run(flags, "--keys e --print")
     (exported,) = isco.folder.glob("exports/*/*color.npy")
     np.testing.assert_allclose(np.load(exported), isco.radiance(flags), rtol=1e-4, atol=1e-7)
+
+
+@pytest.mark.parametrize("samples", [1, 4])
+def test_the_sky_beside_a_sphere_is_as_it_is_without_it(isco, samples):
+    """Its footprint comes from its neighbours' rays, of which some met the sphere."""
+    places = np.mgrid[-2:3, -2:3].reshape(2, -1).T * [3, 0.8] + [0, -13]
+    scene = isco.write("a.scene", "\n".join(f"sphere -10 {y} {z} 0.3 0 0 0 0 1" for y, z in places))
+    flags = f"--size 320x180 --samples {samples} --env studio --disk off --probes off"
+    flags += " --distance 40 --inclination 90 --pitch -16 --fov 12"
+    with_spheres, without = isco.channels("color,hit", scene, flags), isco.radiance(flags)
+    on_sphere = with_spheres["hit"] == SPHERE
+    assert on_sphere.mean() > 0.03
+    if samples > 1:
+        on_sphere = sum(np.roll(on_sphere, (y, x), (0, 1)) for y in (-1, 0, 1) for x in (-1, 0, 1)) > 0
+    np.testing.assert_allclose(with_spheres["color"][~on_sphere], without[~on_sphere], rtol=0.01)
