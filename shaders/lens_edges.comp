@@ -6,7 +6,7 @@
 
 TEXTURE(COLOR_TEXTURE, color);
 
-const float SHADED_THROUGHOUT = 8; // the sky and the disk are, so they may differ more than a sphere
+const float SHADED_THROUGHOUT = 3; // the sky and the disk are, so they may differ more than a sphere
 
 bool is_edge(int slot)
 {
