@@ -1,5 +1,4 @@
-// The Gpu table over Vulkan 1.3. Images stay in the GENERAL layout, and one global barrier parts each command
-// from the last.
+// The Gpu table over Vulkan 1.3. Images stay in the GENERAL layout, and every barrier is a global one.
 #include "gpu_vk.h"
 
 struct VulkanResource {

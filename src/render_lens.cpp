@@ -109,7 +109,8 @@ static void sample_edges(const Band &band, const Stage &stage, const Texture &co
 		return;
 	time_pass("edges");
 	Band edges = {band.lists, with(band.inputs, {{COLOR_TEXTURE, color}}), band.args};
-	edges.args.tolerance = all > EDGE_SAMPLES || has_specks(stage) ? 0 : single(EDGE_CONTRAST);
+	const bool is_thrifty = stage.state.world.view.interpolate && all <= EDGE_SAMPLES && !has_specks(stage);
+	edges.args.tolerance = is_thrifty ? single(EDGE_CONTRAST) : 0;
 	run_list(edges, LIST_ROUGH, {"lens_edges"});
 	edges.inputs = band.inputs;
 	for (edges.args.sample_number = first; edges.args.sample_number < due; edges.args.sample_number += EDGE_SAMPLES) {
