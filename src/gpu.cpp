@@ -30,9 +30,8 @@ static struct State {
 	std::array<size_t, MAX_RESOURCES> bytes;
 	Pass pass;
 	bool overlaps;
-	Turn turn; // of the next dispatch
-	// For the slots that a call leaves empty. A driver may stop caching a texture that is also bound for writing.
-	Texture blank_texture, blank_image;
+	Turn turn;             // of the next dispatch
+	Texture blank_texture; // for the slots that a call leaves empty
 	Buffer blank_buffer;
 } state;
 
@@ -111,7 +110,6 @@ Error gpu_start(const GpuRequest &request)
 	for (int id = MAX_RESOURCES - 1; id > 0; id--)
 		state.free_ids.push_back(id);
 	gpu_fit(state.blank_texture, {.size = {1, 1}});
-	gpu_fit(state.blank_image, state.blank_texture);
 	gpu_write(state.blank_texture, std::array<std::byte, 16>{});
 	gpu_store(state.blank_buffer, std::array<int, 256>{});
 	return {};
@@ -276,9 +274,7 @@ static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size co
 	Work work = {.pipeline = pipeline_for(pipeline), .passed = {.args = args}, .count = count};
 	auto fill = [](auto &slot, const auto &given, const auto &blank) { slot = given.id ? given : blank; };
 	work.buffers.fill(state.blank_buffer);
-	auto blank_for = [](int slot) { return slot < IMAGES ? state.blank_texture : state.blank_image; };
-	for (int slot = TEXTURES; slot < SLOT_COUNT; slot++)
-		work.textures[slot] = blank_for(slot);
+	work.textures.fill(state.blank_texture);
 	for (const auto &[slot, resource] : inputs)
 		if (const Array *array = std::get_if<Array>(&resource)) {
 			fill(work.buffers[slot - ARRAY_SLOTS], array->buffer, state.blank_buffer);
@@ -286,7 +282,7 @@ static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size co
 		} else if (slot < TEXTURES) {
 			fill(work.buffers[slot], std::get<Buffer>(resource), state.blank_buffer);
 		} else {
-			fill(work.textures[slot], std::get<Texture>(resource), blank_for(slot));
+			fill(work.textures[slot], std::get<Texture>(resource), state.blank_texture);
 		}
 	work.turn = std::exchange(state.turn, state.turn == Turn::ALONE ? Turn::ALONE : Turn::ALONGSIDE);
 	return work;
