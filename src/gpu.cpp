@@ -1,4 +1,4 @@
-// All that both backends would need, done once above them: ids, deferred destruction, the cache of pipelines.
+// A device and what lives on it, for both backends: ids, the count of memory, tickets and deferred destruction.
 #include "gpu_backend.h"
 
 #include <deque>
@@ -6,13 +6,7 @@
 #include <numeric>
 #include <set>
 
-constexpr int PIXELS_PER_SUBMISSION = 1 << 23;
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // by backend
-
-struct Pipeline {
-	PipelineDesc desc;
-	int id;
-};
 
 struct Retired {
 	int id;
@@ -23,16 +17,10 @@ static struct State {
 	const Gpu *backend;
 	GpuInfo info;
 	Ticket submitted;
-	double pixel_cost = 1;
+	bool running;
 	std::vector<int> free_ids;
 	std::deque<Retired> retired;
-	std::vector<Pipeline> pipelines; // the most recently used last
 	std::array<size_t, MAX_RESOURCES> bytes;
-	Pass pass;
-	bool overlaps;
-	Turn turn;             // of the next dispatch
-	Texture blank_texture; // for the slots that a call leaves empty
-	Buffer blank_buffer;
 } state;
 
 int texel_bytes(Format format)
@@ -105,13 +93,10 @@ Error gpu_start(const GpuRequest &request)
 		state.backend->stop();
 	if (error)
 		return blame(format("cannot start %s", API_NAMES[request.backend]), error);
-	// The validation layer cannot tell that dispatches write different parts of one thing.
-	state.overlaps = !request.debug && !state.info.software;
 	for (int id = MAX_RESOURCES - 1; id > 0; id--)
 		state.free_ids.push_back(id);
-	gpu_fit(state.blank_texture, {.size = {1, 1}});
-	gpu_write(state.blank_texture, std::array<std::byte, 16>{});
-	gpu_store(state.blank_buffer, std::array<int, 256>{});
+	start_gpu_work(request);
+	state.running = true;
 	return {};
 }
 
@@ -126,7 +111,7 @@ void gpu_stop()
 
 bool gpu_running()
 {
-	return state.blank_buffer.id != 0;
+	return state.running;
 }
 
 const GpuInfo &gpu_info()
@@ -134,12 +119,17 @@ const GpuInfo &gpu_info()
 	return state.info;
 }
 
+const Gpu &gpu_table()
+{
+	return *state.backend;
+}
+
 size_t gpu_bytes_in_use()
 {
 	return std::reduce(state.bytes.begin(), state.bytes.end());
 }
 
-static int new_id(size_t bytes)
+int new_gpu_id(size_t bytes)
 {
 	if (state.free_ids.empty())
 		die("too many GPU resources");
@@ -149,7 +139,7 @@ static int new_id(size_t bytes)
 	return id;
 }
 
-static void retire(int id)
+void retire_gpu_id(int id)
 {
 	if (id)
 		state.retired.push_back({id, state.submitted + 1});
@@ -172,7 +162,7 @@ bool gpu_fit(Texture &texture, const TextureDesc &desc)
 		return false;
 	gpu_release(texture);
 	size_t bytes = area(desc.size) * texel_bytes(desc.format) * std::max(desc.layers, 1);
-	texture = {desc, new_id(desc.mipmapped ? bytes * 4 / 3 : bytes)};
+	texture = {desc, new_gpu_id(desc.mipmapped ? bytes * 4 / 3 : bytes)};
 	state.backend->make_texture(texture);
 	return true;
 }
@@ -182,7 +172,7 @@ bool gpu_fit(Buffer &buffer, size_t size, Memory memory)
 	if (buffer.id && buffer.size == size)
 		return false;
 	gpu_release(buffer);
-	buffer = {.id = new_id(memory == Memory::DEVICE ? size : 0), .size = size};
+	buffer = {.id = new_gpu_id(memory == Memory::DEVICE ? size : 0), .size = size};
 	state.backend->make_buffer(buffer, memory);
 	return true;
 }
@@ -196,13 +186,13 @@ bool gpu_fit(Array &array, size_t count)
 
 void gpu_release(Texture &texture)
 {
-	retire(texture.id);
+	retire_gpu_id(texture.id);
 	texture = {};
 }
 
 void gpu_release(Buffer &buffer)
 {
-	retire(buffer.id);
+	retire_gpu_id(buffer.id);
 	buffer = {};
 }
 
@@ -244,118 +234,6 @@ void gpu_upload(const Buffer &from, const Texture &to, Rows rows)
 void gpu_download(const Texture &from, const Buffer &to, Rows rows)
 {
 	state.backend->copy({.buffer = to, .texture = from, .rows = rows, .download = true});
-}
-
-static int pipeline_for(const PipelineDesc &desc)
-{
-	std::vector<Pipeline> &cache = state.pipelines;
-	auto found = std::ranges::find(cache, desc, &Pipeline::desc);
-	if (found != cache.end()) {
-		std::rotate(found, found + 1, cache.end());
-		return cache.back().id;
-	}
-	if (cache.size() == MAX_PIPELINES) {
-		retire(cache.front().id);
-		cache.erase(cache.begin());
-	}
-	cache.push_back({desc, new_id(0)});
-	state.backend->make_pipeline(cache.back().id, desc);
-	return cache.back().id;
-}
-
-Inputs with(Inputs inputs, const Inputs &more)
-{
-	inputs.insert(inputs.end(), more.begin(), more.end());
-	return inputs;
-}
-
-static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size count, const Args &args)
-{
-	Work work = {.pipeline = pipeline_for(pipeline), .passed = {.args = args}, .count = count};
-	auto fill = [](auto &slot, const auto &given, const auto &blank) { slot = given.id ? given : blank; };
-	work.buffers.fill(state.blank_buffer);
-	work.textures.fill(state.blank_texture);
-	for (const auto &[slot, resource] : inputs)
-		if (const Array *array = std::get_if<Array>(&resource)) {
-			fill(work.buffers[slot - ARRAY_SLOTS], array->buffer, state.blank_buffer);
-			fill(work.textures[slot], array->texture, state.blank_texture);
-		} else if (slot < TEXTURES) {
-			fill(work.buffers[slot], std::get<Buffer>(resource), state.blank_buffer);
-		} else {
-			fill(work.textures[slot], std::get<Texture>(resource), state.blank_texture);
-		}
-	work.turn = std::exchange(state.turn, state.turn == Turn::ALONE ? Turn::ALONE : Turn::ALONGSIDE);
-	return work;
-}
-
-void gpu_dispatch(const Shader &shader, const Inputs &inputs, Size groups, Args args)
-{
-	state.backend->dispatch(work_for({shader}, inputs, groups, args));
-}
-
-void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buffer &counts, size_t offset, Args args)
-{
-	Work work = work_for({shader}, inputs, {}, args);
-	work.indirect = counts;
-	work.offset = offset;
-	state.backend->dispatch(work);
-}
-
-void gpu_together(const std::function<void()> &dispatches)
-{
-	state.turn = state.overlaps ? Turn::FIRST : Turn::ALONE;
-	dispatches();
-	state.turn = Turn::ALONE;
-}
-
-void gpu_expect_cost(double times_usual)
-{
-	state.pixel_cost = state.info.integrated ? std::max(times_usual, 1.0) : 1;
-}
-
-int gpu_pixels_at_once()
-{
-	return nearest_int(PIXELS_PER_SUBMISSION / state.pixel_cost);
-}
-
-void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args)
-{
-	int band = std::max(gpu_pixels_at_once() / width / GROUP_HEIGHT, 1) * GROUP_HEIGHT;
-	for (int done = 0; done < rows.count; done += band) {
-		if (done > 0)
-			gpu_submit();
-		Size groups = {divide_up(width, GROUP_WIDTH), divide_up(std::min(band, rows.count - done), GROUP_HEIGHT)};
-		Work work = work_for({shader}, inputs, groups, args);
-		work.passed.first_row = rows.first + done;
-		state.backend->dispatch(work);
-	}
-}
-
-void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args)
-{
-	gpu_dispatch_rows(shader, inputs, size.width, {0, size.height}, args);
-}
-
-void gpu_begin_pass(const Pass &pass)
-{
-	state.pass = pass;
-	state.backend->pass(&pass);
-}
-
-void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int instances, Args args)
-{
-	const auto &[colors, depth] = state.pass;
-	PipelineDesc pipeline = {.shader = shader,
-	                         .draws = true,
-	                         .color_count = colors[1].id ? 2 : 1,
-	                         .color_formats = {colors[0].format, colors[1].format},
-	                         .depth = depth.id != 0};
-	state.backend->draw(work_for(pipeline, inputs, {vertices, instances}, args));
-}
-
-void gpu_end_pass()
-{
-	state.backend->pass(nullptr);
 }
 
 void gpu_timestamp(int slot)

@@ -1,4 +1,4 @@
-// The table that each backend fills. gpu.cpp does once what both would need: ids, caching, checks and accounts.
+// The table that each backend fills. gpu.cpp and gpu_work.cpp do once what both would need.
 #pragma once
 
 #include "gpu.h"
@@ -63,6 +63,12 @@ extern const Gpu GL_GPU, VK_GPU;
 
 constexpr const char *DEVICE_LOST = "the GPU stopped responding";
 constexpr int MAX_IN_FLIGHT = 8; // submissions; gpu.cpp waits rather than have more
+
+// Between gpu.cpp and gpu_work.cpp.
+const Gpu &gpu_table();
+int new_gpu_id(size_t bytes);
+void retire_gpu_id(int id);
+void start_gpu_work(const GpuRequest &request);
 
 // `names` has the best device first.
 Error pick_device(const std::vector<std::string> &names, const std::string &wanted, int &index);
