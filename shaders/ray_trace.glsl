@@ -1,6 +1,7 @@
 // Follows a ray to its end: the sky, the hole, the disk or a sphere.
 #pragma once
 
+#include "ray_fate.glsl"
 #include "ray_intersect.glsl"
 
 const int MAX_STEPS = 400; // a ray that is still circling by then is taken as lost
@@ -44,34 +45,6 @@ bool crosses_plane(float before, float after)
 	return (before > 0 && after <= 0) || (before < 0 && after >= 0);
 }
 
-bool is_lost(float u, float rise)
-{
-	return u > hole.u_lost && rise > 0;
-}
-
-// It is falling, and over the top of its barrier.
-bool is_doomed(Ray ray, float u)
-{
-	bool is_falling = ray.term[1].w > 0 && u > ray.term[0].w;
-	return is_falling && u > hole.u_empty && ray.radial_pull.x + u * (ray.radial_pull.y + u * ray.radial_pull.z) > 0;
-}
-
-// Beyond the disk, the spheres and every photon orbit, nothing stops or turns a ray that is on its way out.
-float u_clear()
-{
-	const float BEYOND_ORBITS = 0.2;
-	float u = hole.u_outer > 0 ? min(hole.u_outer, BEYOND_ORBITS) : BEYOND_ORBITS;
-	return HAS(WITH_SPHERES) ? min(u, sphere_tree.u_farthest) : u;
-}
-
-// It starts out there, and leaves or turns round before it comes any nearer: u'^2 would be negative.
-bool stays_clear(Ray ray)
-{
-	float u = u_clear();
-	float pull = ray.radial_pull.x + u * (ray.radial_pull.y * (2. / 3) + u * ray.radial_pull.z / 2);
-	return ray.term[0].w < u && (ray.term[1].w < 0 || square(ray.mino * ray.photon.E) + u * u * pull < 0);
-}
-
 vec3 direction_at(Ray ray, float t)
 {
 	vec2 turn = cos_sin(turn_at(ray, t));
@@ -94,7 +67,7 @@ End trace_curved(Observer from, vec3 aim, Search search)
 	vec4 next;
 	// From inside, a ray with no energy at the horizon leads back to the other one.
 	bool trapped = HAS(INGOING) && from.u >= hole.u_horizon && radial_energy(ray, hole.u_horizon) <= 0;
-	if (HAS(NO_SKY) && stays_clear(ray)) {
+	if (HAS(NO_SKY) && (stays_clear(ray) || (!HAS(WITH_SPHERES) && misses_disk(ray)))) {
 		end.hit = HIT_SKY;
 		return end;
 	}

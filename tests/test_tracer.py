@@ -146,6 +146,15 @@ def test_awkward_cameras_match_the_reference(isco, name):
     check(isco, AWKWARD[name])
 
 
+def test_rays_that_are_told_to_miss_the_disk_do(isco):
+    """With the sky's direction wanted, every ray is followed to its end."""
+    views = [*map(random_view, range(12)), *map(random_observer, (1, 2, 4)), *AWKWARD.values()]
+    for view in views:
+        flags = replace(view, width=160, height=100, fov=min(2 * view.fov, 170)).flags()
+        told, followed = (isco.channels(names, *flags)["hit"] for names in ("hit", "hit,sky_phi"))
+        np.testing.assert_array_equal(told, followed, view)
+
+
 @pytest.mark.parametrize("name", WITH_SPHERES)
 def test_spheres_match_the_reference(isco, name):
     assert (check(isco, WITH_SPHERES[name])["hit"] == SPHERE).sum() >= 5
