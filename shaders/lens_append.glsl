@@ -1,7 +1,7 @@
-// Adds to the lattice's lists. A group counts among itself first, so that their heads see few atomic operations.
+// Adds many entries to the lattice's lists. A group counts among itself first, which spares their heads.
 #pragma once
 
-#include "lens_lattice.glsl"
+#include "lens_lists.glsl"
 
 shared int counts[LIST_COUNT], starts[LIST_COUNT];
 

@@ -1,10 +1,11 @@
-// Lists the rough cells' pixels for which the middle ray is not enough: a neighbour's sees another image, or the light
-// does not change evenly from one side to the other.
+// Lists the rough cells' pixels for which the middle ray is not enough: the photon ring crosses it, a neighbour's sees
+// another image, or the light does not change evenly from one side to the other.
 #define ARGS LatticeArgs
 #include "lens_append.glsl"
 #include "lens_pool.glsl"
 
 TEXTURE(COLOR_TEXTURE, color);
+BUFFER(RING_BUFFER, restrict readonly, vec4 ring[]);
 
 const float SHADED_THROUGHOUT = 3; // the sky and the disk are, so they may differ more than a sphere
 
@@ -26,9 +27,17 @@ bool is_edge(int slot)
 	return edge;
 }
 
+// A moving picture may be down to one sample, and keeps its ring.
+bool needs_samples(int slot)
+{
+	if (ring_slot_of(slot) >= 0 && ring[ring_slot_of(slot)].w != 0)
+		return true;
+	return view.samples > 1 && is_edge(slot);
+}
+
 void main()
 {
-	int slot = int(gl_GlobalInvocationID.x), list = is_shown(slot) && is_edge(slot) ? LIST_EDGES : -1;
+	int slot = int(gl_GlobalInvocationID.x), list = is_shown(slot) && needs_samples(slot) ? LIST_EDGES : -1;
 	int place = append_to(list);
 	if (list >= 0)
 		listed[listed_pixel_at(list, place)] = slot;

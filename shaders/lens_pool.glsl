@@ -1,7 +1,7 @@
 // The pool holds the end of the middle ray of each pixel in the rough cells. A pixel's slot is its count through them.
 #pragma once
 
-#include "lens_lattice.glsl"
+#include "lens_packing.glsl"
 
 THREADS(LIST_THREADS);
 BUFFER(POOL_BUFFER, restrict readonly, uvec4 pool[]);

@@ -2,9 +2,8 @@
 // crosses they leave it out, and each is given its light from here. A pixel has a few rays in a row across the ring.
 // Where two neighbours see much that differs, the gap between them is cut finer.
 #define ARGS LatticeArgs
-#include "disk_light.glsl"
 #include "lens_ring.glsl"
-#include "sky.glsl"
+#include "lens_shade.glsl"
 
 const float REACH = 1;    // of the tent that weighs them, in pixels
 const float SKY_BLUR = 2; // in rays, so that a sun is seen by several
@@ -13,15 +12,10 @@ shared vec4 ends[LIST_THREADS]; // the place and the signature
 shared vec3 seen[LIST_THREADS];
 shared int gaps[LIST_THREADS], gap_count; // to be cut, each by the thread before it
 
-// On the list of crossed pixels. `node` counts through the group's.
-int place_of_node(int node)
-{
-	return int(gl_WorkGroupID.x) * LIST_THREADS + (int(gl_WorkGroupID.y) * LIST_THREADS + node) / RING_NODES;
-}
-
+// `node` counts through the group's pixels.
 int slot_of_node(int node)
 {
-	return listed[listed_pixel_at(LIST_CROSSED, min(place_of_node(node), heads[LIST_CROSSED].count - 1))];
+	return listed[listed_pixel_at(LIST_CROSSED, min(entry_of_thread(node, RING_NODES), heads[LIST_CROSSED].count - 1))];
 }
 
 // Along the way out from the hole.
@@ -36,8 +30,7 @@ vec3 aim_across(vec2 middle, float pixels)
 // The disk's light, or the sky's tint, less what a veil hides.
 vec3 light_along(End end)
 {
-	vec3 light =
-	    end.hit == HIT_DISK ? disk_light(end.u, end.photon, 1., vec2(0)).rgb : shift_tint(1 / max(end.photon.E, 1e-3));
+	vec3 light = end.hit == HIT_DISK ? disk_light(end.u, end.photon, 1., vec2(0)).rgb : sky_tint(end.photon);
 	return end.veil.w == 0 ? light : light * (1 - disk_opacity(0.5 / length(end.veil.xy), 0.));
 }
 
@@ -88,7 +81,7 @@ void main()
 {
 	int thread = int(gl_LocalInvocationID.x), node = thread % RING_NODES, rank = -1;
 	int finer = view.ring_rays, at_once = LIST_THREADS / finer;
-	bool has_pixel = place_of_node(thread) < heads[LIST_CROSSED].count;
+	bool has_pixel = entry_of_thread(thread, RING_NODES) < heads[LIST_CROSSED].count;
 	vec3 sum = vec3(0); // of the gap after this node
 	if (thread == 0)
 		gap_count = 0;

@@ -1,4 +1,4 @@
-// Shades the rough cells' pixels from their middle rays, but for those that met a sphere.
+// Shades the rough cells' pixels as if the lens were linear about their middle rays, but for those that met a sphere.
 #define ARGS LatticeArgs
 #include "lens_linear.glsl"
 #include "lens_rough.glsl"

@@ -25,7 +25,9 @@ void main()
 		return;
 	ivec2 cell = listed_cell(OWN_VARIANT, index);
 	int hit = hit_in(int(node_of(cell, 1, 1).w));
-	Column column = column_of(cell, x + 0.5), veil = column_of(veil_of(cell), x + 0.5);
+	Column column = column_of(cell, x + 0.5), veil = column;
+	if (OWN_VARIANT == LIST_VEILED)
+		veil = column_of(veil_of(cell), x + 0.5);
 	for (int y = thread / CELL % ROWS_AT_ONCE; y < CELL; y += ROWS_AT_ONCE) {
 		ivec2 pixel = corner_of(cell) + ivec2(x, y);
 		if (is_in_picture(pixel) && HAS(ONLY_GEOMETRY))

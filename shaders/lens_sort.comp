@@ -2,6 +2,7 @@
 // them would err by less than the tolerance, and no sphere is near.
 #define ARGS LatticeArgs
 #include "lens_append.glsl"
+#include "lens_lattice.glsl"
 
 THREAD_PER_PIXEL;
 
@@ -113,7 +114,7 @@ void main()
 {
 	ivec2 cell = THIS_PIXEL;
 	int list = outside(cell, ivec2(args.cells_across, args.cells_down)) ? -1 : list_for(cell);
-	int place = append_to(list), entry = cell.x | cell.y << 16;
+	int place = append_to(list), entry = entry_for(cell);
 	if (list < 0)
 		return;
 	listed[list * band_cells + place] = entry;

@@ -70,6 +70,6 @@ void main()
 			LAST_ROUND_IF(star + 1 == found_count);
 		}
 	} else {
-		listed[LIST_CROWDED * band_cells + lengthen_list(LIST_CROWDED, 1)] = cell.x | cell.y << 16;
+		listed[LIST_CROWDED * band_cells + lengthen_list(LIST_CROWDED, 1)] = entry_for(cell);
 	}
 }

@@ -1,6 +1,6 @@
 // Traces the middle ray of every pixel in the rough cells, into the pool.
 #define ARGS LatticeArgs
-#include "lens_lattice.glsl"
+#include "lens_packing.glsl"
 
 THREADS(LIST_THREADS);
 BUFFER(POOL_BUFFER, writeonly, uvec4 pool[]);

@@ -109,6 +109,8 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 	describe_device(info);
 	if (integer_of(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 2)
 		return {info.device + " has no storage buffers in vertex shaders"};
+	if (integer_of(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS) < TEXTURES - BUFFERS)
+		return {info.device + " has too few storage buffers in compute shaders"};
 
 	glGenFramebuffers(1, &gl.draw_framebuffer);
 	glGenFramebuffers(1, &gl.read_framebuffer);

@@ -3,10 +3,10 @@
 
 constexpr double DISK_RADIANCE = 0.6; // the luminance of its hottest ring, seen at rest, at a brightness of 1
 constexpr int RING_SAMPLES = 4;       // from this many, a photon ring thinner than a pixel gets rays of its own
-constexpr double RING_WIDTH = 0.004, RING_RADIUS = 2.6; // roughly, in r_s
-constexpr double WISPS = 0.3;       // the part of the disk's width that they have, at full turbulence
-constexpr double STAR_RADIANCE = 2; // of a shining sphere at WHITE_KELVIN
-constexpr double TOPPED_OUT = 0.7;  // the exposed luminance that is half way to white, roughly
+constexpr double RING_WIDTH = 0.004;  // roughly, in r_s
+constexpr double WISPS = 0.3;         // the part of the disk's width that they have, at full turbulence
+constexpr double STAR_RADIANCE = 2;   // of a shining sphere at WHITE_KELVIN
+constexpr double TOPPED_OUT = 0.7;    // the exposed luminance that is half way to white, roughly
 constexpr int MOST_LAMPS = 4;
 constexpr double LAMP_RADIANCE = 0.4;
 constexpr double EDDY_ORBITS = 1.2;  // an eddy's life, in orbits at the hottest ring
@@ -86,7 +86,7 @@ static View describe_view(const Settings &settings, const Shot &shot)
 	        .samples = shot.samples,
 	        .interpolate = settings.interpolate,
 	        .ring_rays =
-	            ring_rays(settings, pixel_size(camera, whole_size(shot)) * std::max(camera.distance, RING_RADIUS))};
+	            ring_rays(settings, pixel_size(camera, whole_size(shot)) * std::max(camera.distance, SHADOW_RADIUS))};
 }
 
 static double distance_of(const Sphere &sphere)

@@ -88,7 +88,7 @@ static void shade_cells(const Band &band, bool traces, bool lights_ring)
 // The middle rays may all miss a thing this small, and then they cannot tell where the edges are.
 static bool has_specks(const Stage &stage)
 {
-	constexpr double LEAST_PIXELS = 1.5, SHADOW_RADIUS = 2.6;
+	constexpr double LEAST_PIXELS = 1.5;
 	const View &view = stage.state.world.view;
 	const double least = LEAST_PIXELS * view.pixel * (2 * view.velocity.w - 1), distance = view.camera.distance;
 	auto is_speck = [&](const Sphere &sphere) {
@@ -99,17 +99,23 @@ static bool has_specks(const Stage &stage)
 	       std::ranges::any_of(stage.spheres, is_speck);
 }
 
+static bool has_edges(const View &view)
+{
+	return view.samples > 1 || view.ring_rays;
+}
+
 // They go EDGE_SAMPLES at a time, each few along with its last.
 static void sample_edges(const Band &band, const Stage &stage, const Texture &color)
 {
-	const int all = stage.state.world.view.samples, end = band.args.sample_number + band.args.sample_count;
+	const View &view = stage.state.world.view;
+	const int all = view.samples, end = band.args.sample_number + band.args.sample_count;
 	const int first = band.args.sample_number / EDGE_SAMPLES * EDGE_SAMPLES;
 	const int due = end == all ? all : end / EDGE_SAMPLES * EDGE_SAMPLES;
-	if (all == 1 || due <= first || band.variant & ONLY_GEOMETRY)
+	if (!has_edges(view) || due <= first || band.variant & ONLY_GEOMETRY)
 		return;
 	time_pass("edges");
-	Band edges = {band.lists, with(band.inputs, {{COLOR_TEXTURE, color}}), band.args};
-	const bool is_thrifty = stage.state.world.view.interpolate && all <= EDGE_SAMPLES && !has_specks(stage);
+	Band edges = {band.lists, with(band.inputs, {{COLOR_TEXTURE, color}}), band.args, band.variant};
+	const bool is_thrifty = view.interpolate && all <= EDGE_SAMPLES && !has_specks(stage);
 	edges.args.tolerance = is_thrifty ? single(EDGE_CONTRAST) : 0;
 	run_list(edges, LIST_ROUGH, {"lens_edges"});
 	edges.inputs = band.inputs;
@@ -121,9 +127,8 @@ static void sample_edges(const Band &band, const Stage &stage, const Texture &co
 
 static void fit_lens(Lens &lens, Size cells, const StageState &state)
 {
-	const View &view = state.world.view;
 	const bool veiled = state.variant & WITH_VEIL;
-	const bool lists_pixels = state.variant & WITH_SPHERES || view.samples > 1 || view.ring_rays;
+	const bool lists_pixels = state.variant & WITH_SPHERES || has_edges(state.world.view);
 	const size_t ring_pixels = std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS;
 	const size_t entries = PIXEL_LISTS * area(cells) + (lists_pixels ? CELL_PIXELS * area(cells) + ring_pixels : 0);
 	size_t pool_bytes = area(cells) * CELL_PIXELS * RAY_END_BYTES;

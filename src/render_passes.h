@@ -68,6 +68,8 @@ struct Stage {
 constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES;       // the variant of a shader that only traces
 constexpr int CAMERA_BITS = WITH_BOOST | INGOING | PANORAMIC; // and more, if it traces from the camera
 
+constexpr double SHADOW_RADIUS = 2.6; // roughly, in r_s
+
 Size whole_size(const Shot &shot);
 Camera camera_for(const Shot &shot, const Camera &camera);
 
