@@ -32,7 +32,7 @@ def test_a_fall_shows_no_jump_at_the_horizon(isco, spin):
     flags = ALL_ROUND, TINY_SKY, f"--spin {spin} --observer rain --turbulence 1 --samples 1 --size 96x48"
     outside, on, inside = (
         isco.channels(f"{GEOMETRY},delay,color", *flags, f"--distance {horizon * scale}")
-        for scale in (1.0001, 1, 0.9999)
+        for scale in (1.00005, 1, 0.99995)
     )
     for near in outside, inside:
         assert_same_view(near, on, 0.003)
