@@ -18,8 +18,8 @@ const int ROUGH_PLACES = RING_PLACES + 1; // each cell's place on the rough list
 const int PIXEL_LISTS = ROUGH_PLACES + 1;
 
 const int LIST_THREADS = 128;
-const int EDGE_SAMPLES = 4; // of a pixel, in threads side by side
-const int RING_NODES = 8;   // rays across each pixel of the photon ring, before any gap is cut
+const int SAMPLES_AT_ONCE = 4; // always, so that a picture made in steps is rounded as one made whole is
+const int RING_NODES = 8;      // rays across each pixel of the photon ring, before any gap is cut
 const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
 
 const int MOTION_BLOCK = 2; // pixels a side that share a velocity

@@ -13,7 +13,7 @@ void shade(int slot, ivec2 pixel, int signature)
 	if (middle.veiled)
 		middle.veil = footprint_near(slot, veils[slot], true);
 	Photon arriving = photon_at_camera(aim_at(pixel + 0.5));
-	store_sight(pixel, mean_of_samples(middle, arriving, 0, view.samples > EDGE_SAMPLES ? 1 : view.samples));
+	store_sight(pixel, mean_of_samples(middle, arriving, 0, view.samples > SAMPLES_AT_ONCE ? 1 : view.samples));
 }
 
 void main()

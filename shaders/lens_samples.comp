@@ -70,8 +70,8 @@ void add_samples(ivec2 pixel, int first_thread)
 
 void main()
 {
-	int thread = int(gl_LocalInvocationID.x), own = thread % EDGE_SAMPLES;
-	int index = entry_of_thread(thread, EDGE_SAMPLES);
+	int thread = int(gl_LocalInvocationID.x), own = thread % SAMPLES_AT_ONCE;
+	int index = entry_of_thread(thread, SAMPLES_AT_ONCE);
 	int count = heads[LIST_EDGES].count, slot = listed[listed_pixel_at(LIST_EDGES, min(index, count - 1))];
 	if (index < count && own < args.sample_count)
 		sampled[thread] = radiance_at(rough_pixel(slot) + sample_offset(args.sample_number + own), slot);

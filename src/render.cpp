@@ -1,5 +1,6 @@
 // One frame, from a scene to a picture. The window, export, key replay and the benchmark all come through here.
 #include "render_passes.h"
+#include "shaders/lens_lattice.h"
 
 Shot shot_from(const Settings &settings, Rig rig)
 {
@@ -49,7 +50,8 @@ static Rendered render_radiance(Renderer &renderer, const Shot &shot)
 	else
 		gpu_release(radiance.motion);
 	light_stage(stage);
-	Samples samples = {shot.samples - radiance.samples_left, std::min(shot.most_samples, radiance.samples_left)};
+	const int most = divide_up(std::min(shot.most_samples, shot.samples), SAMPLES_AT_ONCE) * SAMPLES_AT_ONCE;
+	Samples samples = {shot.samples - radiance.samples_left, std::min(most, radiance.samples_left)};
 	if (shot.rasterised) {
 		release_lens(renderer.lens);
 		render_raster(renderer.raster, stage, radiance, shot.camera);

@@ -4,8 +4,7 @@
 #include "shaders/lens_lattice.h"
 
 constexpr size_t RAY_END_BYTES = 16;
-constexpr int RING_ROOM = 16384;   // cells in one band; a ring round the largest picture has half as many
-constexpr int SAMPLES_AT_ONCE = 8; // which keeps each submission short, for the driver's watchdog
+constexpr int RING_ROOM = 16384; // cells in one band; a ring round the largest picture has half as many
 constexpr int SPHERE_BITS = WITH_SPHERES | WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_LAMPS | WITH_INSPECT;
 
 // What every pass over one band is given. Each shader's variant leaves out the bits that it does not read, lest it be
@@ -28,7 +27,7 @@ static void empty_lists(const Band &band, int count)
 {
 	std::array<ListHead, LIST_COUNT> heads;
 	heads.fill({0, 1, 1, 0});
-	heads[LIST_EDGES].groups_y = EDGE_SAMPLES;
+	heads[LIST_EDGES].groups_y = SAMPLES_AT_ONCE;
 	heads[LIST_CROSSED].groups_y = RING_NODES;
 	gpu_write(band.lists, std::as_bytes(std::span(heads).first(count)));
 }
@@ -104,25 +103,17 @@ static bool has_edges(const View &view)
 	return view.samples > 1 || view.ring_rays;
 }
 
-// They go EDGE_SAMPLES at a time, each few along with its last.
 static void sample_edges(const Band &band, const Stage &stage, const Texture &color)
 {
 	const View &view = stage.state.world.view;
-	const int all = view.samples, end = band.args.sample_number + band.args.sample_count;
-	const int first = band.args.sample_number / EDGE_SAMPLES * EDGE_SAMPLES;
-	const int due = end == all ? all : end / EDGE_SAMPLES * EDGE_SAMPLES;
-	if (!has_edges(view) || due <= first || band.variant & ONLY_GEOMETRY)
+	if (!has_edges(view) || band.variant & ONLY_GEOMETRY)
 		return;
 	time_pass("edges");
 	Band edges = {band.lists, with(band.inputs, {{COLOR_TEXTURE, color}}), band.args, band.variant};
-	const bool is_thrifty = view.interpolate && all <= EDGE_SAMPLES && !has_specks(stage);
+	const bool is_thrifty = view.interpolate && view.samples <= SAMPLES_AT_ONCE && !has_specks(stage);
 	edges.args.tolerance = is_thrifty ? single(EDGE_CONTRAST) : 0;
 	run_list(edges, LIST_ROUGH, {"lens_edges"});
-	edges.inputs = band.inputs;
-	for (edges.args.sample_number = first; edges.args.sample_number < due; edges.args.sample_number += EDGE_SAMPLES) {
-		edges.args.sample_count = std::min(due - edges.args.sample_number, EDGE_SAMPLES);
-		run_list(edges, LIST_EDGES, {"lens_samples", band.variant & ~WITH_MOTION});
-	}
+	run_list(band, LIST_EDGES, {"lens_samples", band.variant & ~WITH_MOTION});
 }
 
 static void fit_lens(Lens &lens, Size cells, const StageState &state)

@@ -82,12 +82,12 @@ def test_spheres_smaller_than_a_pixel_keep_their_light(isco):
 
 
 @pytest.mark.parametrize("samples", [4, 11])
-def test_samples_taken_one_at_a_time_give_the_same_picture(isco, samples):
+def test_samples_taken_in_steps_give_the_same_picture(isco, samples):
     """The export key takes them so."""
     flags = f"--size 96x54 --samples {samples} --export-channels color --export-format npy"
     isco.run(flags, "--keys e --print")
     (exported,) = isco.folder.glob("exports/*/*color.npy")
-    np.testing.assert_allclose(np.load(exported), isco.radiance(flags), rtol=1e-4, atol=1e-7)
+    np.testing.assert_array_equal(np.load(exported), isco.radiance(flags))
 
 
 @pytest.mark.parametrize("samples", [1, 4])
