@@ -34,6 +34,8 @@ def test_the_backends_agree_and_are_clean(tmp_path, name):
 
 
 def test_passes_that_overlap_give_what_they_do_in_turn(isco):
-    """--debug runs them in turn, as a software driver always does."""
+    """--debug runs them in turn."""
+    if b"llvmpipe" in isco.run("--size 1x1 --channels hit --bench 1").stdout:
+        pytest.skip("a software driver always runs them in turn")
     flags = "--demo planets --size 320x180"
     np.testing.assert_array_equal(isco.radiance(flags), isco.radiance(flags, "--debug"))
