@@ -4,7 +4,7 @@
 
 #include "scene_camera.glsl"
 
-const int ORDER = 10;
+const int ORDER = SERIES_ORDER;
 const int Z = 2, U = 3; // components of y
 
 struct Photon {

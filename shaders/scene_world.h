@@ -164,6 +164,7 @@ const float MOMENT_AGO = 0.0625f;    // in frames
 const float ROUGHEST_MIRROR = 0.32f; // by here, the light probe has taken over
 const int GRID_CELLS_PER_RS = 3;
 const int BRDF_SIDE = 64, NOISE_SIDE = 512;
+const int SERIES_ORDER = 10; // of a ray's step
 
 const int TRUE_HEAT = 0, DISK_HEAT = 1; // rows of the table of black bodies: as they are, and as the disk shows them
 const float WHITE_KELVIN = 6500.;

@@ -31,7 +31,7 @@ struct Shot {
 	int selected = -1;         // the sphere to outline
 	bool lamp;                 // lights spheres that have only stars to light them
 	bool to_horizon;           // follow a ray that is lost, nearly to there
-	int most_samples = INT_MAX, most_rows = INT_MAX; // of the work that is left, for this call; both are rounded up
+	int most_samples = INT_MAX, most_rows = INT_MAX; // of the work that is left, for this call; samples go in fours
 };
 
 // From one of the settings' cameras, depending on nothing that came before.

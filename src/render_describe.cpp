@@ -98,9 +98,9 @@ static Hole describe_hole(const Scene &scene, const Shot &shot)
 {
 	const Settings &settings = scene.settings;
 	double horizon = horizon_radius(settings.spin), nearest = settings.spot || shot.to_horizon ? 0 : INFINITY;
-	auto outside_u = [&](double radius) { return single(1 / std::max(std::min(nearest, radius), 1.005 * horizon)); };
 	for (const Sphere &sphere : scene.spheres)
 		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
+	auto outside_u = [&](double radius) { return single(1 / std::max(std::min(nearest, radius), 1.005 * horizon)); };
 	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
 	DiskFlux flux = disk_flux(settings.spin);
 	return {.flux_gaps = make_float4(flux.x0 - flux.root[0], flux.x0 - flux.root[1], flux.x0 - flux.root[2], flux.x0),

@@ -52,7 +52,7 @@ static int camera_bits(const Camera &camera)
 // Of a ray, over one at the default quality that has only the disk to meet.
 static double ray_cost(const Scene &scene)
 {
-	constexpr double WITH_GAS = 20, SERIES_ORDER = 10;
+	constexpr double WITH_GAS = 20;
 	return std::pow(10, (scene.settings.quality - 6) / SERIES_ORDER) *
 	       (1 + std::sqrt(sphere_count(scene)) / 2 + WITH_GAS * has_gas(scene.settings));
 }
