@@ -10,6 +10,7 @@
 // NUMBER  (name, default, least, most, arrow-key step, help)   moves by adding its step
 // SCALE   (name, default, least, most, arrow-key factor, help) moves by multiplying
 // AUTO    (name, default, least, most, arrow-key step, help)   a NUMBER that may also be AUTOMATIC
+// AUTO_SCALE(name, default, least, most, arrow-key factor, help) a SCALE that may also be AUTOMATIC
 // INTEGER (name, default, least, most, help)
 // SWITCH  (name, default, help)
 // CHOICE  (name, default, names, help)                         one of the names
@@ -26,9 +27,9 @@ NUMBER  (spin,        0.4,     -0.998,  0.998,   0.02,     "a/M; negative turns 
 SCALE   (mass,        4.297e6, 1e-20,   1e15,    1.25,     "solar masses; sets metres and seconds in read-outs and headers")
 
 GROUP(DISK)
-SWITCH  (disk,        true,                                "the accretion disk")
+CHOICE  (disk,        DISK_AUTO, DISK_NAMES,               "the thin accretion disk; auto is on unless there is hot gas")
 NUMBER  (inner,       0,       0,       100000,  0.25,     "inner edge in r_s; never inside the ISCO")
-SCALE   (outer,       10,      0,       100000,  1.05,     "outer edge in r_s")
+AUTO_SCALE(outer,     AUTOMATIC, 0,     100000,  1.05,     "outer edge in r_s; auto is 10 for the camera and 1000 for the telescope")
 SCALE   (temperature, 3900,    100,     1e9,     1.05,     "the disk's peak in kelvin, even if inner cuts off that ring")
 SCALE   (brightness,  1,       0,       1e6,     1.1,      "the disk's gain")
 AUTO    (glow,        AUTOMATIC, 0,     1,       0.05,     "compresses the disk's range of brightness; auto rises with a spin above 0.4")
@@ -57,6 +58,7 @@ SCALE   (gas_gain,    1,       0,       1e6,     1.1,      "the gain of the gas'
 GROUP(TELESCOPE)
 SCALE   (frequency,   230e9,   1,       1e25,    1.25,     "Hz at the camera, for intensity and flux")
 SCALE   (source_distance, 8277, 1e-12,  1e12,    1.1,      "parsecs to the hole, for flux and microarcseconds")
+AUTO_SCALE(field,     AUTOMATIC, 1e-12, 1e12,    1.1,      "height of the telescope's picture in microarcseconds; auto matches the camera")
 NUMBER  (beam,        0,       0,       1e12,    1,        "FWHM in microarcseconds of a blur of flux and of the gas's colour")
 TEXT    (source_name, "Sgr A*",                            "the OBJECT of a FITS file of flux")
 NUMBER  (source_ra,   266.416837, 0,    360,     1,        "its right ascension in degrees")
@@ -329,6 +331,8 @@ constexpr int    MAX_UNDO          = 256;     // steps
 constexpr int    MAX_PIPELINES     = 64;      // specialised shaders kept at once
 
 // Rendering
+constexpr double CAMERA_DISK_OUTER    = 10;   // the outer edge that `outer auto` gives, in r_s
+constexpr double TELESCOPE_DISK_OUTER = 1000;
 constexpr double LATTICE_TOLERANCE = 0.07;    // pixels of estimated error, beyond which a cell is traced in full
 constexpr double EDGE_CONTRAST     = 0.08;    // on a sphere, a second difference over the light, beyond which a pixel gets all its samples
 constexpr int    PROBE_RAYS        = 1 << 18; // shared among the light probes

@@ -69,7 +69,7 @@ ivec2 in_array(int index)
 }
 
 // By its bits, since a compiler may assume that nothing is NaN.
-bool is_number(float x)
+bool is_not_nan(float x)
 {
 	return (floatBitsToUint(x) & 0x7fffffffu) <= 0x7f800000u;
 }
@@ -109,8 +109,8 @@ vec3 turn_about_z(vec3 v, float cosine, float sine)
 	return vec3(cosine * v.x - sine * v.y, sine * v.x + cosine * v.y, v.z);
 }
 
-// The drivers' own are good to 2e-4 only. This is the power series, for an angle brought within pi/8 of zero.
-float angle_of(float x, float y)
+// The drivers' atan is good to only 2e-4. This is its power series, after reducing the angle to within pi/8 of zero.
+float precise_atan2(float y, float x)
 {
 	float low = min(abs(x), abs(y)), high = max(abs(x), abs(y));
 	bool shifted = low > 0.41421356 * high;

@@ -16,14 +16,14 @@ struct ALIGNED float4 {
 };
 
 // Shaders work in single precision, and the CPU in double.
-constexpr float single(double value)
+constexpr float to_float(double value)
 {
 	return static_cast<float>(value);
 }
 
 constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
 {
-	return {single(x), single(y), single(z), single(w)};
+	return {to_float(x), to_float(y), to_float(z), to_float(w)};
 }
 #endif
 

@@ -4,16 +4,16 @@
 #include "gas_intensity.glsl"
 
 struct Reading {
-	End end;
+	HitRecord end;
 	Glow glow;
 	float solid_angle; // of the pixel
 };
 
 Reading read_at(vec2 point)
 {
-	vec3 aim = aim_at(point);
-	End end = trace(aim);
-	return Reading(end, glow_at_camera(aim, end.span), solid_angle_at(point));
+	vec3 aim = camera_ray(point);
+	HitRecord end = trace_camera_ray(aim);
+	return Reading(end, glow_at_camera(aim, end.path_time), solid_angle_at(point));
 }
 
 float only_if(bool applies, float value)
@@ -27,7 +27,7 @@ float only_on(int hit, Reading ray, float value)
 }
 
 // In the plane, p_theta is the root of Carter's constant.
-float emission_cosine(End end)
+float emission_cosine(HitRecord end)
 {
 	Photon photon = end.photon;
 	float Q = square(photon.p_theta) + square(view.camera.e_r.z) * (square(photon.ell) - square(hole.spin * photon.E));
@@ -36,7 +36,7 @@ float emission_cosine(End end)
 
 float azimuth_of(vec3 place)
 {
-	return degrees(angle_of(place.x, place.y));
+	return degrees(precise_atan2(place.y, place.x));
 }
 
 // clang-format off
@@ -46,7 +46,7 @@ float channel_redshift(Reading ray)     { return only_on(HIT_DISK, ray, disk_red
 float channel_temperature(Reading ray)  { return only_on(HIT_DISK, ray, disk_temperature(ray.end.u)); }
 float channel_radius(Reading ray)       { return only_on(HIT_DISK, ray, 0.5 / ray.end.u); }
 float channel_order(Reading ray)        { return only_on(HIT_DISK, ray, ray.end.order); }
-float channel_sky_theta(Reading ray)    { return only_on(HIT_SKY, ray, degrees(angle_of(ray.end.place.z, length(ray.end.place.xy)))); }
+float channel_sky_theta(Reading ray)    { return only_on(HIT_SKY, ray, degrees(precise_atan2(length(ray.end.place.xy), ray.end.place.z))); }
 float channel_sky_phi(Reading ray)      { return only_on(HIT_SKY, ray, azimuth_of(ray.end.place)); }
 float channel_delay(Reading ray)        { return only_if(ray.end.hit == HIT_DISK && view.camera.u < hole.u_horizon, ray.end.delay); }
 float channel_disk_phi(Reading ray)     { return only_on(HIT_DISK, ray, azimuth_of(ray.end.place)); }

@@ -17,7 +17,7 @@ void main()
 		float value = texelFetch(values, ivec3(pixel, args.layer), 0).r;
 		vec3 scaled = vec3(value, args.low, args.high);
 		scaled = args.logarithmic != 0 ? log2(max(scaled, 2e-38)) : scaled;
-		if (is_number(value))
+		if (is_not_nan(value))
 			color = vec4(mapped_color(scaled.x, scaled.yz, args.map), 1);
 	}
 	imageStore(picture, pixel, color);

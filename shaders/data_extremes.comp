@@ -17,7 +17,7 @@ void main()
 	vec2 range = vec2(LARGEST, -LARGEST);
 	for (int y = 0; y < size.y; y++) {
 		float value = texelFetch(values, ivec3(x, y, args.layer), 0).r;
-		if (is_number(value) && abs(value) < LARGEST)
+		if (is_not_nan(value) && abs(value) < LARGEST)
 			range = vec2(min(range.x, value), max(range.y, value));
 	}
 	extremes[x] = range;

@@ -18,27 +18,27 @@ void add_point(vec3 position, float delay)
 	paths[first + count] = vec4(position, delay);
 }
 
-void follow_straight(vec3 aim, End end)
+void follow_straight(vec3 aim, HitRecord end)
 {
 	Line line = line_from(view.camera, aim);
-	float last = end.hit == HIT_SPHERE ? end.span : sqrt(square(args.farthest) - length2(line.anchor));
+	float last = end.hit == HIT_SPHERE ? end.path_time : sqrt(square(args.farthest) - length2(line.anchor));
 	for (int point = 0; point <= STRAIGHT_POINTS; point++) {
 		float along = mix(line.start, last, float(point) / STRAIGHT_POINTS);
 		add_point(line.anchor + along * line.direction, along - line.start - view.camera.distance);
 	}
 }
 
-void follow_curved(vec3 aim, End end)
+void follow_curved(vec3 aim, HitRecord end)
 {
-	Ray ray = launch(view.camera, aim);
-	Clock clock = start_clock(ray);
+	Ray ray = launch_ray(view.camera, aim);
+	CoordinateTime clock = start_coordinate_time(ray);
 	float swept = 0, u_last = end.hit == HIT_SKY ? 0.5 / args.farthest : hole.u_lost;
-	bool ended = end.span == 0;
+	bool ended = end.path_time == 0;
 	expand_series(ray);
 	add_point(view.camera.distance * direction_at(ray, 0.), -view.camera.distance);
 	for (int steps = 0; steps < MAX_STEPS && !ended; steps++) {
-		float h = step_length(ray), u = y_at(ray, h).w, reach = min(h, end.span - swept);
-		ended = swept + h >= end.span;
+		float h = step_length(ray), u = y_at(ray, h).w, reach = min(h, end.path_time - swept);
+		ended = swept + h >= end.path_time;
 		if (end.hit == HIT_SKY ? u <= u_last : end.hit == HIT_HOLE && is_lost(u, u - ray.term[0].w))
 			reach = ray.term[0].w < hole.u_lost ? time_at(ray, U, u_last, u, h) : 0., ended = true;
 		for (float t = 0; t < reach;) {
@@ -48,12 +48,12 @@ void follow_curved(vec3 aim, End end)
 			t = t > 0.9999 * reach || count == PATH_POINTS ? reach : t;
 			bool is_last = ended && t == reach;
 			u = is_last && end.hit == HIT_DISK ? end.u : is_last && end.hit == HIT_SKY ? u_last : y_at(ray, t).w;
-			Clock there = clock;
-			run_clock(ray, there, t);
+			CoordinateTime there = clock;
+			advance_coordinate_time(ray, there, t);
 			add_point(0.5 / u * direction_at(ray, t) * vec3(1, 1, !(is_last && end.hit == HIT_DISK)),
-			          read_clock(there, u));
+			          time_delay(there, u));
 		}
-		run_clock(ray, clock, h);
+		advance_coordinate_time(ray, clock, h);
 		advance(ray, h, psi_at(ray, h));
 		expand_series(ray);
 		swept += h;
@@ -65,11 +65,11 @@ void main()
 	if (int(gl_GlobalInvocationID.x) >= args.count)
 		return;
 	vec2 point = points[gl_GlobalInvocationID.x];
-	vec3 aim = aim_at(point);
-	End end = trace(aim);
-	if (is_on_film(point) && HAS(WITH_HOLE))
+	vec3 aim = camera_ray(point);
+	HitRecord end = trace_camera_ray(aim);
+	if (is_in_image(point) && HAS(WITH_HOLE))
 		follow_curved(aim, end);
-	else if (is_on_film(point))
+	else if (is_in_image(point))
 		follow_straight(aim, end);
 	paths[first] = vec4(count, end.hit, 0, 0);
 }

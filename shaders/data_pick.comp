@@ -6,13 +6,13 @@ THREADS(16); // a software driver goes astray in a group narrower than its vecto
 BUFFER(RESULT_BUFFER, writeonly, Pick pick);
 
 #define STORE(constant, name, ...)                                                                                     \
-	pick.values[CHANNEL_##constant] = only_if(is_on_film(vec2(args.x, args.y)), channel_##name(ray));
+	pick.values[CHANNEL_##constant] = only_if(is_in_image(vec2(args.x, args.y)), channel_##name(ray));
 
 void main()
 {
 	Reading ray = read_at(vec2(args.x, args.y));
 	if (gl_LocalInvocationID.x == 0) {
-		pick.sphere = is_on_film(vec2(args.x, args.y)) ? ray.end.contact.sphere : -1;
+		pick.sphere = is_in_image(vec2(args.x, args.y)) ? ray.end.sphere_hit.sphere : -1;
 		DATA_CHANNELS(STORE)
 	}
 }

@@ -20,12 +20,12 @@ shared Corner corners[PROFILE_THREADS];
 Corner corner_at(int index)
 {
 	vec4 aim = patch_ray(index);
-	End end = trace(aim.xyz);
+	HitRecord end = trace_camera_ray(aim.xyz);
 	float bin = disk_redshift(end.u, end.photon) / args.bin_width, g = bin * args.bin_width;
 	if (end.hit != HIT_DISK || bin <= 0 || bin >= args.count)
-		return Corner(0., 0., signature_of(end));
+		return Corner(0., 0., path_signature(end));
 	float shine = pow(end.u / (args.emissivity > 0 ? hole.u_inner : hole.u_outer), args.emissivity);
-	return Corner(bin, square(g * g) * shine * aim.w * square(args.cell), signature_of(end));
+	return Corner(bin, square(g * g) * shine * aim.w * square(args.cell), path_signature(end));
 }
 
 void add_to_bin(int bin, float flux)

@@ -11,8 +11,8 @@ void main()
 	if (index >= args.count)
 		return;
 	vec4 aim = patch_ray(index);
-	End end = trace(aim.xyz);
+	HitRecord end = trace_camera_ray(aim.xyz);
 	float stops = gas.jansky_stops + stops_of(aim.w / square(doppler(aim.xyz)));
 	vec2 place = view.camera.distance * aim.xy / doppler(aim.xyz);
-	rays[index] = TotalRay(intensity_of(end, glow_at_camera(aim.xyz, end.span), stops), place.x, place.y);
+	rays[index] = TotalRay(intensity_of(end, glow_at_camera(aim.xyz, end.path_time), stops), place.x, place.y);
 }

@@ -7,7 +7,7 @@ LAYERED_OUTPUT(RESULT_IMAGE, values);
 
 #define STORE(constant, name, ...)                                                                                     \
 	if ((wanted & 1 << CHANNEL_##constant) != 0)                                                                       \
-		imageStore(values, ivec3(pixel, layer++), vec4(only_if(is_on_film(pixel + 0.5), channel_##name(ray))));
+		imageStore(values, ivec3(pixel, layer++), vec4(only_if(is_in_image(pixel + 0.5), channel_##name(ray))));
 
 void main()
 {

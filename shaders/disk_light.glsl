@@ -15,9 +15,9 @@ const float FINER = 5;                             // from each look at the nois
 vec2 eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
 {
 	float generation = floor(phase), age = phase - generation - 0.5;
-	float orbit = omega * age * moment.eddy_life, shear = 1.5 * orbit + TRAILING;
-	float number = moment.eddy_generation + generation;
-	number -= moment.eddy_loop * floor((number + 0.5) / max(moment.eddy_loop, 1.));
+	float orbit = omega * age * per_frame.eddy_life, shear = 1.5 * orbit + TRAILING;
+	float number = per_frame.eddy_generation + generation;
+	number -= per_frame.eddy_loop * floor((number + 0.5) / max(per_frame.eddy_loop, 1.));
 	vec2 seed = halves(hash(ivec3(number, layer, 0)));
 	vec2 uv = vec2(polar.x - orbit + TRAILING * polar.y, polar.y) * NOISE_SCALE + seed;
 	vec2 across = vec2(dx.x + shear * dx.y, dx.y) * NOISE_SCALE, down = vec2(dy.x + shear * dy.y, dy.y) * NOISE_SCALE;
@@ -36,10 +36,10 @@ vec2 eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
 vec2 turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 {
 	vec2 radial = position / dot(position, position), around = vec2(-radial.y, radial.x);
-	vec2 polar = vec2(angle_of(position.x, position.y), -log(u));
+	vec2 polar = vec2(precise_atan2(position.y, position.x), -log(u));
 	dx = vec2(dot(dx, around), dot(dx, radial));
 	dy = vec2(dot(dy, around), dot(dy, radial));
-	float omega = 2 * angular_velocity(u), phase = moment.eddy_phase - delay / moment.eddy_life;
+	float omega = 2 * angular_velocity(u), phase = per_frame.eddy_phase - delay / per_frame.eddy_life;
 	return eddies(polar, dx, dy, omega, phase, 0) + eddies(polar, dx, dy, omega, phase + 0.5, 1);
 }
 
@@ -53,11 +53,11 @@ float disk_opacity(float u, float density)
 vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 {
 	float density = 0.6 * pattern.x + 0.75 * pattern.y;
-	float heat = exp(moment.turbulence * mix(0.09, 0.17, light.glow) * (pattern.x + 0.7 * pattern.y));
-	float gain = exp(moment.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
+	float heat = exp(per_frame.turbulence * mix(0.09, 0.17, light.glow) * (pattern.x + 0.7 * pattern.y));
+	float gain = exp(per_frame.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
 	float g = pow(shift * disk_redshift(u, arriving), light.beaming);
 	return disk_opacity(u, density) *
-	       vec4(light.disk_gain * gain * heat_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
+	       vec4(light.disk_gain * gain * blackbody_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
 }
 
 // `place` is x, y and delay; dx and dy are its footprint.

@@ -17,11 +17,11 @@ void main()
 	for (int at = int(ceil(max(middle - reach, 0.))); at <= last; at++) {
 		from[args.axis] = at;
 		float value = texelFetch(source, ivec3(from, args.from_layer), 0).r;
-		if (is_number(value))
+		if (is_not_nan(value))
 			sum += value * (args.peak * exp(-0.5 * square((at - middle) / args.width)));
 	}
 	vec4 result = vec4(sum, OWN_VARIANT == BEAM_ON_COLOR ? texelFetch(sharp, ivec3(pixel, 0), 0).yzw : vec3(0));
-	if (OWN_VARIANT != 0 && !is_on_film(pixel + 0.5))
+	if (OWN_VARIANT != 0 && !is_in_image(pixel + 0.5))
 		result.x = uintBitsToFloat(OWN_VARIANT == BEAM_ON_FLUX ? NAN_BITS : 0u);
 	imageStore(blurred, ivec3(pixel, args.to_layer), result);
 }

@@ -11,7 +11,7 @@ float occupancy_stops(float x)
 	return x < 0.1 ? -log2(x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4)))) : -x * STOPS_PER_E - log2(1 - exp(-x));
 }
 
-float intensity_of(End end, Glow glow, float stops)
+float intensity_of(HitRecord end, Glow glow, float stops)
 {
 	float kelvin = end.hit == HIT_DISK ? disk_redshift(end.u, end.photon) * disk_temperature(end.u) : 0.;
 	float disk = gas.planck_stops + occupancy_stops(gas.photon_kelvin / kelvin) - glow.depth * STOPS_PER_E;

@@ -17,16 +17,16 @@ float level_here()
 // z tells apart rays that have an edge between them. The disk's wisps hide what they do on average.
 vec4 shine_at(vec2 point)
 {
-	vec3 aim = aim_at(point);
-	End end = trace(aim);
-	bool veiled = HAS(WITH_VEIL) && end.veil.w > 0;
-	float cover = veiled ? smoothstep(hole.u_outer, hole.u_opaque, 0.5 / length(end.veil.xy)) : 0.;
+	vec3 aim = camera_ray(point);
+	HitRecord end = trace_camera_ray(aim);
+	bool veiled = HAS(WITH_TRANSLUCENCY) && end.translucent.w > 0;
+	float cover = veiled ? smoothstep(hole.u_outer, hole.u_opaque, 0.5 / length(end.translucent.xy)) : 0.;
 	vec2 sum = vec2(0);
 	for (int part = 0; part <= int(veiled); part++) {
-		Glow glow = glow_at_camera(aim, part == 0 ? end.span : end.veil_span);
+		Glow glow = glow_at_camera(aim, part == 0 ? end.path_time : end.translucent_time);
 		sum += (part == 0 ? 1 - cover : cover) * vec2(min(gas_intensity(glow, -level_here()), 1e4), exp(-glow.depth));
 		LAST_ROUND_IF(part == int(veiled));
 	}
-	return is_on_film(point) ? vec4(sum, end.hit + 4 * (end.hit == HIT_HOLE ? 0 : max(end.order - 2, 0)), 0)
-	                         : vec4(0, 1, 0, 0);
+	return is_in_image(point) ? vec4(sum, end.hit + 4 * (end.hit == HIT_HOLE ? 0 : max(end.order - 2, 0)), 0)
+	                          : vec4(0, 1, 0, 0);
 }

@@ -21,19 +21,19 @@ Ray launch_straight(Observer from, vec3 aim, inout float span)
 {
 	float least = 1e-3 * min(HAS(WITH_FLOW) ? gas.flow_radius : 1., 1.) * from.u;
 	aim.x = length(aim.xy) < least ? least : aim.x;
-	Ray ray = launch(from, aim);
+	Ray ray = launch_ray(from, aim);
 	float miss = length(aim.xy) / from.u, start = -aim.z / from.u;
 	ray.term[1] /= ray.mino * miss, ray.mino = 1 / miss;
-	ray.radial_pull = vec3(-1, 0, 0), ray.polar_pull = vec2(1, 0);
-	span = span < HUGE ? angle_of(miss * miss + 2 * span * start, miss * max(2 * span - start, 0.)) : span;
+	ray.radial_terms = vec3(-1, 0, 0), ray.polar_terms = vec2(1, 0);
+	span = span < HUGE ? precise_atan2(miss * max(2 * span - start, 0.), miss * miss + 2 * span * start) : span;
 	return ray;
 }
 
 // In r_s/c. A straight ray needs no clock.
-float delay_at(Ray ray, Clock clock, float t)
+float delay_at(Ray ray, CoordinateTime clock, float t)
 {
 	float u = y_at(ray, t).w;
-	return HAS(WITH_HOLE) ? read_clock(clock, u) : clock.smooth_part - slope_at(ray, t).w / (2 * ray.mino * u);
+	return HAS(WITH_HOLE) ? time_delay(clock, u) : clock.smooth_part - slope_at(ray, t).w / (2 * ray.mino * u);
 }
 
 // The points of a panel, and the time that each stands for. They are even in the root of the gap to the horizon,
@@ -50,19 +50,20 @@ Panel panel_of(Ray ray, float h, float last_u)
 }
 
 // Runs the clock and psi to the panel's end, and gives each point's distance from the spot on the way.
-vec4 spot_gaps(Ray ray, Panel panel, float h, inout Clock clock, inout float psi)
+vec4 spot_gaps(Ray ray, Panel panel, float h, inout CoordinateTime clock, inout float psi)
 {
 	vec4 turning = vec4(0), ticking = vec4(0), gaps;
 	if (HAS(WITH_HOLE)) {
-		face_clock(ray, clock, h);
+		track_turning_point(ray, clock, h);
 		for (int i = 0; i < 4; i++) {
 			turning[i] = panel.width[i] * psi_slope(ray, panel.t[i]);
-			ticking[i] = panel.width[i] * ray.mino * clock_rate(ray, panel.t[i], clock.inward);
+			ticking[i] = panel.width[i] * ray.mino * coordinate_time_rate(ray, panel.t[i], clock.inward);
 		}
 	}
 	vec4 turned = psi + RUNNING * turning, ticked = clock.smooth_part + RUNNING * ticking;
 	for (int i = 0; i < 4; i++)
-		gaps[i] = spot_gap(y_at(ray, panel.t[i]), turned[i], delay_at(ray, Clock(ticked[i], clock.inward), panel.t[i]));
+		gaps[i] = spot_gap(y_at(ray, panel.t[i]), turned[i],
+		                   delay_at(ray, CoordinateTime(ticked[i], clock.inward), panel.t[i]));
 	psi += dot(GAUSS_WEIGHTS, turning), clock.smooth_part += dot(GAUSS_WEIGHTS, ticking);
 	return gaps;
 }
@@ -92,7 +93,7 @@ Glow glow_of(Ray ray, Panel panel, vec4 gaps, float boost_stops)
 	return glow;
 }
 
-// Up to `span`, as End has it. `boost` is the camera's frequency over the observer's.
+// Up to `span`, as HitRecord has it. `boost` is the camera's frequency over the observer's.
 Glow glow_along(Observer from, vec3 aim, float span, float boost)
 {
 	Glow glow = Glow(0., 0., 0.);
@@ -100,10 +101,10 @@ Glow glow_along(Observer from, vec3 aim, float span, float boost)
 		return glow;
 	Ray ray;
 	if (HAS(WITH_HOLE))
-		ray = launch(from, aim);
+		ray = launch_ray(from, aim);
 	else
 		ray = launch_straight(from, aim, span);
-	Clock clock = Clock(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (aim.z - 1), 1.);
+	CoordinateTime clock = CoordinateTime(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (aim.z - 1), 1.);
 	float nearest = 1 / from.u, longest = HUGE;
 	bool inside = HAS(INGOING) && from.u >= hole.u_horizon;
 	for (int panels = 0; panels < MAX_PANELS && span > 0 && glow.depth < OPAQUE && !has_left_gas(ray, nearest);
@@ -123,7 +124,7 @@ Glow glow_along(Observer from, vec3 aim, float span, float boost)
 			h = time_at(ray, U, hole.u_horizon, last_u, h), last_u = hole.u_horizon;
 
 		Panel panel = panel_of(ray, h, last_u);
-		Clock later = clock;
+		CoordinateTime later = clock;
 		vec4 gaps = timed ? spot_gaps(ray, panel, h, later, psi) : vec4(0);
 		Glow more = glow_of(ray, panel, spotted ? gaps : vec4(1e9), log2(boost));
 		if (last_u <= 0 || more.depth > 0.6 * gas.stride + glow.depth) {

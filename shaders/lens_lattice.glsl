@@ -15,7 +15,7 @@ vec2 sample_offset(int number)
 	return vec2(uvec2(0xc13fa9a9u, 0x91e10da5u) * uint(number) + 0x80000000u >> 8) / (1 << 24);
 }
 
-vec3 place_of(End end)
+vec3 place_of(HitRecord end)
 {
 	return end.hit == HIT_DISK ? vec3(end.place.xy, end.delay) : end.hit == HIT_SKY ? end.place : vec3(0);
 }

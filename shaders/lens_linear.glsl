@@ -37,7 +37,7 @@ Sight mean_of_samples(Middle middle, Photon arriving, int first, int count)
 		Sight sight = middle.on_sky ? Sight(tint * (sky_light + middle.starlight), HUGE) : see_hole();
 		// The disk and then its veil. Few pixels see both, so they share the one call.
 		for (int layer = int(!middle.on_disk); layer <= int(middle.veiled); layer++) {
-			sight = through_disk(sight, moved(layer == 0 ? middle.seen : middle.veil, off_center), arriving);
+			sight = through_disk(sight, moved(layer == 0 ? middle.seen : middle.translucent, off_center), arriving);
 			LAST_ROUND_IF(layer == int(middle.veiled));
 		}
 		mean.radiance += min(sight.radiance, BRIGHTEST) / looks;

@@ -16,9 +16,9 @@ void main()
 	vec4 ends[4];
 	for (int ray = 0; ray < 4; ray++) {
 		if (ray == 3)
-			view = moment.earlier;
-		End end = trace(aim_at(corner + 0.5 * MOTION_BLOCK + NUDGE * vec2(ray == 1, ray == 2)));
-		ends[ray] = end.hit == HIT_SPHERE ? vec4(end.contact.normal, signature_of(end)) : vec4(end.place, end.hit);
+			view = per_frame.previous;
+		HitRecord end = trace_camera_ray(camera_ray(corner + 0.5 * MOTION_BLOCK + NUDGE * vec2(ray == 1, ray == 2)));
+		ends[ray] = end.hit == HIT_SPHERE ? vec4(end.sphere_hit.normal, path_signature(end)) : vec4(end.place, end.hit);
 	}
 	if (ends[0].w == HIT_HOLE || vec3(ends[1].w, ends[2].w, ends[3].w) != ends[0].www)
 		return; // it keeps the velocity that straight rays give
@@ -27,7 +27,7 @@ void main()
 	     was = scale * (ends[3] - ends[0]).xyz;
 	vec3 normal = cross(dx, dy);
 	vec2 pixels = NUDGE * vec2(dot(cross(was, dy), normal), dot(cross(dx, was), normal)) / (length2(normal) + 1e-12);
-	vec2 velocity = pixels / (MOMENT_AGO * view.whole_height);
+	vec2 velocity = pixels / (MOMENT_AGO * view.full_height);
 	for (int within = 0; within < MOTION_BLOCK * MOTION_BLOCK; within++) {
 		ivec2 pixel = min(corner + ivec2(within % MOTION_BLOCK, within / MOTION_BLOCK), imageSize(motion) - 1);
 		imageStore(motion, pixel, vec4(velocity / max(length(velocity), 1.), imageLoad(motion, pixel).zw));

@@ -19,8 +19,8 @@ void main()
 	ivec2 node = THIS_PIXEL;
 	if (outside(node, 2 * ivec2(args.cells_across, args.cells_down) + 1))
 		return;
-	End end = trace(aim_at(NODE_SPACING * node + ivec2(0, args.band_top)));
-	store_node(node, vec4(place_of(end), signature_of(end)));
-	if (HAS(WITH_VEIL))
-		store_node(node + 2 * veil_of(ivec2(0)), vec4(end.veil.xyz, signature_of(end)));
+	HitRecord end = trace_camera_ray(camera_ray(NODE_SPACING * node + ivec2(0, args.band_top)));
+	store_node(node, vec4(place_of(end), path_signature(end)));
+	if (HAS(WITH_TRANSLUCENCY))
+		store_node(node + 2 * veil_of(ivec2(0)), vec4(end.translucent.xyz, path_signature(end)));
 }

@@ -17,12 +17,12 @@ vec3 unfolded(vec2 xy)
 }
 
 // A ray's place and signature. On a sphere, the place is the normal and the heading.
-uvec4 pooled(End end)
+uvec4 pooled(HitRecord end)
 {
 	uvec3 place = floatBitsToUint(place_of(end));
 	if (HAS(WITH_SPHERES) && end.hit == HIT_SPHERE)
-		place = uvec3(floatBitsToUint(folded(end.contact.normal)), packSnorm2x16(folded(end.contact.heading)));
-	return uvec4(place, signature_of(end));
+		place = uvec3(floatBitsToUint(folded(end.sphere_hit.normal)), packSnorm2x16(folded(end.sphere_hit.heading)));
+	return uvec4(place, path_signature(end));
 }
 
 vec3 normal_in(uvec4 end)

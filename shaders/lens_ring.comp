@@ -21,21 +21,21 @@ int slot_of_node(int node)
 // Along the way out from the hole.
 vec3 aim_across(vec2 middle, float pixels)
 {
-	vec3 aim = aim_at(middle), outward = vec3(aim.xy * aim.z, -dot(aim.xy, aim.xy));
-	vec2 rates =
-	    vec2(dot(outward, aim_at(middle + vec2(CELL, 0)) - aim), dot(outward, aim_at(middle + vec2(0, CELL)) - aim));
-	return aim_at(middle + pixels * normalize(rates / view.pixel + 1e-18));
+	vec3 aim = camera_ray(middle), outward = vec3(aim.xy * aim.z, -dot(aim.xy, aim.xy));
+	vec2 rates = vec2(dot(outward, camera_ray(middle + vec2(CELL, 0)) - aim),
+	                  dot(outward, camera_ray(middle + vec2(0, CELL)) - aim));
+	return camera_ray(middle + pixels * normalize(rates / view.pixel + 1e-18));
 }
 
 // The disk's light, or the sky's tint, less what a veil hides.
-vec3 light_along(End end)
+vec3 light_along(HitRecord end)
 {
 	vec3 light = end.hit == HIT_DISK ? disk_light(end.u, end.photon, 1., vec2(0)).rgb : sky_tint(end.photon);
-	return end.veil.w == 0 ? light : light * (1 - disk_opacity(0.5 / length(end.veil.xy), 0.));
+	return end.translucent.w == 0 ? light : light * (1 - disk_opacity(0.5 / length(end.translucent.xy), 0.));
 }
 
 // Along the ring, the sky turns about as fast as the picture does round the hole. Across it, the next ray tells.
-vec3 light_of(int thread, vec3 light, float turn)
+vec3 lighting_key(int thread, vec3 light, float turn)
 {
 	vec4 own = ends[thread], next = ends[thread ^ 1];
 	if (hit_in(int(own.w)) == HIT_DISK)
@@ -65,13 +65,13 @@ void look_across(bool has_ray, int node, float beyond)
 	vec2 middle = ring_pixel(slot_of_node(node)) + 0.5;
 	vec3 aim = aim_across(middle, REACH * across_at(node % RING_NODES + beyond)), light;
 	if (has_ray) {
-		End end = trace(aim);
-		ends[thread] = vec4(end.place, signature_of(end));
+		HitRecord end = trace_camera_ray(aim);
+		ends[thread] = vec4(end.place, path_signature(end));
 		light = light_along(end);
 	}
 	barrier();
 	seen[thread] = has_ray && is_photon_ring(int(ends[thread].w))
-	                   ? light_of(thread, light, min(view.pixel * doppler(aim) / length(aim.xy), 1.))
+	                   ? lighting_key(thread, light, min(view.pixel * doppler(aim) / length(aim.xy), 1.))
 	                   : vec3(0);
 	barrier();
 }

@@ -7,12 +7,12 @@ void shade(int slot, ivec2 pixel, int signature)
 {
 	Middle middle;
 	middle.on_sky = hit_in(signature) == HIT_SKY, middle.on_disk = HAS(WITH_HOLE) && hit_in(signature) == HIT_DISK;
-	middle.veil = middle.seen = footprint_near(slot, spot_at(slot, false), false);
+	middle.translucent = middle.seen = footprint_near(slot, spot_at(slot, false), false);
 	middle.starlight = rough_starlight(signature, slot, middle.seen, vec2(0));
-	middle.veiled = HAS(WITH_VEIL) && veils[slot].w != 0;
+	middle.veiled = HAS(WITH_TRANSLUCENCY) && veils[slot].w != 0;
 	if (middle.veiled)
-		middle.veil = footprint_near(slot, veils[slot], true);
-	Photon arriving = photon_at_camera(aim_at(pixel + 0.5));
+		middle.translucent = footprint_near(slot, veils[slot], true);
+	Photon arriving = photon_at_camera(camera_ray(pixel + 0.5));
 	store_sight(pixel, mean_of_samples(middle, arriving, 0, view.samples > SAMPLES_AT_ONCE ? 1 : view.samples));
 }
 

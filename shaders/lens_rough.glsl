@@ -18,7 +18,7 @@ Sight see_sphere(uvec4 end, vec2 point, Photon arriving)
 	int sphere = int(end.w) / 4;
 	vec3 normal = normal_in(end), heading = unfolded(unpackSnorm2x16(end.z)), camera = position_of(view.camera);
 	float depth = distance(surface_point(sphere, normal, camera), camera);
-	float pixel = max(pixel_toward(aim_at(point)) * depth / spheres[sphere].shape.w, 1e-9);
+	float pixel = max(pixel_toward(camera_ray(point)) * depth / spheres[sphere].shape.w, 1e-9);
 	vec3 radiance = shade_seen_sphere(sphere, normal, heading, sample_size() * pixel, arriving);
 	radiance *= HAS(WITH_INSPECT) ? vec3(1) : sphere_shift(sphere, normal, camera, arriving, 1.);
 	return Sight(outlined(radiance, sphere, normal, heading, pixel), depth);

@@ -29,7 +29,7 @@ Sight see_sky_or_disk(uvec4 end, int slot, vec2 point, Photon arriving)
 
 vec3 radiance_at(vec2 point, int slot)
 {
-	End end = trace(aim_at(point));
+	HitRecord end = trace_camera_ray(camera_ray(point));
 	uvec4 packed_end = pooled(end);
 	vec4 from_ring = vec4(0);
 	if (ring_slot_of(slot) >= 0)
@@ -37,22 +37,22 @@ vec3 radiance_at(vec2 point, int slot)
 	Sight sight = see_hole();
 	if (HAS(WITH_SPHERES) && end.hit == HIT_SPHERE)
 		sight = see_sphere(packed_end, point, end.photon);
-	else if (from_ring.w == 0 || !is_photon_ring(signature_of(end)))
+	else if (from_ring.w == 0 || !is_photon_ring(path_signature(end)))
 		sight = see_sky_or_disk(packed_end, slot, point, end.photon);
-	if (HAS(WITH_VEIL) && end.veil.w != 0)
-		sight = through_disk(sight, footprint_at(end.veil, slot, point, true), end.photon);
+	if (HAS(WITH_TRANSLUCENCY) && end.translucent.w != 0)
+		sight = through_disk(sight, footprint_at(end.translucent, slot, point, true), end.photon);
 	return min(sight.radiance + from_ring.rgb, BRIGHTEST);
 }
 
 // Luminance as the eye will have it, which tops out, and back.
 float pressed(float light)
 {
-	return light / (1 + moment.highlight_press * light);
+	return light / (1 + per_frame.highlight_press * light);
 }
 
 float unpressed(float seen)
 {
-	return seen / max(1 - moment.highlight_press * seen, 1e-6);
+	return seen / max(1 - per_frame.highlight_press * seen, 1e-6);
 }
 
 // The colour is the true mean. But one blinding sample would leave an edge jagged however many there were, so w is the
@@ -65,7 +65,7 @@ void add_samples(ivec2 pixel, int first_thread)
 		sum += vec4(sampled[thread], pressed(luminance(sampled[thread])));
 	vec4 mean = sum / (args.sample_number + args.sample_count);
 	float factor = min((unpressed(mean.w) + TINY) / (luminance(mean.rgb) + TINY), 1.);
-	store_color(pixel, vec4(mean.rgb, moment.highlight_press * mean.w < 0.999 ? factor : 1.));
+	store_color(pixel, vec4(mean.rgb, per_frame.highlight_press * mean.w < 0.999 ? factor : 1.));
 }
 
 void main()

@@ -55,7 +55,7 @@ Sight through_disk(Sight behind, Footprint seen, Photon arriving)
 
 void store_color(ivec2 pixel, vec4 radiance)
 {
-	imageStore(color, pixel, is_on_film(pixel + 0.5) ? radiance : vec4(0, 0, 0, 1));
+	imageStore(color, pixel, is_in_image(pixel + 0.5) ? radiance : vec4(0, 0, 0, 1));
 }
 
 void store_sight(ivec2 pixel, Sight sight)
@@ -70,5 +70,5 @@ void add_geometry(ivec2 pixel, vec3 place, int list)
 {
 	const vec3 LIST_COLORS[] = {vec3(0.02, 0.08, 0.3), vec3(0.03, 0.25, 0.08), vec3(0.03, 0.2, 0.2),
 	                            vec3(1, 0.1, 0.02)};
-	imageStore(color, pixel, vec4(moment.inspect == INSPECT_RAYS ? place : LIST_COLORS[list - LIST_SKY], 1));
+	imageStore(color, pixel, vec4(per_frame.inspect == INSPECT_RAYS ? place : LIST_COLORS[list - LIST_SKY], 1));
 }

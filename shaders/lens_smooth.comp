@@ -12,7 +12,8 @@ void shade(ivec2 pixel, int hit, Footprint seen, Footprint veil)
 	Middle middle = Middle(on_sky, OWN_VARIANT != LIST_SKY && hit == HIT_DISK, VEILED, seen, veil, vec3(0));
 	if (VEILED && on_sky)
 		middle.starlight = background_stars(normalize(seen.place), seen.dx, seen.dy, vec2(0));
-	Sight mean = mean_of_samples(middle, photon_at_camera(aim_at(pixel + 0.5)), args.sample_number, args.sample_count);
+	Sight mean =
+	    mean_of_samples(middle, photon_at_camera(camera_ray(pixel + 0.5)), args.sample_number, args.sample_count);
 	if (args.sample_number > 0)
 		mean.radiance = mix(imageLoad(color, pixel).rgb, mean.radiance, batch_share());
 	store_sight(pixel, mean);

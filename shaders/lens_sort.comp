@@ -14,8 +14,8 @@ const float QUADRATIC_ERROR = 0.0642;
 vec4 node_at(ivec2 node)
 {
 	ivec2 last = 2 * ivec2(args.cells_across, args.cells_down);
-	bool beyond = node.x > last.x || node.y == last.y + 1 || node.y > (HAS(WITH_VEIL) ? 2 * last.y + 2 : last.y) ||
-	              min(node.x, node.y) < 0;
+	bool beyond = node.x > last.x || node.y == last.y + 1 ||
+	              node.y > (HAS(WITH_TRANSLUCENCY) ? 2 * last.y + 2 : last.y) || min(node.x, node.y) < 0;
 	vec4 entry = ENTRY(nodes, beyond ? 0 : node_index(node));
 	return beyond ? vec4(-1) : entry;
 }
@@ -75,11 +75,11 @@ int list_for(ivec2 cell)
 	for (int y = 0; y < 3; y++)
 		for (int x = 0; x < 3; x++)
 			alike = alike && int(node_of(cell, x, y).w) == signature;
-	vec3 aim = aim_at(corner_of(cell) + CELL / 2);
+	vec3 aim = camera_ray(corner_of(cell) + CELL / 2);
 	// The hole and its whole disk may be small enough to hide between nodes.
 	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < CELL_REACH * pixel_toward(aim);
 	float spread, veil_spread;
-	bool veiled = HAS(WITH_VEIL) && (signature / 4 & PASSED_THROUGH) != 0;
+	bool veiled = HAS(WITH_TRANSLUCENCY) && (signature / 4 & PASSED_THROUGH) != 0;
 	bool close = interpolates(cell, hit, spread) || hit == HIT_HOLE;
 	close = close && (!veiled || interpolates(veil_of(cell), HIT_DISK, veil_spread));
 	if (!alike || holds_hole || !close || (HAS(WITH_SPHERES) && nears_sphere(aim, hit, spread)))

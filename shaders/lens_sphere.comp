@@ -9,9 +9,9 @@ void main()
 		return;
 	int slot = listed[listed_pixel_at(args.list, index)];
 	ivec2 pixel = rough_pixel(slot);
-	Photon arriving = photon_at_camera(aim_at(pixel + 0.5));
+	Photon arriving = photon_at_camera(camera_ray(pixel + 0.5));
 	Sight sight = see_sphere(pool[slot], pixel + 0.5, arriving);
-	if (HAS(WITH_VEIL) && veils[slot].w != 0)
+	if (HAS(WITH_TRANSLUCENCY) && veils[slot].w != 0)
 		sight = through_disk(sight, footprint_near(slot, veils[slot], true), arriving);
 	store_sight(pixel, sight);
 }

@@ -8,7 +8,7 @@ THREADS(LIST_THREADS);
 // The picture is a mean of samples, so these have only their share of it.
 vec3 starlight_gain(vec2 point)
 {
-	return sky_tint(photon_at_camera(aim_at(point))) * batch_share();
+	return sky_tint(photon_at_camera(camera_ray(point))) * batch_share();
 }
 
 vec3 color_at(ivec2 pixel)
@@ -18,6 +18,6 @@ vec3 color_at(ivec2 pixel)
 
 void add_starlight(ivec2 pixel, vec3 before, vec3 radiance)
 {
-	if (radiance != vec3(0) && is_in_picture(pixel) && is_on_film(pixel + 0.5))
+	if (radiance != vec3(0) && is_in_picture(pixel) && is_in_image(pixel + 0.5))
 		imageStore(color, pixel, vec4(min(before + radiance, BRIGHTEST), 1));
 }

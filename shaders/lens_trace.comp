@@ -11,8 +11,8 @@ void main()
 	int slot = int(gl_GlobalInvocationID.x);
 	if (slot >= heads[LIST_ROUGH].count * CELL_PIXELS)
 		return;
-	End end = trace(aim_at(rough_pixel(slot) + 0.5));
+	HitRecord end = trace_camera_ray(camera_ray(rough_pixel(slot) + 0.5));
 	pool[slot] = pooled(end);
-	if (HAS(WITH_VEIL))
-		veils[slot] = end.veil;
+	if (HAS(WITH_TRANSLUCENCY))
+		veils[slot] = end.translucent;
 }

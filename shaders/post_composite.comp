@@ -58,7 +58,7 @@ void main()
 	ivec2 pixel = THIS_PIXEL, size = imageSize(picture);
 	if (outside(pixel, size))
 		return;
-	vec2 point = pixel + vec2(0.5, 0.5 + look.top), whole = vec2(size.x, look.whole_height);
+	vec2 point = pixel + vec2(0.5, 0.5 + look.top), whole = vec2(size.x, look.full_height);
 	vec2 from_center = (2 * point - whole) / whole.y * vec2(!HAS(WRAPS), 1);
 
 	vec3 color = HAS(FX_ABERRATION) ? aberrated(pixel + 0.5, from_center) : as_seen(texelFetch(source, pixel, 0));

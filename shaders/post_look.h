@@ -33,6 +33,6 @@ struct Look {
 	float focus;                // as a depth, over the camera's distance
 	float percent;              // of the picture's height, in pixels
 	float levels;               // the highest that a primary is rounded to
-	int top, whole_height;      // of a band, in its picture
+	int top, full_height;       // of a band, in its picture
 	int seed, projection;
 };

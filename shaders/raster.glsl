@@ -24,7 +24,7 @@ vec3 sphere_radiance(int sphere, vec3 normal, vec3 heading, float pixel)
 	if (spheres[sphere].is_marker != 0)
 		return marker_radiance(saturate(-dot(normal, heading)));
 	vec3 lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - heading); // over the left shoulder
-	vec3 lamplight = moment.lamp * spheres[sphere].albedo.rgb * square(0.55 + 0.45 * dot(normal, lamp));
+	vec3 lamplight = per_frame.lamp * spheres[sphere].albedo.rgb * square(0.55 + 0.45 * dot(normal, lamp));
 	return outlined(shade_seen_sphere(sphere, normal, heading, pixel, Photon(1., 0., 0., 0.)) + lamplight, sphere,
 	                normal, heading, pixel);
 }

@@ -10,7 +10,7 @@ void main()
 	ivec2 pixel = THIS_PIXEL;
 	if (outside(pixel, ivec2(view.width, view.height)))
 		return;
-	vec2 film = on_film(pixel + 0.5);
+	vec2 film = on_image_plane(pixel + 0.5);
 	float shrink = inversesqrt(1 + dot(film, film));
 	vec3 right = view.axes[0].xyz, up = view.axes[1].xyz;
 	vec3 direction = shrink * (view.axes[2].xyz + film.x * right + film.y * up);

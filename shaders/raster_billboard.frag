@@ -5,7 +5,7 @@ layout(location = 0) flat in int sphere;
 
 void main()
 {
-	Line line = line_from(view.camera, aim_at(gl_FragCoord.xy));
+	Line line = line_from(view.camera, camera_ray(gl_FragCoord.xy));
 	vec4 shape = spheres[sphere].shape;
 	bool inside = is_inside(position_of(view.camera), shape);
 	Crossing crossing = cross_sphere(line.anchor, line.direction, shape, inside);
@@ -16,6 +16,6 @@ void main()
 		discard;
 	coverage = inside ? 1. : coverage;
 	vec3 radiance = sphere_radiance(sphere, crossing.normal, line.direction, pixel);
-	float blinding = max(moment.highlight_press * luminance(radiance) - 1, 0.); // which would leave the edge jagged
+	float blinding = max(per_frame.highlight_press * luminance(radiance) - 1, 0.); // which would leave the edge jagged
 	write_fragment(radiance / (1 + blinding * (1 - coverage)), coverage, depth);
 }

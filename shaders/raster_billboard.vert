@@ -1,7 +1,7 @@
 // The tightest rectangle round a sphere's image, with a pixel to spare for its soft edge.
 #include "scene_camera.glsl"
 
-BUFFER(SPHERES_BUFFER, readonly, StagedSphere spheres[]);
+BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
 BUFFER(ORDER_BUFFER, readonly, Ranked order[]);
 layout(location = 0) flat out int sphere;
 

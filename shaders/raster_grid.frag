@@ -4,7 +4,7 @@
 // The part of a pixel that a line covers, given the distance to it and the pixel's width in the same units.
 float stroke(float away, float pixel)
 {
-	return saturate(max(view.whole_height / 1440, 0.5) + 0.5 - abs(away) / pixel);
+	return saturate(max(view.full_height / 1440, 0.5) + 0.5 - abs(away) / pixel);
 }
 
 // Lines fade before they crowd into a moire.
@@ -21,7 +21,7 @@ vec4 over(vec4 below, vec3 ink, float coverage)
 
 void main()
 {
-	Line line = line_from(view.camera, aim_at(gl_FragCoord.xy));
+	Line line = line_from(view.camera, camera_ray(gl_FragCoord.xy));
 	float rise = abs(line.direction.z) < 1e-9 ? 1e-9 : line.direction.z;
 	float along = -line.anchor.z / rise, depth = along - line.start;
 	vec2 place = line.anchor.xy + along * line.direction.xy;

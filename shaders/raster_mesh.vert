@@ -1,7 +1,7 @@
 // An icosphere, made from the vertex's number alone.
 #include "scene_camera.glsl"
 
-BUFFER(SPHERES_BUFFER, readonly, StagedSphere spheres[]);
+BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
 layout(location = 0) flat out int sphere;
 layout(location = 1) out vec3 surface;
 layout(location = 2) out vec3 barycentric;
@@ -23,7 +23,7 @@ mat3 icosahedron_face(int face)
 
 void main()
 {
-	int side = 1 << moment.subdivision, triangle = VERTEX_INDEX / 3, corner = VERTEX_INDEX % 3;
+	int side = 1 << per_frame.subdivision, triangle = VERTEX_INDEX / 3, corner = VERTEX_INDEX % 3;
 	int within = triangle % (side * side), row = int(sqrt(within + 0.5)), column = within - row * row;
 	bool upright = column % 2 == 0;
 	int down = row + int((corner > 0) == upright), along = column / 2 + int(upright ? corner == 2 : corner != 1);

@@ -6,7 +6,7 @@
 
 const int SORT_THREADS = 256;
 THREADS(SORT_THREADS);
-BUFFER(SPHERES_BUFFER, readonly, StagedSphere spheres[]);
+BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
 BUFFER(ORDER_BUFFER, coherent, Ranked order[]);
 
 // Compares each place with the one whose index differs from it in the bits of `mask`.

@@ -32,15 +32,15 @@ Photon photon_at_camera(vec3 aim)
 struct Ray {
 	Photon photon;
 	float mino;           // Mino time in a unit
-	vec3 radial_pull;     // u'' = u (x + y u + z u^2)
-	vec2 polar_pull;      // n'' = y n_z e_z - (x + 2 y n_z^2) n
+	vec3 radial_terms;    // u'' = u (x + y u + z u^2)
+	vec2 polar_terms;     // n'' = y n_z e_z - (x + 2 y n_z^2) n
 	vec4 term[ORDER + 1]; // this step's series for y
 	vec2 pull[ORDER - 1]; // and for the two brackets above
 	float K;
 	float psi; // how far frame dragging has turned n, up to this step
 };
 
-Ray launch(Observer from, vec3 aim)
+Ray launch_ray(Observer from, vec3 aim)
 {
 	Photon photon = photon_from(from, aim);
 	float a = hole.spin, aE = a * photon.E, ell2 = square(photon.ell), p_theta2 = square(photon.p_theta);
@@ -48,8 +48,8 @@ Ray launch(Observer from, vec3 aim)
 	float K = Q + square(photon.L - aE), J = Q + square(photon.L), mino = inversesqrt(ell2 + p_theta2 + 1);
 	Ray ray;
 	ray.photon = photon, ray.mino = mino, ray.K = K, ray.psi = HAS(INGOING) ? from.winding : 0.;
-	ray.radial_pull = mino * mino * vec3(aE * aE - J, 3 * K, -2 * a * a * Q);
-	ray.polar_pull = mino * mino * vec2(J, aE * aE);
+	ray.radial_terms = mino * mino * vec3(aE * aE - J, 3 * K, -2 * a * a * Q);
+	ray.polar_terms = mino * mino * vec2(J, aE * aE);
 	ray.term[0] = vec4(from.e_r.xyz, from.u);
 	ray.term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz,
 	                          (HAS(INGOING) ? aim.z - from.fall : aim.z) * from.plunge);
@@ -64,14 +64,14 @@ void add_term(inout Ray ray, const int k)
 		squares += ray.term[i].zw * ray.term[k - i].zw;
 	squares = k % 2 == 0 ? 2 * squares + ray.term[k / 2].zw * ray.term[k / 2].zw : 2 * squares;
 	ray.pull[k] =
-	    vec2(-2 * ray.polar_pull.y * squares.x, ray.radial_pull.y * ray.term[k].w + ray.radial_pull.z * squares.y);
+	    vec2(-2 * ray.polar_terms.y * squares.x, ray.radial_terms.y * ray.term[k].w + ray.radial_terms.z * squares.y);
 	if (k == 0)
-		ray.pull[k] += vec2(-ray.polar_pull.x, ray.radial_pull.x);
+		ray.pull[k] += vec2(-ray.polar_terms.x, ray.radial_terms.x);
 
 	vec4 acceleration = ray.pull[0].xxxy * ray.term[k];
 	unrolled_for (int i = 1; i <= k; i++)
 		acceleration += ray.pull[i].xxxy * ray.term[k - i];
-	acceleration.z += ray.polar_pull.y * ray.term[k].z;
+	acceleration.z += ray.polar_terms.y * ray.term[k].z;
 	ray.term[k + 2] = acceleration * (1. / ((k + 1) * (k + 2)));
 }
 
@@ -186,7 +186,7 @@ float turn_at(Ray ray, float t)
 
 // Coordinate time grows as r does, without bound. That part, +-(2 ln u - 1/u), is kept out of the quadrature
 // and counted only where the ray turns round and where it ends.
-struct Clock {
+struct CoordinateTime {
 	float smooth_part, inward; // inward is 1 or -1
 };
 
@@ -203,20 +203,20 @@ float horizon_lag(float u)
 }
 
 // Colour leaves out the camera's own lag, so that the disk's texture does not notice the horizon.
-Clock start_clock(Ray ray)
+CoordinateTime start_coordinate_time(Ray ray)
 {
 	float u = ray.term[0].w;
-	return Clock(HAS(EXACT_DELAY) ? horizon_lag(u) - 2 * log(u) : -2 * log(u),
-	             1.); // as if at minus the observer's distance
+	return CoordinateTime(HAS(EXACT_DELAY) ? horizon_lag(u) - 2 * log(u) : -2 * log(u),
+	                      1.); // as if at minus the observer's distance
 }
 
-float clock_rate(Ray ray, float t, float inward)
+float coordinate_time_rate(Ray ray, float t, float inward)
 {
 	vec4 y = y_at(ray, t);
 	float u = y.w, a = hole.spin, E = ray.photon.E, speed = inward * slope_at(ray, t).w / ray.mino;
 	// Both are (E - speed) / u^2. Far out, the second avoids subtracting nearly equal numbers.
 	float potential =
-	    (ray.radial_pull.x + u * (ray.radial_pull.y * (2. / 3) + u * ray.radial_pull.z / 2)) / (ray.mino * ray.mino);
+	    (ray.radial_terms.x + u * (ray.radial_terms.y * (2. / 3) + u * ray.radial_terms.z / 2)) / (ray.mino * ray.mino);
 	vec2 lag = u > 0.2 ? vec2(E - speed, u * u) : vec2(-potential, E + speed);
 	float dragged = HAS(INGOING) ? 2 * (2 - a * a * u) * ingoing_rate(ray, t) + 2 * a * u * (a * E - ray.photon.L)
 	                             : (4 * E - 2 * a * ray.photon.L * u) / delta_u2(u);
@@ -224,28 +224,28 @@ float clock_rate(Ray ray, float t, float inward)
 }
 
 // For a step of this length.
-void face_clock(Ray ray, inout Clock clock, float t)
+void track_turning_point(Ray ray, inout CoordinateTime clock, float t)
 {
 	float inward = ray.term[1].w + ray.term[2].w * t > 0 ? 1. : -1.;
-	clock = Clock(clock.smooth_part + (clock.inward - inward) * tortoise(ray.term[0].w), inward);
+	clock = CoordinateTime(clock.smooth_part + (clock.inward - inward) * tortoise(ray.term[0].w), inward);
 }
 
-void run_clock(Ray ray, inout Clock clock, float t)
+void advance_coordinate_time(Ray ray, inout CoordinateTime clock, float t)
 {
 	if (HAS(NO_DELAY))
 		return;
-	face_clock(ray, clock, t);
+	track_turning_point(ray, clock, t);
 	float inward = clock.inward, mean = 0;
 	if (HAS(EXACT_DELAY))
 		unrolled_for (int i = 0; i < 4; i++)
-			mean += GAUSS_WEIGHTS[i] * clock_rate(ray, GAUSS_NODES[i] * t, inward);
+			mean += GAUSS_WEIGHTS[i] * coordinate_time_rate(ray, GAUSS_NODES[i] * t, inward);
 	else
 		unrolled_for (int i = -1; i <= 1; i++) // three points
-			mean += (i == 0 ? 8. : 5.) / 18 * clock_rate(ray, (0.5 + 0.3872983 * i) * t, inward);
+			mean += (i == 0 ? 8. : 5.) / 18 * coordinate_time_rate(ray, (0.5 + 0.3872983 * i) * t, inward);
 	clock.smooth_part += ray.mino * mean * t;
 }
 
-float read_clock(Clock clock, float u) // in r_s/c
+float time_delay(CoordinateTime clock, float u) // in r_s/c
 {
 	return (clock.smooth_part + clock.inward * tortoise(u) - horizon_lag(u)) / 2;
 }

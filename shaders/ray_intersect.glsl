@@ -3,11 +3,11 @@
 
 #include "ray_geodesic.glsl"
 
-ARRAY(SPHERE_BOXES_ARRAY, sphere_boxes);
+ARRAY(BVH_ARRAY, bvh_nodes);
 
-SphereBox box_at(int node)
+BvhNode box_at(int node)
 {
-	return SphereBox(ENTRY(sphere_boxes, 2 * node), ENTRY(sphere_boxes, 2 * node + 1));
+	return BvhNode(ENTRY(bvh_nodes, 2 * node), ENTRY(bvh_nodes, 2 * node + 1));
 }
 
 // With THICK_RAYS, a ray counts as touching any sphere within thickness + flare r of it.
@@ -17,7 +17,7 @@ struct Search {
 	float thickness, flare;
 };
 
-struct Contact {
+struct SphereHit {
 	int sphere; // -1 for none
 	float t;
 	vec3 normal, heading;
@@ -39,8 +39,8 @@ Segment segment_of(Line line, float end, float margin)
 int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 {
 	int found = -1;
-	while (found < 0 && node < sphere_tree.node_count) {
-		SphereBox box = box_at(node);
+	while (found < 0 && node < bvh.node_count) {
+		BvhNode box = box_at(node);
 		vec3 offset = box.center.xyz - segment.line.anchor, extent = box.extent.xyz + segment.margin;
 		if (HAS(THICK_RAYS))
 			extent += search.thickness + search.flare * (length(box.center.xyz) + length(box.extent.xyz));
@@ -53,7 +53,7 @@ int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 		    length2(cross(offset, segment.line.direction)) <= square(extent.x))
 			found = int(box.extent.w);
 		shape = vec4(box.center.xyz, box.extent.x);
-		LAST_ROUND_IF(found >= 0 || node >= sphere_tree.node_count);
+		LAST_ROUND_IF(found >= 0 || node >= bvh.node_count);
 	}
 	return found;
 }
@@ -77,17 +77,17 @@ bool is_inside(vec3 position, vec4 shape)
 	return length2(position - shape.xyz) < square(shape.w);
 }
 
-Contact search_line(Line line, Search search)
+SphereHit search_line(Line line, Search search)
 {
-	Contact contact = Contact(-1, 1e9, vec3(0), line.direction);
+	SphereHit contact = SphereHit(-1, 1e9, vec3(0), line.direction);
 	Segment segment = segment_of(line, contact.t, 0.);
 	vec4 shape;
 	for (int node = 0, sphere; (sphere = next_near(segment, search, node, shape)) >= 0;) {
 		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
 		if (HAS(THICK_RAYS))
-			return Contact(sphere, 0., vec3(0), vec3(0));
+			return SphereHit(sphere, 0., vec3(0), vec3(0));
 		if (crossing.miss <= shape.w && crossing.along > line.start && crossing.along < contact.t) {
-			contact = Contact(sphere, crossing.along, crossing.normal, line.direction);
+			contact = SphereHit(sphere, crossing.along, crossing.normal, line.direction);
 			segment.end = contact.t;
 		}
 	}
@@ -95,7 +95,7 @@ Contact search_line(Line line, Search search)
 }
 
 // Newton's method on the curve itself: meet the sphere along the tangent, go to that time, and repeat.
-void refine(Ray ray, inout Contact contact, int sphere, vec4 shape, bool from_inside, Point point, float first,
+void refine(Ray ray, inout SphereHit contact, int sphere, vec4 shape, bool from_inside, Point point, float first,
             float last)
 {
 	float t = first, wanted;
@@ -107,7 +107,7 @@ void refine(Ray ray, inout Contact contact, int sphere, vec4 shape, bool from_in
 		float next = clamp(wanted, first, last), overlap = 1e-3 * (last - first);
 		if (newton == 5 || abs(next - t) < 0.1 * overlap) {
 			if (crossing.miss <= shape.w && abs(wanted - next) <= overlap && wanted < contact.t)
-				contact = Contact(sphere, next, crossing.normal, point.velocity / speed);
+				contact = SphereHit(sphere, next, crossing.normal, point.velocity / speed);
 			return;
 		}
 		t = next;
@@ -133,13 +133,13 @@ Segment chord_between(Point first, Point last)
 
 // Searches this step of the geodesic up to time h, chord by chord. In each, r at most halves or doubles, and the
 // ray goes less than a radian round the hole.
-Contact search_curve(Ray ray, float h, Search search)
+SphereHit search_curve(Ray ray, float h, Search search)
 {
-	Contact contact = Contact(-1, h, vec3(0), vec3(0));
+	SphereHit contact = SphereHit(-1, h, vec3(0), vec3(0));
 	Point first = point_at(ray, 0.);
 	float t = 0, u = ray.term[0].w;
-	while (t < h && contact.sphere < 0 && (u > sphere_tree.u_farthest || first.growth > 0)) {
-		float change = first.growth > 0 ? max(u, sphere_tree.u_farthest / 2) : u / 2;
+	while (t < h && contact.sphere < 0 && (u > bvh.u_farthest || first.growth > 0)) {
+		float change = first.growth > 0 ? max(u, bvh.u_farthest / 2) : u / 2;
 		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_lost) : u)));
 		float next = min(t + min(change / abs(first.growth * u), turning), h), next_u = y_at(ray, next).w;
 		if (next_u <= 0)
@@ -147,12 +147,12 @@ Contact search_curve(Ray ray, float h, Search search)
 		Point last = point_at(ray, next);
 		Segment chord = chord_between(first, last);
 		vec4 shape;
-		int node = max(u, next_u) > sphere_tree.u_farthest ? 0 : sphere_tree.node_count;
+		int node = max(u, next_u) > bvh.u_farthest ? 0 : bvh.node_count;
 		for (int sphere; (sphere = next_near(chord, search, node, shape)) >= 0;) {
 			if (HAS(THICK_RAYS))
-				return Contact(sphere, t, vec3(0), vec3(0));
+				return SphereHit(sphere, t, vec3(0), vec3(0));
 			refine(ray, contact, sphere, shape, is_inside(search.origin, shape), first, t, next);
-			LAST_ROUND_IF(node >= sphere_tree.node_count);
+			LAST_ROUND_IF(node >= bvh.node_count);
 		}
 		first = last, t = next, u = next_u;
 		LAST_ROUND_IF(t >= h || contact.sphere >= 0);

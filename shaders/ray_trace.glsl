@@ -6,36 +6,38 @@
 
 const int MAX_STEPS = 400; // a ray that is still circling by then is taken as lost
 
-struct End {
+struct HitRecord {
 	int hit;
 	int order;
 	int route;  // counts how the ray passed the disk by. Between two rays that differ in it, there may be disk
 	vec3 place; // the direction of the sky, or the position on the disk
 	float u, delay;
-	Contact contact;
-	Photon photon;         // as it reaches the observer
-	vec4 veil;             // x, y and delay where it first passed through the disk's wisps, and 1; or zero
-	float span, veil_span; // the ray's time to what stopped it, or HUGE, and to that; on a straight one, its `along`
+	SphereHit sphere_hit;
+	Photon photon;    // as it reaches the observer
+	vec4 translucent; // x, y and delay where it first passed through the disk's wisps, and 1; or zero
+	float path_time,
+	    translucent_time; // the ray's time to what stopped it, or HUGE, and to that; on a straight one, its `along`
 };
 
-const Contact NO_CONTACT = Contact(-1, 0., vec3(0), vec3(0));
+const SphereHit NO_SPHERE_HIT = SphereHit(-1, 0., vec3(0), vec3(0));
 const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256, PASSED_THROUGH = 4096;
 const int WOUND = 8192; // it reached the sky only after bending by two radians or more
 
 // Rays with the same signature belong to the same image of the same thing.
-int signature_of(End end)
+int path_signature(HitRecord end)
 {
-	return end.hit + 4 * (end.hit == HIT_SPHERE ? end.contact.sphere : end.route);
+	return end.hit + 4 * (end.hit == HIT_SPHERE ? end.sphere_hit.sphere : end.route);
 }
 
-End trace_straight(Observer from, vec3 aim, Search search)
+HitRecord trace_straight(Observer from, vec3 aim, Search search)
 {
 	Line line = line_from(from, aim);
-	End end = End(HIT_SKY, 0, 0, line.direction, 0., 0., NO_CONTACT, photon_from(from, aim), vec4(0), HUGE, 0.);
+	HitRecord end =
+	    HitRecord(HIT_SKY, 0, 0, line.direction, 0., 0., NO_SPHERE_HIT, photon_from(from, aim), vec4(0), HUGE, 0.);
 	if (HAS(WITH_SPHERES))
-		end.contact = search_line(line, search);
-	end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : HIT_SKY;
-	end.span = end.contact.sphere >= 0 ? end.contact.t : HUGE;
+		end.sphere_hit = search_line(line, search);
+	end.hit = end.sphere_hit.sphere >= 0 ? HIT_SPHERE : HIT_SKY;
+	end.path_time = end.sphere_hit.sphere >= 0 ? end.sphere_hit.t : HUGE;
 	return end;
 }
 
@@ -52,17 +54,17 @@ vec3 direction_at(Ray ray, float t)
 }
 
 // x, y and the delay.
-vec3 place_on_disk(Ray ray, Clock clock, float t, float u)
+vec3 place_on_disk(Ray ray, CoordinateTime clock, float t, float u)
 {
-	run_clock(ray, clock, t);
-	return vec3(0.5 / u * direction_at(ray, t).xy, read_clock(clock, u));
+	advance_coordinate_time(ray, clock, t);
+	return vec3(0.5 / u * direction_at(ray, t).xy, time_delay(clock, u));
 }
 
-End trace_curved(Observer from, vec3 aim, Search search)
+HitRecord trace_curved(Observer from, vec3 aim, Search search)
 {
-	Ray ray = launch(from, aim);
-	End end = End(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_CONTACT, ray.photon, vec4(0), HUGE, 0.);
-	Clock clock = start_clock(ray);
+	Ray ray = launch_ray(from, aim);
+	HitRecord end = HitRecord(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_SPHERE_HIT, ray.photon, vec4(0), HUGE, 0.);
+	CoordinateTime clock = start_coordinate_time(ray);
 	float h, swept = 0;
 	vec4 next;
 	// From inside, a ray with no energy at the horizon leads back to the other one.
@@ -82,12 +84,12 @@ End trace_curved(Observer from, vec3 aim, Search search)
 			float t = time_at(ray, Z, 0., next.z, h);
 			end.u = y_at(ray, t).w;
 			// Only one veil is kept, so behind it the disk ends where its wisps grow thin.
-			bool on_disk = end.u >= mix(hole.u_outer, hole.u_opaque, 0.65 * end.veil.w) && end.u <= hole.u_inner;
-			if (HAS(WITH_VEIL) && on_disk && end.u < hole.u_opaque && end.veil.w == 0) {
-				end.veil = vec4(place_on_disk(ray, clock, t, end.u), 1);
+			bool on_disk = end.u >= mix(hole.u_outer, hole.u_opaque, 0.65 * end.translucent.w) && end.u <= hole.u_inner;
+			if (HAS(WITH_TRANSLUCENCY) && on_disk && end.u < hole.u_opaque && end.translucent.w == 0) {
+				end.translucent = vec4(place_on_disk(ray, clock, t, end.u), 1);
 				end.route += PASSED_THROUGH;
 				veiled_at = t;
-				end.veil_span = swept + t;
+				end.translucent_time = swept + t;
 			} else if (on_disk) {
 				end.hit = HIT_DISK;
 				h = t;
@@ -99,19 +101,22 @@ End trace_curved(Observer from, vec3 aim, Search search)
 			}
 		}
 		if (HAS(WITH_SPHERES)) {
-			end.contact = search_curve(ray, h, search);
-			end.hit = end.contact.sphere >= 0 ? HIT_SPHERE : end.hit;
-			end.veil *= float(end.hit != HIT_SPHERE || end.contact.t >= veiled_at);
+			end.sphere_hit = search_curve(ray, h, search);
+			end.hit = end.sphere_hit.sphere >= 0 ? HIT_SPHERE : end.hit;
+			end.translucent *= float(end.hit != HIT_SPHERE || end.sphere_hit.t >= veiled_at);
 		}
 		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w) || is_doomed(ray, next.w))
 			break;
-		run_clock(ray, clock, h);
+		advance_coordinate_time(ray, clock, h);
 		advance(ray, h, psi_at(ray, h));
 		swept += h;
 	}
 
 	end.hit = trapped ? HIT_HOLE : end.hit;
-	end.span = trapped ? 0. : end.hit == HIT_DISK ? swept + h : end.hit == HIT_SPHERE ? swept + end.contact.t : HUGE;
+	end.path_time = trapped                 ? 0.
+	                : end.hit == HIT_DISK   ? swept + h
+	                : end.hit == HIT_SPHERE ? swept + end.sphere_hit.t
+	                                        : HUGE;
 	if (end.hit == HIT_SKY && !HAS(NO_SKY)) {
 		h = time_at(ray, U, 0., next.w, h);
 		// No disk can hide between a ray that passes behind it and one that never meets its plane.
@@ -120,23 +125,23 @@ End trace_curved(Observer from, vec3 aim, Search search)
 	}
 	end.place = direction_at(ray, h);
 	if (end.hit == HIT_DISK) {
-		run_clock(ray, clock, h);
-		end.delay = read_clock(clock, end.u);
+		advance_coordinate_time(ray, clock, h);
+		end.delay = time_delay(clock, end.u);
 		end.place *= 0.5 / end.u;
 	}
 	return end;
 }
 
-End trace_search(Observer from, vec3 aim, Search search)
+HitRecord trace_search(Observer from, vec3 aim, Search search)
 {
 	if (HAS(WITH_HOLE))
 		return trace_curved(from, aim, search);
 	return trace_straight(from, aim, search);
 }
 
-End trace(vec3 aim)
+HitRecord trace_camera_ray(vec3 aim)
 {
-	End end = trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
+	HitRecord end = trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
 	end.photon = photon_at_camera(aim);
 	return end;
 }

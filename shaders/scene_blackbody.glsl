@@ -15,7 +15,7 @@ vec4 heat_entry(int row, float kelvin)
 }
 
 // Its radiance, over a luminance of 2^stops.
-vec3 heat_color(int row, float kelvin, float stops)
+vec3 blackbody_color(int row, float kelvin, float stops)
 {
 	vec4 body = heat_entry(row, kelvin);
 	return body.rgb * exp2(clamp(body.a - stops, -100., 40.));
@@ -26,5 +26,5 @@ vec3 shift_tint(float g)
 {
 	if (!HAS(WITH_HOLE | WITH_BOOST))
 		return vec3(1);
-	return heat_color(TRUE_HEAT, g * WHITE_KELVIN, light.white.a) / light.white.rgb;
+	return blackbody_color(TRUE_HEAT, g * WHITE_KELVIN, light.white.a) / light.white.rgb;
 }

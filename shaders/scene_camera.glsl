@@ -4,13 +4,13 @@
 #include "base.glsl"
 #include "scene_world.h"
 
-UNIFORMS(World, world);
+UNIFORMS(SceneUniforms, world);
 View view = world[HIDDEN_ZERO].view;
 Hole hole = world[HIDDEN_ZERO].hole;
-SphereTree sphere_tree = world[HIDDEN_ZERO].sphere_tree;
+Bvh bvh = world[HIDDEN_ZERO].bvh;
 Light light = world[HIDDEN_ZERO].light;
 Gas gas = world[HIDDEN_ZERO].gas;
-Moment moment = world[HIDDEN_ZERO].moment;
+FrameUniforms per_frame = world[HIDDEN_ZERO].per_frame;
 
 // In pixels, right and up. A pixel's centre is at its index plus a half.
 vec2 from_middle(vec2 point)
@@ -25,7 +25,7 @@ vec2 clip_of(vec2 pixels, float depth)
 }
 
 // On the plane one unit ahead.
-vec2 on_film(vec2 point)
+vec2 on_image_plane(vec2 point)
 {
 	return from_middle(point) * view.pixel;
 }
@@ -38,7 +38,7 @@ float sinc(float angle)
 // As (right, up, forward) of the picture.
 vec3 panoramic_direction(vec2 point)
 {
-	vec2 film = on_film(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.whole_height);
+	vec2 film = on_image_plane(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.full_height);
 	vec2 longitude = cos_sin(turn.x), latitude = cos_sin(turn.y);
 	if (view.projection == PROJECTION_EQUIRECT)
 		return vec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x);
@@ -49,22 +49,22 @@ vec3 panoramic_direction(vec2 point)
 // Of a pixel there, in the camera's own frame.
 float solid_angle_at(vec2 point)
 {
-	vec2 film = on_film(point), turn = PI * vec2(2 / view.width, 1 / view.whole_height);
+	vec2 film = on_image_plane(point), turn = PI * vec2(2 / view.width, 1 / view.full_height);
 	if (HAS(PANORAMIC) && view.projection == PROJECTION_EQUIRECT)
 		return turn.x * turn.y * sinc(turn.y / 2) * cos(turn.y * from_middle(point).y);
 	return square(view.pixel) * (HAS(PANORAMIC) ? sinc(length(film)) : pow(1 + dot(film, film), -1.5));
 }
 
-bool is_on_film(vec2 point)
+bool is_in_image(vec2 point)
 {
 	return !HAS(PANORAMIC) || view.projection != PROJECTION_FISHEYE ||
-	       2 * length(from_middle(point)) <= view.whole_height;
+	       2 * length(from_middle(point)) <= view.full_height;
 }
 
 // A unit vector, as (right, up, inward) of the observer, past whom the camera may be moving.
-vec3 aim_at(vec2 point)
+vec3 camera_ray(vec2 point)
 {
-	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_film(point), 1);
+	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_image_plane(point), 1);
 	vec3 aim = own.z * view.aim[2].xyz + own.x * view.aim[0].xyz + own.y * view.aim[1].xyz;
 	return normalize(HAS(WITH_BOOST) ? aim - length(own) * view.velocity.xyz : aim);
 }
@@ -141,13 +141,13 @@ Line line_from(Observer from, vec3 aim)
 vec4 motion_of(vec2 point, float depth)
 {
 	float nearness = min(view.camera.distance / max(depth, TINY), 1e4);
-	vec3 direction = world_direction(view.camera, aim_at(point)), now, earlier;
+	vec3 direction = world_direction(view.camera, camera_ray(point)), now, earlier;
 	for (int axis = 0; axis < 3; axis++) {
 		now[axis] = dot(view.axes[axis].xyz, direction);
-		earlier[axis] = dot(moment.earlier_axes[axis].xyz, direction) + moment.earlier_axes[axis].w * nearness;
+		earlier[axis] = dot(per_frame.previous_axes[axis].xyz, direction) + per_frame.previous_axes[axis].w * nearness;
 	}
-	vec2 moved = now.xy / (now.z * view.pixel) - earlier.xy / (max(earlier.z, 1e-3) * moment.earlier_pixel);
+	vec2 moved = now.xy / (now.z * view.pixel) - earlier.xy / (max(earlier.z, 1e-3) * per_frame.previous_pixel);
 	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0)
-	                                                  : clamp(vec2(moved.x, -moved.y) / view.whole_height, -1., 1.),
+	                                                  : clamp(vec2(moved.x, -moved.y) / view.full_height, -1., 1.),
 	            nearness, 1);
 }

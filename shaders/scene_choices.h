@@ -24,6 +24,9 @@ constexpr const char *PROJECTION_NAMES = "pinhole equirect fisheye";
 constexpr int OBSERVER_ZAMO = 0, OBSERVER_ORBIT = 1, OBSERVER_RAIN = 2;
 constexpr const char *OBSERVER_NAMES = "zamo orbit rain";
 
+constexpr int DISK_OFF = 0, DISK_ON = 1, DISK_AUTO = 2;
+constexpr const char *DISK_NAMES = "off on auto";
+
 constexpr int VIEW_LENS = 0, VIEW_SCENE = 1;
 constexpr const char *VIEW_NAMES = "lens scene";
 

@@ -4,6 +4,7 @@
 #define GROUP(...)
 #define SCALE NUMBER
 #define AUTO NUMBER
+#define AUTO_SCALE NUMBER
 #define INTEGER(...)
 #define SWITCH(...)
 #define CHOICE(...)
@@ -20,6 +21,7 @@
 #undef NUMBER
 #undef SCALE
 #undef AUTO
+#undef AUTO_SCALE
 #undef INTEGER
 #undef SWITCH
 #undef CHOICE

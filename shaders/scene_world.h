@@ -10,9 +10,9 @@ const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_LIGHT_PROBES = 4, WITH_STARS = 8
           WITH_INSPECT = 64, WITH_BLUR = 128, ONLY_GEOMETRY = 256;
 // What a tracer may leave out. The colour needs the delay only roughly.
 const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
-const int THICK_RAYS = 4096; // that stop at any sphere nearby
-const int WITH_VEIL = 8192;  // rays go on through the disk's wisps
-const int WITH_MIRRORS = 16384, WITH_LAMPS = 32768;
+const int THICK_RAYS = 4096;        // that stop at any sphere nearby
+const int WITH_TRANSLUCENCY = 8192; // rays go on through the disk's wisps
+const int WITH_MIRRORS = 16384, WITH_POINT_LIGHTS = 32768;
 const int WITH_BOOST = 1 << 16; // the camera moves past its observer
 const int INGOING = 1 << 17;    // that one is the rain, and may be inside the horizon
 const int PANORAMIC = 1 << 18;  // it is no pinhole
@@ -42,8 +42,8 @@ struct ALIGNED View {
 	float4 velocity; // the camera's four-velocity, in that frame too
 	float4 axes[3];  // its aim in the world; w is the origin's place along each, from the camera
 	float width, height;
-	float middle, whole_height; // if this is a band: the row on which the picture is centred, and its height
-	float pixel;                // its angle, in the middle of the picture
+	float middle, full_height; // if this is a band: the row on which the picture is centred, and its height
+	float pixel;               // its angle, in the middle of the picture
 	int projection, samples, interpolate;
 	int ring_rays; // for each gap that the photon ring's pass cuts, or 0
 	COMPARABLE(View)
@@ -64,10 +64,10 @@ struct Hole {
 	COMPARABLE(Hole)
 };
 
-struct ALIGNED SphereTree {
+struct ALIGNED Bvh {
 	int node_count;
 	float u_farthest; // there is no sphere further out
-	COMPARABLE(SphereTree)
+	COMPARABLE(Bvh)
 };
 
 // What lights the spheres, as well as the picture.
@@ -96,10 +96,10 @@ struct ALIGNED Gas {
 };
 
 // What changes only the shading.
-struct Moment {
-	View earlier;           // MOMENT_AGO, if velocities are wanted
-	float4 earlier_axes[3]; // a frame ago; w is how far the camera has come along each, over its distance
-	float earlier_pixel;
+struct FrameUniforms {
+	View previous;           // MOMENT_AGO, if velocities are wanted
+	float4 previous_axes[3]; // a frame ago; w is how far the camera has come along each, over its distance
+	float previous_pixel;
 	float turbulence;
 	float eddy_life, eddy_phase;      // in r_s/c, and the part of it that has passed
 	float eddy_generation, eddy_loop; // the generations after which they repeat, or 0
@@ -108,20 +108,20 @@ struct Moment {
 	float lamp;
 	float highlight_press; // 1 / the luminance at which a finished picture has about topped out; 0 for floats
 	int rasterised, grid, mesh, wireframe, subdivision; // the scene view, and how it draws
-	COMPARABLE(Moment)
+	COMPARABLE(FrameUniforms)
 };
 
-struct World {
+struct SceneUniforms {
 	View view;
 	Hole hole;
-	SphereTree sphere_tree;
+	Bvh bvh;
 	Light light;
 	Gas gas;
-	Moment moment;
-	COMPARABLE(World)
+	FrameUniforms per_frame;
+	COMPARABLE(SceneUniforms)
 };
 
-struct StagedSphere {
+struct GpuSphere {
 	float4 shape;    // centre and radius
 	float4 albedo;   // and metallic
 	float4 emission; // and its kelvin, or 0
@@ -151,7 +151,7 @@ struct Ranked {
 };
 
 // In depth-first order: a node's first child follows it.
-struct SphereBox {
+struct BvhNode {
 	float4 center; // w is the node to go on to if the box is missed
 	float4 extent; // w is the sphere of a leaf, or -1
 };

@@ -5,7 +5,8 @@
 
 vec2 equirect_uv(vec3 direction)
 {
-	return vec2(0.5 + angle_of(-direction.x, direction.y) / (2 * PI), angle_of(direction.z, length(direction.xy)) / PI);
+	return vec2(0.5 + precise_atan2(direction.y, -direction.x) / (2 * PI),
+	            precise_atan2(length(direction.xy), direction.z) / PI);
 }
 
 vec3 equirect_direction(vec2 uv)

@@ -4,7 +4,7 @@
 #include "sky.glsl"
 #include "sphere_shadow.glsl"
 
-BUFFER(SPHERES_BUFFER, readonly, StagedSphere spheres[]);
+BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
 BUFFER(LIGHT_PROBES_BUFFER, readonly, vec4 light_probes[]);
 
 // Each is scaled so that the sum over a band of harmonic(a) harmonic(b) is Legendre's polynomial of a.b.
@@ -76,7 +76,7 @@ Lighting lighting_at(int sphere, vec3 position, vec3 normal, vec3 mirrored, floa
 		direct = Lighting(seen * diffuse, seen * glossy);
 		sky = Lighting(sky.irradiance - diffuse, sky.glossy - glossy);
 	}
-	for (int index = 0; HAS(WITH_LAMPS) && index < light.lamp_count; index++) {
+	for (int index = 0; HAS(WITH_POINT_LIGHTS) && index < light.lamp_count; index++) {
 		int lamp = int(light.lamps[index]);
 		vec3 offset = spheres[lamp].shape.xyz - position;
 		float away = max(length(offset), TINY), size = min(spheres[lamp].shape.w / away, 1.);

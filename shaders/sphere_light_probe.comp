@@ -17,12 +17,14 @@ vec3 spiral(int index, int count)
 }
 
 // As it would be far away: `lapse` is what it loses on the way out.
-vec4 light_from(End end, float lapse)
+vec4 light_from(HitRecord end, float lapse)
 {
 	if (HAS(WITH_HOLE) && end.hit == HIT_DISK)
 		return min(disk_light(end.u, end.photon, lapse, vec2(0)), BRIGHTEST);
-	if (end.hit == HIT_SPHERE && spheres[end.contact.sphere].is_lamp == 0)
-		return vec4(shade_sphere(end.contact.sphere, end.contact.normal, end.contact.heading, 0.25, vec4(0), false), 1);
+	if (end.hit == HIT_SPHERE && spheres[end.sphere_hit.sphere].is_lamp == 0)
+		return vec4(
+		    shade_sphere(end.sphere_hit.sphere, end.sphere_hit.normal, end.sphere_hit.heading, 0.25, vec4(0), false),
+		    1);
 	return vec4(0, 0, 0, end.hit != HIT_SKY);
 }
 

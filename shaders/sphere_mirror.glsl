@@ -6,7 +6,7 @@
 #include "sphere_surface.glsl"
 
 // Shading gives light as it would be far away: `lapse` is what it loses on the way out. `angle` is the footprint.
-vec3 sky_or_disk_at(End end, Observer from, float roughness, float angle)
+vec3 sky_or_disk_at(HitRecord end, Observer from, float roughness, float angle)
 {
 	vec4 disk = vec4(0, 0, 0, end.hit == HIT_HOLE);
 	if (HAS(WITH_HOLE) && end.hit == HIT_DISK) {
@@ -50,12 +50,12 @@ vec3 shade_seen_sphere(int sphere, vec3 normal, vec3 heading, float pixel, Photo
 	    !is_inside(position_of(view.camera), spheres[sphere].shape)) {
 		vec3 position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
 		Observer at = observer_at(position);
-		End end = trace_search(at, reflected_aim(at, within_rim(normal, heading, pixel), heading, arriving),
-		                       Search(position, sphere, 0., 0.));
+		HitRecord end = trace_search(at, reflected_aim(at, within_rim(normal, heading, pixel), heading, arriving),
+		                             Search(position, sphere, 0., 0.));
 		float footprint = normal_footprint(normal, heading, pixel), angle = reflected_footprint(footprint, pixel);
 		if (end.hit == HIT_SPHERE) {
-			vec4 shape = spheres[end.contact.sphere].shape;
-			next = Glance(end.contact.sphere, end.contact.normal, end.contact.heading,
+			vec4 shape = spheres[end.sphere_hit.sphere].shape;
+			next = Glance(end.sphere_hit.sphere, end.sphere_hit.normal, end.sphere_hit.heading,
 			              min(angle * distance(position, shape.xyz) / shape.w, 1.));
 			shift = sphere_shift(next.sphere, next.normal, position, end.photon, at.lapse);
 			in_view = 2;

@@ -22,8 +22,8 @@ float light_seen(vec3 position, vec3 toward, float size, float away, int own, in
 {
 	float seen = 1;
 	vec2 cone = cos_sin(size);
-	for (int node = 0; node < sphere_tree.node_count && seen > 0;) {
-		SphereBox box = box_at(node);
+	for (int node = 0; node < bvh.node_count && seen > 0;) {
+		BvhNode box = box_at(node);
 		int sphere = int(box.extent.w);
 		vec3 offset = box.center.xyz - position;
 		float ahead = dot(offset, toward), radius = sphere < 0 ? length(box.extent.xyz) : box.extent.x;
@@ -48,8 +48,8 @@ Crowding crowding_at(vec3 position, vec3 normal, vec3 center, int own)
 	const float REACH = 5; // of a neighbour, in its radii
 	Crowding crowding = Crowding(0., ivec2(0), 0.);
 	vec3 most = vec3(0);
-	for (int node = 0; node < sphere_tree.node_count;) {
-		SphereBox box = box_at(node);
+	for (int node = 0; node < bvh.node_count;) {
+		BvhNode box = box_at(node);
 		int sphere = int(box.extent.w);
 		vec3 offset = box.center.xyz - position, from_center = box.center.xyz - center;
 		float radius = min(box.extent.x, min(box.extent.y, box.extent.z));

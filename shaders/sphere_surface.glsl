@@ -67,9 +67,9 @@ vec3 sphere_shift(int sphere, vec3 normal, vec3 eye, Photon arriving, float furt
 {
 	Observer at = observer_at(surface_point(sphere, normal, eye));
 	float g = further / max(arriving.E - at.dragging * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
-	if (!HAS(WITH_HOLE | WITH_BOOST) || !HAS(WITH_LAMPS) || kelvin == 0)
+	if (!HAS(WITH_HOLE | WITH_BOOST) || !HAS(WITH_POINT_LIGHTS) || kelvin == 0)
 		return shift_tint(g);
-	return heat_color(TRUE_HEAT, g * at.lapse * kelvin, heat_entry(TRUE_HEAT, kelvin).a) /
+	return blackbody_color(TRUE_HEAT, g * at.lapse * kelvin, heat_entry(TRUE_HEAT, kelvin).a) /
 	       max(heat_entry(TRUE_HEAT, kelvin).rgb, 1e-3);
 }
 
@@ -92,7 +92,7 @@ vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel, vec4 mirro
 	vec3 diffuse = (1 - metallic) * albedo * (1 - coat.single - coat.multiple) * irradiance;
 
 	if (HAS(WITH_INSPECT))
-		switch (moment.inspect) {
+		switch (per_frame.inspect) {
 		case INSPECT_ALBEDO:
 			return albedo;
 		case INSPECT_NORMAL:
@@ -106,13 +106,13 @@ vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel, vec4 mirro
 		case INSPECT_SPECULAR:
 			return specular;
 		}
-	return HAS(WITH_LAMPS) && spheres[sphere].emission.w > 0 ? spheres[sphere].emission.rgb : diffuse + specular;
+	return HAS(WITH_POINT_LIGHTS) && spheres[sphere].emission.w > 0 ? spheres[sphere].emission.rgb : diffuse + specular;
 }
 
 // The selected sphere has a line round it, 1/300 of the picture wide.
 vec3 outlined(vec3 radiance, int sphere, vec3 normal, vec3 heading, float pixel)
 {
 	float from_edge = (1 - length(cross(normal, heading))) / pixel;
-	float line = sphere == moment.selected ? saturate(max(view.whole_height / 300, 1.) + 0.5 - from_edge) : 0.;
-	return mix(radiance, moment.outline_radiance * AMBER, line);
+	float line = sphere == per_frame.selected ? saturate(max(view.full_height / 300, 1.) + 0.5 - from_edge) : 0.;
+	return mix(radiance, per_frame.outline_radiance * AMBER, line);
 }

@@ -23,7 +23,7 @@ std::string format(const char *pattern, ...)
 	return text;
 }
 
-void notice(const std::string &message)
+void warn(const std::string &message)
 {
 	// A message can quote a user's text, which must neither break the line nor drive the terminal.
 	std::string line = message;
@@ -43,7 +43,7 @@ void die(const std::string &why, int status)
 {
 	static std::recursive_mutex first; // of the threads that come here
 	first.lock();
-	notice(why);
+	warn(why);
 	while (!last_acts.empty()) {
 		auto act = last_acts.back();
 		last_acts.pop_back();
@@ -78,7 +78,7 @@ void check(const Error &error, int status)
 		die(error.why, status);
 }
 
-Error blame(const std::string &culprit, const Error &error)
+Error with_context(const std::string &culprit, const Error &error)
 {
 	return error ? Error{culprit + ": " + error.why} : Error{};
 }
@@ -89,7 +89,7 @@ double seconds_now()
 	return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-int nearest_int(double value)
+int round_to_int(double value)
 {
 	return static_cast<int>(std::lround(std::clamp(value, -2e9, 2e9)));
 }

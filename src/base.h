@@ -40,12 +40,12 @@ constexpr int FORMAT_PFM = 0, FORMAT_CSV = 1, FORMAT_NPY = 2, FORMAT_FITS = 3, F
 constexpr const char *FLOAT_FORMAT_NAMES = "pfm csv npy fits", *FORMAT_NAMES = "pfm csv npy fits hdr png ppm exr";
 
 [[gnu::format(PRINTF_DIALECT, 1, 2)]] std::string format(const char *pattern, ...);
-void notice(const std::string &message);
+void warn(const std::string &message);
 [[noreturn]] void die(const std::string &why, int status = EXIT_FAILURE);
 void before_dying(void (*act)());     // the latest goes first
 [[noreturn]] void die_of_exception(); // for std::set_terminate
 void check(const Error &error, int status = EXIT_FAILURE);
-Error blame(const std::string &culprit, const Error &error);
+Error with_context(const std::string &culprit, const Error &error);
 double seconds_now();
 
 constexpr size_t area(Size size)
@@ -64,15 +64,15 @@ constexpr Size divide_up(Size size, int by)
 }
 
 // The remainder that is never negative, for stepping round a list.
-constexpr int wrap(int index, int count)
+constexpr int wrap_index(int index, int count)
 {
 	return (index % count + count) % count;
 }
 
-int nearest_int(double value);
+int round_to_int(double value);
 
 // Text as people type it: lines, words, numbers and names.
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 // Calls `read` for each line that holds more than a comment, and puts "source:line" before its error.
 using LineReader = std::function<Error(std::string_view line, int number)>;
@@ -87,8 +87,9 @@ size_t past_quotes(std::string_view text, size_t start); // the end of a quoted 
 size_t comment_start(std::string_view line);             // the first # that is not within a quoted word
 size_t comment_start_in_prose(std::string_view text);    // there, one that stands alone
 std::string_view strip_comment(std::string_view line);
-Words split(std::string_view text, std::string_view separators = " \t");
-Words split_values(std::string_view text); // at blanks, or at commas that cannot be decimal ones. Quotes hold together
+Strings split(std::string_view text, std::string_view separators = " \t");
+Strings
+split_values(std::string_view text); // at blanks, or at commas that cannot be decimal ones. Quotes hold together
 bool looks_numeric(std::string_view word);
 std::string join(std::span<const std::string> words, std::string_view separator);
 std::string lowercase(std::string_view text); // these three know only ASCII, whatever the locale
@@ -102,7 +103,7 @@ std::string quote(const std::string &value, bool always = false);
 Error unquote(std::string_view rest_of_line, std::string &value);
 
 // A user's text, shortened and in quotes, for a message.
-std::string cite(std::string_view text);
+std::string quoted_excerpt(std::string_view text);
 
 Error parse_number(std::string_view text, double least, double most, double &number);
 Error parse_integer(std::string_view text, int least, int most, int &integer);
@@ -111,20 +112,20 @@ double rounded(double number, int digits = 15); // 0.3, not 0.30000000000000004
 
 // Names match in any letter case, with - and _ alike.
 std::string canonical_name(std::string_view name);
-int find_name(const Words &names, std::string_view name); // -1 if absent
+int find_name(const Strings &names, std::string_view name); // -1 if absent
 int typing_slips(std::string_view a, std::string_view b);
-std::string closest_name(const Words &names, std::string_view name);
-Error unknown_name(const std::string &kind, const Words &names, std::string_view name);
+std::string closest_name(const Strings &names, std::string_view name);
+Error unknown_name(const std::string &kind, const Strings &names, std::string_view name);
 
 // A table under a header, with any of the usual separators, and any titles and comments before it.
 struct Table {
-	std::function<bool(const Words &names)> is_header;
+	std::function<bool(const Strings &names)> is_header;
 	std::string header_needs; // for the message if there is none
-	Words names;
+	Strings names;
 	char separator;
 };
 
-using RowReader = std::function<Error(const Words &cells)>; // one for each name
+using RowReader = std::function<Error(const Strings &cells)>; // one for each name
 Error read_table(std::string_view text, const std::string &source, Table &table, const RowReader &read);
 std::string table_number(const Table &table, const std::string &cell); // with a point for a decimal comma
 

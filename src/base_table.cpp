@@ -5,9 +5,9 @@ constexpr size_t NOWHERE = std::string_view::npos;
 constexpr int MOST_TITLE_LINES = 200;
 
 // A quoted cell may hold the separator, and "" for a quote. A space stands for any run of blanks.
-static Words split_cells(std::string_view line, char separator)
+static Strings split_cells(std::string_view line, char separator)
 {
-	Words cells(1);
+	Strings cells(1);
 	bool quoted = false;
 	for (size_t at = 0; at < line.size(); at++) {
 		char c = separator == ' ' && line[at] == '\t' ? ' ' : line[at];
@@ -27,7 +27,7 @@ static Words split_cells(std::string_view line, char separator)
 static bool take_header(std::string_view line, Table &table)
 {
 	for (char separator : {',', ';', '\t', '|', ' '}) {
-		Words names = split_cells(trim(line).starts_with('#') ? trim(trim(line).substr(1)) : line, separator);
+		Strings names = split_cells(trim(line).starts_with('#') ? trim(trim(line).substr(1)) : line, separator);
 		if (table.is_header(names)) {
 			table.separator = separator;
 			table.names = names;
@@ -51,7 +51,7 @@ static bool has_open_quote(std::string_view line, char separator)
 
 static Error read_row(std::string_view line, const Table &table, const RowReader &read)
 {
-	Words cells = split_cells(line, table.separator);
+	Strings cells = split_cells(line, table.separator);
 	while (!cells.empty() && cells.back().empty())
 		cells.pop_back();
 	if (cells.size() > table.names.size())
@@ -85,7 +85,7 @@ Error read_table(std::string_view text, const std::string &source, Table &table,
 		Error error =
 		    has_open_quote(line, table.separator) ? Error{"the closing quote is missing"} : read_row(line, table, read);
 		if (error)
-			return blame(format("%s:%d", source.c_str(), first), error);
+			return with_context(format("%s:%d", source.c_str(), first), error);
 		rows++;
 	}
 	return table.names.empty() ? Error{source + ": there is no header with " + table.header_needs} : Error{};

@@ -26,7 +26,7 @@ Error read_lines(std::string_view text, const std::string &source, const LineRea
 		std::string_view line = trim(take_text_line(text));
 		if (!line.empty() && line[0] != '#')
 			if (Error error = read(line, number))
-				return blame(format("%s:%d", source.c_str(), number), error);
+				return with_context(format("%s:%d", source.c_str(), number), error);
 	}
 	return {};
 }
@@ -77,10 +77,10 @@ std::string_view strip_comment(std::string_view line)
 	return trim(line.substr(0, line.find('#')));
 }
 
-Words split(std::string_view text, std::string_view separators)
+Strings split(std::string_view text, std::string_view separators)
 {
 	std::string plain = replace_all(std::string(text), NO_BREAK_SPACE, " ");
-	Words words;
+	Strings words;
 	for (size_t start = plain.find_first_not_of(separators); start != NOWHERE;) {
 		size_t end = plain.find_first_of(separators, start);
 		words.push_back(plain.substr(start, end - start));
@@ -89,10 +89,10 @@ Words split(std::string_view text, std::string_view separators)
 	return words;
 }
 
-Words split_values(std::string_view text)
+Strings split_values(std::string_view text)
 {
 	std::string plain = replace_all(std::string(text.substr(0, comment_start(text))), NO_BREAK_SPACE, " ");
-	Words values;
+	Strings values;
 	for (size_t start = 0, end = 0; (start = plain.find_first_not_of(" \t,;", end)) != NOWHERE;) {
 		if (end = past_quotes(plain, start); end > start) {
 			values.push_back(plain.substr(start, ++end - start));
@@ -101,9 +101,9 @@ Words split_values(std::string_view text)
 		for (end = start + 1; end < plain.size() && std::string_view(" \t;").find(plain[end]) == NOWHERE &&
 		                      past_quotes(plain, end) == end;)
 			end++;
-		Words parts = split(plain.substr(start, end - start), ",");
+		Strings parts = split(plain.substr(start, end - start), ",");
 		bool decimal = parts.size() == 2 && looks_numeric(parts[0]) && looks_numeric(parts[1]);
-		std::ranges::copy(decimal ? Words{join(parts, ",")} : parts, std::back_inserter(values));
+		std::ranges::copy(decimal ? Strings{join(parts, ",")} : parts, std::back_inserter(values));
 	}
 	return values;
 }
@@ -189,7 +189,7 @@ Error unquote(std::string_view rest_of_line, std::string &value)
 	return {"the closing quote is missing"};
 }
 
-std::string cite(std::string_view text)
+std::string quoted_excerpt(std::string_view text)
 {
 	constexpr size_t LONGEST = 48;
 	size_t length = std::min(text.size(), LONGEST);
@@ -215,10 +215,10 @@ Error parse_number(std::string_view text, double least, double most, double &num
 	}
 	std::string range = format("from %.10g to %.10g", least, most);
 	if (read_number(text, value))
-		return {cite(text) + " is out of range: it must be " + range};
+		return {quoted_excerpt(text) + " is out of range: it must be " + range};
 	if (read_number(replace_all(std::string(text), ",", "."), value))
-		return {cite(text) + " has a comma: write a decimal point, and no thousands separator"};
-	return {cite(text) + " is not a number" + (std::isfinite(most) ? " " + range : "")};
+		return {quoted_excerpt(text) + " has a comma: write a decimal point, and no thousands separator"};
+	return {quoted_excerpt(text) + " is not a number" + (std::isfinite(most) ? " " + range : "")};
 }
 
 Error parse_integer(std::string_view text, int least, int most, int &integer)
@@ -227,8 +227,8 @@ Error parse_integer(std::string_view text, int least, int most, int &integer)
 	if (Error error = parse_number(text, least, most, number))
 		return error;
 	if (number != std::floor(number))
-		return {cite(text) + format(" is not a whole number from %d to %d", least, most)};
-	integer = nearest_int(number);
+		return {quoted_excerpt(text) + format(" is not a whole number from %d to %d", least, most)};
+	integer = round_to_int(number);
 	return {};
 }
 
@@ -250,7 +250,7 @@ std::string canonical_name(std::string_view name)
 	return join(split(lowercase(name), " \t\f\v_-"), "-");
 }
 
-int find_name(const Words &names, std::string_view name)
+int find_name(const Strings &names, std::string_view name)
 {
 	std::string wanted = canonical_name(name);
 	for (int index = 0; index < std::ssize(names); index++)
@@ -277,7 +277,7 @@ int typing_slips(std::string_view a, std::string_view b)
 	return row.back();
 }
 
-std::string closest_name(const Words &names, std::string_view name)
+std::string closest_name(const Strings &names, std::string_view name)
 {
 	std::string typed = canonical_name(name.substr(0, 64));
 	auto remoteness = [&](const std::string &known) {
@@ -288,7 +288,7 @@ std::string closest_name(const Words &names, std::string_view name)
 	return names.empty() ? "" : *std::ranges::min_element(names, {}, remoteness);
 }
 
-Error unknown_name(const std::string &kind, const Words &names, std::string_view name)
+Error unknown_name(const std::string &kind, const Strings &names, std::string_view name)
 {
-	return {"unknown " + kind + " " + cite(name) + "; the closest is '" + closest_name(names, name) + "'"};
+	return {"unknown " + kind + " " + quoted_excerpt(name) + "; the closest is '" + closest_name(names, name) + "'"};
 }

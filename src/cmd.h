@@ -16,7 +16,7 @@ struct Sweep {
 
 struct Options {
 	std::string scene_file, demo;
-	Layer flags; // the settings among them
+	SceneLayer flags; // the settings among them
 	std::string output, compare, profile, totals, rays, trace, device, swap, keys, table;
 	int channels; // a bit for each; 0 if none were named
 	int frames;   // 0 for a single picture, with no number in its name
@@ -54,19 +54,19 @@ void need_gpu(const Options &options, int backend);                     // a hea
 void stop_gpu(const Options &options, int backend, Renderer &renderer); // and write the trace
 
 // Textures on their way to files. Reading back, encoding and writing all overlap with the next frame's rendering.
-struct Destination {
+struct OutputFile {
 	Path path; // empty for stdout, where frames keep their order
 	int format, channel;
 };
 
 struct PendingFile {
-	Destination destination;
+	OutputFile destination;
 	Picture picture;   // with no pixels yet
 	std::string table; // in its stead
 	size_t bytes;
 	bool has_bytes; // and not floats
 	std::vector<Buffer> bands;
-	Ticket ticket;
+	FenceValue ticket;
 	std::shared_future<Error> written; // not valid until the GPU has delivered
 };
 
@@ -77,23 +77,23 @@ struct Writer {
 };
 
 // Waits for an earlier picture if too many are under way, so that memory does not grow with the frame count.
-void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene);
-void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size); // the same, in steps
+void write_texture(Writer &writer, const Texture &texture, const OutputFile &destination, const Scene &scene);
+void begin_picture(Writer &writer, const OutputFile &destination, const Scene &scene, Size size); // the same, in steps
 void add_rows(Writer &writer, const Texture &texture, Rows rows);
 void end_picture(Writer &writer);
 void write_table(Writer &writer, const Path &path, std::string bytes);
 
 // Renders it and writes it, in bands if it must.
-using Render = std::function<Rendered(const Shot &shot)>;
-void write_picture(Writer &writer, const Scene &scene, Shot shot, const Destination &destination,
+using Render = std::function<RenderResult(const RenderRequest &request)>;
+void write_picture(Writer &writer, const Scene &scene, RenderRequest request, const OutputFile &destination,
                    const Render &render_part);
 
 bool has_room(const Writer &writer);
 void poll_writer(Writer &writer);
 Error finish_writer(Writer &writer); // and leaves it ready for more
 
-std::vector<Card> scene_header(const Scene &scene);
-std::vector<Card> picture_header(const Scene &scene, int channel, Size size);
+std::vector<FitsCard> scene_header(const Scene &scene);
+std::vector<FitsCard> picture_header(const Scene &scene, int channel, Size size);
 
 // dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
 Path numbered_path(const Path &path, int channel, int frame);
@@ -107,17 +107,18 @@ struct Batch {
 	const Scene &scene;
 	Renderer &renderer;
 	// Renders the window's picture, if files are to have the overlay on them.
-	std::function<Texture(const Scene &scene, const Shot &shot)> render_with_overlay;
+	std::function<Texture(const Scene &scene, const RenderRequest &request)> render_with_overlay;
 };
 
 std::vector<int> channels_in(int bits); // colour, if there are none
-Shot file_shot(const Settings &settings, int channel, int format, int channels);
-Shot film_shot(const Options &options, const Scene &whole, const Settings &settings, int frame, int channel,
-               int format);
-bool averages_moments(const Settings &settings, const Shot &shot);
-void expose(const Batch &batch, const Scene &middle, Shot &shot); // renders them, and makes the shot take their mean
+RenderRequest file_request(const Settings &settings, int channel, int format, int channels);
+RenderRequest frame_request(const Options &options, const Scene &whole, const Settings &settings, int frame,
+                            int channel, int format);
+bool averages_moments(const Settings &settings, const RenderRequest &request);
+void expose(const Batch &batch, const Scene &middle,
+            RenderRequest &request); // renders them, and makes the request take their mean
 Error prepare_output(const Batch &batch, const Scene &scene, Size whole); // that must fit at once
-Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot);
+RenderResult render_output(const Batch &batch, const Scene &scene, const RenderRequest &request);
 
 void check_unless_pipe_closed(const Error &error); // which only means that the reader has had enough
 void clear_progress();
@@ -131,6 +132,6 @@ Error bench(const Batch &batch);
 Error run_batch(const Batch &batch); // all that were asked for
 
 // The two that need the interface. Each returns the exit status.
-int run_after_keys(const Options &options, const Opened &opened);
-int run_window(const Options &options, const Opened &opened);
+int run_after_keys(const Options &options, const LoadedScene &opened);
+int run_window(const Options &options, const LoadedScene &opened);
 void rescue_edits(); // the window's unsaved ones, if it has to end. Any thread may call it

@@ -1,4 +1,4 @@
-// What the actions with no window share: the shot and the texture for each file.
+// What the actions with no window share: the request and the texture for each file.
 #include "cmd.h"
 
 std::vector<int> channels_in(int bits)
@@ -11,43 +11,45 @@ std::vector<int> channels_in(int bits)
 }
 
 // Only colour shows the editor's view: data comes from the simulation's camera.
-Shot file_shot(const Settings &settings, int channel, int format, int channels)
+RenderRequest file_request(const Settings &settings, int channel, int format, int channels)
 {
-	Shot shot = shot_from(settings, channel == CHANNEL_COLOR ? rig_in_use(settings) : Rig::SIMULATION);
-	shot.channel = channel;
-	shot.also = channels;
-	shot.finished = !holds_floats(format);
-	shot.deep = format == FORMAT_PPM && settings.depth == DEPTH_16;
-	shot.colorbar = settings.colorbar;
-	return shot;
+	RenderRequest request =
+	    camera_request(settings, channel == CHANNEL_COLOR ? active_camera(settings) : ActiveCamera::SIMULATION);
+	request.channel = channel;
+	request.other_channels = channels;
+	request.to_srgb = !holds_floats(format);
+	request.deep = format == FORMAT_PPM && settings.depth == DEPTH_16;
+	request.colorbar = settings.colorbar;
+	return request;
 }
 
-Shot film_shot(const Options &options, const Scene &whole, const Settings &settings, int frame, int channel, int format)
+RenderRequest frame_request(const Options &options, const Scene &whole, const Settings &settings, int frame,
+                            int channel, int format)
 {
-	Shot shot = file_shot(settings, channel, format, options.channels);
-	shot.earlier = file_shot(settings_at(options, whole, frame, -1), channel, format, options.channels).camera;
-	shot.number = frame;
-	return shot;
+	RenderRequest request = file_request(settings, channel, format, options.channels);
+	request.previous = file_request(settings_at(options, whole, frame, -1), channel, format, options.channels).camera;
+	request.number = frame;
+	return request;
 }
 
-bool averages_moments(const Settings &settings, const Shot &shot)
+bool averages_moments(const Settings &settings, const RenderRequest &request)
 {
-	return shot.channel == CHANNEL_COLOR && settings.fx & FX_MOTION_BLUR && settings.subframes > 1;
+	return request.channel == CHANNEL_COLOR && settings.fx & FX_MOTION_BLUR && settings.subframes > 1;
 }
 
 // The moments go from the shutter's ends to its middle, whose depth the other effects then read.
-void expose(const Batch &batch, const Scene &middle, Shot &shot)
+void expose(const Batch &batch, const Scene &middle, RenderRequest &request)
 {
 	Scene scene = middle;
 	const double open = scene.settings.shutter / 360;
-	const int count = shot.subframes = scene.settings.subframes;
-	for (shot.subframe = 0; shot.subframe < count; shot.subframe++) {
-		int place = shot.subframe % 2 ? count - 1 - shot.subframe / 2 : shot.subframe / 2;
-		scene.settings = settings_at(batch.options, batch.scene, shot.number, open * ((place + 0.5) / count - 0.5));
+	const int count = request.subframes = scene.settings.subframes;
+	for (request.subframe = 0; request.subframe < count; request.subframe++) {
+		int place = request.subframe % 2 ? count - 1 - request.subframe / 2 : request.subframe / 2;
+		scene.settings = settings_at(batch.options, batch.scene, request.number, open * ((place + 0.5) / count - 0.5));
 		scene.settings.env = middle.settings.env; // the one that is loaded
-		Shot moment = shot;
-		moment.earlier = moment.camera = shot_from(scene.settings, rig_in_use(scene.settings)).camera;
-		moment.undeveloped = true;
+		RenderRequest moment = request;
+		moment.previous = moment.camera = camera_request(scene.settings, active_camera(scene.settings)).camera;
+		moment.skip_post_process = true;
 		render(batch.renderer, scene, moment);
 		gpu_wait(gpu_submit());
 	}
@@ -63,11 +65,11 @@ Error prepare_output(const Batch &batch, const Scene &scene, Size whole)
 	return error || !(channels & COLOR_BIT) ? error : load_assets(batch.renderer, scene);
 }
 
-Rendered render_output(const Batch &batch, const Scene &scene, const Shot &shot)
+RenderResult render_output(const Batch &batch, const Scene &scene, const RenderRequest &request)
 {
-	if (batch.render_with_overlay && shot.channel == CHANNEL_COLOR && shot.finished)
-		return {batch.render_with_overlay(scene, shot)};
-	return render(batch.renderer, scene, shot);
+	if (batch.render_with_overlay && request.channel == CHANNEL_COLOR && request.to_srgb)
+		return {batch.render_with_overlay(scene, request)};
+	return render(batch.renderer, scene, request);
 }
 
 void check_unless_pipe_closed(const Error &error)

@@ -24,10 +24,10 @@ static double median_seconds(int frames, const std::function<void()> &frame)
 		for (double until = seconds_now() + WARM_UP_SECONDS; seconds_now() < until;)
 			gpu_wait(submit());
 	std::vector<double> seconds(frames);
-	Ticket running = gpu_info().software ? 0 : submit();
+	FenceValue running = gpu_info().software ? 0 : submit();
 	double last = seconds_now();
 	for (double &taken : seconds) {
-		Ticket next = submit();
+		FenceValue next = submit();
 		gpu_wait(gpu_info().software ? next : std::exchange(running, next));
 		taken = seconds_now() - std::exchange(last, seconds_now());
 	}
@@ -57,7 +57,7 @@ static std::string pass_report(int frames, const std::function<void()> &frame)
 static std::string swap_report(Renderer &renderer, Scene &scene, const std::string &name,
                                const std::function<void()> &frame)
 {
-	check(blame("--swap", assign(scene.settings, *find_setting("env"), name)));
+	check(with_context("--swap", assign(scene.settings, *find_setting("env"), name)));
 	double longest = 0, first = seconds_now();
 	for (AssetStatus sky = {}; (sky = asset_status(renderer, scene)).fading || !sky.ready;) {
 		double started = seconds_now();
@@ -79,27 +79,27 @@ Error bench(const Batch &batch)
 	const Size size = scene.settings.size;
 	if (Error error = prepare_output(batch, scene, size))
 		return error;
-	std::vector<Shot> shots;
+	std::vector<RenderRequest> requests;
 	double rays_a_pixel = 0;
 	for (int channel : channels_in(options.channels)) {
 		bool is_color = channel == CHANNEL_COLOR, is_picture = is_color && scene.settings.inspect != INSPECT_RAYS;
-		Shot &shot = shots.emplace_back(
-		    file_shot(scene.settings, channel, is_picture ? FORMAT_PNG : FORMAT_PFM, options.channels));
-		shot.earlier.azimuth -= options.at_rest ? 0 : ORBIT_SPEED * TICK; // gives motion blur its work
-		rays_a_pixel += is_color && !shot.rasterised ? shot.samples : 1;
+		RenderRequest &request = requests.emplace_back(
+		    file_request(scene.settings, channel, is_picture ? FORMAT_PNG : FORMAT_PFM, options.channels));
+		request.previous.azimuth -= options.at_rest ? 0 : ORBIT_SPEED * TICK; // gives motion blur its work
+		rays_a_pixel += is_color && !request.rasterised ? request.samples : 1;
 	}
 	auto frame = [&] {
 		scene.settings.time += TICK;
 		if (!options.at_rest)
-			forget_frame(batch.renderer);
-		for (const Shot &shot : shots)
-			render_output(batch, scene, shot);
+			invalidate_caches(batch.renderer);
+		for (const RenderRequest &request : requests)
+			render_output(batch, scene, request);
 	};
 
 	double seconds = median_seconds(options.bench, frame);
 	size_t memory = gpu_bytes_in_use();
 	Texture target = {};
-	gpu_fit(target, {size, shots[0].channel == CHANNEL_COLOR ? Format::RGBA32F : Format::R32F});
+	gpu_ensure(target, {size, requests[0].channel == CHANNEL_COLOR ? Format::RGBA32F : Format::R32F});
 	double fill_seconds = median_seconds(std::max(options.bench, PROFILED_FRAMES), [&] {
 		gpu_dispatch_pixels({"base_fill"}, {{RESULT_IMAGE, target}}, size);
 	});

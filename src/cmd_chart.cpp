@@ -78,7 +78,7 @@ static Scene charted_part(Scene scene, int kind)
 void step_chart(Session &session, const Scene &scene)
 {
 	std::optional<Chart> &chart = session.ui.readings.chart;
-	if (!scene.settings.plot || rig_in_use(scene.settings) == Rig::EDITOR)
+	if (!scene.settings.plot || active_camera(scene.settings) == ActiveCamera::EDITOR)
 		return chart.reset();
 	const int kind = chart_in_use(scene.settings);
 	Scene moment = charted_part(scene, kind);
@@ -98,7 +98,7 @@ void step_chart(Session &session, const Scene &scene)
 		size_t point = std::exchange(session.next_point, (session.next_point + 1) % CHART_POINTS);
 		(kind == CHART_SPECTRUM ? moment.settings.frequency : moment.settings.time) = next.x[point];
 		next.y.resize(std::max(next.y.size(), point + 1));
-		next.y[point] = totals_of(*session.renderer, moment, true).flux;
+		next.y[point] = telescope_totals(*session.renderer, moment, true).flux;
 		session.points_owed--;
 		if (seconds_now() > until)
 			break;

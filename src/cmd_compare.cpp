@@ -15,14 +15,14 @@ Error compare(const Batch &batch)
 		return error;
 	int channel = channels_in(batch.options.channels)[0];
 	const Options still = {};
-	Shot shot = film_shot(still, batch.scene, scene.settings, 0, channel, FORMAT_PNG);
-	shot.size = channel != CHANNEL_COLOR && shot.colorbar ? without_colorbar(size) : size;
-	if (averages_moments(scene.settings, shot))
-		expose({still, batch.scene, batch.renderer}, scene, shot);
-	Texture picture = render_output(batch, scene, shot).texture;
+	RenderRequest request = frame_request(still, batch.scene, scene.settings, 0, channel, FORMAT_PNG);
+	request.size = channel != CHANNEL_COLOR && request.colorbar ? without_colorbar(size) : size;
+	if (averages_moments(scene.settings, request))
+		expose({still, batch.scene, batch.renderer}, scene, request);
+	Texture picture = render_output(batch, scene, request).texture;
 	if (picture.size != size)
 		return {reference_path.string() + " is not the size of any picture with a colour bar"};
-	std::vector<uint8_t> bytes = gpu_query<uint8_t>(reference.size(), [&](const Buffer &to) {
+	std::vector<uint8_t> bytes = gpu_read_back<uint8_t>(reference.size(), [&](const Buffer &to) {
 		gpu_download(picture, to, {0, size.height});
 	});
 

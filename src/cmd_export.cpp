@@ -12,7 +12,8 @@ static Error start_job(Export &job, const Scene &scene, int channels, Renderer &
 	job.keyed = job.scene;
 	job.film.channels = channels;
 	Error error = channels ? check_fits(settings, {settings.size.width, 1}, channels) : Error{"no channel is chosen"};
-	if (error || (error = use_lut(with_lut_of, settings.lut)) || (error = claim_new_folder(EXPORT_FOLDER, job.folder)))
+	if (error || (error = use_lut(with_lut_of, settings.lut)) ||
+	    (error = create_unique_folder(EXPORT_FOLDER, job.folder)))
 		return error;
 	mark_unfinished(job.folder, true);
 	job.renderer = make_renderer(&with_lut_of);
@@ -43,37 +44,38 @@ Error start_film(Export &job, Scene scene, Renderer &with_lut_of)
 }
 
 // Data comes some rows at a time; colour a sample at a time, after its sky.
-static bool ready_to_write(Export &job, Shot shot, bool may_wait)
+static bool ready_to_write(Export &job, RenderRequest request, bool may_wait)
 {
-	if (shot.channel == CHANNEL_COLOR && !asset_status(*job.renderer, job.scene).ready) {
+	if (request.channel == CHANNEL_COLOR && !asset_status(*job.renderer, job.scene).ready) {
 		job.writer.error = step_sky(*job.renderer, job.scene, may_wait);
 		return false;
 	}
 	fade_sky(*job.renderer, INFINITY);
-	if (band_rows(job.scene.settings, shot) < shot.size.height)
+	if (band_rows(job.scene.settings, request) < request.size.height)
 		return true;
 	int rays = gpu_info().software ? SOFTWARE_RAYS_A_STEP : RAYS_A_STEP;
-	shot.undeveloped = true;
-	shot.most_samples = 1;
-	shot.most_rows = divide_up(rays / shot.size.width, GROUP_HEIGHT) * GROUP_HEIGHT;
-	return render(*job.renderer, job.scene, shot).done == 1;
+	request.skip_post_process = true;
+	request.max_samples = 1;
+	request.max_rows = divide_up(rays / request.size.width, GROUP_HEIGHT) * GROUP_HEIGHT;
+	return render(*job.renderer, job.scene, request).done == 1;
 }
 
 static void step_file(Export &job, bool may_wait)
 {
 	Settings &settings = job.scene.settings;
 	const bool is_film = job.film.frames > 0;
-	const Destination file =
-	    is_film ? Destination{numbered_path(job.folder / "isco.png", -1, job.done), FORMAT_PNG, CHANNEL_COLOR}
+	const OutputFile file =
+	    is_film ? OutputFile{numbered_path(job.folder / "isco.png", -1, job.done), FORMAT_PNG, CHANNEL_COLOR}
 	            : job.files[job.done];
 	if (is_film) {
 		settings = settings_at(job.film, job.keyed, job.done);
 		job.writer.error = use_lut(*job.renderer, settings.lut);
 	}
-	const Shot shot = film_shot(job.film, job.keyed, settings, is_film ? job.done : 0, file.channel, file.format);
-	if (job.writer.error || !ready_to_write(job, shot, may_wait))
+	const RenderRequest request =
+	    frame_request(job.film, job.keyed, settings, is_film ? job.done : 0, file.channel, file.format);
+	if (job.writer.error || !ready_to_write(job, request, may_wait))
 		return;
-	write_picture(job.writer, job.scene, shot, file, [&](Shot part) {
+	write_picture(job.writer, job.scene, request, file, [&](RenderRequest part) {
 		if (averages_moments(settings, part))
 			expose({job.film, job.keyed, *job.renderer}, job.scene, part);
 		return render(*job.renderer, job.scene, part);

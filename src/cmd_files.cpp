@@ -11,8 +11,8 @@ struct Progress {
 static void show_progress(const Progress &progress, double part_of_frame)
 {
 	double done = progress.frames_done + part_of_frame;
-	int left = nearest_int(std::ceil((seconds_now() - progress.started) / done * (progress.frames - done)));
-	std::string place = progress.frames > 1 ? format("frame %d of %d", nearest_int(std::ceil(done)), progress.frames)
+	int left = round_to_int(std::ceil((seconds_now() - progress.started) / done * (progress.frames - done)));
+	std::string place = progress.frames > 1 ? format("frame %d of %d", round_to_int(std::ceil(done)), progress.frames)
 	                                        : format("%.0f%%", 100 * done);
 	fprintf(stderr, "\r%s, %d:%02d left\033[K", place.c_str(), left / 60, left % 60);
 }
@@ -24,15 +24,15 @@ void clear_progress()
 }
 
 // It waits for each step, which would slow a film of quick frames. `before` and `share` are parts of the frame.
-static void render_in_steps(Renderer &renderer, const Scene &scene, Shot shot, const Progress &progress, double before,
-                            double share)
+static void render_in_steps(Renderer &renderer, const Scene &scene, RenderRequest request, const Progress &progress,
+                            double before, double share)
 {
-	shot.undeveloped = true;
+	request.skip_post_process = true;
 	for (double done = 0, steps = 1; done < 1;) {
 		double started = seconds_now();
-		shot.most_samples = nearest_int(steps);
-		shot.most_rows = nearest_int(std::min(steps, 1e3)) * 4 * GROUP_HEIGHT;
-		done = render(renderer, scene, shot).done;
+		request.max_samples = round_to_int(steps);
+		request.max_rows = round_to_int(std::min(steps, 1e3)) * 4 * GROUP_HEIGHT;
+		done = render(renderer, scene, request).done;
 		gpu_wait(gpu_submit());
 		show_progress(progress, before + share * done);
 		steps = std::clamp(steps * STEP_SECONDS / (seconds_now() - started), 1.0, 4 * steps);
@@ -51,21 +51,21 @@ static Error write_pictures(const Batch &batch, Writer &writer, const Scene &sce
 	const std::vector<int> channels = channels_in(options.channels);
 	const double share = 1 / static_cast<double>(channels.size());
 	for (int done = 0; int channel : channels) {
-		Shot shot = film_shot(options, batch.scene, scene.settings, frame, channel, format);
-		auto render_part = [&](Shot part) {
+		RenderRequest request = frame_request(options, batch.scene, scene.settings, frame, channel, format);
+		auto render_part = [&](RenderRequest part) {
 			if (averages_moments(scene.settings, part))
 				expose(batch, scene, part);
 			else if (progress.frame_seconds > 4 * STEP_SECONDS && stderr_is_terminal())
 				render_in_steps(batch.renderer, scene, part, progress,
-				                share * (done + 1.0 * part.top / shot.size.height),
-				                share * part.size.height / shot.size.height);
+				                share * (done + 1.0 * part.top / request.size.height),
+				                share * part.size.height / request.size.height);
 			return render_output(batch, scene, part);
 		};
-		Destination destination = {output_path(options, channel, frame), format, channel};
+		OutputFile destination = {output_path(options, channel, frame), format, channel};
 		if (batch.render_with_overlay)
-			write_texture(writer, render_part(shot).texture, destination, scene);
+			write_texture(writer, render_part(request).texture, destination, scene);
 		else
-			write_picture(writer, scene, shot, destination, render_part);
+			write_picture(writer, scene, request, destination, render_part);
 		done++;
 	}
 	end_timed_frame();

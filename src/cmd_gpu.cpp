@@ -3,7 +3,7 @@
 
 static bool has_real_opengl()
 {
-	Words names;
+	Strings names;
 	return !gpu_list_devices(BACKEND_GL, names) && !is_software(names[0]);
 }
 
@@ -26,10 +26,10 @@ void start_backend(const Options &options, int backend, const std::function<Erro
 		request.backend = BACKEND_GL;
 		if (Error second = start(request))
 			die(error.why + "; " + second.why);
-		notice(error.why + "; using OpenGL");
+		warn(error.why + "; using OpenGL");
 	}
 	if (gpu_info().software && !named && options.device.empty() && stderr_is_terminal())
-		notice(NO_GPU);
+		warn(NO_GPU);
 }
 
 void need_gpu(const Options &options, int backend)

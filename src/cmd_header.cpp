@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-static void add_axis(std::vector<Card> &cards, int axis, const std::string &type, const char *unit, double centre,
+static void add_axis(std::vector<FitsCard> &cards, int axis, const std::string &type, const char *unit, double centre,
                      double step, double value = 0)
 {
 	cards.insert(cards.end(), {{format("CTYPE%d", axis), type},
@@ -13,10 +13,10 @@ static void add_axis(std::vector<Card> &cards, int axis, const std::string &type
 	                           {format("CDELT%d", axis), step}});
 }
 
-std::vector<Card> scene_header(const Scene &scene)
+std::vector<FitsCard> scene_header(const Scene &scene)
 {
 	const Settings &settings = scene.settings;
-	std::vector<Card> cards = {{.comment = "The scene. Text is percent-encoded, as in a URL."}};
+	std::vector<FitsCard> cards = {{.comment = "The scene. Text is percent-encoded, as in a URL."}};
 	for (const Setting &setting : all_settings()) {
 		if (setting.number && !is_automatic(settings, setting))
 			cards.push_back({setting.name, settings.*setting.number, setting.help});
@@ -32,9 +32,9 @@ std::vector<Card> scene_header(const Scene &scene)
 }
 
 // As radio astronomers keep an image: north is up and east is left. Their programs read these names.
-static void add_sky(std::vector<Card> &cards, const Settings &settings, Size size, double across, double down)
+static void add_sky(std::vector<FitsCard> &cards, const Settings &settings, Size size, double across, double down)
 {
-	double days = settings.time * settings.speed * seconds_per_rs(settings) / 86400;
+	double days = simulation_time(settings) * seconds_per_rs(settings) / 86400;
 	add_axis(cards, 1, "RA---SIN", "deg", (size.width + 1) / 2.0, -across, settings.source_ra);
 	add_axis(cards, 2, "DEC--SIN", "deg", (size.height + 1) / 2.0, down, settings.source_dec);
 	cards.insert(cards.end(), {{"OBJECT", settings.source_name},
@@ -47,7 +47,7 @@ static void add_sky(std::vector<Card> &cards, const Settings &settings, Size siz
 }
 
 // Each projection has its name in FITS, and is about the direction in which the camera looks.
-std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
+std::vector<FitsCard> picture_header(const Scene &scene, int channel, Size size)
 {
 	constexpr double DEGREE = std::numbers::pi / 180;
 	double metres = metres_per_rs(scene.settings);
@@ -55,13 +55,13 @@ std::vector<Card> picture_header(const Scene &scene, int channel, Size size)
 	const std::string code = split("TAN CAR ARC")[camera.projection], unit = CHANNEL_TABLE[channel].unit;
 	bool whole = camera.projection == PROJECTION_EQUIRECT;
 	double step = pixel_size(camera, size) / DEGREE;
-	std::vector<Card> cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
-	                           {"BUNIT", channel == CHANNEL_FLUX   ? "JY/PIXEL"
-	                                     : unit.starts_with("r_s") ? ""
-	                                                               : unit},
-	                           {"UNIT", unit, "FITS has no name for r_s"},
-	                           {"RS_M", metres, "[m] r_s, the Schwarzschild radius"},
-	                           {"RS_S", seconds_per_rs(scene.settings), "[s] r_s/c"}};
+	std::vector<FitsCard> cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
+	                               {"BUNIT", channel == CHANNEL_FLUX   ? "JY/PIXEL"
+	                                         : unit.starts_with("r_s") ? ""
+	                                                                   : unit},
+	                               {"UNIT", unit, "FITS has no name for r_s"},
+	                               {"RS_M", metres, "[m] r_s, the Schwarzschild radius"},
+	                               {"RS_S", seconds_per_rs(scene.settings), "[s] r_s/c"}};
 	const double across = whole ? 360.0 / size.width : step, down = whole ? 180.0 / size.height : step;
 	if (channel == CHANNEL_FLUX) {
 		double shrink = camera.distance * radians_per_rs(scene.settings);

@@ -24,20 +24,20 @@ void play_keys(Session &session)
 		run_clock(session.ui, session.document, TICK);
 }
 
-static Texture render_with_overlay(Session &session, const Scene &scene, const Shot &for_file)
+static Texture render_with_overlay(Session &session, const Scene &scene, const RenderRequest &for_file)
 {
 	session.document.scene = scene; // so that the rows follow a sweep
 	session.ui.screen = for_file.size;
-	Shot shot = screen_shot(session, scene.settings);
-	shot.earlier = for_file.earlier;
-	shot.number = for_file.number;
-	shot.subframe = for_file.subframe;
-	shot.subframes = for_file.subframes;
-	render_view(session, scene, shot);
-	return add_overlay(session, scene, shot);
+	RenderRequest request = screen_request(session, scene.settings);
+	request.previous = for_file.previous;
+	request.number = for_file.number;
+	request.subframe = for_file.subframe;
+	request.subframes = for_file.subframes;
+	render_view(session, scene, request);
+	return add_overlay(session, scene, request);
 }
 
-int run_after_keys(const Options &options, const Opened &opened)
+int run_after_keys(const Options &options, const LoadedScene &opened)
 {
 	Session session = open_session(options, opened);
 	play_keys(session);

@@ -1,7 +1,8 @@
 // isco traces light round a spinning black hole. Data flows one way:
 //
 //   config.h, a scene file, flags and keys  ->  Scene, which is plain data
-//   a Scene, and a Shot that says how it is seen  ->  render  ->  a picture or channels  ->  a window or a file
+//   a Scene, and a RenderRequest that says how it is seen  ->  render  ->  a picture or channels  ->  a window or a
+//   file
 //
 // A file's prefix is its layer, and each layer has one header. README.md here has the rest.
 #include "cmd.h"
@@ -10,9 +11,9 @@ static std::string device_list()
 {
 	std::string text;
 	for (int backend : {BACKEND_VK, BACKEND_GL}) {
-		Words names;
+		Strings names;
 		if (Error error = gpu_list_devices(backend, names))
-			notice(error.why);
+			warn(error.why);
 		for (size_t index = 0; index < names.size(); index++)
 			text += format("%s %zu %s\n", split(BACKEND_NAMES)[backend].c_str(), index, names[index].c_str());
 	}
@@ -31,16 +32,17 @@ static void notice_idle_flags(const Options &options, const Scene &scene)
 	if (!options.keys.empty() || !options.table.empty() || !scene.keyframes.empty())
 		return;
 	for (const Setting &setting : all_settings())
-		if (Need need = names_setting(options, setting.name) ? unmet_need(scene.settings, setting) : Need{};
+		if (Requirement need =
+		        names_setting(options, setting.name) ? unmet_requirement(scene.settings, setting) : Requirement{};
 		    need.unasked &&
 		    (setting_text(scene.settings, setting) != setting_text({}, setting) || !options.sweeps.empty()))
-			notice(format("--%s does nothing without --%s", setting.name.c_str(),
-			              replace_all(need.text, " or ", " or --").c_str()));
+			warn(format("--%s does nothing without --%s", setting.name.c_str(),
+			            replace_all(need.text, " or ", " or --").c_str()));
 }
 
-static Opened open_checked(Options &options)
+static LoadedScene open_checked(Options &options)
 {
-	Opened opened;
+	LoadedScene opened;
 	check_input(open_scene(options.demo, options.scene_file, options.flags, opened));
 	const Settings &settings = opened.scene.settings;
 	check_input(count_frames(options, opened.scene));
@@ -50,12 +52,13 @@ static Opened open_checked(Options &options)
 	if (!options.rays.empty() && options.table.empty())
 		check_input(check_path_count(settings.size));
 	notice_idle_flags(options, opened.scene);
-	if (double hottest = hottest_seen(settings); names_setting(options, "temperature") && settings.accretion == 0 &&
-	                                             hottest > 0 && hottest < 0.99 * settings.temperature)
-		notice(format("the disk's edges leave out its hottest ring, so it peaks at %.4g K, not at --temperature",
-		              hottest));
+	if (double hottest = max_visible_temperature(settings); names_setting(options, "temperature") &&
+	                                                        settings.accretion == 0 && hottest > 0 &&
+	                                                        hottest < 0.99 * settings.temperature)
+		warn(format("the disk's edges leave out its hottest ring, so it peaks at %.4g K, not at --temperature",
+		            hottest));
 	if (settings.spot && settings.hole && spot_outruns_light(settings))
-		notice("the spot would outrun light on that orbit, so most of it is dark: raise spot-radius");
+		warn("the spot would outrun light on that orbit, so most of it is dark: raise spot-radius");
 	return opened;
 }
 
@@ -65,7 +68,7 @@ static void say_last_words(const Path &trace)
 	rescue_edits();
 	trace_cpu("until interrupted", 0);
 	if (Error error = trace.empty() ? Error{} : write_trace(trace))
-		notice(error.why);
+		warn(error.why);
 }
 
 int main(int argc, char **argv)
@@ -83,7 +86,7 @@ int main(int argc, char **argv)
 	if (options.output == "-" && stdout_is_terminal())
 		die("-o - writes binary frames: send them to a pipe or a file", EXIT_USAGE);
 
-	const Opened opened = open_checked(options);
+	const LoadedScene opened = open_checked(options);
 	const Scene &scene = opened.scene;
 	if (!options.trace.empty())
 		start_tracing();

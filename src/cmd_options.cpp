@@ -14,10 +14,10 @@ static Error parse_range(std::string_view text, Options &options)
 	Interval range = {};
 	if (Error error = parse_pair(text, 0, MAX_FRAMES, range))
 		return error;
-	options.first_frame = nearest_int(range.low);
-	options.last_frame = nearest_int(range.high);
+	options.first_frame = round_to_int(range.low);
+	options.last_frame = round_to_int(range.high);
 	if (options.first_frame != range.low || options.last_frame != range.high || range.low > range.high)
-		return {cite(text) + " is not two whole numbers, the lower first"};
+		return {quoted_excerpt(text) + " is not two whole numbers, the lower first"};
 	return {};
 }
 
@@ -75,7 +75,7 @@ static const Flag *find_flag(std::string_view name)
 
 static Error unknown_flag(const std::string &name)
 {
-	Words names;
+	Strings names;
 	for (const Flag &flag : FLAGS)
 		names.emplace_back(flag.name);
 	for (const Setting &setting : all_settings())
@@ -110,12 +110,12 @@ static Error take_flag(std::span<const std::string> &arguments, Options &options
 		return name == word ? Error{} : Error{name + " takes no value"};
 	}
 	if (name != word)
-		return blame(name, take_value(flag, setting, word.substr(name.size() + 1), options));
+		return with_context(name, take_value(flag, setting, word.substr(name.size() + 1), options));
 	if (arguments.empty() || arguments[0].starts_with("--"))
 		return {name + " needs a value: " + (flag ? flag->value : setting_syntax(*setting))};
 	std::string value = arguments[0];
 	arguments = arguments.subspan(1);
-	return blame(name, take_value(flag, setting, value, options));
+	return with_context(name, take_value(flag, setting, value, options));
 }
 
 static Error check_formats(const Options &options)
@@ -123,15 +123,15 @@ static Error check_formats(const Options &options)
 	int format = FORMAT_PPM;
 	if (options.output != "-" && !options.output.empty())
 		if (Error error = format_of(options.output, format))
-			return blame("-o", error);
+			return with_context("-o", error);
 	if (int table = FORMAT_CSV;
 	    !format_of(options.profile, table) && (table == FORMAT_HDR || table == FORMAT_EXR || !holds_floats(table)))
 		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
 	for (auto [flag, path] : {std::pair{"--totals", options.totals}, {"--rays", options.rays}})
 		if (int table = FORMAT_CSV; !format_of(path, table) && table != FORMAT_CSV)
-			return blame(flag, {"it writes only CSV"});
+			return with_context(flag, {"it writes only CSV"});
 	if (format == FORMAT_EXR && !WITH_EXR)
-		return blame("-o", {NO_EXR_OUTPUT});
+		return with_context("-o", {NO_EXR_OUTPUT});
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
@@ -193,7 +193,8 @@ Error parse_options(std::span<const std::string> arguments, Options &options)
 		else if (options.scene_file.empty())
 			options.scene_file = word;
 		else
-			return {"there can be only one scene file, not both " + cite(options.scene_file) + " and " + cite(word)};
+			return {"there can be only one scene file, not both " + quoted_excerpt(options.scene_file) + " and " +
+			        quoted_excerpt(word)};
 	}
 	add_implied_flags(options);
 	if (options.frames && !options.table.empty())

@@ -9,11 +9,11 @@ constexpr double ADAPTED_TIMES = 7;  // time constants, after which auto-exposur
 static Subject subject_of(const Session &session)
 {
 	Scene scene = visible_scene(session.document);
-	Shot shot = screen_shot(session, scene.settings);
-	Camera camera = camera_of(scene.settings, rig_in_use(scene.settings));
+	RenderRequest request = screen_request(session, scene.settings);
+	Camera camera = camera_of(scene.settings, active_camera(scene.settings));
 	camera.pitch += head_bob(session.ui.pilot, scene.settings);
-	set_camera(scene.settings, rig_in_use(scene.settings), camera);
-	return {scene, shot.size, shot.selected, asset_status(*session.renderer, scene).version,
+	set_camera(scene.settings, active_camera(scene.settings), camera);
+	return {scene, request.size, request.selected, asset_status(*session.renderer, scene).version,
 	        session.ui.crosshair.has_value()};
 }
 
@@ -52,38 +52,38 @@ void pace_frame(Pacer &pacer, Session &session)
 		pacer.changed_at = ui.clock;
 	bool moving = ui.clock < pacer.changed_at + REST_SECONDS;
 
-	Shot shot = screen_shot(session, settings);
-	shot.number = pacer.frames;
-	shot.seconds = std::min(ui.clock - pacer.drawn_at, 0.1);
+	RenderRequest request = screen_request(session, settings);
+	request.number = pacer.frames;
+	request.seconds = std::min(ui.clock - pacer.drawn_at, 0.1);
 	if (pacer.frames > 0 && settings.workspace == pacer.drawn.scene.settings.workspace)
-		shot.earlier = pacer.shot.camera;
+		request.previous = pacer.request.camera;
 	double affordable = pacer.frames < std::ssize(pacer.costs) && gpu_info().software
 	                        ? 0.1
 	                        : affordable_samples(pacer.costs, ui.screen);
-	int samples = shot.rasterised ? 1 : std::clamp(nearest_int(std::floor(affordable)), 1, shot.samples);
-	if ((moving || ui.playing) && !shot.rasterised)
-		shot.samples = samples;
+	int samples = request.rasterised ? 1 : std::clamp(round_to_int(std::floor(affordable)), 1, request.samples);
+	if ((moving || ui.playing) && !request.rasterised)
+		request.samples = samples;
 	if (moving && affordable < 1) {
 		double scale = std::max(std::floor(std::sqrt(affordable) * SCALE_STEPS) / SCALE_STEPS, MIN_RESOLUTION);
-		shot.size = {std::max(nearest_int(scale * ui.screen.width), 1),
-		             std::max(nearest_int(scale * ui.screen.height), 1)};
+		request.size = {std::max(round_to_int(scale * ui.screen.width), 1),
+		                std::max(round_to_int(scale * ui.screen.height), 1)};
 	}
 
 	gpu_wait(gpu_submit()); // the last frame may still be waiting for the screen, which is no cost of this one
 	double started = seconds_now();
-	shot.most_samples = samples;
-	fade_sky(*session.renderer, shot.seconds);
-	bool whole = render_view(session, subject.scene, shot);
+	request.max_samples = samples;
+	fade_sky(*session.renderer, request.seconds);
+	bool whole = render_view(session, subject.scene, request);
 	gpu_wait(gpu_submit());
 	if (moving)
 		pacer.costs[pacer.frames % pacer.costs.size()] =
-		    (seconds_now() - started) / shot.size.width / shot.size.height / samples;
+		    (seconds_now() - started) / request.size.width / request.size.height / samples;
 	trace_cpu("render", started);
 
-	pacer.partial = !whole || shot.size != ui.screen || shot.samples < settings.samples ||
-	                (needs_motion(settings) && shot.earlier != shot.camera);
+	pacer.partial = !whole || request.size != ui.screen || request.samples < settings.samples ||
+	                (needs_motion(settings) && request.previous != request.camera);
 	pacer.drawn = subject;
-	pacer.shot = shot;
+	pacer.request = request;
 	pacer.drawn_at = ui.clock;
 	pacer.frames++;
 }

@@ -5,7 +5,7 @@ Error parse_sweep(std::string_view text, Options &options)
 {
 	size_t equals = text.find('=');
 	if (equals == std::string_view::npos)
-		return {cite(text) + " is not NAME=FROM:TO"};
+		return {quoted_excerpt(text) + " is not NAME=FROM:TO"};
 	std::string_view name = trim(text.substr(0, equals)), range = trim(text.substr(equals + 1));
 	Sweep sweep = {.setting = find_setting(name), .in_logarithm = lowercase(range).ends_with(":log")};
 	if (!sweep.setting)
@@ -19,10 +19,10 @@ Error parse_sweep(std::string_view text, Options &options)
 	if (!error && sweep.in_logarithm && !(sweep.range.low * sweep.range.high > 0))
 		error = {"a sweep in the logarithm cannot touch or cross 0"};
 	options.sweeps.push_back(sweep);
-	return blame(sweep.setting->name, error);
+	return with_context(sweep.setting->name, error);
 }
 
-static Error read_row(const Table &table, const Words &cells, const Options &options, std::vector<Assignment> &row)
+static Error read_row(const Table &table, const Strings &cells, const Options &options, std::vector<Assignment> &row)
 {
 	for (size_t column = 0; column < cells.size(); column++) {
 		const Setting *setting = find_setting(table.names[column]);
@@ -38,7 +38,7 @@ static Error read_row(const Table &table, const Words &cells, const Options &opt
 		Settings trial;
 		std::string value = is_number(*setting) ? table_number(table, cells[column]) : cells[column];
 		if (Error error = parse_setting(trial, *setting, value, Path(options.table).parent_path()))
-			return blame(setting->name, error);
+			return with_context(setting->name, error);
 		row.insert(setting->integer == &Settings::preset ? row.begin() : row.end(),
 		           {setting, setting->path ? trial.*setting->path : value});
 	}
@@ -51,12 +51,12 @@ static Error read_rows(Options &options)
 	if (Error error = read_file(options.table, MAX_TEXT_BYTES, text))
 		return error;
 	Table table = {.header_needs = "the names of settings"};
-	table.is_header = [&](const Words &names) {
+	table.is_header = [&](const Strings &names) {
 		auto is_known = [](const std::string &name) { return name.empty() || find_setting(name); };
 		bool settled = !table.names.empty() && std::ranges::all_of(table.names, is_known);
 		return !settled && std::ranges::any_of(names, find_setting);
 	};
-	Error error = read_table(text, options.table, table, [&](const Words &cells) {
+	Error error = read_table(text, options.table, table, [&](const Strings &cells) {
 		return options.rows.size() == MAX_FRAMES ? Error{format("too many rows: the limit is %d", MAX_FRAMES)}
 		                                         : read_row(table, cells, options, options.rows.emplace_back());
 	});
@@ -72,7 +72,7 @@ Error count_frames(Options &options, const Scene &scene)
 		double frames = frames_to_last_keyframe(scene, scene.settings.time);
 		if (frames > MAX_FRAMES)
 			return {format("--frames auto: the keyframes need more than %d frames", MAX_FRAMES)};
-		options.frames = nearest_int(frames);
+		options.frames = round_to_int(frames);
 	}
 	if (Error error = options.table.empty() ? Error{} : read_rows(options))
 		return error;
@@ -112,6 +112,6 @@ Error check_frames(const Options &options, const Scene &scene)
 	bool varies = !options.table.empty() || !options.sweeps.empty() || !scene.keyframes.empty();
 	for (int frame = 0; varies && frame < std::max(options.frames, 1); frame++)
 		if (auto [error, setting] = camera_fault(settings_at(options, scene, frame)); error)
-			return blame(format("%s: frame %d: %s", cause, frame, setting), error);
+			return with_context(format("%s: frame %d: %s", cause, frame, setting), error);
 	return {};
 }

@@ -1,7 +1,7 @@
 // Ties the interface to the renderer: it follows up each input, and does what the interface asks for.
 #include "cmd_session.h"
 
-Session open_session(const Options &options, const Opened &opened)
+Session open_session(const Options &options, const LoadedScene &opened)
 {
 	return {options, open_document(opened), {.screen = opened.scene.settings.size}};
 }
@@ -19,9 +19,9 @@ static void export_all(Session &session)
 	Settings &settings = scene.settings;
 	need_gpu(session.options, settings.backend);
 	if (!session.ui.crosshair)
-		settle_camera(session.ui.pilot, settings, rig_in_use(settings));
+		settle_camera(session.ui.pilot, settings, active_camera(settings));
 	Export &job = session.exports.emplace_back();
-	job.writer.error = blame("export", start_export(job, scene, *session.renderer));
+	job.writer.error = with_context("export", start_export(job, scene, *session.renderer));
 }
 
 static void export_film(Session &session)
@@ -30,7 +30,7 @@ static void export_film(Session &session)
 	restore_keyed_camera(scene, session.document.initial);
 	need_gpu(session.options, scene.settings.backend);
 	Export &job = session.exports.emplace_back();
-	job.writer.error = blame("film", start_film(job, scene, *session.renderer));
+	job.writer.error = with_context("film", start_film(job, scene, *session.renderer));
 }
 
 static void report_progress(Session &session)
@@ -57,14 +57,14 @@ static void take_screenshot(Session &session)
 	Error error = check_fits(scene.settings, ui.screen, COLOR_BIT);
 	if (!error && (!ui.windowed || asset_status(*session.renderer, scene).sky.empty()))
 		error = load_assets(*session.renderer, scene);
-	if (error || (error = claim_new_file(EXPORT_FOLDER, "screenshot-", "png", path))) {
+	if (error || (error = create_unique_file(EXPORT_FOLDER, "screenshot-", "png", path))) {
 		report_written(ui, error, "saved", path);
 		return;
 	}
 	mark_unfinished(path, true);
-	Shot shot = screen_shot(session, scene.settings);
-	render_view(session, scene, shot);
-	write_texture(session.screenshots.emplace_back(), add_overlay(session, scene, shot),
+	RenderRequest request = screen_request(session, scene.settings);
+	render_view(session, scene, request);
+	write_texture(session.screenshots.emplace_back(), add_overlay(session, scene, request),
 	              {path, FORMAT_PNG, CHANNEL_COLOR}, scene);
 }
 
@@ -73,7 +73,7 @@ static void follow_lut(Session &session)
 {
 	Document &document = session.document;
 	const Scene scene = visible_scene(document);
-	if (!complain(session.ui, use_lut(*session.renderer, scene.settings.lut)) ||
+	if (!report_error(session.ui, use_lut(*session.renderer, scene.settings.lut)) ||
 	    asset_status(*session.renderer, scene).lut == scene.settings.lut) // it was being read again
 		return;
 	document.bad_files.insert(scene.settings.lut);
@@ -91,9 +91,9 @@ void feed(Session &session, const std::function<void(Interface &ui, Document &do
 	Requests requests = std::exchange(ui.requests, {});
 	if (requests.select_at) {
 		const Scene seen = visible_scene(document);
-		Shot shot = screen_shot(session, seen.settings);
-		shot.channel = CHANNEL_COLOR;
-		document.selected = pick(*session.renderer, seen, shot, *requests.select_at).sphere;
+		RenderRequest request = screen_request(session, seen.settings);
+		request.channel = CHANNEL_COLOR;
+		document.selected = pick(*session.renderer, seen, request, *requests.select_at).sphere;
 	}
 	refresh_sky(*session.renderer);
 	if (settings.lut != before.lut)
@@ -117,8 +117,8 @@ bool follow_files(Session &session)
 {
 	Document &document = session.document;
 	const Settings &settings = document.scene.settings;
-	std::vector<FileStamp> stamps = {stamp_of(document.file.path), stamp_of(settings.env), stamp_of(settings.lut),
-	                                 stamp_of(settings.materials)};
+	std::vector<FileStamp> stamps = {file_stamp(document.file.path), file_stamp(settings.env), file_stamp(settings.lut),
+	                                 file_stamp(settings.materials)};
 	std::vector<FileStamp> &settled = session.settled_stamps;
 	if (std::exchange(session.stamps, stamps) != stamps || stamps == settled || session.ui.drag)
 		return false;
@@ -145,9 +145,9 @@ static bool step_window_assets(Session &session)
 		follow_lut(session);
 	if (std::exchange(session.remarked, status.remark) != status.remark && !status.remark.empty()) {
 		note(session.ui, status.remark);
-		notice(status.remark);
+		warn(status.remark);
 	}
-	if (!complain(session.ui, error))
+	if (!report_error(session.ui, error))
 		return !status.ready;
 	if (status.sky != scene.settings.env) // or else it was being read again
 		document.bad_files.insert(scene.settings.env);

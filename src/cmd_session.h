@@ -10,10 +10,10 @@
 struct Export {
 	Scene scene;
 	Path folder;
-	std::vector<Destination> files; // of a still
-	Options film;                   // as if with --frames auto; it has no frames for a still
-	Scene keyed;                    // that the frames are of
-	int done, count;                // files rendered, and wanted
+	std::vector<OutputFile> files; // of a still
+	Options film;                  // as if with --frames auto; it has no frames for a still
+	Scene keyed;                   // that the frames are of
+	int done, count;               // files rendered, and wanted
 	std::shared_ptr<Renderer> renderer;
 	Writer writer;
 };
@@ -38,7 +38,7 @@ struct Session {
 	int next_point, points_owed;                   // of the chart
 };
 
-Session open_session(const Options &options, const Opened &opened);
+Session open_session(const Options &options, const LoadedScene &opened);
 void close_session(Session &session);
 
 // Every key, click and drop comes through here, and is followed up.
@@ -49,9 +49,9 @@ bool step_background(Session &session, bool may_wait); // skies and exports; tru
 
 // What the window shows. A file can ask for the same.
 Scene visible_scene(const Document &document);
-Shot screen_shot(const Session &session, const Settings &settings);
-bool render_view(Session &session, const Scene &scene, const Shot &shot); // true if it has all its samples
-Texture add_overlay(Session &session, const Scene &scene, const Shot &shot);
+RenderRequest screen_request(const Session &session, const Settings &settings);
+bool render_view(Session &session, const Scene &scene, const RenderRequest &request); // true if it has all its samples
+Texture add_overlay(Session &session, const Scene &scene, const RenderRequest &request);
 
 void step_chart(Session &session, const Scene &scene); // the window gets a few points a frame
 bool is_charting(const Session &session);
@@ -69,7 +69,7 @@ struct Subject {
 
 struct Pacer {
 	Subject drawn;
-	Shot shot;
+	RenderRequest request;
 	double changed_at, drawn_at;
 	bool partial; // the last frame had less than was asked for, or was blurred by a motion that may have ended
 	int frames;

@@ -11,7 +11,7 @@ static std::string encode_profile(const Profile &profile, const Scene &scene, co
 	for (int bin = 0; double flux : profile.flux) {
 		double g = (bin++ + 0.5) * profile.bin_width;
 		text += format("%.9g,%.7g\n", g, flux);
-		values.insert(values.end(), {single(g), single(flux)});
+		values.insert(values.end(), {to_float(g), to_float(flux)});
 	}
 	int format = FORMAT_CSV;
 	if (format_of(path, format) || format == FORMAT_CSV)
@@ -42,7 +42,7 @@ Error write_totals(const Batch &batch, const Scene &scene, int frame, std::strin
 	if (!has_disk(settings) && !has_gas(settings) && !options.frames)
 		return {"--totals: nothing shines: there is no disk, flow or spot"};
 	need_gpu(options, settings.backend);
-	auto [flux, x, y] = totals_of(batch.renderer, scene);
+	auto [flux, x, y, q, u, v] = telescope_totals(batch.renderer, scene);
 	table += frame == options.first_frame ? "frame,time,frequency,flux,x,y\n" : "";
 	table += format("%d,%.12g,%.12g,%.7g,%.6g,%.6g\n", frame, settings.time, settings.frequency, flux, x, y);
 	if (options.totals == "-")

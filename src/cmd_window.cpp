@@ -35,7 +35,7 @@ static void draw(Session &session, Pacer &pacer, double started)
 	const Settings &settings = session.document.scene.settings;
 	std::deque<double> &frame_seconds = session.ui.readings.frame_seconds;
 	pace_frame(pacer, session);
-	Texture screen = add_overlay(session, pacer.drawn.scene, pacer.shot);
+	Texture screen = add_overlay(session, pacer.drawn.scene, pacer.request);
 	end_timed_frame();
 	window.exposed |= !gpu_present(screen, settings.vsync && !is_on_wayland());
 	trace_cpu("frame", started);
@@ -92,7 +92,7 @@ static void run_frames(Session &session)
 	}
 }
 
-int run_window(const Options &options, const Opened &opened)
+int run_window(const Options &options, const LoadedScene &opened)
 {
 	Session session = open_session(options, opened);
 	window.session = &session;

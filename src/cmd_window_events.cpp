@@ -4,7 +4,7 @@
 static std::string named_key(int key)
 {
 	constexpr int NAMED_RUN = GLFW_KEY_END - GLFW_KEY_ESCAPE + 1; // KEY_NAMES starts in GLFW's order
-	static const Words names = split(KEY_NAMES);
+	static const Strings names = split(KEY_NAMES);
 	if (key >= GLFW_KEY_ESCAPE && key <= GLFW_KEY_END)
 		return names[key - GLFW_KEY_ESCAPE];
 	if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12)

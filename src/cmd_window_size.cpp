@@ -26,7 +26,7 @@ static Size fitted_to_monitor(Size size, Size frame)
 		return size;
 	const double fit = std::min({1.0, (1.0 * room.width / scale - frame.width) / size.width,
 	                             (1.0 * room.height / scale - frame.height) / size.height});
-	return {std::max(nearest_int(fit * size.width), 1), std::max(nearest_int(fit * size.height), 1)};
+	return {std::max(round_to_int(fit * size.width), 1), std::max(round_to_int(fit * size.height), 1)};
 }
 
 // GLFW has multiplied its size by the monitor's scale, and the desktop has added a frame.
@@ -97,8 +97,8 @@ bool measure_screen(Interface &ui, Settings &settings)
 	window.exposed |= size != ui.screen || scale != ui.screen_scale;
 	ui.screen = {std::min(size.width, gpu_info().max_side), std::min(size.height, gpu_info().max_side)};
 	ui.screen_scale = scale;
-	Size measured = {std::max(nearest_int(size.width / ui.screen_scale), 1),
-	                 std::max(nearest_int(size.height / ui.screen_scale), 1)};
+	Size measured = {std::max(round_to_int(size.width / ui.screen_scale), 1),
+	                 std::max(round_to_int(size.height / ui.screen_scale), 1)};
 	if (!glfwGetWindowMonitor(window.handle) && window.measured.width && measured != window.measured)
 		settings.window = window.size = measured;
 	window.measured = measured;

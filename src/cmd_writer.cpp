@@ -90,7 +90,7 @@ static Buffer take_buffer(Writer &writer, size_t size)
 		    std::exchange(fitting == writer.spare.end() ? writer.spare.back() : *fitting, Buffer(writer.spare.back()));
 		writer.spare.pop_back();
 	}
-	gpu_fit(buffer, size, Memory::DOWNLOAD);
+	gpu_ensure(buffer, size, Memory::DOWNLOAD);
 	return buffer;
 }
 
@@ -108,7 +108,7 @@ void write_table(Writer &writer, const Path &path, std::string bytes)
 	start_arrivals(writer);
 }
 
-void begin_picture(Writer &writer, const Destination &destination, const Scene &scene, Size size)
+void begin_picture(Writer &writer, const OutputFile &destination, const Scene &scene, Size size)
 {
 	make_room(writer);
 	Picture picture = {.size = {size.width, 0},
@@ -142,7 +142,7 @@ void end_picture(Writer &writer)
 	start_arrivals(writer);
 }
 
-void write_texture(Writer &writer, const Texture &texture, const Destination &destination, const Scene &scene)
+void write_texture(Writer &writer, const Texture &texture, const OutputFile &destination, const Scene &scene)
 {
 	time_pass("read-back");
 	begin_picture(writer, destination, scene, texture.size);

@@ -10,13 +10,13 @@ constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // by backend
 
 struct Retired {
 	int id;
-	Ticket after;
+	FenceValue after;
 };
 
 static struct State {
 	const Gpu *backend;
 	GpuInfo info;
-	Ticket submitted;
+	FenceValue submitted;
 	bool running;
 	std::vector<int> free_ids;
 	std::deque<Retired> retired;
@@ -47,7 +47,7 @@ Error pick_device(const std::vector<std::string> &names, const std::string &want
 		if (by_number ? wanted == std::to_string(index)
 		              : lowercase(names[index]).find(lowercase(wanted)) != std::string::npos)
 			return {};
-	return {"no device matches " + cite(wanted) + "; --list-devices shows them"};
+	return {"no device matches " + quoted_excerpt(wanted) + "; --list-devices shows them"};
 }
 
 bool is_software(std::string_view device_name)
@@ -62,7 +62,7 @@ void report_once(const std::string &message)
 	static std::set<std::string> seen;
 	std::lock_guard lock(guard);
 	if (seen.insert(message).second)
-		notice(message);
+		warn(message);
 }
 
 static Error find_backend(int backend, const Gpu *&table)
@@ -82,7 +82,7 @@ Error gpu_list_devices(int backend, std::vector<std::string> &names)
 {
 	const Gpu *table = nullptr;
 	Error error = find_backend(backend, table);
-	return blame(API_NAMES[backend], table ? table->list_devices(names) : error);
+	return with_context(API_NAMES[backend], table ? table->list_devices(names) : error);
 }
 
 Error gpu_start(const GpuRequest &request)
@@ -92,7 +92,7 @@ Error gpu_start(const GpuRequest &request)
 	if (!error && (error = state.backend->start(request, state.info)))
 		state.backend->stop();
 	if (error)
-		return blame(format("cannot start %s", API_NAMES[request.backend]), error);
+		return with_context(format("cannot start %s", API_NAMES[request.backend]), error);
 	for (int id = MAX_RESOURCES - 1; id > 0; id--)
 		state.free_ids.push_back(id);
 	start_gpu_work(request);
@@ -156,7 +156,7 @@ static void destroy_retired()
 	}
 }
 
-bool gpu_fit(Texture &texture, const TextureDesc &desc)
+bool gpu_ensure(Texture &texture, const TextureDesc &desc)
 {
 	if (texture.id && desc == texture)
 		return false;
@@ -167,7 +167,7 @@ bool gpu_fit(Texture &texture, const TextureDesc &desc)
 	return true;
 }
 
-bool gpu_fit(Buffer &buffer, size_t size, Memory memory)
+bool gpu_ensure(Buffer &buffer, size_t size, Memory memory)
 {
 	if (buffer.id && buffer.size == size)
 		return false;
@@ -177,11 +177,11 @@ bool gpu_fit(Buffer &buffer, size_t size, Memory memory)
 	return true;
 }
 
-bool gpu_fit(Array &array, size_t count)
+bool gpu_ensure(Array &array, size_t count)
 {
 	const int rows = divide_up(static_cast<int>(count), ARRAY_ROW);
-	return state.info.software ? gpu_fit(array.texture, {.size = {ARRAY_ROW, rows}})
-	                           : gpu_fit(array.buffer, count * texel_bytes(Format::RGBA32F));
+	return state.info.software ? gpu_ensure(array.texture, {.size = {ARRAY_ROW, rows}})
+	                           : gpu_ensure(array.buffer, count * texel_bytes(Format::RGBA32F));
 }
 
 void gpu_release(Texture &texture)
@@ -210,7 +210,7 @@ void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes)
 void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row)
 {
 	Buffer staging = {};
-	gpu_fit(staging, texels.size(), Memory::UPLOAD);
+	gpu_ensure(staging, texels.size(), Memory::UPLOAD);
 	std::ranges::copy(texels, staging.mapped);
 	gpu_upload(staging, texture,
 	           {first_row, static_cast<int>(texels.size() / texel_bytes(texture.format)) / texture.size.width});
@@ -256,7 +256,7 @@ static bool submit(const Texture *present, bool vsync)
 	return shown;
 }
 
-Ticket gpu_submit()
+FenceValue gpu_submit()
 {
 	submit(nullptr, false);
 	return state.submitted;
@@ -268,17 +268,17 @@ bool gpu_present(const Texture &picture, bool vsync)
 }
 
 // The backends keep only the last MAX_IN_FLIGHT tickets: anything older has been waited for.
-static bool reached(Ticket ticket, bool block)
+static bool reached(FenceValue ticket, bool block)
 {
 	return ticket == 0 || ticket + MAX_IN_FLIGHT <= state.submitted || state.backend->wait(ticket, block);
 }
 
-bool gpu_done(Ticket ticket)
+bool gpu_done(FenceValue ticket)
 {
 	return ticket <= state.submitted && reached(ticket, false);
 }
 
-void gpu_wait(Ticket ticket)
+void gpu_wait(FenceValue ticket)
 {
 	reached(ticket, true);
 	destroy_retired();

@@ -49,12 +49,12 @@ struct Shader {
 };
 
 // Slots and arguments are named in shaders/base_passes.h.
-struct Input {
+struct Binding {
 	int slot;
 	std::variant<Texture, Buffer, Array> resource;
 };
-using Inputs = std::vector<Input>;
-Inputs with(Inputs inputs, const Inputs &more); // the last in a slot wins
+using Bindings = std::vector<Binding>;
+Bindings merge_bindings(Bindings bindings, const Bindings &more); // the last in a slot wins
 
 struct Args {
 	std::array<std::byte, 48> bytes = {};
@@ -76,7 +76,7 @@ struct Rows {
 	int first, count;
 };
 
-using Ticket = uint64_t;
+using FenceValue = uint64_t;
 
 struct GpuRequest {
 	int backend;
@@ -102,9 +102,9 @@ bool is_software(std::string_view device_name);
 size_t gpu_bytes_in_use();
 
 // `fit` leaves a resource alone if it already is as asked, else replaces it and returns true.
-bool gpu_fit(Texture &texture, const TextureDesc &desc);
-bool gpu_fit(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
-bool gpu_fit(Array &array, size_t count);
+bool gpu_ensure(Texture &texture, const TextureDesc &desc);
+bool gpu_ensure(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
+bool gpu_ensure(Array &array, size_t count);
 void gpu_release(Texture &texture); // the GPU may still be using any of these
 void gpu_release(Buffer &buffer);
 void gpu_release(Array &array);
@@ -115,11 +115,12 @@ void gpu_write(const Array &array, std::span<const std::byte> bytes);
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
 void gpu_download(const Texture &from, const Buffer &to, Rows rows);
 
-void gpu_dispatch(const Shader &shader, const Inputs &inputs, Size groups, Args args = {});
-void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buffer &counts, size_t offset, Args args);
+void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, Args args = {});
+void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
+                           Args args);
 // One thread a pixel. A large picture goes in several submissions, each short enough for a driver's watchdog.
-void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args = {});
-void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args = {});
+void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size size, Args args = {});
+void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args = {});
 
 // These dispatches need nothing of each other, so one's slowest threads do not leave the GPU idle.
 void gpu_together(const std::function<void()> &dispatches);
@@ -128,17 +129,17 @@ void gpu_expect_cost(double times_usual); // of a pixel, from now on
 int gpu_pixels_at_once();
 
 void gpu_begin_pass(const Pass &pass);
-void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int instances, Args args = {});
+void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args = {});
 void gpu_end_pass();
 
 constexpr int TIMESTAMP_SLOTS = 1024;
 void gpu_timestamp(int slot);
 double gpu_timestamp_seconds(int slot); // once its ticket is done
 
-Ticket gpu_submit();
+FenceValue gpu_submit();
 bool gpu_present(const Texture &picture, bool vsync); // false if it was dropped
-bool gpu_done(Ticket ticket);
-void gpu_wait(Ticket ticket);
+bool gpu_done(FenceValue ticket);
+void gpu_wait(FenceValue ticket);
 
 int texel_bytes(Format format);
 int level_count(const TextureDesc &desc);
@@ -157,21 +158,21 @@ template <typename... Resources> void gpu_release_all(Resources &...resources)
 // Fits a buffer to one value, or to a list of them, and fills it.
 template <typename T> void gpu_store(Buffer &buffer, const T &value)
 {
-	gpu_fit(buffer, sizeof value);
+	gpu_ensure(buffer, sizeof value);
 	gpu_write(buffer, std::as_bytes(std::span(&value, 1)));
 }
 
 template <typename T> void gpu_store(Buffer &buffer, const std::vector<T> &values)
 {
-	gpu_fit(buffer, std::max(buffer.size, (values.size() + 1) * sizeof(T)));
+	gpu_ensure(buffer, std::max(buffer.size, (values.size() + 1) * sizeof(T)));
 	gpu_write(buffer, std::as_bytes(std::span(values)));
 }
 
 // Has `ask` fill a buffer with so many values, and waits for them.
-template <typename T, typename Function> std::vector<T> gpu_query(size_t count, Function ask)
+template <typename T, typename Function> std::vector<T> gpu_read_back(size_t count, Function ask)
 {
 	Buffer answer = {};
-	gpu_fit(answer, count * sizeof(T), Memory::DOWNLOAD);
+	gpu_ensure(answer, count * sizeof(T), Memory::DOWNLOAD);
 	ask(answer);
 	gpu_wait(gpu_submit());
 	std::span<T> values = mapped_as<T>(answer);

@@ -55,8 +55,8 @@ struct Gpu {
 	void (*dispatch)(const Work &work);
 	void (*timestamp)(int slot);
 	double (*read_timestamp)(int slot);
-	bool (*submit)(Ticket ticket, const Texture *present, bool vsync); // true if that was shown
-	bool (*wait)(Ticket ticket, bool block);
+	bool (*submit)(FenceValue ticket, const Texture *present, bool vsync); // true if that was shown
+	bool (*wait)(FenceValue ticket, bool block);
 };
 
 extern const Gpu GL_GPU, VK_GPU;

@@ -333,7 +333,7 @@ static double read_timestamp(int slot)
 	return timestamp_seconds(nanoseconds, 1);
 }
 
-static bool submit(Ticket ticket, const Texture *present, bool vsync)
+static bool submit(FenceValue ticket, const Texture *present, bool vsync)
 {
 	barrier();
 	if (present) {
@@ -351,7 +351,7 @@ static bool submit(Ticket ticket, const Texture *present, bool vsync)
 	return present != nullptr;
 }
 
-static bool wait(Ticket ticket, bool block)
+static bool wait(FenceValue ticket, bool block)
 {
 	constexpr GLuint64 SECOND = 1'000'000'000;
 	GLenum status = 0;

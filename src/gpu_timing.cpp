@@ -13,7 +13,7 @@ struct Mark {
 
 struct TimedFrame {
 	std::vector<Mark> marks;
-	Ticket ticket;
+	FenceValue ticket;
 	double submitted;
 };
 

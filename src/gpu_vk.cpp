@@ -26,7 +26,7 @@ static struct VulkanState {
 	std::array<VkSampler, 3> samplers; // by Wrap
 } state;
 
-static void begin_commands(Ticket ticket)
+static void begin_commands(FenceValue ticket)
 {
 	state.commands = state.submissions[ticket % MAX_IN_FLIGHT].commands;
 	VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -329,7 +329,7 @@ static double read_timestamp(int slot)
 	return timestamp_seconds(ticks & UINT64_MAX >> (64 - vk.timestamp_bits), vk.nanoseconds_per_tick);
 }
 
-static bool submit(Ticket ticket, const Texture *present, bool vsync)
+static bool submit(FenceValue ticket, const Texture *present, bool vsync)
 {
 	barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
 	Presentation shown = {};
@@ -353,7 +353,7 @@ static bool submit(Ticket ticket, const Texture *present, bool vsync)
 	return shown.acquired && vk_present(shown);
 }
 
-static bool wait(Ticket ticket, bool block)
+static bool wait(FenceValue ticket, bool block)
 {
 	VkFence finished = state.submissions[ticket % MAX_IN_FLIGHT].finished;
 	VkResult result = vkWaitForFences(vk.device, 1, &finished, VK_TRUE, block ? UINT64_MAX : 0);

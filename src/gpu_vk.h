@@ -32,7 +32,7 @@ void vk_change_layout(VkCommandBuffer commands, VkImage image, VkImageAspectFlag
 struct Presentation {
 	VkSemaphore acquired, drawn;
 };
-Presentation vk_record_present(VkCommandBuffer commands, VkImage picture, Size size, bool vsync, Ticket ticket);
+Presentation vk_record_present(VkCommandBuffer commands, VkImage picture, Size size, bool vsync, FenceValue ticket);
 bool vk_present(const Presentation &presentation); // false if it was dropped
 Error vk_try_swapchain();
 void vk_close_swapchain();

@@ -63,7 +63,7 @@ static bool has_validation()
 	bool found = std::ranges::any_of(vk_list<VkLayerProperties>(vkEnumerateInstanceLayerProperties),
 	                                 [](const auto &layer) { return strcmp(layer.layerName, VALIDATION_LAYER) == 0; });
 	if (!found)
-		notice("Vulkan's validation layer is not installed (vulkan-validationlayers)");
+		warn("Vulkan's validation layer is not installed (vulkan-validationlayers)");
 	return found;
 }
 
@@ -240,7 +240,7 @@ static Error open_candidate(const Candidate &candidate, GpuInfo &info)
 	Error error = open_logical_device(candidate.portable);
 	if (!error && vk.surface && (error = vk_try_swapchain()))
 		vkDestroyDevice(std::exchange(vk.device, nullptr), nullptr);
-	return blame(info.device, error);
+	return with_context(info.device, error);
 }
 
 // Unless one was asked for, a device that fails gives way to the next.

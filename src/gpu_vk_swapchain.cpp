@@ -99,7 +99,7 @@ Error vk_try_swapchain()
 	return result == VK_SUCCESS ? Error{} : Error{format("it cannot show pictures in this window (error %d)", result)};
 }
 
-static VkSemaphore acquire(Size size, bool vsync, Ticket ticket)
+static VkSemaphore acquire(Size size, bool vsync, FenceValue ticket)
 {
 	for (int attempt = 0; attempt < 2; attempt++) {
 		if (!chain.handle || chain.stale || chain.asked != size || chain.vsync != vsync)
@@ -120,7 +120,7 @@ static VkSemaphore acquire(Size size, bool vsync, Ticket ticket)
 	return nullptr;
 }
 
-Presentation vk_record_present(VkCommandBuffer commands, VkImage picture, Size size, bool vsync, Ticket ticket)
+Presentation vk_record_present(VkCommandBuffer commands, VkImage picture, Size size, bool vsync, FenceValue ticket)
 {
 	VkSemaphore acquired = acquire(size, vsync, ticket);
 	if (!acquired)

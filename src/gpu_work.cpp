@@ -1,4 +1,4 @@
-// Turns a shader and its inputs into a backend's Work: the cache of pipelines, the slots, and the bands of a picture.
+// Turns a shader and its bindings into a backend's Work: the cache of pipelines, the slots, and the bands of a picture.
 #include "gpu_backend.h"
 
 constexpr int PIXELS_PER_SUBMISSION = 1 << 23;
@@ -22,7 +22,7 @@ void start_gpu_work(const GpuRequest &request)
 {
 	// The validation layer cannot tell that dispatches write different parts of one thing.
 	state = {.overlaps = !request.debug && !gpu_info().software};
-	gpu_fit(state.blank_texture, {.size = {1, 1}});
+	gpu_ensure(state.blank_texture, {.size = {1, 1}});
 	gpu_write(state.blank_texture, std::array<std::byte, 16>{});
 	gpu_store(state.blank_buffer, std::array<int, 256>{});
 }
@@ -44,19 +44,19 @@ static int pipeline_for(const PipelineDesc &desc)
 	return cache.back().id;
 }
 
-Inputs with(Inputs inputs, const Inputs &more)
+Bindings merge_bindings(Bindings bindings, const Bindings &more)
 {
-	inputs.insert(inputs.end(), more.begin(), more.end());
-	return inputs;
+	bindings.insert(bindings.end(), more.begin(), more.end());
+	return bindings;
 }
 
-static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size count, const Args &args)
+static Work work_for(const PipelineDesc &pipeline, const Bindings &bindings, Size count, const Args &args)
 {
 	Work work = {.pipeline = pipeline_for(pipeline), .passed = {.args = args}, .count = count};
 	auto fill = [](auto &slot, const auto &given, const auto &blank) { slot = given.id ? given : blank; };
 	work.buffers.fill(state.blank_buffer);
 	work.textures.fill(state.blank_texture);
-	for (const auto &[slot, resource] : inputs)
+	for (const auto &[slot, resource] : bindings)
 		if (const Array *array = std::get_if<Array>(&resource)) {
 			fill(work.buffers[slot - ARRAY_SLOTS], array->buffer, state.blank_buffer);
 			fill(work.textures[slot], array->texture, state.blank_texture);
@@ -69,14 +69,15 @@ static Work work_for(const PipelineDesc &pipeline, const Inputs &inputs, Size co
 	return work;
 }
 
-void gpu_dispatch(const Shader &shader, const Inputs &inputs, Size groups, Args args)
+void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, Args args)
 {
-	gpu_table().dispatch(work_for({shader}, inputs, groups, args));
+	gpu_table().dispatch(work_for({shader}, bindings, groups, args));
 }
 
-void gpu_dispatch_indirect(const Shader &shader, const Inputs &inputs, const Buffer &counts, size_t offset, Args args)
+void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
+                           Args args)
 {
-	Work work = work_for({shader}, inputs, {}, args);
+	Work work = work_for({shader}, bindings, {}, args);
 	work.indirect = counts;
 	work.offset = offset;
 	gpu_table().dispatch(work);
@@ -96,25 +97,25 @@ void gpu_expect_cost(double times_usual)
 
 int gpu_pixels_at_once()
 {
-	return nearest_int(PIXELS_PER_SUBMISSION / state.pixel_cost);
+	return round_to_int(PIXELS_PER_SUBMISSION / state.pixel_cost);
 }
 
-void gpu_dispatch_rows(const Shader &shader, const Inputs &inputs, int width, Rows rows, Args args)
+void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args)
 {
 	int band = std::max(gpu_pixels_at_once() / width / GROUP_HEIGHT, 1) * GROUP_HEIGHT;
 	for (int done = 0; done < rows.count; done += band) {
 		if (done > 0)
 			gpu_submit();
 		Size groups = {divide_up(width, GROUP_WIDTH), divide_up(std::min(band, rows.count - done), GROUP_HEIGHT)};
-		Work work = work_for({shader}, inputs, groups, args);
+		Work work = work_for({shader}, bindings, groups, args);
 		work.passed.first_row = rows.first + done;
 		gpu_table().dispatch(work);
 	}
 }
 
-void gpu_dispatch_pixels(const Shader &shader, const Inputs &inputs, Size size, Args args)
+void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size size, Args args)
 {
-	gpu_dispatch_rows(shader, inputs, size.width, {0, size.height}, args);
+	gpu_dispatch_rows(shader, bindings, size.width, {0, size.height}, args);
 }
 
 void gpu_begin_pass(const Pass &pass)
@@ -123,7 +124,7 @@ void gpu_begin_pass(const Pass &pass)
 	gpu_table().pass(&pass);
 }
 
-void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int instances, Args args)
+void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args)
 {
 	const auto &[colors, depth] = state.pass;
 	PipelineDesc pipeline = {.shader = shader,
@@ -131,7 +132,7 @@ void gpu_draw(const Shader &shader, const Inputs &inputs, int vertices, int inst
 	                         .color_count = colors[1].id ? 2 : 1,
 	                         .color_formats = {colors[0].format, colors[1].format},
 	                         .depth = depth.id != 0};
-	gpu_table().draw(work_for(pipeline, inputs, {vertices, instances}, args));
+	gpu_table().draw(work_for(pipeline, bindings, {vertices, instances}, args));
 }
 
 void gpu_end_pass()

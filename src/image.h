@@ -12,7 +12,7 @@
 #include <variant>
 
 // A line of a FITS header. One with no name is a comment.
-struct Card {
+struct FitsCard {
 	std::string name;
 	std::variant<std::string, double, int, bool> value;
 	std::string comment;
@@ -24,7 +24,7 @@ struct Picture {
 	bool is_color;
 	std::span<const float> values; // one a pixel; for colour four, of which the last is not used
 	std::span<const uint8_t> rgba;
-	std::vector<Card> header;
+	std::vector<FitsCard> header;
 	bool deep; // PPM has 16 bits, from `values` between 0 and 1 if there are any
 };
 
@@ -33,7 +33,7 @@ constexpr const char *NO_EXR_OUTPUT = "this build writes no OpenEXR files: rebui
 Error format_of(const Path &path, int &format); // by its extension
 bool holds_floats(int format);
 std::string encode_picture(const Picture &picture, int format);
-std::string encode_fits_table(const Picture &table, const Words &columns); // whose rows are the table's
+std::string encode_fits_table(const Picture &table, const Strings &columns); // whose rows are the table's
 Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba);
 
 // Colour look-up tables in the .cube format, in both Adobe's and Resolve's dialects.

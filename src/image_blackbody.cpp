@@ -58,7 +58,7 @@ float4 tabled_blackbody(double kelvin)
 	               (BLACKBODY_ENTRIES - 1);
 	int lower = std::min(static_cast<int>(entry), BLACKBODY_ENTRIES - 2);
 	auto between = [&](float float4::*part) {
-		return std::lerp(table[lower].*part, table[lower + 1].*part, single(entry - lower));
+		return std::lerp(table[lower].*part, table[lower + 1].*part, to_float(entry - lower));
 	};
 	return {between(&float4::x), between(&float4::y), between(&float4::z), between(&float4::w)};
 }

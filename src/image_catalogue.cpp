@@ -37,10 +37,10 @@ static double degrees_in(std::string unit)
 }
 
 // By the first alias that is there. A unit may follow in brackets.
-static StarColumns find_columns(Words names)
+static StarColumns find_columns(Strings names)
 {
 	StarColumns layout;
-	Words units;
+	Strings units;
 	for (std::string &name : names) {
 		size_t end = std::min(name.find_first_of("(["), name.size());
 		units.push_back(name.substr(end));
@@ -58,7 +58,7 @@ static StarColumns find_columns(Words names)
 }
 
 // Archives put lines of units or of types under the header.
-static bool take_units(const Words &cells, StarColumns &layout)
+static bool take_units(const Strings &cells, StarColumns &layout)
 {
 	double ra = degrees_in(cells[layout.places[RA]]), dec = degrees_in(cells[layout.places[DEC]]);
 	if (ra == 0 || dec == 0 || cells[layout.places[RA]].find_first_of("0123456789") != std::string::npos)
@@ -75,11 +75,11 @@ static bool is_empty(const std::string &cell)
 
 static std::array<float, 3> toward(double ra, double dec)
 {
-	return {single(std::cos(dec) * std::cos(ra)), single(std::cos(dec) * std::sin(ra)), single(std::sin(dec))};
+	return {to_float(std::cos(dec) * std::cos(ra)), to_float(std::cos(dec) * std::sin(ra)), to_float(std::sin(dec))};
 }
 
 // A star with no magnitude has no light to show, and is counted in `skipped`.
-static Error read_star(const Table &table, const Words &cells, const StarColumns &layout, std::vector<Star> &stars,
+static Error read_star(const Table &table, const Strings &cells, const StarColumns &layout, std::vector<Star> &stars,
                        int &skipped)
 {
 	const auto &[places, scales] = layout;
@@ -89,7 +89,7 @@ static Error read_star(const Table &table, const Words &cells, const StarColumns
 		if (places[column] >= 0 && !is_empty(cells[places[column]])) {
 			if (Error error = parse_number(table_number(table, cells[places[column]]), range.low / scales[column],
 			                               range.high / scales[column], values[column]))
-				return blame(column <= DEC ? format("%s, as a decimal", name) : name, error);
+				return with_context(column <= DEC ? format("%s, as a decimal", name) : name, error);
 			values[column] *= scales[column];
 		} else if (column != KELVIN) {
 			skipped++;
@@ -100,7 +100,8 @@ static Error read_star(const Table &table, const Words &cells, const StarColumns
 		return {format("kelvin: %g is below %g", values[KELVIN], COOLEST_STAR)};
 	if (stars.size() == MAX_STARS)
 		return {format("too many stars: the limit is %d", MAX_STARS)};
-	stars.push_back({toward(values[RA] * DEGREE, values[DEC] * DEGREE), single(values[MAG]), single(values[KELVIN])});
+	stars.push_back(
+	    {toward(values[RA] * DEGREE, values[DEC] * DEGREE), to_float(values[MAG]), to_float(values[KELVIN])});
 	return {};
 }
 
@@ -108,14 +109,14 @@ Error read_catalogue(std::string_view text, const std::string &source, const Can
                      std::vector<Star> &stars, int &skipped)
 {
 	StarColumns layout;
-	auto is_header = [&](const Words &names) {
+	auto is_header = [&](const Strings &names) {
 		StarColumns found = find_columns(names);
 		bool whole = found.places[RA] >= 0 && found.places[DEC] >= 0 && found.places[MAG] >= 0;
 		layout = whole ? found : layout;
 		return whole;
 	};
 	Table table = {.is_header = is_header, .header_needs = "all of the columns ra, dec and mag"};
-	Error error = read_table(text, source, table, [&](const Words &cells) {
+	Error error = read_table(text, source, table, [&](const Strings &cells) {
 		if (stars.size() % 4096 == 0 && cancelled())
 			return Error{"cancelled"};
 		return stars.empty() && take_units(cells, layout) ? Error{} : read_star(table, cells, layout, stars, skipped);
@@ -138,8 +139,8 @@ std::vector<Star> built_in_stars()
 		std::array<float, 3> place = toward(ra, std::asin(2 * chance() - 1));
 		double height = (place[0] * GALACTIC_POLE.x + place[1] * GALACTIC_POLE.y + place[2] * GALACTIC_POLE.z) / 0.2;
 		if (chance() < 0.35 + 0.65 / (1 + height * height))
-			stars.push_back({place, single(CATALOGUE_LIMIT + std::log10(1 + made++ / real) / FIELD_SLOPE),
-			                 single(3600 * std::pow(3.2, chance()))});
+			stars.push_back({place, to_float(CATALOGUE_LIMIT + std::log10(1 + made++ / real) / FIELD_SLOPE),
+			                 to_float(3600 * std::pow(3.2, chance()))});
 	}
 	return stars;
 }

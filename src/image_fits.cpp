@@ -65,7 +65,7 @@ static void add_text(std::string &header, const std::string &name, std::string_v
 	add_card(header, start + format("'%-8s'", rest.c_str()), comment);
 }
 
-static std::string header_of(const std::vector<Card> &cards)
+static std::string header_of(const std::vector<FitsCard> &cards)
 {
 	std::string header;
 	for (const auto &[name, value, comment] : cards)
@@ -84,7 +84,7 @@ static std::string header_of(const std::vector<Card> &cards)
 	return header;
 }
 
-static std::string primary_header(std::vector<Card> cards, const std::vector<Card> &own)
+static std::string primary_header(std::vector<FitsCard> cards, const std::vector<FitsCard> &own)
 {
 	cards.insert(cards.begin(), {{"SIMPLE", true}, {"BITPIX", -32}});
 	cards.insert(cards.end(),
@@ -104,7 +104,7 @@ std::string encode_fits(const Picture &picture)
 {
 	int planes = picture.is_color ? 3 : 1;
 	size_t stride = picture.is_color ? 4 : 1, row_length = stride * picture.size.width;
-	std::vector<Card> shape = {
+	std::vector<FitsCard> shape = {
 	    {"NAXIS", picture.is_color ? 3 : 2}, {"NAXIS1", picture.size.width}, {"NAXIS2", picture.size.height}};
 	if (picture.is_color)
 		shape.push_back({"NAXIS3", planes, "red, green, blue: linear Rec. 709"});
@@ -118,11 +118,11 @@ std::string encode_fits(const Picture &picture)
 	return bytes;
 }
 
-std::string encode_fits_table(const Picture &table, const Words &columns)
+std::string encode_fits_table(const Picture &table, const Strings &columns)
 {
 	auto [width, height] = table.size;
-	std::vector<Card> cards = {{"XTENSION", "BINTABLE"}, {"BITPIX", 8}, {"NAXIS", 2},  {"NAXIS1", 4 * width},
-	                           {"NAXIS2", height},       {"PCOUNT", 0}, {"GCOUNT", 1}, {"TFIELDS", width}};
+	std::vector<FitsCard> cards = {{"XTENSION", "BINTABLE"}, {"BITPIX", 8}, {"NAXIS", 2},  {"NAXIS1", 4 * width},
+	                               {"NAXIS2", height},       {"PCOUNT", 0}, {"GCOUNT", 1}, {"TFIELDS", width}};
 	for (int column = 1; column <= width; column++)
 		cards.insert(cards.end(), {{format("TTYPE%d", column), columns[column - 1]}, {format("TFORM%d", column), "E"}});
 	std::string data(whole_blocks(table.values.size_bytes()), 0);

@@ -12,11 +12,12 @@ static_assert(std::endian::native == std::endian::little, "floats go to PFM and 
 
 Error format_of(const Path &path, int &format)
 {
-	const Words names = split(FORMAT_NAMES);
+	const Strings names = split(FORMAT_NAMES);
 	std::string extension = extension_of(path);
 	auto found = std::ranges::find(names, extension == "fit" ? "fits" : extension);
 	if (found == names.end()) {
-		std::string fault = extension.empty() ? "there is no extension" : "unknown extension " + cite("." + extension);
+		std::string fault =
+		    extension.empty() ? "there is no extension" : "unknown extension " + quoted_excerpt("." + extension);
 		return {fault + ": the formats are " + join(names, ", ")};
 	}
 	format = static_cast<int>(found - names.begin());
@@ -148,7 +149,7 @@ static std::string encode_deep_ppm(const Picture &picture)
 	bytes.reserve(bytes.size() + 6 * area(picture.size));
 	for (size_t at = 0; at < 4 * area(picture.size); at += at % 4 == 2 ? 2 : 1) {
 		int level = picture.values.empty() ? 257 * picture.rgba[at]
-		                                   : nearest_int(65535 * std::clamp(picture.values[at], 0.0F, 1.0F));
+		                                   : round_to_int(65535 * std::clamp(picture.values[at], 0.0F, 1.0F));
 		bytes += {static_cast<char>(level >> 8), static_cast<char>(level)};
 	}
 	return bytes;

@@ -46,7 +46,7 @@ static Error check_foreign(const std::string &keyword, const Lut &lut)
 	return lut.entries.empty() && !is_number ? Error{} : Error{"neither a number nor a .cube keyword"};
 }
 
-static Error parse_keyword(const Words &words, Lut &lut, Domain &domain)
+static Error parse_keyword(const Strings &words, Lut &lut, Domain &domain)
 {
 	std::string keyword = lowercase(words[0]);
 	std::span<const std::string> values = std::span(words).subspan(1);
@@ -73,7 +73,7 @@ static Error parse_keyword(const Words &words, Lut &lut, Domain &domain)
 	return parse_integer(join(values, " "), 2, MAX_LUT_3D, lut.cube.size);
 }
 
-static Error parse_entry(const Words &words, Lut &lut)
+static Error parse_entry(const Strings &words, Lut &lut)
 {
 	if (expected_entries(lut) == 0)
 		return {"LUT_3D_SIZE or LUT_1D_SIZE must come before the table"};
@@ -109,15 +109,15 @@ Error parse_lut(std::string_view text, const std::string &source, Lut &lut)
 	Domain domain = {};
 	int last_line = 1, last_bound_line = 1;
 	Error error = read_lines(text, source, [&](std::string_view line, int number) {
-		Words words = split(strip_comment(line));
+		Strings words = split(strip_comment(line));
 		last_line = number;
 		if (words.empty() || !is_letter(words[0][0]))
 			return parse_entry(words, read);
 		if (lowercase(words[0]).starts_with("domain") || lowercase(words[0]).ends_with("input_range"))
 			last_bound_line = number;
-		return blame(cite(words[0]), parse_keyword(words, read, domain));
+		return with_context(quoted_excerpt(words[0]), parse_keyword(words, read, domain));
 	});
-	if (error || (error = blame(format("%s:%d", source.c_str(), last_line), check_complete(read))))
+	if (error || (error = with_context(format("%s:%d", source.c_str(), last_line), check_complete(read))))
 		return error;
 	LutStage &first = read.curve.size ? read.curve : read.cube;
 	if (domain.given)

@@ -48,7 +48,7 @@ static void read_xmp(std::string_view xmp, PhotoTags &tags)
 {
 	auto number = [&](const std::string &name) {
 		std::string_view rest = part_of(xmp, xmp.find(":" + name));
-		Words words = split(part_of(rest, name.size() + 1, 80), "=\"'<> \t\r\n");
+		Strings words = split(part_of(rest, name.size() + 1, 80), "=\"'<> \t\r\n");
 		double value = 0;
 		return words.empty() || parse_number(words[0], -1e6, 1e6, value) ? 0 : value;
 	};
@@ -75,7 +75,7 @@ static void read_icc(std::string_view profile, PhotoTags &tags)
 	auto says = [&](const char *word) { return lowercase(name).find(word) != NOWHERE; };
 	bool is_srgb =
 	    (says("srgb") || says("61966-2") || name == "c2" || name == "uRGB") && !says("linear") && !says("g10");
-	tags.colors = is_srgb ? "" : name.empty() ? "a profile with no name" : "the profile " + cite(name);
+	tags.colors = is_srgb ? "" : name.empty() ? "a profile with no name" : "the profile " + quoted_excerpt(name);
 }
 
 size_t next_jpeg_marker(std::string_view bytes, size_t from)

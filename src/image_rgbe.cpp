@@ -17,7 +17,7 @@ static bool take_line(std::string_view &bytes, std::string_view &line)
 }
 
 // Some programs write zeros. Radiance's own green, and its white, are near enough to Rec. 709's.
-static bool is_like_rec_709(const Words &primaries)
+static bool is_like_rec_709(const Strings &primaries)
 {
 	constexpr double REC_709[] = {0.64, 0.33, 0.3, 0.6, 0.15, 0.06};
 	for (size_t index = 0; index < std::min(primaries.size(), std::size(REC_709)); index++)
@@ -30,14 +30,14 @@ static bool is_like_rec_709(const Words &primaries)
 // "-Y 2 +X 3" is two scanlines down the picture, each of three pixels to the right.
 static Error parse_resolution(std::string_view line, RgbeHeader &header)
 {
-	Words words = split(line);
+	Strings words = split(line);
 	bool signs = words.size() == 4 && words[0].find_first_of("+-") == 0 && words[2].find_first_of("+-") == 0;
 	std::string axes = signs ? words[0].substr(1) + words[2].substr(1) : "";
 	if (axes != "YX" && axes != "XY")
-		return {"expected the size, such as -Y HEIGHT +X WIDTH, not " + cite(line)};
+		return {"expected the size, such as -Y HEIGHT +X WIDTH, not " + quoted_excerpt(line)};
 	if (parse_integer(words[1], 1, INT_MAX, header.stored.height) ||
 	    parse_integer(words[3], 1, INT_MAX, header.stored.width))
-		return {cite(line) + " is not a possible size"};
+		return {quoted_excerpt(line) + " is not a possible size"};
 	auto has = [&](const char *word) { return std::ranges::count(words, word) > 0; };
 	header.turn = {.transposed = axes == "XY", .leftward = has("-X"), .upward = has("+Y")};
 	return {};
@@ -53,7 +53,7 @@ Error read_rgbe_header(std::string_view &bytes, RgbeHeader &header)
 		if (line.starts_with("PRIMARIES="))
 			header.colors = is_like_rec_709(split(value)) ? "" : "the primaries " + value;
 		if (line.starts_with("FORMAT=") && !(header.xyz = value == "32-bit_rle_xyze") && value != "32-bit_rle_rgbe")
-			return {cite(line) + " is not a Radiance picture's"};
+			return {quoted_excerpt(line) + " is not a Radiance picture's"};
 	} while (!line.empty());
 	if (header.xyz)
 		header.colors.clear();

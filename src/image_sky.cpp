@@ -58,7 +58,7 @@ static void place_row(const SkyImage &image, const Placement &placement, int row
 	const Size upright = turned(stored, turn);
 	for (int along = 0; along < stored.width; along++) {
 		auto [x, y] = turned({along, row}, turn);
-		x = wrap(left + (turn.leftward ? upright.width - 1 - x : x), image.size.width * shrink) / shrink;
+		x = wrap_index(left + (turn.leftward ? upright.width - 1 - x : x), image.size.width * shrink) / shrink;
 		y = top + (turn.upward ? upright.height - 1 - y : y);
 		for (int primary = 0; primary < 3 && y >= 0 && y / shrink < image.size.height; primary++)
 			sky_rows(image, y / shrink, 1)[3 * x + primary] +=
@@ -119,9 +119,9 @@ static Size place_panorama(const Reading &reading, const Panorama &panorama, Pla
 		remark(reading.image, "its panorama tags are for another shape, and are not used");
 		return upright;
 	}
-	Size whole = {nearest_int(scale * panorama.full_width), std::max(nearest_int(scale * panorama.full_height), 1)};
-	placement.left = nearest_int(scale * std::fmod(panorama.left, panorama.full_width));
-	placement.top = nearest_int(scale * panorama.top);
+	Size whole = {round_to_int(scale * panorama.full_width), std::max(round_to_int(scale * panorama.full_height), 1)};
+	placement.left = round_to_int(scale * std::fmod(panorama.left, panorama.full_width));
+	placement.top = round_to_int(scale * panorama.top);
 	placement.shrink = std::min(divide_up(whole.width, std::min(MAX_SKY_WIDTH, reading.max_side)), 16);
 	return divide_up(whole, placement.shrink);
 }
@@ -283,6 +283,6 @@ Error read_sky(const std::string &path, int max_side, const Cancelled &cancelled
 	auto [width, height] = image.size;
 	if (!error && std::abs(width / (2.0 * height) - 1) > SHAPE_TOLERANCE)
 		remark(image, format("at %dx%d it is far from the 2:1 of a whole sky, and is stretched to fit", width, height));
-	image.remark = blame(path, {image.remark}).why;
-	return blame(path, error);
+	image.remark = with_context(path, {image.remark}).why;
+	return with_context(path, error);
 }

@@ -24,8 +24,8 @@ Error write_file(const Path &path, std::string_view contents, const std::functio
 Error check_writable(const Path &path);
 
 // Makes an empty file or a folder named for the date and time, which no other process can also have made.
-Error claim_new_file(const Path &folder, const std::string &prefix, const std::string &extension, Path &path);
-Error claim_new_folder(const Path &folder, Path &path);
+Error create_unique_file(const Path &folder, const std::string &prefix, const std::string &extension, Path &path);
+Error create_unique_folder(const Path &folder, Path &path);
 
 Path absolute_path(const Path &path, const Path &start = "");
 Path home_folder();
@@ -36,7 +36,7 @@ std::string extension_of(const Path &path); // in lower case, with no dot
 
 // It differs once the file has been changed, replaced or removed.
 using FileStamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
-FileStamp stamp_of(const Path &path);
+FileStamp file_stamp(const Path &path);
 
 const Error PIPE_CLOSED = {"the reader has closed the pipe"};
 Error write_stdout(std::string_view bytes);
@@ -46,7 +46,7 @@ void widen_stdout();                  // if it is a pipe
 bool stdout_is_terminal();
 bool stderr_is_terminal();
 
-Words start_process(std::span<char *const> argv); // prepares the streams, and gives the arguments after the name
+Strings start_process(std::span<char *const> argv); // prepares the streams, and gives the arguments after the name
 size_t system_memory();
 
 // OpenGL 4.4 with no window shown. Opening leaves the context current, and gives what finds its functions, or null.

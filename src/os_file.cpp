@@ -135,7 +135,7 @@ static Error claim(const Path &folder, const std::string &prefix, const std::str
 	}
 }
 
-Error claim_new_file(const Path &folder, const std::string &prefix, const std::string &extension, Path &path)
+Error create_unique_file(const Path &folder, const std::string &prefix, const std::string &extension, Path &path)
 {
 	auto create = [](const Path &name) {
 		int descriptor = open_file(name, Opening::NEW);
@@ -144,7 +144,7 @@ Error claim_new_file(const Path &folder, const std::string &prefix, const std::s
 	return claim(folder, prefix, "." + extension, create, path);
 }
 
-Error claim_new_folder(const Path &folder, Path &path)
+Error create_unique_folder(const Path &folder, Path &path)
 {
 	auto create = [](const Path &name) {
 		std::error_code failed;
@@ -170,7 +170,7 @@ std::string extension_of(const Path &path)
 	return lowercase(extension.substr(extension.empty() ? 0 : 1));
 }
 
-FileStamp stamp_of(const Path &path)
+FileStamp file_stamp(const Path &path)
 {
 	std::error_code failed;
 	return fs::is_regular_file(path, failed) ? FileStamp{fs::last_write_time(path, failed), fs::file_size(path, failed)}

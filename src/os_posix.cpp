@@ -50,7 +50,7 @@ Path folded_path(const Path &path)
 #endif
 }
 
-Words start_process(std::span<char *const> argv)
+Strings start_process(std::span<char *const> argv)
 {
 	return {argv.begin() + 1, argv.end()};
 }

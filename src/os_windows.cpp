@@ -114,7 +114,7 @@ Error send_frame(std::string &bytes)
 }
 
 // main's own arguments are in the user's code page, which has few of the world's letters.
-Words start_process(std::span<char *const>)
+Strings start_process(std::span<char *const>)
 {
 	_setmode(_fileno(stderr), _O_BINARY);
 	SetConsoleOutputCP(CP_UTF8);
@@ -122,7 +122,7 @@ Words start_process(std::span<char *const>)
 		SetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 	int count = 0;
 	wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &count);
-	Words arguments;
+	Strings arguments;
 	for (const wchar_t *argument : std::span(wide, count).subspan(1))
 		arguments.push_back(std::filesystem::path(argument).string());
 	LocalFree(wide);

@@ -2,26 +2,26 @@
 #include "render_passes.h"
 #include "shaders/lens_lattice.h"
 
-Shot shot_from(const Settings &settings, Rig rig)
+RenderRequest camera_request(const Settings &settings, ActiveCamera rig)
 {
-	Camera camera = rig == Rig::EDITOR ? camera_of(settings, rig) : moving_camera(settings);
+	Camera camera = rig == ActiveCamera::EDITOR ? camera_of(settings, rig) : moving_camera(settings);
 	return {.camera = camera,
-	        .earlier = camera,
-	        .rasterised = rig == Rig::EDITOR || settings.view == VIEW_SCENE,
+	        .previous = camera,
+	        .rasterised = rig == ActiveCamera::EDITOR || settings.view == VIEW_SCENE,
 	        .size = settings.size,
 	        .samples = settings.samples,
-	        .lamp = rig == Rig::EDITOR && settings.lamp};
+	        .lamp = rig == ActiveCamera::EDITOR && settings.lamp};
 }
 
-Size whole_size(const Shot &shot)
+Size full_size(const RenderRequest &request)
 {
-	return {shot.size.width, shot.whole_height ? shot.whole_height : shot.size.height};
+	return {request.size.width, request.full_height ? request.full_height : request.size.height};
 }
 
 // The rasteriser knows only straight lines.
-Camera camera_for(const Shot &shot, const Camera &camera)
+Camera camera_for(const RenderRequest &request, const Camera &camera)
 {
-	return shot.rasterised && shot.channel == CHANNEL_COLOR ? still_pinhole(camera) : camera;
+	return request.rasterised && request.channel == CHANNEL_COLOR ? still_pinhole(camera) : camera;
 }
 
 std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
@@ -35,77 +35,78 @@ std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
 	return renderer;
 }
 
-static Rendered render_radiance(Renderer &renderer, const Shot &shot)
+static RenderResult render_radiance(Renderer &renderer, const RenderRequest &request)
 {
 	Radiance &radiance = renderer.radiance;
-	Stage &stage = renderer.stage;
-	if (std::exchange(radiance.drawn, stage.state) != stage.state)
-		radiance.samples_left = shot.rasterised ? 1 : shot.samples;
+	GpuScene &gpu_scene = renderer.gpu_scene;
+	if (std::exchange(radiance.drawn, gpu_scene.state) != gpu_scene.state)
+		radiance.samples_left = request.rasterised ? 1 : request.samples;
 	if (radiance.samples_left == 0)
 		return {radiance.color, 1};
 
-	gpu_fit(radiance.color, {.size = shot.size});
-	if (stage.state.variant & WITH_MOTION)
-		gpu_fit(radiance.motion, {.size = shot.size, .format = Format::RGBA16F});
+	gpu_ensure(radiance.color, {.size = request.size});
+	if (gpu_scene.state.variant & WITH_MOTION)
+		gpu_ensure(radiance.motion, {.size = request.size, .format = Format::RGBA16F});
 	else
 		gpu_release(radiance.motion);
-	light_stage(stage);
-	const int most = divide_up(std::min(shot.most_samples, shot.samples), SAMPLES_AT_ONCE) * SAMPLES_AT_ONCE;
-	Samples samples = {shot.samples - radiance.samples_left, std::min(most, radiance.samples_left)};
-	if (shot.rasterised) {
+	prepare_lighting(gpu_scene);
+	const int most = divide_up(std::min(request.max_samples, request.samples), SAMPLES_AT_ONCE) * SAMPLES_AT_ONCE;
+	Samples samples = {request.samples - radiance.samples_left, std::min(most, radiance.samples_left)};
+	if (request.rasterised) {
 		release_lens(renderer.lens);
-		render_raster(renderer.raster, stage, radiance, shot.camera);
+		render_raster(renderer.raster, gpu_scene, radiance, request.camera);
 	} else {
 		release_raster(renderer.raster);
-		render_lens(renderer.lens, stage, radiance, samples);
+		render_lens(renderer.lens, gpu_scene, radiance, samples);
 		if (samples.first == 0)
-			trace_motion(stage, radiance);
+			trace_motion(gpu_scene, radiance);
 	}
 	radiance.samples_left -= samples.count;
-	return {radiance.color, 1 - 1.0 * radiance.samples_left / shot.samples};
+	return {radiance.color, 1 - 1.0 * radiance.samples_left / request.samples};
 }
 
-static Rendered render_moment(Renderer &renderer, const Settings &settings, const Shot &shot)
+static RenderResult render_moment(Renderer &renderer, const Settings &settings, const RenderRequest &request)
 {
-	Rendered moment = render_radiance(renderer, shot);
-	if (has_gas(settings) && !shot.rasterised && (settings.inspect == INSPECT_NONE || settings.inspect >= INSPECT_COC))
-		moment.texture = add_gas(renderer.shine, renderer.stage, settings, moment.texture);
+	RenderResult moment = render_radiance(renderer, request);
+	if (has_gas(settings) && !request.rasterised &&
+	    (settings.inspect == INSPECT_NONE || settings.inspect >= INSPECT_COC))
+		moment.texture = add_gas(renderer.shine, renderer.gpu_scene, settings, moment.texture);
 	else if (renderer.shine.painted.id)
 		release_shine(renderer.shine);
 	return moment;
 }
 
-static Rendered render_color(Renderer &renderer, const Settings &settings, const Shot &shot)
+static RenderResult render_color(Renderer &renderer, const Settings &settings, const RenderRequest &request)
 {
 	Texture &mean = renderer.radiance.mean;
-	if (shot.subframes == 0) {
+	if (request.subframes == 0) {
 		gpu_release(mean);
-		return render_moment(renderer, settings, shot);
+		return render_moment(renderer, settings, request);
 	}
-	if (shot.subframe < shot.subframes) {
-		Texture moment = render_moment(renderer, settings, shot).texture;
-		gpu_fit(mean, moment);
+	if (request.subframe < request.subframes) {
+		Texture moment = render_moment(renderer, settings, request).texture;
+		gpu_ensure(mean, moment);
 		gpu_dispatch_pixels({"post_average"}, {{SOURCE_TEXTURE, moment}, {RESULT_IMAGE, mean}}, mean.size,
-		                    CountArgs{shot.subframe + 1});
+		                    CountArgs{request.subframe + 1});
 	}
 	return {mean, 1};
 }
 
-Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
+RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request)
 {
-	set_stage(renderer.stage, scene, shot);
-	bool is_color = shot.channel == CHANNEL_COLOR;
-	Rendered floats =
-	    is_color ? render_color(renderer, scene.settings, shot) : trace_channels(renderer.data, renderer.stage, shot);
-	if (!shot.finished || shot.undeveloped)
+	update_gpu_scene(renderer.gpu_scene, scene, request);
+	bool is_color = request.channel == CHANNEL_COLOR;
+	RenderResult floats = is_color ? render_color(renderer, scene.settings, request)
+	                               : trace_channels(renderer.data, renderer.gpu_scene, request);
+	if (!request.to_srgb || request.skip_post_process)
 		return floats;
 	if (is_color) {
-		develop(renderer, floats.texture, scene.settings, shot);
-	} else if (shot.only_range) {
+		post_process(renderer, floats.texture, scene.settings, request);
+	} else if (request.measure_only) {
 		floats.range = measured_range(floats.texture);
 	} else {
-		floats.range = channel_range(floats.texture, shot, scene.settings);
-		map_channel(renderer, floats.texture, legend_for(scene.settings, shot, floats.range), shot);
+		floats.range = channel_range(floats.texture, request, scene.settings);
+		map_channel(renderer, floats.texture, legend_for(scene.settings, request, floats.range), request);
 	}
 	return {renderer.picture, floats.done, floats.range};
 }
@@ -113,12 +114,12 @@ Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot)
 float4 radiance_at(const Renderer &renderer, int x, int y)
 {
 	const Texture &color = renderer.shine.painted.id ? renderer.shine.painted : renderer.radiance.color;
-	return gpu_query<float4>(color.size.width, [&](const Buffer &row) { gpu_download(color, row, {y, 1}); })[x];
+	return gpu_read_back<float4>(color.size.width, [&](const Buffer &row) { gpu_download(color, row, {y, 1}); })[x];
 }
 
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 {
-	const Sky &sky = renderer.stage.sky;
+	const Sky &sky = renderer.gpu_scene.sky;
 	return {sky.shown.name,         sky.shown.remark,
 	        renderer.post.lut_name, sky.version + renderer.post.lut_version,
 	        sky_ready(sky, scene),  sky.version > 0 && sky.fade < 1};
@@ -126,29 +127,29 @@ AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 
 Error load_assets(Renderer &renderer, const Scene &scene)
 {
-	const SkyTextures &shown = renderer.stage.sky.shown;
+	const SkyTextures &shown = renderer.gpu_scene.sky.shown;
 	const std::string remarked = shown.remark;
 	Error error = scene.settings.lut == renderer.post.lut_name ? Error{} : use_lut(renderer, scene.settings.lut);
-	while (!error && !sky_ready(renderer.stage.sky, scene)) {
+	while (!error && !sky_ready(renderer.gpu_scene.sky, scene)) {
 		error = step_sky(renderer, scene, true);
 		gpu_submit();
 	}
 	fade_sky(renderer, INFINITY);
 	if (!shown.remark.empty() && shown.remark != remarked)
-		notice(shown.remark);
+		warn(shown.remark);
 	if (error)
-		renderer.stage.sky.wanted.clear(); // so that it fails again if it is asked for again
+		renderer.gpu_scene.sky.wanted.clear(); // so that it fails again if it is asked for again
 	return error;
 }
 
-void forget_frame(Renderer &renderer)
+void invalidate_caches(Renderer &renderer)
 {
 	renderer.radiance.drawn = renderer.lens.traced = renderer.shine.traced = renderer.data.traced = {};
 }
 
 void release_renderer(Renderer &renderer)
 {
-	release_stage(renderer.stage);
+	release_gpu_scene(renderer.gpu_scene);
 	release_lens(renderer.lens);
 	release_raster(renderer.raster);
 	release_shine(renderer.shine);

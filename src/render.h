@@ -1,4 +1,4 @@
-// A scene and a shot in; a picture, channels or sums out.
+// A scene and a request in; a picture, channels or sums out.
 #pragma once
 
 #include "gpu.h"
@@ -10,36 +10,36 @@
 #include <memory>
 
 // All that says how the scene is seen, and what is wanted of it.
-struct Shot {
-	Camera camera, earlier; // now, and a frame ago for motion blur
-	bool rasterised;        // colour shows the scene view
+struct RenderRequest {
+	Camera camera, previous; // now, and a frame ago for motion blur
+	bool rasterised;         // colour shows the scene view
 	Size size;
-	int top, whole_height; // if it is a band of a larger picture, which must have been finished small just before
-	Interval range;        // of a data channel over all of that
-	bool only_range;       // measure it
+	int top, full_height; // if it is a band of a larger picture, which must have been finished small just before
+	Interval range;       // of a data channel over all of that
+	bool measure_only;    // measure it
 	int samples;
 	int channel = CHANNEL_COLOR;
-	int also;      // a bit for each other channel that will be asked for: one trace serves them all
-	bool finished; // as sRGB bytes, through the effects or a colour map; else as floats
-	bool deep;     // finished colour has 16 bits' precision, in floats
+	int other_channels; // a bit for each other channel that will be asked for: one trace serves them all
+	bool to_srgb;       // as sRGB bytes, through the effects or a colour map; else as floats
+	bool deep;          // finished colour has 16 bits' precision, in floats
 	int subframe,
-	    subframes;    // colour is the mean of so many calls, which count up to that; a call at the count takes it
-	bool undeveloped; // stop at the floats, on the way to that
-	bool colorbar;    // in a strip below a finished data channel
-	int number;       // seeds the grain
+	    subframes;          // colour is the mean of so many calls, which count up to that; a call at the count takes it
+	bool skip_post_process; // stop at the floats, on the way to that
+	bool colorbar;          // in a strip below a finished data channel
+	int number;             // seeds the grain
 	double seconds = INFINITY; // since the last frame, for exposure to adapt. A file has had for ever
 	int selected = -1;         // the sphere to outline
 	bool lamp;                 // lights spheres that have only stars to light them
 	bool to_horizon;           // follow a ray that is lost, nearly to there
-	int most_samples = INT_MAX, most_rows = INT_MAX; // of the work that is left, for this call; samples go in fours
+	int max_samples = INT_MAX, max_rows = INT_MAX; // of the work that is left, for this call; samples go in fours
 };
 
 // From one of the settings' cameras, depending on nothing that came before.
-Shot shot_from(const Settings &settings, Rig rig);
+RenderRequest camera_request(const Settings &settings, ActiveCamera rig);
 bool needs_motion(const Settings &settings);
 double glow_in_use(const Settings &settings, bool finished); // what `auto` comes to
 
-struct Rendered {
+struct RenderResult {
 	Texture texture; // the renderer's own, good until the next call
 	double done;     // the part of the work; below 1, the same call goes on with it
 	Interval range;  // of a data channel's colour map
@@ -53,22 +53,22 @@ struct Legend {
 	double microarcseconds; // across a pixel, for a scale bar; or 0
 };
 
-Legend legend_for(const Settings &settings, const Shot &shot, Interval range);
-double microarcseconds_a_pixel(const Settings &settings, const Shot &shot);
+Legend legend_for(const Settings &settings, const RenderRequest &request, Interval range);
+double microarcseconds_a_pixel(const Settings &settings, const RenderRequest &request);
 
 struct Renderer;
 std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of = nullptr);
 void release_renderer(Renderer &renderer); // before the GPU stops
 
 // The one way in. It does no work twice.
-Rendered render(Renderer &renderer, const Scene &scene, const Shot &shot);
-void forget_frame(Renderer &renderer); // so that the next reuses nothing
+RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request);
+void invalidate_caches(Renderer &renderer); // so that the next reuses nothing
 
 // Refuses a picture that the device cannot hold, and names the largest that it can.
 Error check_fits(const Settings &settings, Size size, int channels);
-int band_rows(const Settings &settings, const Shot &shot);   // to render at once
-int band_margin(const Settings &settings, const Shot &shot); // more either side, for the effects
-Size without_colorbar(Size whole);                           // of the data, in a picture that has one
+int band_rows(const Settings &settings, const RenderRequest &request);   // to render at once
+int band_margin(const Settings &settings, const RenderRequest &request); // more either side, for the effects
+Size without_colorbar(Size whole);                                       // of the data, in a picture that has one
 
 // What colour needs from files.
 struct AssetStatus {
@@ -86,8 +86,9 @@ AssetStatus asset_status(const Renderer &renderer, const Scene &scene);
 Error load_assets(Renderer &renderer, const Scene &scene); // all of it, at once
 
 // Answers, each of which waits for the GPU.
-Pick pick(Renderer &renderer, const Scene &scene, const Shot &shot, vec2s point); // what the ray through it meets
-float4 radiance_at(const Renderer &renderer, int x, int y);                       // in the last colour
+Pick pick(Renderer &renderer, const Scene &scene, const RenderRequest &request,
+          vec2s point);                                     // what the ray through it meets
+float4 radiance_at(const Renderer &renderer, int x, int y); // in the last colour
 
 struct LightPath {
 	int hit;
@@ -107,11 +108,13 @@ Profile line_profile(Renderer &renderer, const Scene &scene, int side); // from 
 
 // The whole source, whatever the camera's aim.
 struct Totals {
-	double flux; // in Jy
-	double x, y; // its centroid, in r_s right of and above the hole; NaN if nothing shines
+	double flux;    // in Jy
+	double x, y;    // its centroid, in r_s right of and above the hole; NaN if nothing shines
+	double q, u, v; // the other Stokes parameters, in Jy
 };
 
-Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly = false); // that is, well enough for a plot
+Totals telescope_totals(Renderer &renderer, const Scene &scene,
+                        bool roughly = false); // that is, well enough for a plot
 
 // Boxes, lines and monospaced text, gathered in a list. Colours are 0xRRGGBBAA.
 struct Box {

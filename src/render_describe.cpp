@@ -28,31 +28,32 @@ bool shows_no_light(const Settings &settings)
 
 static float4 widen(vec3s v, double w = 0)
 {
-	return {v.x, v.y, v.z, single(w)};
+	return {v.x, v.y, v.z, to_float(w)};
 }
 
 static Observer observer_at(const Settings &settings, const Camera &place)
 {
 	const Metric here = metric_at(settings, place.distance, place.inclination);
-	const double r = here.r, lapse = place.falls ? 1 : std::sqrt(std::max(here.sigma * here.delta / here.A, 0.0));
+	const double r = here.r,
+	             lapse = place.in_rain_frame ? 1 : std::sqrt(std::max(here.sigma * here.delta / here.A, 0.0));
 	Basis local = facing_hole(place);
 	return {.e_r = widen(glms_vec3_negate(local.forward)),
 	        .e_theta = widen(glms_vec3_negate(local.up)),
 	        .e_phi = widen(local.right),
-	        .distance = single(place.distance),
-	        .u = single(1 / r),
-	        .sin_theta = single(here.sine),
-	        .lapse = single(lapse),
-	        .dragging = single(here.dragging),
-	        .root_a_over_sigma = single(std::sqrt(here.A / here.sigma)),
-	        .root_sigma = single(std::sqrt(here.sigma)),
-	        .plunge = single(lapse * std::sqrt(here.A) / (r * r)),
-	        .fall = single(place.falls ? here.fall : 0),
-	        .winding = single(place.falls ? rain_winding(here) : 0)};
+	        .distance = to_float(place.distance),
+	        .u = to_float(1 / r),
+	        .sin_theta = to_float(here.sine),
+	        .lapse = to_float(lapse),
+	        .dragging = to_float(here.dragging),
+	        .root_a_over_sigma = to_float(std::sqrt(here.A / here.sigma)),
+	        .root_sigma = to_float(std::sqrt(here.sigma)),
+	        .plunge = to_float(lapse * std::sqrt(here.A) / (r * r)),
+	        .fall = to_float(place.in_rain_frame ? here.fall : 0),
+	        .winding = to_float(place.in_rain_frame ? rain_azimuth_offset(here) : 0)};
 }
 
 // One of the camera's own directions, as the observer beside it sees that.
-static float4 in_observer_frame(const Frame &frame, vec3s own)
+static float4 in_observer_frame(const Tetrad &frame, vec3s own)
 {
 	auto part = [&](int along) { return own.x * frame[0][along] + own.y * frame[1][along] + own.z * frame[2][along]; };
 	return make_float4(part(0), part(1), part(2));
@@ -66,10 +67,10 @@ static int ring_rays(const Settings &settings, double pixel)
 	return pixel < 4 * RING_WIDTH ? 4 : 8;
 }
 
-static View describe_view(const Settings &settings, const Shot &shot)
+static View describe_view(const Settings &settings, const RenderRequest &request)
 {
-	const Camera camera = camera_for(shot, shot.camera);
-	const Frame &frame = camera.frame;
+	const Camera camera = camera_for(request, request.camera);
+	const Tetrad &frame = camera.frame;
 	Basis aim = camera_aim(camera), axes = camera_axes(camera);
 	return {.camera = observer_at(settings, camera),
 	        .aim = {in_observer_frame(frame, aim.right), in_observer_frame(frame, aim.up),
@@ -77,16 +78,16 @@ static View describe_view(const Settings &settings, const Shot &shot)
 	        .velocity = make_float4(frame[TIME][0], frame[TIME][1], frame[TIME][2], frame[TIME][TIME]),
 	        .axes = {widen(axes.right, camera.distance * aim.right.z), widen(axes.up, camera.distance * aim.up.z),
 	                 widen(axes.forward, camera.distance * aim.forward.z)},
-	        .width = single(shot.size.width),
-	        .height = single(shot.size.height),
-	        .middle = single(whole_size(shot).height / 2.0 - shot.top),
-	        .whole_height = single(whole_size(shot).height),
-	        .pixel = single(pixel_size(camera, whole_size(shot))),
+	        .width = to_float(request.size.width),
+	        .height = to_float(request.size.height),
+	        .middle = to_float(full_size(request).height / 2.0 - request.top),
+	        .full_height = to_float(full_size(request).height),
+	        .pixel = to_float(pixel_size(camera, full_size(request))),
 	        .projection = camera.projection,
-	        .samples = shot.samples,
+	        .samples = request.samples,
 	        .interpolate = settings.interpolate,
 	        .ring_rays =
-	            ring_rays(settings, pixel_size(camera, whole_size(shot)) * std::max(camera.distance, SHADOW_RADIUS))};
+	            ring_rays(settings, pixel_size(camera, full_size(request)) * std::max(camera.distance, SHADOW_RADIUS))};
 }
 
 static double distance_of(const Sphere &sphere)
@@ -94,40 +95,40 @@ static double distance_of(const Sphere &sphere)
 	return std::hypot(sphere.position[0], sphere.position[1], sphere.position[2]);
 }
 
-static Hole describe_hole(const Scene &scene, const Shot &shot)
+static Hole describe_hole(const Scene &scene, const RenderRequest &request)
 {
 	const Settings &settings = scene.settings;
-	double horizon = horizon_radius(settings.spin), nearest = settings.spot || shot.to_horizon ? 0 : INFINITY;
+	double horizon = horizon_radius(settings.spin), nearest = settings.spot || request.to_horizon ? 0 : INFINITY;
 	for (const Sphere &sphere : scene.spheres)
 		nearest = std::min(nearest, (distance_of(sphere) - sphere.radius) * M_PER_RS);
-	auto outside_u = [&](double radius) { return single(1 / std::max(std::min(nearest, radius), 1.005 * horizon)); };
-	auto disk_u = [&](double radius) { return single(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
+	auto outside_u = [&](double radius) { return to_float(1 / std::max(std::min(nearest, radius), 1.005 * horizon)); };
+	auto disk_u = [&](double radius) { return to_float(has_disk(settings) ? 1 / (radius * M_PER_RS) : -1); };
 	DiskFlux flux = disk_flux(settings.spin);
 	return {.flux_gaps = make_float4(flux.x0 - flux.root[0], flux.x0 - flux.root[1], flux.x0 - flux.root[2], flux.x0),
 	        .flux_weights = make_float4(flux.weight[0], flux.weight[1], flux.weight[2], 1.5 * flux.spin),
-	        .flux_scale = single(1 / peak_flux(flux)),
-	        .u_isco = single(1 / (flux.x0 * flux.x0)),
-	        .spin = single(settings.spin),
-	        .u_horizon = single(1 / horizon),
-	        .outer_horizon = single(horizon),
-	        .inner_horizon = single(2 - horizon),
+	        .flux_scale = to_float(1 / peak_flux(flux)),
+	        .u_isco = to_float(1 / (flux.x0 * flux.x0)),
+	        .spin = to_float(settings.spin),
+	        .u_horizon = to_float(1 / horizon),
+	        .outer_horizon = to_float(horizon),
+	        .inner_horizon = to_float(2 - horizon),
 	        .u_lost = outside_u(innermost_photon_orbit(settings.spin)),
 	        .u_empty = outside_u(disk_inner_edge(settings) * M_PER_RS),
-	        .u_outer = disk_u(settings.outer),
+	        .u_outer = disk_u(disk_outer_edge(settings)),
 	        .u_inner = disk_u(disk_inner_edge(settings)),
-	        .u_opaque =
-	            disk_u(std::lerp(settings.outer, disk_inner_edge(settings), WISPS * std::sqrt(settings.turbulence))),
-	        .step_error = single(0.6 * std::pow(10, -settings.quality)),
-	        .temperature = single(peak_temperature(settings))};
+	        .u_opaque = disk_u(std::lerp(disk_outer_edge(settings), disk_inner_edge(settings),
+	                                     WISPS * std::sqrt(settings.turbulence))),
+	        .step_error = to_float(0.6 * std::pow(10, -settings.quality)),
+	        .temperature = to_float(peak_temperature(settings))};
 }
 
-static SphereTree describe_sphere_tree(const Scene &scene)
+static Bvh describe_sphere_tree(const Scene &scene)
 {
 	double farthest = 1;
 	for (const Sphere &sphere : scene.spheres)
 		farthest = std::max(farthest, (distance_of(sphere) + sphere.radius) * M_PER_RS);
 	// A ray can pass a little nearer between a chord's ends than at them.
-	return {.node_count = std::max(2 * sphere_count(scene) - 1, 0), .u_farthest = single(0.9 / farthest)};
+	return {.node_count = std::max(2 * sphere_count(scene) - 1, 0), .u_farthest = to_float(0.9 / farthest)};
 }
 
 static std::vector<int> lamps_of(const Scene &scene)
@@ -139,7 +140,7 @@ static std::vector<int> lamps_of(const Scene &scene)
 	return lamps;
 }
 
-static Light describe_light(const Scene &scene, const Shot &shot)
+static Light describe_light(const Scene &scene, const RenderRequest &request)
 {
 	const Settings &settings = scene.settings;
 	auto [sine, cosine] = sin_cos(settings.sky_rotation);
@@ -148,19 +149,19 @@ static Light describe_light(const Scene &scene, const Shot &shot)
 	lamps.resize(MOST_LAMPS);
 	return {.white = blackbody(WHITE_KELVIN),
 	        .lamps = make_float4(lamps[0], lamps[1], lamps[2], lamps[3]),
-	        .sky_cos = single(cosine),
-	        .sky_sin = single(sine),
-	        .sky_roughness = single(settings.sky_blur),
-	        .disk_gain = single(DISK_RADIANCE * settings.brightness),
-	        .glow = single(glow_in_use(settings, shot.finished)),
-	        .beaming = single(settings.beaming),
+	        .sky_cos = to_float(cosine),
+	        .sky_sin = to_float(sine),
+	        .sky_roughness = to_float(settings.sky_blur),
+	        .disk_gain = to_float(DISK_RADIANCE * settings.brightness),
+	        .glow = to_float(glow_in_use(settings, request.to_srgb)),
+	        .beaming = to_float(settings.beaming),
 	        .lamp_count = lamp_count};
 }
 
-static Moment describe_moment(const Settings &settings, const Shot &shot, int subdivision)
+static FrameUniforms describe_moment(const Settings &settings, const RenderRequest &request, int subdivision)
 {
-	Camera camera = camera_for(shot, shot.camera),
-	       earlier = needs_motion(settings) ? camera_for(shot, shot.earlier) : camera;
+	Camera camera = camera_for(request, request.camera),
+	       earlier = needs_motion(settings) ? camera_for(request, request.previous) : camera;
 	Basis axes = camera_axes(earlier);
 	vec3s moved = in_basis(axes, glms_vec3_sub(camera_position(camera), camera_position(earlier)));
 
@@ -172,26 +173,26 @@ static Moment describe_moment(const Settings &settings, const Shot &shot, int su
 	life = loop > 0 ? std::max(period / loop, 1e-6) : life;
 	double seconds = loop > 0 ? std::fmod(settings.time, settings.loop) : settings.time;
 	double lives = has_disk(settings) ? (seconds * settings.speed + camera.clock_gain) / life : 0;
-	bool lamp = shot.lamp && settings.inspect == INSPECT_NONE && settings.env == BUILT_IN_STARS;
-	Shot ago = shot;
+	bool lamp = request.lamp && settings.inspect == INSPECT_NONE && settings.env == BUILT_IN_STARS;
+	RenderRequest ago = request;
 	if (settings.fx & FX_MOTION_BLUR || settings.inspect == INSPECT_VELOCITY)
 		ago.camera = camera_between(camera, earlier, MOMENT_AGO);
-	return {.earlier = describe_view(settings, ago),
-	        .earlier_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
-	                         widen(axes.forward, moved.z / camera.distance)},
-	        .earlier_pixel = single(pixel_size(earlier, whole_size(shot))),
-	        .turbulence = single(settings.turbulence),
-	        .eddy_life = single(life),
-	        .eddy_phase = single(lives - std::floor(lives)),
-	        .eddy_generation = single(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
-	        .eddy_loop = single(loop),
+	return {.previous = describe_view(settings, ago),
+	        .previous_axes = {widen(axes.right, moved.x / camera.distance), widen(axes.up, moved.y / camera.distance),
+	                          widen(axes.forward, moved.z / camera.distance)},
+	        .previous_pixel = to_float(pixel_size(earlier, full_size(request))),
+	        .turbulence = to_float(settings.turbulence),
+	        .eddy_life = to_float(life),
+	        .eddy_phase = to_float(lives - std::floor(lives)),
+	        .eddy_generation = to_float(std::fmod(std::floor(lives), EDDY_GENERATIONS)),
+	        .eddy_loop = to_float(loop),
 	        .inspect = settings.inspect,
-	        .selected = shot.selected,
-	        .outline_radiance = single(shot.selected >= 0 ? std::exp2(-settings.exposure) : 0),
-	        .lamp = single(lamp ? LAMP_RADIANCE : 0),
+	        .selected = request.selected,
+	        .outline_radiance = to_float(request.selected >= 0 ? std::exp2(-settings.exposure) : 0),
+	        .lamp = to_float(lamp ? LAMP_RADIANCE : 0),
 	        .highlight_press =
-	            single(shot.finished && !shows_no_light(settings) ? std::exp2(settings.exposure) / TOPPED_OUT : 0),
-	        .rasterised = shot.rasterised,
+	            to_float(request.to_srgb && !shows_no_light(settings) ? std::exp2(settings.exposure) / TOPPED_OUT : 0),
+	        .rasterised = request.rasterised,
 	        .grid = settings.grid,
 	        .mesh = settings.mesh,
 	        .wireframe = settings.wireframe,
@@ -208,16 +209,19 @@ static int subdivision_for(const Scene &scene)
 	return level;
 }
 
-World describe_world(const Scene &scene, const Shot &shot)
+SceneUniforms describe_world(const Scene &scene, const RenderRequest &request)
 {
-	return {describe_view(scene.settings, shot), describe_hole(scene, shot),
-	        describe_sphere_tree(scene),         describe_light(scene, shot),
-	        describe_gas(scene.settings, shot),  describe_moment(scene.settings, shot, subdivision_for(scene))};
+	return {describe_view(scene.settings, request),
+	        describe_hole(scene, request),
+	        describe_sphere_tree(scene),
+	        describe_light(scene, request),
+	        describe_gas(scene.settings, request),
+	        describe_moment(scene.settings, request, subdivision_for(scene))};
 }
 
 static float shaded_roughness(const Sphere &sphere)
 {
-	return single(sphere.kelvin > 0 ? 1 : sphere.material.roughness);
+	return to_float(sphere.kelvin > 0 ? 1 : sphere.material.roughness);
 }
 
 bool is_polished(const Sphere &sphere)
@@ -225,9 +229,9 @@ bool is_polished(const Sphere &sphere)
 	return shaded_roughness(sphere) < ROUGHEST_MIRROR;
 }
 
-std::vector<StagedSphere> describe_spheres(const Scene &scene)
+std::vector<GpuSphere> describe_spheres(const Scene &scene)
 {
-	std::vector<StagedSphere> staged;
+	std::vector<GpuSphere> staged;
 	for (const Sphere &sphere : scene.spheres) {
 		const auto &[position, radius, material, kelvin, id] = sphere;
 		float4 hue = tabled_blackbody(kelvin);

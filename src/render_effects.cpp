@@ -16,22 +16,22 @@ struct Effect {
 static Texture fitted(Scratch &scratch, size_t index, const TextureDesc &desc)
 {
 	scratch.textures.resize(std::max(scratch.textures.size(), index + 1));
-	gpu_fit(scratch.textures[index], desc);
+	gpu_ensure(scratch.textures[index], desc);
 	return scratch.textures[index];
 }
 
 static void run(const Chain &chain, Shader shader, const Texture &source, const Texture &result, Args args = {})
 {
 	shader.variant = chain.variant;
-	gpu_dispatch_pixels(shader, with(chain.inputs, {{SOURCE_TEXTURE, source}, {RESULT_IMAGE, result}}), result.size,
-	                    args);
+	gpu_dispatch_pixels(shader, merge_bindings(chain.bindings, {{SOURCE_TEXTURE, source}, {RESULT_IMAGE, result}}),
+	                    result.size, args);
 }
 
 // Replaces the picture with what the shader makes of it.
 static void relay(Chain &chain, const std::string &shader, Args args = {})
 {
 	Texture &result = chain.relays[chain.relays_used++ % chain.relays.size()];
-	gpu_fit(result, chain.source);
+	gpu_ensure(result, chain.source);
 	run(chain, {shader}, std::exchange(chain.source, result), result, args);
 }
 
@@ -43,27 +43,29 @@ static void one_pass(const Effect &effect, Chain &chain, Scratch &)
 static void defocus(const Effect &, Chain &chain, Scratch &scratch)
 {
 	double widest = NEAR_BLUR_LIMIT * chain.look.settings.dof_aperture * chain.look.percent;
-	int shrink = std::max(nearest_int(std::ceil(widest / MAX_GATHER_RADIUS)), 1);
+	int shrink = std::max(round_to_int(std::ceil(widest / MAX_GATHER_RADIUS)), 1);
 	DefocusArgs args = {shrink, divide_up(shrink, 3)};
 	for (size_t used = 0; int layer : {COARSE_BLUR, FINE_BLUR}) {
 		bool fine = layer == FINE_BLUR;
 		int own_shrink = fine ? args.fine_shrink : shrink;
-		args.reach =
-		    std::max(nearest_int((fine ? std::min(widest, double{FINE_BLUR_LIMIT} * shrink) : widest) / own_shrink), 1);
+		args.reach = std::max(
+		    round_to_int((fine ? std::min(widest, double{FINE_BLUR_LIMIT} * shrink) : widest) / own_shrink), 1);
 		Size size = divide_up(chain.source.size, own_shrink);
 		Texture small = fitted(scratch, used++, {size}), coverage = fitted(scratch, used++, {size, Format::R32F});
 		Texture far = fitted(scratch, used++, small), near = fitted(scratch, used++, small);
 		gpu_dispatch_pixels(
 		    {"post_dof_shrink", chain.variant, layer},
-		    with(chain.inputs, {{SOURCE_TEXTURE, chain.source}, {RESULT_IMAGE, small}, {COVERAGE_IMAGE, coverage}}),
+		    merge_bindings(chain.bindings,
+		                   {{SOURCE_TEXTURE, chain.source}, {RESULT_IMAGE, small}, {COVERAGE_IMAGE, coverage}}),
 		    size, args);
 		gpu_dispatch_pixels(
 		    {"post_dof_gather", chain.variant, layer},
-		    with(chain.inputs,
-		         {{SOURCE_TEXTURE, small}, {COVERAGE_TEXTURE, coverage}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}}),
+		    merge_bindings(
+		        chain.bindings,
+		        {{SOURCE_TEXTURE, small}, {COVERAGE_TEXTURE, coverage}, {RESULT_IMAGE, far}, {NEAR_BLUR_IMAGE, near}}),
 		    size, args);
-		chain.inputs.push_back({fine ? FINE_FAR_BLUR_TEXTURE : FAR_BLUR_TEXTURE, far});
-		chain.inputs.push_back({fine ? FINE_NEAR_BLUR_TEXTURE : NEAR_BLUR_TEXTURE, near});
+		chain.bindings.push_back({fine ? FINE_FAR_BLUR_TEXTURE : FAR_BLUR_TEXTURE, far});
+		chain.bindings.push_back({fine ? FINE_NEAR_BLUR_TEXTURE : NEAR_BLUR_TEXTURE, near});
 	}
 	relay(chain, "post_dof_blend", args);
 }
@@ -71,13 +73,13 @@ static void defocus(const Effect &, Chain &chain, Scratch &scratch)
 static void blur_motion(const Effect &, Chain &chain, Scratch &scratch)
 {
 	Size size = chain.source.size;
-	int tile = divide_up(nearest_int(100 * chain.look.percent), MOTION_TILES_DOWN);
+	int tile = divide_up(round_to_int(100 * chain.look.percent), MOTION_TILES_DOWN);
 	Texture tiles = fitted(scratch, 0, {divide_up(size, tile), Format::RGBA16F}), neighbors = fitted(scratch, 1, tiles);
 	Texture rows = fitted(scratch, 2, {{size.width, tiles.size.height}, Format::RGBA16F});
 	run(chain, {"post_fastest"}, chain.motion, rows, TileArgs{.width = 1, .height = tile});
 	run(chain, {"post_fastest"}, rows, tiles, TileArgs{.width = tile, .height = 1});
 	run(chain, {"post_fastest"}, tiles, neighbors, TileArgs{.width = 1, .height = 1, .margin = 1});
-	chain.inputs.push_back({FASTEST_TEXTURE, neighbors});
+	chain.bindings.push_back({FASTEST_TEXTURE, neighbors});
 	relay(chain, "post_motion_blur", TileArgs{tile, tile});
 }
 
@@ -104,18 +106,19 @@ static void spread_bloom(const Effect &, Chain &chain, Scratch &levels)
 	size_t level = shares.size() - 1, last = level > 0 && shares[0] < 2 * LEAST_SHARE ? 1 : 0;
 	for (double below = shares[level] / total; level-- > last; below = 1)
 		run(chain, {"post_bloom_up"}, levels.textures[level + 1], levels.textures[level],
-		    BloomArgs{.own_share = single(shares[level] / total), .share_below = single(below)});
+		    BloomArgs{.own_share = to_float(shares[level] / total), .share_below = to_float(below)});
 	levels.results = {{BLOOM_TEXTURE, levels.textures[last]}};
-	levels.bloom.shrink = single(first_shrink << last) / chain.look.percent;
+	levels.bloom.shrink = to_float(first_shrink << last) / chain.look.percent;
 }
 
 static void adapt_exposure(const Effect &, Chain &chain, Scratch &scratch)
 {
 	Texture zones = fitted(scratch, 0, {{METER_WIDTH, METER_HEIGHT}, Format::R32F});
 	run(chain, {"post_meter"}, chain.source, zones);
-	AdaptArgs args = {.is_first = gpu_fit(scratch.buffer, sizeof(float))};
+	AdaptArgs args = {.is_first = gpu_ensure(scratch.buffer, sizeof(float))};
 	scratch.results = {{ADAPTED_BUFFER, scratch.buffer}};
-	gpu_dispatch({"post_adapt"}, with(chain.inputs, {{SOURCE_TEXTURE, zones}, scratch.results[0]}), {1, 1}, args);
+	gpu_dispatch({"post_adapt"}, merge_bindings(chain.bindings, {{SOURCE_TEXTURE, zones}, scratch.results[0]}), {1, 1},
+	             args);
 }
 
 void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch)
@@ -129,7 +132,7 @@ void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch)
 			time_pass(effect.name);
 			if (!chain.is_band || own->results.empty())
 				effect.run(effect, chain, *own);
-			chain.inputs = with(chain.inputs, own->results);
+			chain.bindings = merge_bindings(chain.bindings, own->results);
 			chain.bloom.shrink += own->bloom.shrink * chain.look.percent;
 		} else {
 			for (Texture &texture : own->textures)

@@ -26,107 +26,112 @@ static double beam_in_rs(const Settings &settings)
 	return settings.beam / WIDTHS_IN_FWHM * MICROARCSECOND / radians_per_rs(settings);
 }
 
-double microarcseconds_a_pixel(const Settings &settings, const Shot &shot)
+double microarcseconds_a_pixel(const Settings &settings, const RenderRequest &request)
 {
-	return pixel_size(shot.camera, whole_size(shot)) * shot.camera.distance * radians_per_rs(settings) / MICROARCSECOND;
+	return pixel_size(request.camera, full_size(request)) * request.camera.distance * radians_per_rs(settings) /
+	       MICROARCSECOND;
 }
 
-double beam_in_pixels(const Settings &settings, const Shot &shot)
+double beam_in_pixels(const Settings &settings, const RenderRequest &request)
 {
-	return std::min(settings.beam / WIDTHS_IN_FWHM / microarcseconds_a_pixel(settings, shot), 1e9);
+	return std::min(settings.beam / WIDTHS_IN_FWHM / microarcseconds_a_pixel(settings, request), 1e9);
 }
 
-Gas describe_gas(const Settings &settings, const Shot &shot)
+Gas describe_gas(const Settings &settings, const RenderRequest &request)
 {
 	const double octaves = std::log2(settings.frequency / REFERENCE_HERTZ), nu = settings.frequency;
 	auto at_frequency = [&](double each_rs, double index) { return stops_of(each_rs / M_PER_RS) - index * octaves; };
 	double opacity = at_frequency(settings.flow_opacity, 2.5 + settings.flow_index);
 	double excess = std::max(opacity - MOST_OPACITY_STOPS, 0.0), omega = spot_angular_velocity(settings);
-	double clock =
-	    settings.time * settings.speed + shot.camera.clock_gain - (shot.camera.falls ? horizon_lag(settings) : 0);
-	return {.flow_radius = single(settings.flow_radius * M_PER_RS),
-	        .flatness = single(settings.flow_flatness),
-	        .rotation = single(settings.flow_rotation),
-	        .index = single(settings.flow_index),
-	        .flow_stops = single(at_frequency(settings.flow_emission, settings.flow_index) - excess),
-	        .opacity_stops = single(opacity - excess),
-	        .spot_radius = single(settings.spot_radius * M_PER_RS),
-	        .spot_size = single(settings.spot_size * M_PER_RS),
-	        .spot_omega = single(omega / M_PER_RS),
-	        .spot_stops = single(at_frequency(settings.spot_emission, settings.flow_index)),
-	        .spot_phase = single(settings.spot ? std::remainder(omega * clock, 2 * pi) : 0),
-	        .stride = single(std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4)),
-	        .planck_stops = single(
+	double clock = simulation_time(settings) + request.camera.clock_gain -
+	               (request.camera.in_rain_frame ? horizon_lag(settings) : 0);
+	return {.flow_radius = to_float(settings.flow_radius * M_PER_RS),
+	        .flatness = to_float(settings.flow_flatness),
+	        .rotation = to_float(settings.flow_rotation),
+	        .index = to_float(settings.flow_index),
+	        .flow_stops = to_float(at_frequency(settings.flow_emission, settings.flow_index) - excess),
+	        .opacity_stops = to_float(opacity - excess),
+	        .spot_radius = to_float(settings.spot_radius * M_PER_RS),
+	        .spot_size = to_float(settings.spot_size * M_PER_RS),
+	        .spot_omega = to_float(omega / M_PER_RS),
+	        .spot_stops = to_float(at_frequency(settings.spot_emission, settings.flow_index)),
+	        .spot_phase = to_float(settings.spot ? std::remainder(omega * clock, 2 * pi) : 0),
+	        .stride = to_float(std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4)),
+	        .planck_stops = to_float(
 	            std::log2(2 * PLANCK * nu * std::pow(nu / LIGHT_CM_PER_SECOND, 2) / std::pow(settings.hardening, 4))),
-	        .photon_kelvin = single(PLANCK * nu / (BOLTZMANN * settings.hardening)),
-	        .jansky_stops = single(std::log2(std::pow(shot.camera.distance * radians_per_rs(settings), 2) / JANSKY)),
-	        .beam = single(beam_in_pixels(settings, shot))};
+	        .photon_kelvin = to_float(PLANCK * nu / (BOLTZMANN * settings.hardening)),
+	        .jansky_stops =
+	            to_float(std::log2(std::pow(request.camera.distance * radians_per_rs(settings), 2) / JANSKY)),
+	        .beam = to_float(beam_in_pixels(settings, request))};
 }
 
-int gas_variant(const Stage &stage)
+int gas_variant(const GpuScene &gpu_scene)
 {
-	const int variant = stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS | GAS_BITS);
+	const int variant = gpu_scene.state.variant & (GEOMETRY_BITS | CAMERA_BITS | GAS_BITS);
 	return variant | NO_DELAY | NO_SKY | (variant & (WITH_SPHERES | WITH_SPOT) ? 0 : NO_AZIMUTH);
 }
 
 // A spot alone is exposed for its middle, seen at rest.
-static void meter(Shine &shine, const Stage &stage, const Settings &settings)
+static void meter(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings)
 {
-	const World &world = stage.state.world;
+	const SceneUniforms &world = gpu_scene.state.world;
 	const double beam = beam_in_rs(settings) * M_PER_RS, size = world.gas.spot_size;
 	if (!settings.flow || settings.flow_emission == 0) {
 		shine.metered = {};
 		std::array<float, METERED_VIEWS> levels = {};
-		levels.fill(single(world.gas.spot_stops + std::log2(size / (1 + std::pow(beam / size, 2)))));
+		levels.fill(to_float(world.gas.spot_stops + std::log2(size / (1 + std::pow(beam / size, 2)))));
 		return gpu_store(shine.level, levels);
 	}
-	StageState read = {{.hole = world.hole, .gas = world.gas}, stage.state.variant & (WITH_HOLE | WITH_FLOW)};
+	CacheKey read = {{.hole = world.hole, .gas = world.gas}, gpu_scene.state.variant & (WITH_HOLE | WITH_FLOW)};
 	read.world.gas.spot_phase = read.world.gas.jansky_stops = 0;
-	read.world.gas.beam = single(beam);
+	read.world.gas.beam = to_float(beam);
 	if (std::exchange(shine.metered, read) == read)
 		return;
-	gpu_fit(shine.level, METERED_VIEWS * sizeof(float));
-	gpu_dispatch({"gas_meter", read.variant | NO_AZIMUTH}, with(stage_inputs(stage), {{GAS_LEVEL_BUFFER, shine.level}}),
-	             {METERED_VIEWS, 1}, GasArgs{.beam_area = single(std::min(4 * pi * beam * beam, 1e30))});
+	gpu_ensure(shine.level, METERED_VIEWS * sizeof(float));
+	gpu_dispatch({"gas_meter", read.variant | NO_AZIMUTH},
+	             merge_bindings(scene_bindings(gpu_scene), {{GAS_LEVEL_BUFFER, shine.level}}), {METERED_VIEWS, 1},
+	             GasArgs{.beam_area = to_float(std::min(4 * pi * beam * beam, 1e30))});
 }
 
-static void trace_shine(Shine &shine, const Stage &stage, const Settings &settings, Size size)
+static void trace_shine(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings, Size size)
 {
 	time_pass("gas");
-	meter(shine, stage, settings);
-	const Inputs inputs = with(stage_inputs(stage), {{GAS_LEVEL_BUFFER, shine.level}});
-	const bool veiled = stage.state.variant & WITH_VEIL, blurred = stage.state.world.gas.beam > 0;
-	const int variant = veiled ? (gas_variant(stage) & ~NO_AZIMUTH) | WITH_VEIL : gas_variant(stage);
-	gpu_fit(shine.rays, {.size = size, .format = Format::RGBA16F, .layers = 1});
-	gpu_dispatch_pixels({"gas_shine", variant}, with(inputs, {{RESULT_IMAGE, shine.rays}}), size);
-	if (stage.state.world.view.samples > 1) {
+	meter(shine, gpu_scene, settings);
+	const Bindings bindings = merge_bindings(scene_bindings(gpu_scene), {{GAS_LEVEL_BUFFER, shine.level}});
+	const bool veiled = gpu_scene.state.variant & WITH_TRANSLUCENCY, blurred = gpu_scene.state.world.gas.beam > 0;
+	const int variant = veiled ? (gas_variant(gpu_scene) & ~NO_AZIMUTH) | WITH_TRANSLUCENCY : gas_variant(gpu_scene);
+	gpu_ensure(shine.rays, {.size = size, .format = Format::RGBA16F, .layers = 1});
+	gpu_dispatch_pixels({"gas_shine", variant}, merge_bindings(bindings, {{RESULT_IMAGE, shine.rays}}), size);
+	if (gpu_scene.state.world.view.samples > 1) {
 		time_pass("gas edges");
-		gpu_fit(shine.spare, shine.rays);
+		gpu_ensure(shine.spare, shine.rays);
 		gpu_dispatch_pixels({"gas_refine", variant},
-		                    with(inputs, {{SOURCE_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.spare}}), size);
+		                    merge_bindings(bindings, {{SOURCE_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.spare}}),
+		                    size);
 		std::swap(shine.rays, shine.spare);
 	}
 	if (blurred) {
-		gpu_fit(shine.spare, shine.rays);
-		apply_beam(shine.beam, stage, shine.rays, shine.spare);
+		gpu_ensure(shine.spare, shine.rays);
+		apply_beam(shine.beam, gpu_scene, shine.rays, shine.spare);
 		std::swap(shine.rays, shine.spare);
 	}
 }
 
-Texture add_gas(Shine &shine, const Stage &stage, const Settings &settings, const Texture &behind)
+Texture add_gas(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings, const Texture &behind)
 {
-	if (StageState read = gas_of(stage.state); std::exchange(shine.traced, read) != read)
-		trace_shine(shine, stage, settings, behind.size);
+	if (CacheKey read = gas_key(gpu_scene.state); std::exchange(shine.traced, read) != read)
+		trace_shine(shine, gpu_scene, settings, behind.size);
 	time_pass("gas colour");
-	gpu_fit(shine.painted, behind);
+	gpu_ensure(shine.painted, behind);
 	gpu_dispatch_pixels(
 	    {"gas_paint"},
-	    with(stage_inputs(stage), {{SOURCE_TEXTURE, behind}, {GAS_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.painted}}),
-	    behind.size, GasArgs{.gain = single(settings.gas_gain)});
+	    merge_bindings(scene_bindings(gpu_scene),
+	                   {{SOURCE_TEXTURE, behind}, {GAS_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.painted}}),
+	    behind.size, GasArgs{.gain = to_float(settings.gas_gain)});
 	return shine.painted;
 }
 
-void release_shine(Shine &shine)
+void release_shine(GasEmission &shine)
 {
 	gpu_release_all(shine.level, shine.rays, shine.spare, shine.painted);
 	release_beam(shine.beam);

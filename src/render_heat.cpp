@@ -31,7 +31,7 @@ std::vector<float4> heat_table(double peak, double glow)
 		double kelvin = std::exp2(std::lerp(COLDEST_LOG2, HOTTEST_LOG2, entry / (BLACKBODY_ENTRIES - 1.0)));
 		float4 body = table[TRUE_HEAT * BLACKBODY_ENTRIES + entry] = tabled_blackbody(kelvin);
 		table[DISK_HEAT * BLACKBODY_ENTRIES + entry] = {body.x, body.y, body.z,
-		                                                single(shown_stops(kelvin, peak, glow))};
+		                                                to_float(shown_stops(kelvin, peak, glow))};
 	}
 	return table;
 }

@@ -60,7 +60,7 @@ static void draw_scale_bar(Canvas &canvas, Box room, double microarcseconds)
 		return;
 	double angle = round_up(longest * microarcseconds / 2.5);
 	const std::string label = format("%g µas", angle);
-	int length = nearest_int(angle / microarcseconds), left = room.x + room.width - length,
+	int length = round_to_int(angle / microarcseconds), left = room.x + room.width - length,
 	    thick = std::max(cell.width / 4, 1);
 	draw_box(canvas, {left, room.y + (cell.height - thick) / 2, length, thick}, TEXT_COLOR);
 	draw_text(canvas, left - (text_columns(label) + 1) * cell.width, room.y, label, TEXT_COLOR);
@@ -82,7 +82,7 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 	std::vector<std::pair<int, double>> labels;
 	for (double value :
 	     ticks_for(legend.range, legend.logarithmic, columns / LABEL_COLUMNS + 1, about.map == MAP_WHOLE_NUMBERS)) {
-		int x = bar.x + nearest_int(along_axis(legend.range, legend.logarithmic, value) * (bar.width - 1));
+		int x = bar.x + round_to_int(along_axis(legend.range, legend.logarithmic, value) * (bar.width - 1));
 		draw_box(canvas, {x, bar.y + bar.height, std::max(cell.width / 8, 1), cell.height / 4}, TEXT_COLOR);
 		labels.emplace_back(x, value);
 	}
@@ -109,18 +109,18 @@ Size without_colorbar(Size whole)
 }
 
 // A colour bar goes in a strip below the picture, so that it hides no data.
-void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const Shot &shot)
+void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const RenderRequest &request)
 {
-	bool has_bar = shot.colorbar && shot.top + shot.size.height == whole_size(shot).height;
-	Canvas canvas = has_bar ? colorbar_canvas(whole_size(shot)) : Canvas{};
+	bool has_bar = request.colorbar && request.top + request.size.height == full_size(request).height;
+	Canvas canvas = has_bar ? colorbar_canvas(full_size(request)) : Canvas{};
 	int strip = strip_height(canvas);
-	Size size = {shot.size.width, std::min(shot.size.height + strip, gpu_info().max_side)};
-	gpu_fit(renderer.picture, {.size = size, .format = Format::RGBA8});
+	Size size = {request.size.width, std::min(request.size.height + strip, gpu_info().max_side)};
+	gpu_ensure(renderer.picture, {.size = size, .format = Format::RGBA8});
 	colorize(values, legend, renderer.picture);
 	if (has_bar) {
 		Box box = {0, size.height - strip, size.width, strip};
 		draw_box(canvas, box, PANEL_COLOR | 0xff);
 		draw_colorbar(canvas, box, legend);
-		paint(renderer.painter, canvas, renderer.picture);
+		draw_canvas(renderer.painter, canvas, renderer.picture);
 	}
 }

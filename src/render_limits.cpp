@@ -30,34 +30,35 @@ Error check_fits(const Settings &settings, Size size, int channels)
 	if (scale >= 1)
 		return {};
 	auto side = [&](int length) {
-		return std::max(nearest_int(std::floor(0.995 * scale * length)), 1);
+		return std::max(round_to_int(std::floor(0.995 * scale * length)), 1);
 	}; // drivers pad rows
 	return {format("%s cannot hold a %dx%d picture with these settings; the largest of that shape is %dx%d",
 	               device.device.c_str(), size.width, size.height, side(size.width), side(size.height))};
 }
 
-int band_margin(const Settings &settings, const Shot &shot)
+int band_margin(const Settings &settings, const RenderRequest &request)
 {
 	constexpr double FXAA_PIXELS = 32;
-	const bool is_color = shot.channel == CHANNEL_COLOR;
-	double pixels = (is_color && has_gas(settings)) || shot.channel == CHANNEL_FLUX
-	                    ? std::min<double>(BEAM_REACH * beam_in_pixels(settings, shot) + is_color, MAX_SIDE)
+	const bool is_color = request.channel == CHANNEL_COLOR;
+	double pixels = (is_color && has_gas(settings)) || request.channel == CHANNEL_FLUX
+	                    ? std::min<double>(BEAM_REACH * beam_in_pixels(settings, request) + is_color, MAX_SIDE)
 	                    : 0;
 	auto with = [&](int effect, double reach) { return settings.fx & effect ? reach : 0; };
 	double percent = with(FX_DOF, 2 * NEAR_BLUR_LIMIT * settings.dof_aperture) +
-	                 with(FX_MOTION_BLUR, shot.earlier != shot.camera ? LONGEST_SMEAR : 0) +
+	                 with(FX_MOTION_BLUR, request.previous != request.camera ? LONGEST_SMEAR : 0) +
 	                 with(FX_ABERRATION, settings.aberration_amount);
-	if (shot.finished && is_color)
-		pixels += percent * shot.size.height / 100 + with(FX_FXAA, FXAA_PIXELS) + 4;
-	return divide_up(nearest_int(pixels), ROW_MULTIPLE) * ROW_MULTIPLE;
+	if (request.to_srgb && is_color)
+		pixels += percent * request.size.height / 100 + with(FX_FXAA, FXAA_PIXELS) + 4;
+	return divide_up(round_to_int(pixels), ROW_MULTIPLE) * ROW_MULTIPLE;
 }
 
 // Well within what would fit, since the finished rows wait in memory too.
-int band_rows(const Settings &settings, const Shot &shot)
+int band_rows(const Settings &settings, const RenderRequest &request)
 {
-	int channels = shot.also | 1 << shot.channel;
-	double rows = settings.band > 0 ? settings.band : shot.size.height;
-	if (check_fits(settings, shot.size, channels))
-		rows = std::min(rows, most_pixels(settings, channels) / shot.size.width / 2 - 2 * band_margin(settings, shot));
-	return divide_up(std::max(nearest_int(rows), 1), ROW_MULTIPLE) * ROW_MULTIPLE;
+	int channels = request.other_channels | 1 << request.channel;
+	double rows = settings.band > 0 ? settings.band : request.size.height;
+	if (check_fits(settings, request.size, channels))
+		rows = std::min(rows,
+		                most_pixels(settings, channels) / request.size.width / 2 - 2 * band_margin(settings, request));
+	return divide_up(std::max(round_to_int(rows), 1), ROW_MULTIPLE) * ROW_MULTIPLE;
 }

@@ -18,14 +18,15 @@ static const stbtt_fontinfo &font()
 
 static float font_scale(int font_pixels)
 {
-	return stbtt_ScaleForPixelHeight(&font(), single(font_pixels));
+	return stbtt_ScaleForPixelHeight(&font(), to_float(font_pixels));
 }
 
 Size cell_size(int font_pixels)
 {
 	int advance = 0;
 	stbtt_GetCodepointHMetrics(&font(), 'M', &advance, nullptr);
-	return {nearest_int(std::ceil(single(advance) * font_scale(font_pixels))), nearest_int(font_pixels * LINE_SPACING)};
+	return {round_to_int(std::ceil(to_float(advance) * font_scale(font_pixels))),
+	        round_to_int(font_pixels * LINE_SPACING)};
 }
 
 static Box glyph_box(Size cell, size_t slot)
@@ -42,7 +43,7 @@ static void bake_glyphs(Painter &painter, Size each)
 	float scale = font_scale(painter.font_pixels);
 	int ascent = 0;
 	stbtt_GetFontVMetrics(&font(), &ascent, nullptr, nullptr);
-	int baseline = nearest_int(single(ascent) * scale + (last.height - painter.font_pixels) / 2.0);
+	int baseline = round_to_int(to_float(ascent) * scale + (last.height - painter.font_pixels) / 2.0);
 	for (size_t slot = 0; slot < painter.glyphs.size(); slot++) {
 		Box cell = glyph_box(each, slot), ink = {};
 		int character = std::max<int>(static_cast<int>(painter.glyphs[slot]), ' ');
@@ -52,14 +53,14 @@ static void bake_glyphs(Painter &painter, Size each)
 		for (int y = std::max(ink.y, 0); y < std::min(ink.y + ink.height, cell.height); y++)
 			for (int x = std::max(ink.x, 0); x < std::min(ink.x + ink.width, cell.width); x++)
 				coverage[(cell.y + y) * size.width + cell.x + x] =
-				    single(std::pow(bitmap[(y - ink.y) * ink.width + x - ink.x] / 255.0, EMBOLDENING));
+				    to_float(std::pow(bitmap[(y - ink.y) * ink.width + x - ink.x] / 255.0, EMBOLDENING));
 		stbtt_FreeBitmap(bitmap, nullptr);
 	}
-	gpu_fit(painter.font, {.size = size, .format = Format::R32F});
+	gpu_ensure(painter.font, {.size = size, .format = Format::R32F});
 	gpu_write(painter.font, std::as_bytes(std::span(coverage)));
 }
 
-void paint(Painter &painter, const Canvas &canvas, const Texture &target)
+void draw_canvas(Painter &painter, const Canvas &canvas, const Texture &target)
 {
 	if (canvas.shapes.empty())
 		return;
@@ -88,8 +89,8 @@ void paint(Painter &painter, const Canvas &canvas, const Texture &target)
 Texture compose_screen(Renderer &renderer, Size screen, const Canvas &overlay)
 {
 	time_pass("overlay");
-	gpu_fit(renderer.screen, {.size = screen, .format = Format::RGBA8});
+	gpu_ensure(renderer.screen, {.size = screen, .format = Format::RGBA8});
 	gpu_dispatch_pixels({"ui_stretch"}, {{SOURCE_TEXTURE, renderer.picture}, {RESULT_IMAGE, renderer.screen}}, screen);
-	paint(renderer.painter, overlay, renderer.screen);
+	draw_canvas(renderer.painter, overlay, renderer.screen);
 	return renderer.screen;
 }

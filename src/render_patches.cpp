@@ -18,5 +18,5 @@ Patches cover_source(double distance, Interval radii, int side)
 
 PatchArgs patch_args(const Patches &patches, int count)
 {
-	return {count, single(patches.cell), single(patches.angles.low), single(patches.angles.high)};
+	return {count, to_float(patches.cell), to_float(patches.angles.low), to_float(patches.angles.high)};
 }

@@ -5,24 +5,27 @@ std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size 
 {
 	if (points.empty())
 		return {};
-	Shot shot = shot_from(scene.settings, Rig::SIMULATION);
-	shot.size = size;
-	shot.channel = CHANNEL_HIT;
-	shot.to_horizon = true;
-	set_stage(renderer.stage, scene, shot);
+	RenderRequest request = camera_request(scene.settings, ActiveCamera::SIMULATION);
+	request.size = size;
+	request.channel = CHANNEL_HIT;
+	request.to_horizon = true;
+	update_gpu_scene(renderer.gpu_scene, scene, request);
 	const int count = static_cast<int>(points.size());
-	const double farthest = 2 * std::max({shot.camera.distance, scene.settings.distance, scene.settings.outer});
+	const double farthest =
+	    2 * std::max({request.camera.distance, scene.settings.distance, disk_outer_edge(scene.settings)});
 	Buffer asked = {};
 	gpu_store(asked, points);
 	time_pass("paths");
-	const std::vector<float4> answers = gpu_query<float4>(points.size() * (PATH_POINTS + 1), [&](const Buffer &answer) {
-		gpu_dispatch({"data_paths", (renderer.stage.state.variant & (GEOMETRY_BITS | CAMERA_BITS)) | EXACT_DELAY},
-		             with(stage_inputs(renderer.stage), {{POINTS_BUFFER, asked}, {RESULT_BUFFER, answer}}),
-		             {divide_up(count, PATH_THREADS), 1}, PathArgs{count, single(farthest)});
-	});
+	const std::vector<float4> answers =
+	    gpu_read_back<float4>(points.size() * (PATH_POINTS + 1), [&](const Buffer &answer) {
+		    gpu_dispatch(
+		        {"data_paths", (renderer.gpu_scene.state.variant & (GEOMETRY_BITS | CAMERA_BITS)) | EXACT_DELAY},
+		        merge_bindings(scene_bindings(renderer.gpu_scene), {{POINTS_BUFFER, asked}, {RESULT_BUFFER, answer}}),
+		        {divide_up(count, PATH_THREADS), 1}, PathArgs{count, to_float(farthest)});
+	    });
 	gpu_release(asked);
 	std::vector<LightPath> paths;
 	for (auto head = answers.begin(); head != answers.end(); head += PATH_POINTS + 1)
-		paths.push_back({nearest_int(head->y), {head + 1, head + 1 + nearest_int(head->x)}});
+		paths.push_back({round_to_int(head->y), {head + 1, head + 1 + round_to_int(head->x)}});
 	return paths;
 }

@@ -16,31 +16,32 @@ static void empty_bins(Buffer &sums, int bins, int patches)
 	rounds[0] = {divide_up(patches, PATCHES_IN_GROUP), 1, 1, patches};
 	std::vector<std::byte> bytes(sizeof rounds + sizeof(uint32_t) * BIN_WORDS * bins);
 	std::ranges::copy(std::as_bytes(std::span(rounds)), bytes.begin());
-	gpu_fit(sums, bytes.size());
+	gpu_ensure(sums, bytes.size());
 	gpu_write(sums, bytes);
 }
 
 // Each round leaves the next its patches and their count, so the CPU waits only once.
-static std::span<const float> sum_bins(Binning &binning, const Stage &stage, const Patches &cover,
+static std::span<const float> sum_bins(Binning &binning, const GpuScene &gpu_scene, const Patches &cover,
                                        const Settings &settings)
 {
-	const int bins = nearest_int(std::ceil(MOST_SPAN / settings.bin_width));
+	const int bins = round_to_int(std::ceil(MOST_SPAN / settings.bin_width));
 	empty_bins(binning.sums, bins, static_cast<int>(cover.corners.size()));
 	for (Buffer &patches : binning.patches)
-		gpu_fit(patches, sizeof(vec2s) * MOST_PATCHES_TO_CUT * PATCH_CELLS * PATCH_CELLS);
+		gpu_ensure(patches, sizeof(vec2s) * MOST_PATCHES_TO_CUT * PATCH_CELLS * PATCH_CELLS);
 	gpu_write(binning.patches[0], std::as_bytes(std::span(cover.corners)));
 	PatchArgs args = patch_args(cover, bins);
-	args.bin_width = single(settings.bin_width);
-	args.emissivity = single(settings.emissivity);
-	const int geometry = stage.state.variant & GEOMETRY_BITS;
+	args.bin_width = to_float(settings.bin_width);
+	args.emissivity = to_float(settings.emissivity);
+	const int geometry = gpu_scene.state.variant & GEOMETRY_BITS;
 	const Shader shader = {"data_profile", geometry | NO_DELAY | (geometry & WITH_SPHERES ? 0 : NO_AZIMUTH)};
 	for (; args.cuts < PROFILE_ROUNDS; args.cuts++, args.cell /= PATCH_CELLS)
-		gpu_dispatch_indirect(shader,
-		                      with(stage_inputs(stage), {{PATCHES_BUFFER, binning.patches[args.cuts % 2]},
-		                                                 {RESULT_BUFFER, binning.patches[1 - args.cuts % 2]},
-		                                                 {BINS_BUFFER, binning.sums}}),
-		                      binning.sums, args.cuts * sizeof(ListHead), args);
-	gpu_fit(binning.fluxes, bins * sizeof(float), Memory::DOWNLOAD);
+		gpu_dispatch_indirect(
+		    shader,
+		    merge_bindings(scene_bindings(gpu_scene), {{PATCHES_BUFFER, binning.patches[args.cuts % 2]},
+		                                               {RESULT_BUFFER, binning.patches[1 - args.cuts % 2]},
+		                                               {BINS_BUFFER, binning.sums}}),
+		    binning.sums, args.cuts * sizeof(ListHead), args);
+	gpu_ensure(binning.fluxes, bins * sizeof(float), Memory::DOWNLOAD);
 	gpu_dispatch({"data_bins"}, {{BINS_BUFFER, binning.sums}, {RESULT_BUFFER, binning.fluxes}},
 	             {divide_up(bins, BIN_THREADS), 1}, CountArgs{bins});
 	gpu_wait(gpu_submit());
@@ -50,16 +51,17 @@ static std::span<const float> sum_bins(Binning &binning, const Stage &stage, con
 Profile line_profile(Renderer &renderer, const Scene &scene, int side)
 {
 	const Settings &settings = scene.settings;
-	Shot hovering = shot_from(settings, Rig::SIMULATION);
+	RenderRequest hovering = camera_request(settings, ActiveCamera::SIMULATION);
 	hovering.camera = still_pinhole(hovering.camera);
 	hovering.camera.distance = std::max(hovering.camera.distance, nearest_hover(settings));
-	set_stage(renderer.stage, scene, hovering);
+	update_gpu_scene(renderer.gpu_scene, scene, hovering);
 	time_pass("profile");
-	std::span<const float> fluxes = sum_bins(
-	    renderer.binning, renderer.stage, cover_source(hovering.camera.distance, {1, settings.outer}, side), settings);
+	std::span<const float> fluxes =
+	    sum_bins(renderer.binning, renderer.gpu_scene,
+	             cover_source(hovering.camera.distance, {1, disk_outer_edge(settings)}, side), settings);
 
 	Profile profile = {settings.bin_width, {fluxes.begin(), fluxes.end()}};
-	while (std::ssize(profile.flux) > nearest_int(std::ceil(LEAST_SPAN / settings.bin_width)) &&
+	while (std::ssize(profile.flux) > round_to_int(std::ceil(LEAST_SPAN / settings.bin_width)) &&
 	       profile.flux.back() == 0)
 		profile.flux.pop_back();
 	double total = std::reduce(profile.flux.begin(), profile.flux.end());

@@ -13,7 +13,7 @@ static void release_image(SkyTextures &image)
 
 static void make_radiance(SkyTextures &image, Size size, float scale)
 {
-	gpu_fit(image.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::AROUND, .mipmapped = true});
+	gpu_ensure(image.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::AROUND, .mipmapped = true});
 	image.scale = scale;
 	image.levels = 1;
 }
@@ -25,13 +25,13 @@ static void begin_sky(Sky &sky, const std::string &name)
 	int built_in = find_name(split(SKY_NAMES), name);
 	bool is_new = name != sky.shown.name || std::exchange(sky.shown.is_stale, false);
 	// With the first sky, since mapping it would cost a later frame.
-	if (gpu_fit(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
+	if (gpu_ensure(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
 		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
 	loader_request(sky.loader, is_new && built_in != SKY_STUDIO ? name : "");
 	if (!is_new)
 		return;
 	sky.coming.name = name;
-	sky.coming.stamp = stamp_of(name);
+	sky.coming.stamp = file_stamp(name);
 	if (built_in >= 0) {
 		make_radiance(sky.coming, PAINTED_SIZE, 1);
 		gpu_dispatch_pixels({"sky_paint", 0, built_in}, {{RESULT_IMAGE, sky.coming.radiance}}, PAINTED_SIZE);
@@ -76,9 +76,9 @@ static void upload_stars(SkyTextures &image)
 {
 	constexpr int ROWS = SKY_BAND_BYTES / (STAR_ROW * sizeof(float4)), NODES_ACROSS = STAR_ROW / 2;
 	const StarTree &tree = *image.stars;
-	if (gpu_fit(image.star_cells, {{STAR_ROW, static_cast<int>(tree.cells.size()) / STAR_ROW}, Format::R32F}))
+	if (gpu_ensure(image.star_cells, {{STAR_ROW, static_cast<int>(tree.cells.size()) / STAR_ROW}, Format::R32F}))
 		return gpu_write(image.star_cells, std::as_bytes(std::span(tree.cells)));
-	gpu_fit(image.star_nodes, {.size = {STAR_ROW, static_cast<int>(tree.nodes.size()) / NODES_ACROSS}});
+	gpu_ensure(image.star_nodes, {.size = {STAR_ROW, static_cast<int>(tree.nodes.size()) / NODES_ACROSS}});
 	int rows = std::min(ROWS, image.star_nodes.size.height - image.star_rows);
 	gpu_write(image.star_nodes,
 	          std::as_bytes(std::span(tree.nodes).subspan(image.star_rows * NODES_ACROSS, rows * NODES_ACROSS)),
@@ -105,7 +105,7 @@ static void build_tree(Sky &sky, const SkyTextures &image)
 	int source = 0;
 	while (std::max(image.radiance.size.width, image.radiance.size.height) >> source > 2 * TREE_SOURCE_WIDTH)
 		source++;
-	gpu_fit(sky.tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3);
+	gpu_ensure(sky.tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3);
 	for (int level = 0; level < TREE_LEVELS; level++)
 		gpu_dispatch({"sky_tree"}, {{SKY_TREE_BUFFER, sky.tree}, {SKY_TEXTURE, image.radiance}},
 		             {(TREE_LEAVES >> 2 * level) / TREE_THREADS, 1},
@@ -115,7 +115,7 @@ static void build_tree(Sky &sky, const SkyTextures &image)
 static void bake_atlas_rows(Sky &sky, SkyTextures &image)
 {
 	if (image.atlas_rows == 0) {
-		gpu_fit(image.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
+		gpu_ensure(image.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
 		build_tree(sky, image);
 		gpu_dispatch({"sky_brightest"}, {{SKY_TREE_BUFFER, sky.tree}, {RESULT_IMAGE, image.atlas}}, {1, 1});
 	}
@@ -143,7 +143,7 @@ bool sky_ready(const Sky &sky, const Scene &scene)
 
 Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 {
-	Sky &sky = renderer.stage.sky;
+	Sky &sky = renderer.gpu_scene.sky;
 	return_band(sky, may_wait);
 	if (sky_ready(sky, scene))
 		return {};
@@ -176,8 +176,8 @@ Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 
 void refresh_sky(Renderer &renderer)
 {
-	Sky &sky = renderer.stage.sky;
-	FileStamp stamp = stamp_of(sky.shown.name);
+	Sky &sky = renderer.gpu_scene.sky;
+	FileStamp stamp = file_stamp(sky.shown.name);
 	if (stamp != FileStamp{} && sky.wanted == sky.shown.name && std::exchange(sky.shown.stamp, stamp) != stamp) {
 		sky.shown.is_stale = true;
 		sky.wanted.clear();
@@ -186,7 +186,7 @@ void refresh_sky(Renderer &renderer)
 
 void fade_sky(Renderer &renderer, double seconds)
 {
-	Sky &sky = renderer.stage.sky;
+	Sky &sky = renderer.gpu_scene.sky;
 	sky.fade = std::min(sky.fade + seconds / SKY_FADE_SECONDS, 1.0);
 	if (sky.fade == 1)
 		release_image(sky.fading);

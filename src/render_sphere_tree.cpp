@@ -50,7 +50,7 @@ static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> c
 	return taken;
 }
 
-static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chosen, std::vector<SphereBox> &nodes)
+static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chosen, std::vector<BvhNode> &nodes)
 {
 	double after = static_cast<double>(nodes.size() + 2 * chosen.size() - 1);
 	if (chosen.size() == 1) {
@@ -75,11 +75,11 @@ static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chose
 	add_subtree(spheres, chosen.subspan(first_count), nodes);
 }
 
-std::vector<SphereBox> build_sphere_tree(const std::vector<Sphere> &spheres)
+std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres)
 {
 	std::vector<int> all(spheres.size());
 	std::iota(all.begin(), all.end(), 0);
-	std::vector<SphereBox> nodes;
+	std::vector<BvhNode> nodes;
 	if (!all.empty())
 		add_subtree(spheres, all, nodes);
 	return nodes;

@@ -26,48 +26,40 @@ static Block block_at(std::span<const TotalRay> patch, vec2s corner, int left, i
 	return block;
 }
 
-static std::vector<TotalRay> trace_patches(const Stage &stage, const Patches &patches)
+static std::vector<TotalRay> trace_patches(const GpuScene &gpu_scene, const Patches &patches)
 {
 	const int count = static_cast<int>(patches.corners.size()) * PATCH_RAYS;
-	return gpu_query<TotalRay>(count, [&](const Buffer &answer) {
+	return gpu_read_back<TotalRay>(count, [&](const Buffer &answer) {
 		Buffer corners = {};
 		gpu_store(corners, patches.corners);
-		gpu_dispatch({"data_totals", gas_variant(stage) & ~PANORAMIC},
-		             with(stage_inputs(stage), {{PATCHES_BUFFER, corners}, {RESULT_BUFFER, answer}}),
+		gpu_dispatch({"data_totals", gas_variant(gpu_scene) & ~PANORAMIC},
+		             merge_bindings(scene_bindings(gpu_scene), {{PATCHES_BUFFER, corners}, {RESULT_BUFFER, answer}}),
 		             {divide_up(count, PROFILE_THREADS), 1}, patch_args(patches, count));
 		gpu_release(corners);
 	});
-}
-
-static double source_radius(const Settings &settings)
-{
-	constexpr double OPAQUE_WIDTHS = 12, WIDTHS = 7;
-	return std::max({has_disk(settings) ? settings.outer : 0,
-	                 settings.flow ? (settings.flow_opacity > 0 ? OPAQUE_WIDTHS : WIDTHS) * settings.flow_radius : 0,
-	                 settings.spot ? settings.spot_radius + WIDTHS * settings.spot_size : 0});
 }
 
 // A small spot, or a thin layer seen from its edge, must not fall between the first rays.
 static int first_side(const Settings &settings, int least)
 {
 	double needed = settings.spot ? least / 16.0 * settings.spot_radius / settings.spot_size : 0;
-	return divide_up(nearest_int(std::clamp<double>(needed, least, MOST_SIDE)), PATCH_CELLS) * PATCH_CELLS;
+	return divide_up(round_to_int(std::clamp<double>(needed, least, MOST_SIDE)), PATCH_CELLS) * PATCH_CELLS;
 }
 
-Totals totals_of(Renderer &renderer, const Scene &scene, bool roughly)
+Totals telescope_totals(Renderer &renderer, const Scene &scene, bool roughly)
 {
 	const Settings &settings = scene.settings;
-	Shot shot = shot_from(settings, Rig::SIMULATION);
-	shot.channel = CHANNEL_FLUX;
-	set_stage(renderer.stage, scene, shot);
+	RenderRequest request = camera_request(settings, ActiveCamera::SIMULATION);
+	request.channel = CHANNEL_FLUX;
+	update_gpu_scene(renderer.gpu_scene, scene, request);
 	const double tolerance = roughly ? 1e-4 : std::pow(10, -2 - settings.quality / 2);
 	const double finest = settings.flow && !settings.hole ? std::min(settings.flow_radius, 1.0) : 1;
-	Patches patches =
-	    cover_source(shot.camera.distance, {finest, source_radius(settings)}, first_side(settings, roughly ? 64 : 128));
+	Patches patches = cover_source(request.camera.distance, {finest, source_radius(settings)},
+	                               first_side(settings, roughly ? 64 : 128));
 	Totals sum = {};
 	time_pass("totals");
 	for (int halvings = 0; !patches.corners.empty(); halvings++, patches.cell /= 2) {
-		const std::vector<TotalRay> rays = trace_patches(renderer.stage, patches);
+		const std::vector<TotalRay> rays = trace_patches(renderer.gpu_scene, patches);
 		std::vector<Block> blocks;
 		double flux = sum.flux;
 		for (size_t patch = 0; patch < patches.corners.size(); patch++)

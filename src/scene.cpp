@@ -8,9 +8,24 @@ int sphere_count(const Scene &scene)
 	return static_cast<int>(scene.spheres.size());
 }
 
+bool is_disk_enabled(const Settings &settings)
+{
+	return settings.disk == DISK_AUTO ? !has_gas(settings) : settings.disk == DISK_ON;
+}
+
 bool has_disk(const Settings &settings)
 {
-	return settings.hole && settings.disk && settings.outer > disk_inner_edge(settings);
+	return settings.hole && is_disk_enabled(settings) && disk_outer_edge(settings) > disk_inner_edge(settings);
+}
+
+double disk_outer_edge(const Settings &settings)
+{
+	return settings.outer == AUTOMATIC ? CAMERA_DISK_OUTER : settings.outer;
+}
+
+double simulation_time(const Settings &settings)
+{
+	return settings.time * settings.speed;
 }
 
 double disk_inner_edge(const Settings &settings)
@@ -52,10 +67,10 @@ double peak_temperature(const Settings &settings)
 	                              : settings.temperature;
 }
 
-double hottest_seen(const Settings &settings)
+double max_visible_temperature(const Settings &settings)
 {
 	DiskFlux flux = disk_flux(settings.spin);
-	Interval radii = {disk_inner_edge(settings) * M_PER_RS, settings.outer * M_PER_RS};
+	Interval radii = {disk_inner_edge(settings) * M_PER_RS, disk_outer_edge(settings) * M_PER_RS};
 	return has_disk(settings)
 	           ? peak_temperature(settings) * std::pow(std::max(peak_flux(flux, radii), 0.0) / peak_flux(flux), 0.25)
 	           : 0;

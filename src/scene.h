@@ -14,6 +14,7 @@ struct Settings {
 #define NUMBER(name, value, ...) double name = value;
 #define SCALE(name, value, ...) double name = value;
 #define AUTO(name, value, ...) double name = value;
+#define AUTO_SCALE(name, value, ...) double name = value;
 #define INTEGER(name, value, ...) int name = value;
 #define SWITCH(name, value, ...) bool name = value;
 #define CHOICE(name, value, ...) int name = value;
@@ -49,7 +50,7 @@ struct Setting {
 	const char *help;
 	Kind kind;
 	double least, most, step;
-	Words names;
+	Strings names;
 	Group group;
 	// The field, of whichever type the kind has.
 	double Settings::*number;
@@ -62,7 +63,7 @@ struct Setting {
 
 const std::vector<Setting> &all_settings();
 const Setting *find_setting(std::string_view name); // null if there is none
-Words setting_names();
+Strings setting_names();
 
 // A relative file name starts at `folder`; Settings holds it as an absolute path.
 Error parse_setting(Settings &settings, const Setting &setting, std::string_view text, const Path &folder = "");
@@ -75,17 +76,17 @@ bool is_automatic(const Settings &settings, const Setting &setting);
 bool is_built_in(const Setting &setting, const std::string &filename);
 
 // What must change before a setting does anything.
-struct Need {
+struct Requirement {
 	std::string text; // empty if nothing must
 	bool unasked;     // it is off unless asked for, so its lack may be an oversight
 };
 
-Need unmet_need(const Settings &now, const Setting &setting);
+Requirement unmet_requirement(const Settings &now, const Setting &setting);
 
 // Moves a value by some arrow-key steps. A file name steps through the built-in names and then its folder.
 void adjust_setting(Settings &settings, const Setting &setting, double steps);
 
-Error parse_list(std::string_view text, const Words &names, int &bits);
+Error parse_list(std::string_view text, const Strings &names, int &bits);
 Error parse_pair(std::string_view text, double least, double most, Interval &pair); // A:B
 double rounded_sum(double value, double change); // free of the noise that steps of 0.1 gather
 
@@ -108,12 +109,12 @@ constexpr MaterialValue MATERIAL_VALUES[] = {{"red", &Material::red},
                                              {"metallic", &Material::metallic},
                                              {"roughness", &Material::roughness}};
 
-using Library = std::vector<Material>;
+using MaterialLibrary = std::vector<Material>;
 
 Error parse_material_values(std::span<const std::string> five_words, Material &material);
-Error parse_library(std::string_view text, const std::string &source, Library &library);
-Error load_library(const std::string &path, Library &library); // or "built-in"
-Error find_material(const Library &library, std::string_view name, Material &material);
+Error parse_library(std::string_view text, const std::string &source, MaterialLibrary &library);
+Error load_library(const std::string &path, MaterialLibrary &library); // or "built-in"
+Error find_material(const MaterialLibrary &library, std::string_view name, Material &material);
 
 // The whole.
 constexpr Interval STAR_KELVINS = {100, 1e9};
@@ -155,7 +156,10 @@ void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key);
 Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes); // after `at`
 
 int sphere_count(const Scene &scene);
-bool has_disk(const Settings &settings);
+bool is_disk_enabled(const Settings &settings);   // resolves `disk auto`
+bool has_disk(const Settings &settings);          // enabled, round a hole, and with some width
+double disk_outer_edge(const Settings &settings); // in r_s; resolves `outer auto` for the camera
+double simulation_time(const Settings &settings); // in r_s/c
 double disk_inner_edge(const Settings &settings); // these two in r_s
 double horizon_in_rs(const Settings &settings);
 double metres_per_rs(const Settings &settings);
@@ -163,13 +167,19 @@ double metres_per_rs(const Settings &settings);
 double seconds_per_rs(const Settings &settings);
 double radians_per_rs(const Settings &settings); // as seen from `source_distance`
 
-double peak_temperature(const Settings &settings); // `temperature`, or what `accretion` gives
-double hottest_seen(const Settings &settings);     // below that if an edge cuts off the hottest ring
+double peak_temperature(const Settings &settings);        // `temperature`, or what `accretion` gives
+double max_visible_temperature(const Settings &settings); // below that if an edge cuts off the hottest ring
 double accretion_for(const Settings &settings, double peak_kelvin);
 
 bool has_gas(const Settings &settings);
 bool spot_outruns_light(const Settings &settings);
 double spot_angular_velocity(const Settings &settings); // radians in r_s/c
+
+// The telescope is a distant observer: the same scene, with the camera's settings replaced. src/scene_telescope.cpp.
+constexpr double TELESCOPE_DISTANCE = 1e5;        // in r_s, unless the source or the field is too large for that
+double telescope_field(const Settings &settings); // the picture's height in microarcseconds; resolves `field auto`
+double source_radius(const Settings &settings);   // in r_s: nothing shines beyond it
+Settings telescope_settings(const Settings &settings);
 
 // Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
 constexpr std::string_view FORMAT_LINE = "# isco scene, format "; // starts a saved scene
@@ -181,26 +191,26 @@ struct Assignment {
 	std::string origin; // the flag, or the file and line
 };
 
-struct Layer {
+struct SceneLayer {
 	std::vector<Assignment> assignments;
 	std::vector<Sphere> spheres; // a named material has no values yet: a later layer may change the library
-	Words sphere_origins;
+	Strings sphere_origins;
 	Path folder;
 	std::vector<Keyframe> keyframes;
 };
 
-Error parse_layer(std::string_view text, const std::string &source, Layer &layer);
+Error parse_layer(std::string_view text, const std::string &source, SceneLayer &layer);
 std::string_view after_name(std::string_view line); // and its = or :
-Error demo_layer(const std::string &name, Layer &layer);
-Words demo_names();
+Error demo_layer(const std::string &name, SceneLayer &layer);
+Strings demo_names();
 
 // Sets one value as a line of a scene file would: a preset brings its look with it.
 Error assign(Settings &settings, const Setting &setting, std::string_view value, const Path &folder = "");
 void apply_preset(Settings &settings);
-Error build_settings(std::span<const Layer> layers, Settings &settings);
-Error check_cameras(std::span<const Layer> layers, const Settings &settings); // and blame the line at fault
-Error look_up_materials(const Library &library, std::span<Sphere> spheres, const Words &origins = {});
-Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library);
+Error build_settings(std::span<const SceneLayer> layers, Settings &settings);
+Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings); // and with_context the line at fault
+Error look_up_materials(const MaterialLibrary &library, std::span<Sphere> spheres, const Strings &origins = {});
+Error build_scene(std::span<const SceneLayer> layers, Scene &scene, MaterialLibrary &library);
 
 struct SceneFile {
 	Path path;
@@ -208,16 +218,16 @@ struct SceneFile {
 };
 
 // A scene, and what it was made from.
-struct Opened {
+struct LoadedScene {
 	Scene scene;
-	Library library;
+	MaterialLibrary library;
 	std::string demo_name;
-	Layer demo, flags;
+	SceneLayer demo, flags;
 	SceneFile file;
 };
 
 // Either name may be empty. An error that starts with two dashes is a flag's fault.
-Error open_scene(const std::string &demo, const Path &file, const Layer &flags, Opened &opened);
+Error open_scene(const std::string &demo, const Path &file, const SceneLayer &flags, LoadedScene &opened);
 
 std::string sphere_text(const Sphere &sphere);
 std::string scene_text(Scene scene);
@@ -227,27 +237,27 @@ std::string revised_scene_text(std::string_view old, std::span<const Sphere> wri
                                const Path &folder);
 
 // Along right, up, inward and time.
-using Spacetime = std::array<double, 4>;
-using Frame = std::array<Spacetime, 4>;
+using FourVector = std::array<double, 4>;
+using Tetrad = std::array<FourVector, 4>;
 constexpr int INWARD = 2, TIME = 3;
-constexpr Frame COMOVING = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+constexpr Tetrad COMOVING = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
 
 // The camera, as the settings give it and as vectors.
 struct Camera {
 	double distance, inclination, azimuth, yaw, pitch, roll, fov;
 	int projection;
-	bool falls;             // its frame is told against the rain's, not the zamo's, and so is its azimuth
-	Frame frame = COMOVING; // its unturned axes, and its four-velocity
-	double proper_time;     // for which it has coasted, in r_s/c
-	double clock_gain;      // of the disk's clock over `time` x `speed`
+	bool in_rain_frame;      // its frame is told against the rain's, not the zamo's, and so is its azimuth
+	Tetrad frame = COMOVING; // its unturned axes, and its four-velocity
+	double proper_time;      // for which it has coasted, in r_s/c
+	double clock_gain;       // of the disk's clock over `time` x `speed`
 	bool operator==(const Camera &) const = default;
 };
 
 // The editor has a camera of its own.
-enum class Rig { SIMULATION, EDITOR };
-Rig rig_in_use(const Settings &settings);            // by the workspace
-Camera camera_of(const Settings &settings, Rig rig); // a still pinhole, as keys and the mouse steer it
-void set_camera(Settings &settings, Rig rig, const Camera &camera);
+enum class ActiveCamera { SIMULATION, EDITOR };
+ActiveCamera active_camera(const Settings &settings);         // by the workspace
+Camera camera_of(const Settings &settings, ActiveCamera rig); // a still pinhole, as keys and the mouse steer it
+void set_camera(Settings &settings, ActiveCamera rig, const Camera &camera);
 
 Camera moving_camera(const Settings &settings);                      // the simulation's in full, at `time`
 Camera camera_between(Camera one, const Camera &other, double part); // or `one`, across a cut
@@ -263,7 +273,7 @@ struct CameraFault {
 
 CameraFault camera_fault(const Settings &settings);
 double nearest_hover(const Settings &settings);
-double nearest_distance(const Settings &settings, Rig rig);
+double nearest_distance(const Settings &settings, ActiveCamera rig);
 void keep_cameras_outside(Settings &settings); // and a pinhole's field within its limit
 
 struct Basis {
@@ -313,7 +323,7 @@ struct Metric {
 };
 
 Metric metric_at(const Settings &settings, double distance, double inclination);
-double rain_winding(const Metric &here); // how far the rain has come round, in the ingoing azimuth
+double rain_azimuth_offset(const Metric &here); // how far the rain has come round, in the ingoing azimuth
 
 double horizon_radius(double spin);
 double innermost_photon_orbit(double spin);

@@ -27,18 +27,18 @@ static Size next_size(Size size, int direction)
 
 static std::string next_filename(const Setting &setting, const std::string &current, int direction)
 {
-	const Words sky_types = {"hdr", "exr", "png", "jpg", "jpeg"};
+	const Strings sky_types = {"hdr", "exr", "png", "jpg", "jpeg"};
 	if (is_built_in(setting, current))
-		return setting.names[wrap(find_name(setting.names, current) + direction, std::ssize(setting.names))];
-	Words types = find_name(sky_types, extension_of(current)) >= 0 ? sky_types : Words{extension_of(current)};
-	Words files = {current};
+		return setting.names[wrap_index(find_name(setting.names, current) + direction, std::ssize(setting.names))];
+	Strings types = find_name(sky_types, extension_of(current)) >= 0 ? sky_types : Strings{extension_of(current)};
+	Strings files = {current};
 	std::error_code failed;
 	for (const auto &entry : std::filesystem::directory_iterator(Path(current).parent_path(), failed))
 		if (entry.path() != Path(current) && entry.is_regular_file(failed) &&
 		    find_name(types, extension_of(entry.path())) >= 0)
 			files.push_back(entry.path().string());
 	std::ranges::sort(files);
-	return files[wrap(std::ranges::find(files, current) - files.begin() + direction, std::ssize(files))];
+	return files[wrap_index(std::ranges::find(files, current) - files.begin() + direction, std::ssize(files))];
 }
 
 void adjust_setting(Settings &settings, const Setting &setting, double steps)
@@ -54,13 +54,13 @@ void adjust_setting(Settings &settings, const Setting &setting, double steps)
 		break;
 	case Kind::INTEGER:
 		settings.*setting.integer =
-		    nearest_int(in_range(settings.*setting.integer + direction * std::max(1.0, std::abs(steps))));
+		    round_to_int(in_range(settings.*setting.integer + direction * std::max(1.0, std::abs(steps))));
 		break;
 	case Kind::SWITCH:
 		settings.*setting.on = !(settings.*setting.on);
 		break;
 	case Kind::CHOICE:
-		settings.*setting.integer = wrap(settings.*setting.integer + direction, std::ssize(setting.names));
+		settings.*setting.integer = wrap_index(settings.*setting.integer + direction, std::ssize(setting.names));
 		break;
 	case Kind::SIZE:
 		settings.*setting.size = next_size(settings.*setting.size, direction);

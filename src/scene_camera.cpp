@@ -20,23 +20,23 @@ constexpr CameraField CAMERA_FIELDS[] = {
     {&Camera::fov, &Settings::fov, &Settings::editor_fov},
 };
 
-Rig rig_in_use(const Settings &settings)
+ActiveCamera active_camera(const Settings &settings)
 {
-	return settings.workspace == WORKSPACE_EDITOR ? Rig::EDITOR : Rig::SIMULATION;
+	return settings.workspace == WORKSPACE_EDITOR ? ActiveCamera::EDITOR : ActiveCamera::SIMULATION;
 }
 
-Camera camera_of(const Settings &settings, Rig rig)
+Camera camera_of(const Settings &settings, ActiveCamera rig)
 {
 	Camera camera = {};
 	for (const CameraField &field : CAMERA_FIELDS)
-		camera.*field.own = settings.*(rig == Rig::EDITOR ? field.editor : field.simulation);
+		camera.*field.own = settings.*(rig == ActiveCamera::EDITOR ? field.editor : field.simulation);
 	return camera;
 }
 
-void set_camera(Settings &settings, Rig rig, const Camera &camera)
+void set_camera(Settings &settings, ActiveCamera rig, const Camera &camera)
 {
 	for (const CameraField &field : CAMERA_FIELDS)
-		settings.*(rig == Rig::EDITOR ? field.editor : field.simulation) = camera.*field.own;
+		settings.*(rig == ActiveCamera::EDITOR ? field.editor : field.simulation) = camera.*field.own;
 }
 
 SineCosine sin_cos(double degrees)

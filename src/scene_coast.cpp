@@ -88,15 +88,15 @@ static double ingoing_turn(const Metric &here)
 // The same camera, against the rain. It is still the one that the settings name, with its axes as they were.
 static Camera against_rain(const Settings &settings, Camera camera)
 {
-	if (camera.falls || !settings.hole)
+	if (camera.in_rain_frame || !settings.hole)
 		return camera;
 	Metric here = metric_at(settings, camera.distance, camera.inclination);
 	double gamma = 1 / std::sqrt(1 - here.fall * here.fall);
-	for (Spacetime &axis : camera.frame)
+	for (FourVector &axis : camera.frame)
 		axis = {axis[0], axis[1], gamma * (axis[INWARD] - here.fall * axis[TIME]),
 		        gamma * (axis[TIME] - here.fall * axis[INWARD])};
-	camera.azimuth += in_degrees(ingoing_turn(here) - rain_winding(here));
-	camera.falls = true;
+	camera.azimuth += in_degrees(ingoing_turn(here) - rain_azimuth_offset(here));
+	camera.in_rain_frame = true;
 	return camera;
 }
 
@@ -116,7 +116,7 @@ static Geodesic launch(const Settings &settings, const Camera &camera)
 	        Q + L * L,
 	        Q + (L - a * E) * (L - a * E),
 	        {here.r, -(inward + here.fall * gamma) * std::sqrt(here.A), sine, 0, cosine, p_theta * cosine, ell,
-	         -p_theta * sine, rain_winding(here), 0}};
+	         -p_theta * sine, rain_azimuth_offset(here), 0}};
 }
 
 // Coordinate time, made finite at the horizon, less the distance: the clock that the disk's delay is counted from.
@@ -127,13 +127,13 @@ static double disk_clock(const Geodesic &path)
 }
 
 // What is left of a frame when its boost is undone is a rotation, and the camera keeps that.
-static Frame with_velocity(const Frame &frame, const Spacetime &velocity)
+static Tetrad with_velocity(const Tetrad &frame, const FourVector &velocity)
 {
-	const Frame pure = boosted(COMOVING, frame[TIME]), moved = boosted(COMOVING, velocity);
-	Frame result = {{{}, {}, {}, velocity}};
+	const Tetrad pure = boosted(COMOVING, frame[TIME]), moved = boosted(COMOVING, velocity);
+	Tetrad result = {{{}, {}, {}, velocity}};
 	for (int axis = 0; axis < TIME; axis++)
 		for (int along = 0; along < TIME; along++) {
-			const Spacetime &one = frame[axis], &other = pure[along];
+			const FourVector &one = frame[axis], &other = pure[along];
 			double share = one[0] * other[0] + one[1] * other[1] + one[2] * other[2] - one[TIME] * other[TIME];
 			for (int part = 0; part < 4; part++)
 				result[axis][part] += share * moved[along][part];
@@ -142,7 +142,7 @@ static Frame with_velocity(const Frame &frame, const Spacetime &velocity)
 }
 
 // The inverse of `launch`. The constraint gives the energy in a form that holds on the horizon too.
-static Spacetime velocity_of(const Geodesic &path, const Metric &here, double turn)
+static FourVector velocity_of(const Geodesic &path, const Metric &here, double turn)
 {
 	const State &y = path.state;
 	double outward = y[NX_RATE] * std::cos(turn) + y[NY_RATE] * std::sin(turn),
@@ -161,17 +161,17 @@ Camera coasted(const Settings &settings, const Camera &start)
 	Camera camera = against_rain(settings, start);
 	Geodesic path = launch(settings, camera);
 	const double clock_at_start = disk_clock(path);
-	follow(path, settings, settings.time * settings.speed * M_PER_RS, MAX_STEPS);
+	follow(path, settings, simulation_time(settings) * M_PER_RS, MAX_STEPS);
 	const State &y = path.state;
 	double turn = std::atan2(y[NY], y[NX]);
 	camera.distance = y[R] / M_PER_RS;
 	if (y[NZ] != 0 || y[NZ_RATE] != 0)
 		camera.inclination = in_degrees(std::atan2(std::hypot(y[NX], y[NY]), y[NZ]));
 	const Metric here = metric_at(settings, camera.distance, camera.inclination);
-	camera.azimuth += in_degrees(turn + y[PSI] - rain_winding(here));
+	camera.azimuth += in_degrees(turn + y[PSI] - rain_azimuth_offset(here));
 	camera.frame = with_velocity(camera.frame, velocity_of(path, here, turn));
 	camera.proper_time = path.proper_time / M_PER_RS;
-	camera.clock_gain = disk_clock(path) - clock_at_start - settings.time * settings.speed;
+	camera.clock_gain = disk_clock(path) - clock_at_start - simulation_time(settings);
 	return camera;
 }
 

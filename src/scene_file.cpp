@@ -5,24 +5,25 @@ constexpr std::string_view DEMO_FOLDER = "assets/demos/";
 
 constexpr size_t GEOMETRY = 4; // words before the material
 
-static Error parse_geometry(const Words &words, Sphere &sphere)
+static Error parse_geometry(const Strings &words, Sphere &sphere)
 {
 	for (int axis = 0; axis < 3; axis++)
 		if (Error error = parse_number(words[axis], -MAX_COORDINATE, MAX_COORDINATE, sphere.position[axis]))
-			return blame({"xyz"[axis]}, error);
-	return blame("radius", parse_number(words[3], MIN_RADIUS, MAX_COORDINATE, sphere.radius));
+			return with_context({"xyz"[axis]}, error);
+	return with_context("radius", parse_number(words[3], MIN_RADIUS, MAX_COORDINATE, sphere.radius));
 }
 
-static Error parse_star(const Words &words, Sphere &sphere)
+static Error parse_star(const Strings &words, Sphere &sphere)
 {
 	if (words.size() != GEOMETRY + 1)
 		return {"expected X Y Z RADIUS KELVIN"};
 	Error error = parse_geometry(words, sphere);
 	return error ? error
-	             : blame("kelvin", parse_number(words[GEOMETRY], STAR_KELVINS.low, STAR_KELVINS.high, sphere.kelvin));
+	             : with_context("kelvin",
+	                            parse_number(words[GEOMETRY], STAR_KELVINS.low, STAR_KELVINS.high, sphere.kelvin));
 }
 
-static Error parse_sphere(const Words &words, Sphere &sphere)
+static Error parse_sphere(const Strings &words, Sphere &sphere)
 {
 	const size_t with_values = GEOMETRY + std::size(MATERIAL_VALUES);
 	bool by_value = words.size() > GEOMETRY && looks_numeric(words[GEOMETRY]) &&
@@ -44,11 +45,11 @@ std::string_view after_name(std::string_view line)
 	return rest.starts_with('=') || rest.starts_with(':') ? trim(rest.substr(1)) : rest;
 }
 
-static Error parse_line(std::string_view line, const std::string &origin, Layer &layer)
+static Error parse_line(std::string_view line, const std::string &origin, SceneLayer &layer)
 {
-	Words first = split(line, " \t=:#");
+	Strings first = split(line, " \t=:#");
 	if (first.empty() || !line.starts_with(first[0]))
-		return {"expected a setting's name, not " + cite(line)};
+		return {"expected a setting's name, not " + quoted_excerpt(line)};
 	std::string name = first[0];
 	std::string_view rest = after_name(line);
 
@@ -56,16 +57,16 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 		if (layer.spheres.size() == MAX_SPHERES)
 			return {format("too many spheres: the limit is %d", MAX_SPHERES)};
 		layer.sphere_origins.push_back(origin);
-		return blame(kind,
-		             (kind == "star" ? parse_star : parse_sphere)(split_values(rest), layer.spheres.emplace_back()));
+		return with_context(
+		    kind, (kind == "star" ? parse_star : parse_sphere)(split_values(rest), layer.spheres.emplace_back()));
 	}
 
 	if (canonical_name(name) == "at")
-		return blame("at", parse_keyframes(rest.substr(0, comment_start(rest)), layer.folder, layer.keyframes));
+		return with_context("at", parse_keyframes(rest.substr(0, comment_start(rest)), layer.folder, layer.keyframes));
 
 	const Setting *setting = find_setting(name);
 	if (!setting) {
-		Words names = setting_names();
+		Strings names = setting_names();
 		names.insert(names.end(), {"sphere", "star", "at"});
 		return unknown_name("setting", names, name);
 	}
@@ -79,11 +80,11 @@ static Error parse_line(std::string_view line, const std::string &origin, Layer 
 		error = value.empty() && !setting->text ? Error{"needs a value: " + setting_syntax(*setting)}
 		                                        : parse_setting(trial, *setting, value);
 	layer.assignments.push_back({setting, value, origin + ": " + setting->name});
-	return blame(setting->name, error);
+	return with_context(setting->name, error);
 }
 
 // What an older format meant by leaving a setting out goes before its own lines.
-static Error migrate(std::string_view text, const std::string &source, Layer &layer)
+static Error migrate(std::string_view text, const std::string &source, SceneLayer &layer)
 {
 	size_t at = text.find(FORMAT_LINE);
 	if (at == std::string_view::npos)
@@ -95,7 +96,7 @@ static Error migrate(std::string_view text, const std::string &source, Layer &la
 	                              : Error{};
 }
 
-Error parse_layer(std::string_view text, const std::string &source, Layer &layer)
+Error parse_layer(std::string_view text, const std::string &source, SceneLayer &layer)
 {
 	if (Error error = migrate(text, source, layer))
 		return error;
@@ -104,20 +105,20 @@ Error parse_layer(std::string_view text, const std::string &source, Layer &layer
 	});
 }
 
-Words demo_names()
+Strings demo_names()
 {
-	Words names;
+	Strings names;
 	for (const EmbeddedFile &file : EMBEDDED_FILES)
 		if (file.path.starts_with(DEMO_FOLDER))
 			names.push_back(Path(file.path).stem().string());
 	return names;
 }
 
-Error demo_layer(const std::string &name, Layer &layer)
+Error demo_layer(const std::string &name, SceneLayer &layer)
 {
 	std::string_view text = embedded(std::string(DEMO_FOLDER) + canonical_name(name) + ".scene");
 	if (text.empty())
-		return {cite(name) + " is not one of " + join(demo_names(), ", ")};
+		return {quoted_excerpt(name) + " is not one of " + join(demo_names(), ", ")};
 	return parse_layer(text, "demo " + name, layer);
 }
 
@@ -128,7 +129,7 @@ void apply_preset(Settings &settings)
 		if ((setting.group == Group::LOOK || setting.group == Group::EFFECTS) && setting.integer != &Settings::preset &&
 		    !setting.path)
 			copy_setting(settings, defaults, setting);
-	Layer look;
+	SceneLayer look;
 	check(parse_layer(PRESETS[settings.preset], "config.h: PRESETS", look));
 	for (const Assignment &line : look.assignments)
 		check(parse_setting(settings, *line.setting, line.value));
@@ -143,9 +144,9 @@ Error assign(Settings &settings, const Setting &setting, std::string_view value,
 }
 
 // config.h is checked like any other source of values.
-static Layer config_layer()
+static SceneLayer config_layer()
 {
-	Layer layer;
+	SceneLayer layer;
 	Settings defaults;
 	apply_preset(defaults);
 	for (const Setting &setting : all_settings())
@@ -153,52 +154,52 @@ static Layer config_layer()
 	return layer;
 }
 
-static Error apply_layer(Layer layer, Settings &settings)
+static Error apply_layer(SceneLayer layer, Settings &settings)
 {
 	auto is_preset = [](const Assignment &line) { return line.setting->integer == &Settings::preset; };
 	std::stable_partition(layer.assignments.begin(), layer.assignments.end(), is_preset);
 	for (const Assignment &line : layer.assignments)
 		if (Error error = assign(settings, *line.setting, line.value, layer.folder))
-			return blame(line.origin, error);
+			return with_context(line.origin, error);
 	return {};
 }
 
-static std::string last_origin(std::span<const Layer> layers, const Setting *setting)
+static std::string last_origin(std::span<const SceneLayer> layers, const Setting *setting)
 {
 	std::string origin = "config.h";
-	for (const Layer &layer : layers)
+	for (const SceneLayer &layer : layers)
 		for (const Assignment &line : layer.assignments)
 			if (line.setting == setting)
 				origin = line.origin;
 	return origin;
 }
 
-Error build_settings(std::span<const Layer> layers, Settings &settings)
+Error build_settings(std::span<const SceneLayer> layers, Settings &settings)
 {
 	settings = {};
 	check(apply_layer(config_layer(), settings));
-	for (const Layer &layer : layers)
+	for (const SceneLayer &layer : layers)
 		if (Error error = apply_layer(layer, settings))
 			return error;
 	return {};
 }
 
-Error check_cameras(std::span<const Layer> layers, const Settings &settings)
+Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings)
 {
 	auto [error, setting] = camera_fault(settings);
-	return error ? blame(last_origin(layers, find_setting(setting)), error) : error;
+	return error ? with_context(last_origin(layers, find_setting(setting)), error) : error;
 }
 
-Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
+Error build_scene(std::span<const SceneLayer> layers, Scene &scene, MaterialLibrary &library)
 {
 	Error error = build_settings(layers, scene.settings);
 	if (error || (error = check_cameras(layers, scene.settings)) ||
 	    (error = load_library(scene.settings.materials, library)))
 		return error;
-	Words origins;
+	Strings origins;
 	scene.spheres.clear();
 	scene.keyframes.clear();
-	for (const Layer &layer : layers) {
+	for (const SceneLayer &layer : layers) {
 		if (!layer.spheres.empty()) {
 			scene.spheres = layer.spheres;
 			origins = layer.sphere_origins;
@@ -209,11 +210,11 @@ Error build_scene(std::span<const Layer> layers, Scene &scene, Library &library)
 	return look_up_materials(library, scene.spheres, origins);
 }
 
-Error open_scene(const std::string &demo, const Path &file, const Layer &flags, Opened &opened)
+Error open_scene(const std::string &demo, const Path &file, const SceneLayer &flags, LoadedScene &opened)
 {
 	opened = {.demo_name = canonical_name(demo), .flags = flags, .file = {file}};
-	Layer lines = {.folder = file.parent_path()};
-	Error error = demo.empty() ? Error{} : blame("--demo", demo_layer(demo, opened.demo));
+	SceneLayer lines = {.folder = file.parent_path()};
+	Error error = demo.empty() ? Error{} : with_context("--demo", demo_layer(demo, opened.demo));
 	if (error || (!file.empty() && (error = read_file(file, MAX_TEXT_BYTES, opened.file.text))) ||
 	    (error = parse_layer(opened.file.text, file.string(), lines)))
 		return error;

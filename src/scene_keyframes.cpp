@@ -8,9 +8,9 @@ bool can_animate(const Setting &setting)
 }
 
 // Parted by blanks or = outside quotes. A comma after one is only punctuation.
-static Words split_pairs(std::string_view text)
+static Strings split_pairs(std::string_view text)
 {
-	Words words(1);
+	Strings words(1);
 	for (size_t at = 0, last = 0; at < text.size(); at = last + 1) {
 		last = words.back().empty() ? past_quotes(text, at) : at;
 		if (text[at] != ' ' && text[at] != '\t' && text[at] != '=')
@@ -33,12 +33,12 @@ void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key)
 
 Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes)
 {
-	const Words words = split_pairs(text);
+	const Strings words = split_pairs(text);
 	if (words.size() < 3 || words.size() % 2 == 0)
 		return {"expected TIME, then a NAME and a VALUE for each setting"};
 	double time = 0;
 	if (Error error = parse_number(words[0], find_setting("time")->least, find_setting("time")->most, time))
-		return blame("time", error);
+		return with_context("time", error);
 	for (size_t at = 1; at < words.size(); at += 2) {
 		const Setting *setting = find_setting(words[at]);
 		if (!setting)
@@ -49,7 +49,7 @@ Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Key
 		Settings trial;
 		Error error = unquote(words[at + 1], value);
 		if (error || (error = parse_setting(trial, *setting, value, folder)))
-			return blame(setting->name, error);
+			return with_context(setting->name, error);
 		set_keyframe(keyframes, {time, setting, setting->kind == Kind::LIST ? value : setting_text(trial, *setting)});
 	}
 	return {};

@@ -8,13 +8,13 @@ Error parse_material_values(std::span<const std::string> five_words, Material &m
 {
 	for (size_t index = 0; const MaterialValue &value : MATERIAL_VALUES)
 		if (Error error = parse_number(five_words[index++], 0, 1, material.*value.field))
-			return blame(value.name, error);
+			return with_context(value.name, error);
 	return {};
 }
 
-static Error parse_entry(std::string_view line, Library &library, std::set<std::string> &names)
+static Error parse_entry(std::string_view line, MaterialLibrary &library, std::set<std::string> &names)
 {
-	const Words words = split_values(line);
+	const Strings words = split_values(line);
 	if (words.size() <= std::size(MATERIAL_VALUES))
 		return {"a material is NAME R G B METALLIC ROUGHNESS"};
 	std::span<const std::string> all = words, name = all.first(all.size() - std::size(MATERIAL_VALUES));
@@ -29,14 +29,14 @@ static Error parse_entry(std::string_view line, Library &library, std::set<std::
 	if (material.name.empty())
 		return {"the name is empty"};
 	if (!names.insert(material.name).second)
-		return {"there is already a material named " + cite(material.name)};
+		return {"there is already a material named " + quoted_excerpt(material.name)};
 	library.push_back(material);
 	return {};
 }
 
-Error parse_library(std::string_view text, const std::string &source, Library &library)
+Error parse_library(std::string_view text, const std::string &source, MaterialLibrary &library)
 {
-	Library read;
+	MaterialLibrary read;
 	std::set<std::string> names;
 	if (Error error =
 	        read_lines(text, source, [&](std::string_view line, int) { return parse_entry(line, read, names); }))
@@ -47,7 +47,7 @@ Error parse_library(std::string_view text, const std::string &source, Library &l
 	return {};
 }
 
-Error load_library(const std::string &path, Library &library)
+Error load_library(const std::string &path, MaterialLibrary &library)
 {
 	std::string text(embedded("assets/materials.txt"));
 	if (path != "built-in")
@@ -56,20 +56,20 @@ Error load_library(const std::string &path, Library &library)
 	return parse_library(text, path, library);
 }
 
-Error find_material(const Library &library, std::string_view name, Material &material)
+Error find_material(const MaterialLibrary &library, std::string_view name, Material &material)
 {
 	auto found = std::ranges::find(library, canonical_name(name), &Material::name);
 	if (found != library.end()) {
 		material = *found;
 		return {};
 	}
-	Words names;
+	Strings names;
 	for (const Material &known : library)
 		names.push_back(known.name);
 	return unknown_name("material", names, name);
 }
 
-Error look_up_materials(const Library &library, std::span<Sphere> spheres, const Words &origins)
+Error look_up_materials(const MaterialLibrary &library, std::span<Sphere> spheres, const Strings &origins)
 {
 	std::map<std::string_view, const Material *> by_name;
 	for (const Material &material : library)
@@ -79,7 +79,7 @@ Error look_up_materials(const Library &library, std::span<Sphere> spheres, const
 		if (auto found = by_name.find(canonical_name(material.name)); found != by_name.end())
 			material = *found->second;
 		else if (Error error = material.name.empty() ? Error{} : find_material(library, material.name, material))
-			return origins.empty() ? error : blame(origins[index], error);
+			return origins.empty() ? error : with_context(origins[index], error);
 	}
 	return {};
 }

@@ -4,7 +4,7 @@
 #include "scene.h"
 
 // The frame of one who passes this frame with a four-velocity, by a pure boost.
-Frame boosted(const Frame &frame, const Spacetime &velocity);
+Tetrad boosted(const Tetrad &frame, const FourVector &velocity);
 
 double deepest_distance(const Settings &settings); // that a falling camera may reach
 Camera coasted(const Settings &settings, const Camera &start);

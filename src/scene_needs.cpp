@@ -19,7 +19,7 @@ constexpr std::pair<const char *, const char *> EFFECT_SETTINGS[] = {
     {"grade", "saturation contrast gamma gain offset"},
 };
 
-Need unmet_need(const Settings &now, const Setting &setting)
+Requirement unmet_requirement(const Settings &now, const Setting &setting)
 {
 	auto is_among = [&](const char *names) { return find_name(split(names), setting.name) >= 0; };
 	const int inspected = now.inspect == INSPECT_COC ? FX_DOF : now.inspect == INSPECT_VELOCITY ? FX_MOTION_BLUR : 0;
@@ -32,7 +32,7 @@ Need unmet_need(const Settings &now, const Setting &setting)
 	const Rule rules[] = {
 		{"spin disk", "hole on", now.hole},
 		{"inner outer temperature brightness glow beaming turbulence loop accretion hardening emissivity bin-width",
-		 now.hole ? "disk on" : "hole on", now.hole && now.disk},
+		 now.hole ? "disk on" : "hole on", now.hole && is_disk_enabled(now)},
 		{"temperature", "accretion 0", now.accretion == 0, true},
 		{"flow-radius flow-flatness flow-rotation flow-emission flow-opacity", "flow on", now.flow, true},
 		{"spot-radius spot-size spot-emission", "spot on", now.spot, true},

@@ -19,7 +19,7 @@ Metric metric_at(const Settings &settings, double distance, double inclination)
 }
 
 // In the ingoing azimuth it turns by a / (P + sqrt(2 r P)) for each unit of r, with P = r^2 + a^2.
-double rain_winding(const Metric &here)
+double rain_azimuth_offset(const Metric &here)
 {
 	constexpr int PAIRS = 64; // of Simpson's rule, in sqrt(r here / r)
 	double sum = 0;
@@ -30,9 +30,9 @@ double rain_winding(const Metric &here)
 	return -here.a * sum / (6 * PAIRS);
 }
 
-Frame boosted(const Frame &frame, const Spacetime &velocity)
+Tetrad boosted(const Tetrad &frame, const FourVector &velocity)
 {
-	Frame result = {};
+	Tetrad result = {};
 	for (int axis = 0; axis < 4; axis++)
 		for (int along = 0; along < 4; along++) {
 			double share = axis == TIME || along == TIME
@@ -44,7 +44,7 @@ Frame boosted(const Frame &frame, const Spacetime &velocity)
 	return result;
 }
 
-static Spacetime at_speed(double right, double up, double inward)
+static FourVector at_speed(double right, double up, double inward)
 {
 	double speed = std::hypot(right, up, inward), held = speed > MAX_BOOST ? MAX_BOOST / speed : 1;
 	double gamma = 1 / std::sqrt(1 - held * held * speed * speed);
@@ -62,9 +62,9 @@ static double orbit_speed(const Settings &settings)
 
 Camera moving_camera(const Settings &settings)
 {
-	Camera camera = camera_of(settings, Rig::SIMULATION);
+	Camera camera = camera_of(settings, ActiveCamera::SIMULATION);
 	camera.projection = settings.projection;
-	camera.falls = settings.observer == OBSERVER_RAIN && settings.hole;
+	camera.in_rain_frame = settings.observer == OBSERVER_RAIN && settings.hole;
 	if (settings.observer == OBSERVER_ORBIT) {
 		double speed = orbit_speed(settings);
 		speed =
@@ -89,7 +89,7 @@ Camera still_pinhole(const Camera &camera)
 
 Camera camera_between(Camera one, const Camera &other, double part)
 {
-	if (one.falls != other.falls || one.projection != other.projection)
+	if (one.in_rain_frame != other.in_rain_frame || one.projection != other.projection)
 		return one;
 	for (double Camera::*length : {&Camera::distance, &Camera::fov})
 		one.*length *= std::pow(other.*length / one.*length, part);
@@ -103,7 +103,7 @@ Camera camera_between(Camera one, const Camera &other, double part)
 
 double speed_past_zamo(const Settings &settings, const Camera &camera)
 {
-	double fall = camera.falls ? metric_at(settings, camera.distance, camera.inclination).fall : 0;
+	double fall = camera.in_rain_frame ? metric_at(settings, camera.distance, camera.inclination).fall : 0;
 	double energy = camera.frame[TIME][TIME] + fall * camera.frame[TIME][INWARD];
 	return fall < 1 ? std::sqrt(std::max(1 - (1 - fall * fall) / (energy * energy), 0.0)) : NAN;
 }
@@ -113,10 +113,10 @@ double nearest_hover(const Settings &settings)
 	return HORIZON_MARGIN * horizon_in_rs(settings);
 }
 
-double nearest_distance(const Settings &settings, Rig rig)
+double nearest_distance(const Settings &settings, ActiveCamera rig)
 {
-	return rig == Rig::SIMULATION && settings.observer == OBSERVER_RAIN ? deepest_distance(settings)
-	                                                                    : nearest_hover(settings);
+	return rig == ActiveCamera::SIMULATION && settings.observer == OBSERVER_RAIN ? deepest_distance(settings)
+	                                                                             : nearest_hover(settings);
 }
 
 double deepest_distance(const Settings &settings)
@@ -124,24 +124,24 @@ double deepest_distance(const Settings &settings)
 	return std::max(DEEPEST, settings.hole * HORIZON_MARGIN * (1 - horizon_in_rs(settings)));
 }
 
-static Error check_distance(const Settings &settings, Rig rig)
+static Error check_distance(const Settings &settings, ActiveCamera rig)
 {
 	constexpr double ROUNDING = 1e-9;
 	double distance = camera_of(settings, rig).distance, least = nearest_distance(settings, rig);
 	if (distance >= least - ROUNDING)
 		return {};
-	bool rains = rig == Rig::SIMULATION && settings.observer == OBSERVER_RAIN;
+	bool rains = rig == ActiveCamera::SIMULATION && settings.observer == OBSERVER_RAIN;
 	return {format("%g is too near the %shorizon: at spin %g it must be from %g to %g%s", distance,
 	               rains ? "inner " : "", settings.spin, std::ceil(least * 1e5 - 1e-6) / 1e5,
 	               find_setting("distance")->most,
-	               rains || rig == Rig::EDITOR ? "" : ", or the observer must be rain")};
+	               rains || rig == ActiveCamera::EDITOR ? "" : ", or the observer must be rain")};
 }
 
 CameraFault camera_fault(const Settings &settings)
 {
-	if (Error error = check_distance(settings, Rig::SIMULATION))
+	if (Error error = check_distance(settings, ActiveCamera::SIMULATION))
 		return {error, "distance"};
-	if (Error error = check_distance(settings, Rig::EDITOR))
+	if (Error error = check_distance(settings, ActiveCamera::EDITOR))
 		return {error, "editor-distance"};
 	if (settings.projection == PROJECTION_PINHOLE && settings.fov > MAX_PINHOLE_FOV)
 		return {{format("%g is not from %g to %g, as a pinhole's must be", settings.fov, find_setting("fov")->least,
@@ -160,9 +160,10 @@ CameraFault camera_fault(const Settings &settings)
 
 void keep_cameras_outside(Settings &settings)
 {
-	for (Rig rig : {Rig::SIMULATION, Rig::EDITOR})
+	for (ActiveCamera rig : {ActiveCamera::SIMULATION, ActiveCamera::EDITOR})
 		if (check_distance(settings, rig))
-			(rig == Rig::EDITOR ? settings.editor_distance : settings.distance) = nearest_distance(settings, rig);
+			(rig == ActiveCamera::EDITOR ? settings.editor_distance : settings.distance) =
+			    nearest_distance(settings, rig);
 	if (settings.projection == PROJECTION_PINHOLE)
 		settings.fov = std::min(settings.fov, MAX_PINHOLE_FOV);
 }

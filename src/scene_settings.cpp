@@ -14,6 +14,7 @@ static std::vector<Setting> make_table()
 #define NUMBER(name, value, least, most, step, help) add(#name, help, Kind::NUMBER, "", least, most, step).number = &Settings::name;
 #define SCALE(name, value, least, most, step, help)  add(#name, help, Kind::SCALE, "", least, most, step).number = &Settings::name;
 #define AUTO(name, value, least, most, step, help)   add(#name, help, Kind::NUMBER, "auto", least, most, step).number = &Settings::name;
+#define AUTO_SCALE(name, value, least, most, step, help) add(#name, help, Kind::SCALE, "auto", least, most, step).number = &Settings::name;
 #define INTEGER(name, value, least, most, help)      add(#name, help, Kind::INTEGER, "", least, most).integer = &Settings::name;
 #define SWITCH(name, value, help)                    add(#name, help, Kind::SWITCH, "off on").on = &Settings::name;
 #define CHOICE(name, value, names, help)             add(#name, help, Kind::CHOICE, names).integer = &Settings::name;
@@ -39,9 +40,9 @@ const Setting *find_setting(std::string_view name)
 	return found == all_settings().end() ? nullptr : &*found;
 }
 
-Words setting_names()
+Strings setting_names()
 {
-	Words names;
+	Strings names;
 	for (const Setting &setting : all_settings())
 		names.push_back(setting.name);
 	return names;
@@ -63,7 +64,7 @@ void set_number(Settings &settings, const Setting &setting, double value)
 	if (setting.number)
 		settings.*setting.number = value;
 	else
-		settings.*setting.integer = nearest_int(value);
+		settings.*setting.integer = round_to_int(value);
 }
 
 bool is_automatic(const Settings &settings, const Setting &setting)
@@ -71,21 +72,21 @@ bool is_automatic(const Settings &settings, const Setting &setting)
 	return setting.number && !setting.names.empty() && settings.*setting.number == AUTOMATIC;
 }
 
-static Error parse_choice(std::string_view text, const Words &names, int &choice)
+static Error parse_choice(std::string_view text, const Strings &names, int &choice)
 {
 	int found = find_name(names, text);
 	if (int truth = find_name(split("false true no yes 0 1"), text); found < 0 && truth >= 0 && text[0] != '-')
 		found = find_name(names, truth % 2 ? "on" : "off");
 	if (found < 0)
-		return {cite(text) + " is not one of " + join(names, ", ")};
+		return {quoted_excerpt(text) + " is not one of " + join(names, ", ")};
 	choice = found;
 	return {};
 }
 
 // A list that starts with a sign changes what is already set.
-Error parse_list(std::string_view text, const Words &names, int &bits)
+Error parse_list(std::string_view text, const Strings &names, int &bits)
 {
-	Words items = split(lowercase(text), ", \t");
+	Strings items = split(lowercase(text), ", \t");
 	if (items.empty())
 		return {"the list is empty: name any of " + join(names, ", ")};
 	int chosen = items[0].find_first_of("+-") == 0 ? bits : 0;
@@ -105,7 +106,7 @@ Error parse_pair(std::string_view text, double least, double most, Interval &pai
 {
 	size_t colon = text.find(':');
 	if (colon == std::string_view::npos)
-		return {cite(text) + " is not two numbers with a colon between"};
+		return {quoted_excerpt(text) + " is not two numbers with a colon between"};
 	if (Error error = parse_number(text.substr(0, colon), least, most, pair.low))
 		return error;
 	return parse_number(text.substr(colon + 1), least, most, pair.high);
@@ -119,7 +120,7 @@ static Error parse_size(std::string_view text, const Setting &setting, Size &siz
 	bool automatic = setting.least == 0 && plain == "auto";
 	if (!automatic && (cross == std::string::npos || parse_integer(plain.substr(0, cross), 1, MAX_SIDE, parsed.width) ||
 	                   parse_integer(plain.substr(cross + 1), 1, MAX_SIDE, parsed.height)))
-		return {cite(text) + format(" is not WxH, from 1x1 to %dx%d", MAX_SIDE, MAX_SIDE)};
+		return {quoted_excerpt(text) + format(" is not WxH, from 1x1 to %dx%d", MAX_SIDE, MAX_SIDE)};
 	size = parsed;
 	return {};
 }
@@ -131,7 +132,7 @@ static Error parse_interval(std::string_view text, Interval &interval)
 		if (Error error = parse_pair(text, -1e30, 1e30, parsed))
 			return error;
 		if (parsed.low >= parsed.high)
-			return {cite(text) + " must have the lower number first"};
+			return {quoted_excerpt(text) + " must have the lower number first"};
 	}
 	interval = parsed;
 	return {};
@@ -164,7 +165,7 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 	case Kind::SCALE:
 		return parse_real(settings, setting, text);
 	case Kind::INTEGER:
-		return parse_integer(text, nearest_int(setting.least), nearest_int(setting.most), settings.*setting.integer);
+		return parse_integer(text, round_to_int(setting.least), round_to_int(setting.most), settings.*setting.integer);
 	case Kind::SWITCH: {
 		int choice = settings.*setting.on;
 		Error error = parse_choice(text, setting.names, choice);
@@ -188,9 +189,9 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 	return {};
 }
 
-static std::string list_text(int bits, const Words &names)
+static std::string list_text(int bits, const Strings &names)
 {
-	Words chosen;
+	Strings chosen;
 	for (size_t index = 0; index < names.size(); index++)
 		if (bits >> index & 1)
 			chosen.push_back(names[index]);

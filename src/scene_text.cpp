@@ -5,7 +5,7 @@ constexpr size_t NOWHERE = std::string::npos;
 
 static std::string sphere_values(const Sphere &sphere)
 {
-	Words words;
+	Strings words;
 	for (double value : {sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius})
 		words.push_back(number_text(value));
 	if (sphere.kelvin > 0)
@@ -49,10 +49,10 @@ static std::string value_text(const Settings &settings, const Setting &setting, 
 }
 
 // Under their groups' titles.
-static Words setting_lines(const Settings &settings, const Path &folder,
-                           const std::function<bool(const Setting &)> &wanted)
+static Strings setting_lines(const Settings &settings, const Path &folder,
+                             const std::function<bool(const Setting &)> &wanted)
 {
-	Words lines;
+	Strings lines;
 	const Setting *previous = nullptr;
 	for (const Setting &setting : all_settings()) {
 		if (!wanted(setting))
@@ -80,7 +80,7 @@ struct TypedLine {
 
 static TypedLine take_apart(std::string_view line)
 {
-	Layer layer;
+	SceneLayer layer;
 	if (trim(line).starts_with('#') || parse_layer(line, "", layer) ||
 	    (layer.assignments.empty() && layer.spheres.empty()))
 		return {std::string(line)};
@@ -120,7 +120,7 @@ static void revise_settings(std::vector<TypedLine> &lines, const Settings &setti
 	for (const std::string &line : setting_lines(settings, folder, is_absent))
 		lines.push_back(take_apart(line));
 	for (bool only_preset : {true, false}) {
-		Layer layer = {.folder = folder};
+		SceneLayer layer = {.folder = folder};
 		Settings given;
 		check(parse_layer(joined(lines, "\n"), "the scene being saved", layer));
 		check(build_settings({&layer, 1}, given));
@@ -184,7 +184,7 @@ static std::vector<TypedLine> with_keyframes(const std::vector<TypedLine> &old, 
 {
 	std::vector<TypedLine> lines;
 	for (const TypedLine &line : old) {
-		Layer layer = {.folder = folder};
+		SceneLayer layer = {.folder = folder};
 		check(parse_layer(line.setting || line.is_sphere ? "" : line.lead, "the scene being saved", layer));
 		if (!std::erase_if(layer.keyframes, [&](const Keyframe &key) { return !std::erase(left, key); }))
 			lines.push_back(line);

@@ -25,24 +25,24 @@ void note_value(Interface &ui, const std::string &name, const std::string &value
 	note(ui, name + " " + value);
 }
 
-bool complain(Interface &ui, const Error &error)
+bool report_error(Interface &ui, const Error &error)
 {
 	if (error) {
 		add_note(ui, error.why, true);
-		notice(error.why);
+		warn(error.why);
 	}
 	return !error.why.empty();
 }
 
 bool report_written(Interface &ui, const Error &error, const std::string &verb, const Path &path)
 {
-	if (complain(ui, error)) {
+	if (report_error(ui, error)) {
 		ui.failed = true;
 		return false;
 	}
 	ui.last_written = path.string();
 	note(ui, verb + " " + ui.last_written);
-	notice(verb + " " + ui.last_written);
+	warn(verb + " " + ui.last_written);
 	return true;
 }
 
@@ -62,8 +62,9 @@ static Error keep_camera_possible(Settings &settings, const Settings &before)
 void finish_input(Interface &ui, Document &document, const Settings &before)
 {
 	Settings &settings = document.scene.settings;
-	bool edited = std::exchange(document.library_stamp, stamp_of(settings.materials)) != stamp_of(settings.materials);
-	if ((edited || settings.materials != before.materials) && complain(ui, adopt_library(document)) &&
+	bool edited =
+	    std::exchange(document.library_stamp, file_stamp(settings.materials)) != file_stamp(settings.materials);
+	if ((edited || settings.materials != before.materials) && report_error(ui, adopt_library(document)) &&
 	    settings.materials != before.materials)
 		document.bad_files.insert(std::exchange(settings.materials, before.materials));
 	if (edited &&
@@ -71,10 +72,10 @@ void finish_input(Interface &ui, Document &document, const Settings &before)
 		for (Scene *scene : {&document.saved, &document.committed.scene})
 			std::ignore = look_up_materials(document.library, scene->spheres);
 	if (settings.workspace != before.workspace) // the camera that was moving comes to rest
-		settle_camera(std::exchange(ui.pilot, {}), settings, rig_in_use(before));
+		settle_camera(std::exchange(ui.pilot, {}), settings, active_camera(before));
 	if (settings.time != before.time)
 		follow_keyframes(document);
-	complain(ui, keep_camera_possible(settings, before));
+	report_error(ui, keep_camera_possible(settings, before));
 	if (!ui.drag || (ui.drag->axis < 0 && !ui.drag->on_row))
 		commit(document);
 }
@@ -87,7 +88,7 @@ static void tick(Interface &ui, Settings &settings)
 		                  std::clamp(point->y - step * move_axis(ui.pilot, LOOK_UP), 0.0, 1.0));
 	}
 	const Settings before = settings;
-	tick_pilot(ui.pilot, settings, rig_in_use(settings), !ui.crosshair);
+	tick_pilot(ui.pilot, settings, active_camera(settings), !ui.crosshair);
 	if (Error error = keep_camera_possible(settings, before))
 		add_note(ui, error.why, true);
 }
@@ -117,5 +118,5 @@ bool shows_overlay(const Interface &ui, const Settings &settings)
 
 bool probes_paths(const Settings &settings)
 {
-	return rig_in_use(settings) == Rig::EDITOR && settings.paths;
+	return active_camera(settings) == ActiveCamera::EDITOR && settings.paths;
 }

@@ -28,18 +28,18 @@ struct Document {
 	Revision committed; // as the last whole edit left it
 	std::deque<Revision> past, future;
 	Scene saved;
-	Settings initial; // what the camera resets to
-	SceneFile file;   // as it was last read or written; empty until the first save, if none was named
-	Layer under_file; // the demo
-	Layer flags;      // which hold for the next scene too
+	Settings initial;      // what the camera resets to
+	SceneFile file;        // as it was last read or written; empty until the first save, if none was named
+	SceneLayer under_file; // the demo
+	SceneLayer flags;      // which hold for the next scene too
 	Origin origin;
-	Library library;
+	MaterialLibrary library;
 	FileStamp library_stamp;
 	int last_id;                     // of a sphere
 	std::set<std::string> bad_files; // which stepping through a folder passes over
 };
 
-Document open_document(const Opened &opened);
+Document open_document(const LoadedScene &opened);
 Scene scene_now(const Document &document); // with its keyframes applied
 
 // Keystrokes, and the table in config.h that gives them their meanings.
@@ -54,7 +54,7 @@ enum class Action {
 };
 // clang-format on
 
-struct Binding {
+struct KeyBinding {
 	const char *key;
 	Action action;
 	const char *argument, *help;
@@ -78,13 +78,13 @@ std::string key_name(Modifiers modifiers, const std::string &key);
 Error parse_keys(std::string_view text, std::vector<Keystroke> &keys);
 
 // What was typed comes first; only a key that means nothing else moves the camera. Null if neither is bound.
-const Binding *binding_for(const Keystroke &key);
+const KeyBinding *binding_for(const Keystroke &key);
 std::string key_for(Action action); // the first that is bound to it, for hints
 
 // The pilot moves a camera, by orbiting or by flying, in fixed steps so that it goes the same way at any frame rate.
 enum Move { AHEAD, BACK, RIGHT, LEFT, RISE, SINK, LOOK_RIGHT, LOOK_LEFT, LOOK_UP, LOOK_DOWN, MOVE_COUNT };
 
-struct Pilot {
+struct CameraController {
 	std::array<bool, MOVE_COUNT> held;
 	std::array<int, MOVE_COUNT> ticks_owed; // a tap too brief for any frame to see still moves
 	vec3s velocity;                         // in distances from the hole, each second
@@ -92,9 +92,10 @@ struct Pilot {
 	double stride;                          // the head bob's phase
 };
 
-bool is_moving(const Pilot &pilot);
-void settle_camera(Pilot pilot, Settings &settings, Rig rig);  // to where it would stop if every key were let go
-double head_bob(const Pilot &pilot, const Settings &settings); // degrees of pitch
+bool is_moving(const CameraController &pilot);
+void settle_camera(CameraController pilot, Settings &settings,
+                   ActiveCamera rig); // to where it would stop if every key were let go
+double head_bob(const CameraController &pilot, const Settings &settings); // degrees of pitch
 
 // The interface: all that the keys and the overlay keep beside the document.
 struct Note {
@@ -154,7 +155,7 @@ struct Requests {
 enum class Question { NONE, SAVE_FIRST, WHICH_SCENE };
 
 struct Interface {
-	Pilot pilot;
+	CameraController pilot;
 	double clock, unspent; // seconds; the second is less than a tick
 	bool windowed, playing, helping, filming, quit;
 	Question question;
@@ -199,13 +200,13 @@ void rescue(const Unsaved &unsaved); // to a new file, as the program dies
 
 // These only move a camera, or the sphere in hand.
 bool move_mouse(Interface &ui, Document &document, vec2s point); // true if anything changed
-void release_key(Pilot &pilot, const std::string &place);
+void release_key(CameraController &pilot, const std::string &place);
 void restore_keyed_camera(Scene &scene, const Settings &from); // to what lies under its keyframes
 void copy_camera(Settings &to, const Settings &from);
 void run_clock(Interface &ui, Document &document, double seconds);
 
 void note(Interface &ui, const std::string &text);
-bool complain(Interface &ui, const Error &error); // true if there was one
+bool report_error(Interface &ui, const Error &error); // true if there was one
 bool report_written(Interface &ui, const Error &error, const std::string &verb, const Path &path); // true if it was
 
 bool shows_overlay(const Interface &ui, const Settings &settings);

@@ -22,7 +22,7 @@ void draw_chart(Canvas &canvas, Box box, const Chart &chart)
 	std::vector<std::pair<int, double>> labels;
 	for (double x : ticks_for(chart.span, chart.logarithmic, columns / TICK_COLUMNS)) {
 		draw_line(canvas, point(x, 0), point(x, peak), 1, SELECTED_COLOR);
-		labels.emplace_back(nearest_int(point(x, 0).x), x);
+		labels.emplace_back(round_to_int(point(x, 0).x), x);
 	}
 	for (double y = peak; chart.logarithmic && y > heights.low / 2; y /= 10) // a line for each decade
 		draw_line(canvas, point(chart.span.low, y), point(chart.span.high, y), 1, SELECTED_COLOR);

@@ -29,8 +29,9 @@ static vec3s round_from_right(const Sketch &sketch, double radius, double degree
 static void sketch_disk(Sketch &sketch, const Settings &settings)
 {
 	for (int ring = 0; has_disk(settings) && ring <= DISK_RINGS; ring++)
-		sketch_circle(sketch, ORIGIN, std::lerp(disk_inner_edge(settings), settings.outer, 1.0 * ring / DISK_RINGS),
-		              0.7, dimmed(PATH_COLORS[HIT_DISK], ring == DISK_RINGS ? 0.7 : 0.3));
+		sketch_circle(sketch, ORIGIN,
+		              std::lerp(disk_inner_edge(settings), disk_outer_edge(settings), 1.0 * ring / DISK_RINGS), 0.7,
+		              dimmed(PATH_COLORS[HIT_DISK], ring == DISK_RINGS ? 0.7 : 0.3));
 }
 
 static void sketch_landmarks(Sketch &sketch, const Settings &settings, bool labelled)
@@ -115,7 +116,7 @@ static void sketch_camera(Sketch &sketch, const Settings &settings)
 	const vec3s eye = camera_position(camera);
 	const Basis axes = camera_axes(camera);
 	const double length = 0.05 * glms_vec3_distance(eye, sketch.eye),
-	             reach = 2 * std::max(camera.distance, settings.outer);
+	             reach = 2 * std::max(camera.distance, disk_outer_edge(settings));
 	const double up = sin_cos(camera.fov / 2).sine, ahead = sin_cos(camera.fov / 2).cosine;
 	const double across = std::min(up * settings.size.width / settings.size.height, 1.0);
 	auto at = [&](double x, double y, double z) { return glms_vec3_add(eye, along_basis(axes, make_vec3(x, y, z))); };
@@ -168,22 +169,22 @@ static double hole_radius(const Settings &settings)
 void draw_editor_diagram(Screen &screen, const Interface &ui, const Scene &scene, int selected)
 {
 	const Settings &settings = scene.settings;
-	const Shot shot = shot_from(settings, rig_in_use(settings));
-	const bool editing = rig_in_use(settings) == Rig::EDITOR;
-	Sketch sketch = make_sketch(screen, still_pinhole(shot.camera), {0, 0, ui.screen.width, ui.screen.height},
+	const RenderRequest request = camera_request(settings, active_camera(settings));
+	const bool editing = active_camera(settings) == ActiveCamera::EDITOR;
+	Sketch sketch = make_sketch(screen, still_pinhole(request.camera), {0, 0, ui.screen.width, ui.screen.height},
 	                            hole_radius(settings));
 	if (editing && settings.paths) {
 		sketch_disk(sketch, settings);
 		sketch_paths(sketch, ui);
 		add_key(screen, ui.readings.paths);
 	}
-	if (selected >= 0 && shot.rasterised)
+	if (selected >= 0 && request.rasterised)
 		sketch_selection(sketch, ui, scene, selected);
 	if (editing && settings.paths && settings.hole)
 		sketch_landmarks(sketch, settings, true);
 	if (editing) {
 		sketch_camera(sketch, settings);
-		sketch_axes(sketch, 0.5 * shot.camera.distance);
+		sketch_axes(sketch, 0.5 * request.camera.distance);
 	}
 	finish_sketch(sketch);
 }
@@ -192,8 +193,9 @@ void draw_editor_diagram(Screen &screen, const Interface &ui, const Scene &scene
 static Camera side_view(const Settings &settings, Box box)
 {
 	const Camera camera = moving_camera(settings);
-	const double half_width = std::max(has_disk(settings) ? std::min(1.1 * settings.outer, camera.distance) : 0,
-	                                   std::clamp(2 * std::sqrt(camera.distance), 4.0, 12.0));
+	const double half_width =
+	    std::max(has_disk(settings) ? std::min(1.1 * disk_outer_edge(settings), camera.distance) : 0,
+	             std::clamp(2 * std::sqrt(camera.distance), 4.0, 12.0));
 	const double half_height = half_width * box.height / box.width;
 	const auto [sine, cosine] = sin_cos(SIDE_VIEW_FOV / 2);
 	return {.distance = half_height * cosine / sine,
@@ -206,9 +208,9 @@ void draw_inset(Canvas &canvas, Box box, const Interface &ui, const Scene &scene
 {
 	const Settings &settings = scene.settings;
 	Screen inset = {make_canvas(canvas.font_pixels), box};
-	Sketch sketch =
-	    make_sketch(inset, settings.inset == INSET_SIDE ? side_view(settings, box) : camera_of(settings, Rig::EDITOR),
-	                box, hole_radius(settings));
+	Sketch sketch = make_sketch(
+	    inset, settings.inset == INSET_SIDE ? side_view(settings, box) : camera_of(settings, ActiveCamera::EDITOR), box,
+	    hole_radius(settings));
 	draw_box(inset.canvas, box, PANEL_COLOR | 0xff);
 	sketch_disk(sketch, settings);
 	for (const Sphere &sphere : scene.spheres)

@@ -75,7 +75,7 @@ static std::string change_between(const Scene &before, const Scene &after)
 {
 	Settings was = before.settings;
 	copy_viewpoint(was, after.settings);
-	Words changes;
+	Strings changes;
 	for (const Setting &setting : all_settings())
 		if (std::string old = display_text(was, setting), now = display_text(after.settings, setting);
 		    setting_text(was, setting) != setting_text(after.settings, setting))

@@ -7,12 +7,12 @@ static void number_spheres(Document &document, std::vector<Sphere> &spheres)
 		sphere.id = ++document.last_id;
 }
 
-Document open_document(const Opened &opened)
+Document open_document(const LoadedScene &opened)
 {
 	Document document = {.scene = opened.scene,
 	                     .initial = opened.scene.settings,
 	                     .library = opened.library,
-	                     .library_stamp = stamp_of(opened.scene.settings.materials)};
+	                     .library_stamp = file_stamp(opened.scene.settings.materials)};
 	number_spheres(document, document.scene.spheres);
 	follow_keyframes(document);
 	document.committed = {document.saved = document.scene};
@@ -25,7 +25,7 @@ Document open_document(const Opened &opened)
 }
 
 // What the file gives, with no flags.
-static Error read_text(const Document &document, const std::string &text, Settings &settings, Layer &layer)
+static Error read_text(const Document &document, const std::string &text, Settings &settings, SceneLayer &layer)
 {
 	layer = {.folder = document.file.path.parent_path()};
 	Error error = parse_layer(text, document.file.path.string(), layer);
@@ -36,7 +36,7 @@ static Error read_text(const Document &document, const std::string &text, Settin
 static Error reload(Document &document, const std::string &text)
 {
 	Settings was, is;
-	Layer old, file;
+	SceneLayer old, file;
 	Error error = read_text(document, document.file.text, was, old);
 	if (error || (error = read_text(document, text, is, file)))
 		return error;
@@ -47,8 +47,8 @@ static Error reload(Document &document, const std::string &text)
 			copy_setting(scene.settings, is, setting);
 
 	scene.keyframes = (file.keyframes.empty() ? document.under_file : file).keyframes;
-	Library library = document.library;
-	const Layer &with_spheres = file.spheres.empty() ? document.under_file : file;
+	MaterialLibrary library = document.library;
+	const SceneLayer &with_spheres = file.spheres.empty() ? document.under_file : file;
 	scene.spheres = with_spheres.spheres;
 	if ((camera_fault(is).error && (error = check_cameras({&file, 1}, scene.settings))) ||
 	    (scene.settings.materials != document.scene.settings.materials &&
@@ -70,7 +70,7 @@ static Error reload(Document &document, const std::string &text)
 static std::optional<std::string> changed_text(const Document &document)
 {
 	std::string text;
-	if (stamp_of(document.file.path) == FileStamp{} || read_file(document.file.path, MAX_TEXT_BYTES, text) ||
+	if (file_stamp(document.file.path) == FileStamp{} || read_file(document.file.path, MAX_TEXT_BYTES, text) ||
 	    text == document.file.text)
 		return {};
 	return text;
@@ -78,14 +78,14 @@ static std::optional<std::string> changed_text(const Document &document)
 
 void load_changes(Interface &ui, Document &document)
 {
-	if (std::optional<std::string> text = changed_text(document); text && !complain(ui, reload(document, *text)))
+	if (std::optional<std::string> text = changed_text(document); text && !report_error(ui, reload(document, *text)))
 		note(ui, "reloaded " + document.file.path.string());
 }
 
 static void ask_which_stays(Interface &ui, const Document &document)
 {
 	ui.question = Question::WHICH_SCENE;
-	notice(document.file.path.string() + " has changes that saving would lose: l loads them, o overwrites them");
+	warn(document.file.path.string() + " has changes that saving would lose: l loads them, o overwrites them");
 }
 
 void follow_file(Interface &ui, Document &document)
@@ -100,7 +100,7 @@ void follow_file(Interface &ui, Document &document)
 static void drop_one_off_flags(Scene &scene, const Document &document)
 {
 	Settings &settings = scene.settings, given;
-	Layer file;
+	SceneLayer file;
 	check(read_text(document, document.file.text, given, file));
 	for (const char *name : {"backend", "window", "fullscreen", "vsync", "frame-cap", "ui-scale"})
 		if (const Setting &setting = *find_setting(name);
@@ -115,7 +115,7 @@ static void drop_one_off_flags(Scene &scene, const Document &document)
 void overwrite_file(Interface &ui, Document &document)
 {
 	Path path = document.file.path;
-	Error error = path.empty() ? claim_new_file("", "isco-", "scene", path) : Error{};
+	Error error = path.empty() ? create_unique_file("", "isco-", "scene", path) : Error{};
 	Scene scene = document.scene;
 	drop_one_off_flags(scene, document);
 	std::string text =
@@ -151,7 +151,7 @@ std::vector<Unsaved> unsaved_scenes(const Interface &ui, const Document &documen
 void rescue(const Unsaved &unsaved)
 {
 	Path path;
-	Error error = claim_new_file("", "isco-rescued-", "scene", path);
+	Error error = create_unique_file("", "isco-rescued-", "scene", path);
 	error = error ? error : write_file(path, scene_text(unsaved.scene));
-	notice(error ? error.why : "the unsaved edits to " + unsaved.name + " are in " + path.string());
+	warn(error ? error.why : "the unsaved edits to " + unsaved.name + " are in " + path.string());
 }

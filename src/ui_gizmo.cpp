@@ -5,10 +5,10 @@ constexpr double HANDLE_HEIGHTS = 0.14; // its length, seen square on
 
 std::optional<Handle> gizmo_handle(const Scene &scene, int sphere, int axis, Size screen)
 {
-	Shot shot = shot_from(scene.settings, rig_in_use(scene.settings));
-	if (sphere < 0 || !shot.rasterised)
+	RenderRequest request = camera_request(scene.settings, active_camera(scene.settings));
+	if (sphere < 0 || !request.rasterised)
 		return {};
-	const Camera camera = still_pinhole(shot.camera);
+	const Camera camera = still_pinhole(request.camera);
 	vec3s center = center_of(scene.spheres[sphere]);
 	Handle handle = {.length = HANDLE_HEIGHTS * screen.height * pixel_size(camera, screen) *
 	                           glms_vec3_distance(center, camera_position(camera))};

@@ -7,7 +7,7 @@ static const Setting &bound_setting(std::string_view name)
 {
 	const Setting *setting = find_setting(name);
 	if (!setting)
-		die("config.h: a key names no setting: " + cite(name));
+		die("config.h: a key names no setting: " + quoted_excerpt(name));
 	return *setting;
 }
 
@@ -15,16 +15,16 @@ static int bound_name(const char *names, const char *name)
 {
 	int index = find_name(split(names), name);
 	if (index < 0)
-		die("config.h: " + cite(name) + " is not one of " + names);
+		die("config.h: " + quoted_excerpt(name) + " is not one of " + names);
 	return index;
 }
 
-static void change_setting(Interface &ui, Document &document, const Binding &binding)
+static void change_setting(Interface &ui, Document &document, const KeyBinding &binding)
 {
 	Settings &settings = document.scene.settings;
 	if (binding.action == Action::SET) {
-		Words words = split(binding.argument);
-		check(blame("config.h", assign(settings, bound_setting(words.at(0)), words.back())));
+		Strings words = split(binding.argument);
+		check(with_context("config.h", assign(settings, bound_setting(words.at(0)), words.back())));
 	} else if (binding.action == Action::EFFECT) {
 		int bit = 1 << bound_name(FX_NAMES, binding.argument);
 		settings.fx ^= bit;
@@ -32,7 +32,7 @@ static void change_setting(Interface &ui, Document &document, const Binding &bin
 	} else {
 		const Setting &setting = bound_setting(binding.argument);
 		adjust(document, setting, binding.action == Action::NEXT ? 1 : -1);
-		const std::string need = unmet_need(settings, setting).text;
+		const std::string need = unmet_requirement(settings, setting).text;
 		note_value(ui, setting.name, display_text(settings, setting) + (need.empty() ? "" : "; it needs " + need));
 	}
 }
@@ -57,7 +57,7 @@ static void change_sphere(Interface &ui, Document &document, Action action, int 
 	Scene &scene = document.scene;
 	Sphere *sphere = selected_sphere(document);
 	if (action == Action::ADD && edits_spheres(ui, scene.settings.workspace))
-		complain(ui, add_sphere(document));
+		report_error(ui, add_sphere(document));
 	else if (action == Action::ADD)
 		note(ui,
 		     format("%s adds a sphere in the editor, workspace 2, or with the Outliner open", key_for(action).c_str()));
@@ -70,7 +70,7 @@ static void change_sphere(Interface &ui, Document &document, Action action, int 
 		             ? format("there are no spheres yet: %s adds one in the editor", key_for(Action::ADD).c_str())
 		             : format("no sphere is selected: %s or a click selects one", key_for(Action::SELECT).c_str()));
 	else if (action == Action::DUPLICATE)
-		complain(ui, duplicate_sphere(document, ui.axis));
+		report_error(ui, duplicate_sphere(document, ui.axis));
 	else if (action == Action::DELETE)
 		delete_sphere(document);
 	else if (action == Action::MATERIAL)
@@ -83,15 +83,15 @@ static void change_sphere(Interface &ui, Document &document, Action action, int 
 		note_value(ui, "axis", {"xyz"[ui.axis = (ui.axis + 1) % 3]});
 }
 
-static void jump_camera(Interface &ui, Document &document, const Binding &binding)
+static void jump_camera(Interface &ui, Document &document, const KeyBinding &binding)
 {
 	Settings &settings = document.scene.settings;
-	Rig rig = rig_in_use(settings);
+	ActiveCamera rig = active_camera(settings);
 	Camera camera = camera_of(settings, rig);
 	if (binding.action == Action::HOME) {
 		camera = camera_of(document.initial, rig);
 	} else {
-		Words angles = split(binding.argument);
+		Strings angles = split(binding.argument);
 		camera = {.distance = camera.distance,
 		          .inclination = std::stod(angles.at(0)),
 		          .azimuth = std::stod(angles.at(1)),
@@ -137,7 +137,7 @@ static void cancel(Interface &ui, Document &document)
 		document.selected = -1;
 }
 
-static void act(Interface &ui, Document &document, const Binding &binding)
+static void act(Interface &ui, Document &document, const KeyBinding &binding)
 {
 	using enum Action;
 	int &overlay = document.scene.settings.overlay;
@@ -154,21 +154,21 @@ static void act(Interface &ui, Document &document, const Binding &binding)
 	case REDO:       return note(ui, redo(document));
 	case EXPORT:     ui.requests.export_all = true; return;
 	case FILM:       return request_film(ui, document.scene);
-	case SLIDE:      return step_slide(ui, document, nearest_int(amount));
-	case DEMO:       return step_demo(ui, document, nearest_int(amount));
+	case SLIDE:      return step_slide(ui, document, round_to_int(amount));
+	case DEMO:       return step_demo(ui, document, round_to_int(amount));
 	case SCREENSHOT: ui.requests.screenshot = true; return;
 	case PLAY:       return note_value(ui, "clock", (ui.playing = !ui.playing) ? "running" : "paused");
 	case PROBE:      ui.crosshair = ui.crosshair ? std::nullopt : std::optional(make_vec2(0.5, 0.5)); return;
-	case ROW:        reveal(overlay, ui); move_cursor(ui, document, nearest_int(amount)); return note_row(ui, document);
-	case PANEL:      reveal(overlay, ui); next_panel(ui, document.scene.settings.workspace, nearest_int(amount)); return note_row(ui, document);
+	case ROW:        reveal(overlay, ui); move_cursor(ui, document, round_to_int(amount)); return note_row(ui, document);
+	case PANEL:      reveal(overlay, ui); next_panel(ui, document.scene.settings.workspace, round_to_int(amount)); return note_row(ui, document);
 	case ADJUST: case TYPE: case RESET: reveal(overlay, ui); return change_row(ui, document, binding.action, amount);
 	case MOVE:       return start_move(ui.pilot, bound_name(MOVE_NAMES, binding.argument));
 	case HOME: case AXIS_VIEW: return jump_camera(ui, document, binding);
 	case KEYFRAME:   return add_keyframe(ui, document);
 	case UNKEY:      return delete_keyframe(ui, document.scene);
-	case SEEK:       return step_to_keyframe(ui, document, nearest_int(amount));
+	case SEEK:       return step_to_keyframe(ui, document, round_to_int(amount));
 	case ADD: case DUPLICATE: case DELETE: case SELECT: case MATERIAL: case AXIS: case NUDGE: case BEHIND:
-		return change_sphere(ui, document, binding.action, nearest_int(amount));
+		return change_sphere(ui, document, binding.action, round_to_int(amount));
 	}
 	// clang-format on
 }
@@ -178,7 +178,7 @@ static void type_key(Interface &ui, Document &document, const std::string &key)
 	std::string &text = *ui.typing;
 	if (key == "enter" && !text.empty()) {
 		if (auto [rows, cursor] = menu_rows(ui, document); rows[cursor].type)
-			complain(ui, rows[cursor].type(text));
+			report_error(ui, rows[cursor].type(text));
 	}
 	if (key == "enter" || key == "escape") {
 		ui.typing.reset();
@@ -193,7 +193,7 @@ static void type_key(Interface &ui, Document &document, const std::string &key)
 	}
 }
 
-static void answer(Interface &ui, Document &document, const Keystroke &key, const Binding *binding)
+static void answer(Interface &ui, Document &document, const Keystroke &key, const KeyBinding *binding)
 {
 	std::string answer = lowercase(key.name);
 	Question question = std::exchange(ui.question, Question::NONE);
@@ -213,7 +213,7 @@ static void answer(Interface &ui, Document &document, const Keystroke &key, cons
 }
 
 // Holding a key down repeats only what moves by small steps.
-static bool may_repeat(const Binding &binding)
+static bool may_repeat(const KeyBinding &binding)
 {
 	using enum Action;
 	if (binding.action == NEXT || binding.action == PREVIOUS)
@@ -223,7 +223,7 @@ static bool may_repeat(const Binding &binding)
 
 void press_key(Interface &ui, Document &document, const Keystroke &key)
 {
-	const Binding *binding = binding_for(key);
+	const KeyBinding *binding = binding_for(key);
 	if (ui.drag && (ui.drag->axis >= 0 || ui.drag->on_row))
 		return; // what is in hand must not change under the mouse
 	if (key.repeated &&
@@ -237,19 +237,19 @@ void press_key(Interface &ui, Document &document, const Keystroke &key)
 		act(ui, document, *binding);
 }
 
-void release_key(Pilot &pilot, const std::string &place)
+void release_key(CameraController &pilot, const std::string &place)
 {
-	if (const Binding *binding = binding_for({.place = place}))
+	if (const KeyBinding *binding = binding_for({.place = place}))
 		pilot.held[bound_name(MOVE_NAMES, binding->argument)] = false;
 }
 
 void drop_file(Interface &ui, Document &document, const Path &path)
 {
 	if (extension_of(path) == "scene") {
-		complain(ui, switch_scene(ui, document, {absolute_path(path)}));
+		report_error(ui, switch_scene(ui, document, {absolute_path(path)}));
 		return;
 	}
 	const Setting &setting = *find_setting(extension_of(path) == "cube" ? "lut" : "env");
-	if (!complain(ui, type_into(document, setting, path.string())))
+	if (!report_error(ui, type_into(document, setting, path.string())))
 		note_value(ui, setting.name, path.filename().string());
 }

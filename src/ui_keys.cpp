@@ -1,7 +1,7 @@
 // Keystrokes, and the table in config.h that gives them their meanings.
 #include "ui_parts.h"
 
-constexpr Binding BINDINGS[] = {
+constexpr KeyBinding BINDINGS[] = {
 #define KEY(key, action, argument, help) {key, Action::action, argument, help},
 #define HEADING(title)
 #include "config.h"
@@ -51,12 +51,12 @@ Error parse_keys(std::string_view text, std::vector<Keystroke> &keys)
 	return {};
 }
 
-const Binding *binding_for(const Keystroke &key)
+const KeyBinding *binding_for(const Keystroke &key)
 {
-	for (const Binding &binding : BINDINGS)
+	for (const KeyBinding &binding : BINDINGS)
 		if (binding.action != Action::MOVE && binding.key == key.name)
 			return &binding;
-	for (const Binding &binding : BINDINGS)
+	for (const KeyBinding &binding : BINDINGS)
 		if (binding.action == Action::MOVE && binding.key == key.place)
 			return &binding;
 	return nullptr;
@@ -64,6 +64,6 @@ const Binding *binding_for(const Keystroke &key)
 
 std::string key_for(Action action)
 {
-	auto found = std::ranges::find(BINDINGS, action, &Binding::action);
+	auto found = std::ranges::find(BINDINGS, action, &KeyBinding::action);
 	return found == std::end(BINDINGS) ? "(no key)" : found->key;
 }

@@ -43,9 +43,9 @@ Box claim_room(Screen &screen, Box wanted)
 }
 
 // A word that is longer than a line, such as a path, goes on in the next.
-Words wrapped(const std::string &text, int columns)
+Strings wrapped(const std::string &text, int columns)
 {
-	Words lines;
+	Strings lines;
 	for (const std::string &paragraph : split(text, "\r\n")) {
 		lines.emplace_back();
 		for (const std::string &word : split(paragraph)) {
@@ -62,7 +62,7 @@ Words wrapped(const std::string &text, int columns)
 	return lines;
 }
 
-Size size_of_text(const Canvas &canvas, const Words &lines)
+Size size_of_text(const Canvas &canvas, const Strings &lines)
 {
 	int columns = 0;
 	for (const std::string &line : lines)
@@ -70,7 +70,7 @@ Size size_of_text(const Canvas &canvas, const Words &lines)
 	return {(columns + 2) * canvas.cell.width, static_cast<int>(lines.size()) * canvas.cell.height};
 }
 
-void draw_panel(Canvas &canvas, Box box, const Words &lines, unsigned color)
+void draw_panel(Canvas &canvas, Box box, const Strings &lines, unsigned color)
 {
 	draw_box(canvas, box, PANEL_COLOR);
 	for (int y = box.y; const std::string &line : lines)

@@ -16,9 +16,9 @@ static std::vector<Line> lines_of(const Interface &ui, const MenuRows &menu, int
 		const std::string label = (row.index > 0 ? " " : "") + row.label;
 		const std::string value = at == menu.cursor && ui.typing ? *ui.typing + "▏" : row.value;
 		const bool fits = text_columns(label) + 1 + text_columns(value) <= columns;
-		for (const std::string &part : text_columns(label) <= columns ? Words{label} : wrapped(label, columns))
+		for (const std::string &part : text_columns(label) <= columns ? Strings{label} : wrapped(label, columns))
 			lines.push_back({{part, fits ? value : ""}, at});
-		for (const std::string &part : fits ? Words() : wrapped(value, columns - 2))
+		for (const std::string &part : fits ? Strings() : wrapped(value, columns - 2))
 			lines.push_back({{"", part}, at});
 		at++;
 	}
@@ -32,7 +32,7 @@ static void draw_frame_graph(Canvas &canvas, Box box, const std::deque<double> &
 	for (double seconds : frame_seconds)
 		longest = std::max(longest, seconds);
 	for (auto frame = frame_seconds.rbegin(); frame != frame_seconds.rend() && (x -= step) >= box.x; ++frame) {
-		int height = std::max(nearest_int(*frame / longest * box.height), 1);
+		int height = std::max(round_to_int(*frame / longest * box.height), 1);
 		draw_box(canvas, {x, box.y + box.height - height, step, height}, SELECTED_COLOR);
 	}
 	draw_text(canvas, box.x, box.y, format("%.0f ms", longest * 1e3), DIM_COLOR);
@@ -40,7 +40,7 @@ static void draw_frame_graph(Canvas &canvas, Box box, const std::deque<double> &
 
 static void draw_tabs(Canvas &canvas, Box tab, int current)
 {
-	const Words titles = {"1 Simulate", "2 Edit", "3 Export"};
+	const Strings titles = {"1 Simulate", "2 Edit", "3 Export"};
 	draw_box(canvas, tab, PANEL_COLOR);
 	tab.width /= WORKSPACE_COUNT;
 	for (int workspace = 0; workspace < WORKSPACE_COUNT; workspace++, tab.x += tab.width) {

@@ -5,7 +5,7 @@ constexpr double GRAB_PIXELS = 9, CLICK_PIXELS = 3; // before the screen's scale
 
 static bool contains(Box box, vec2s point)
 {
-	int x = nearest_int(point.x) - box.x, y = nearest_int(point.y) - box.y;
+	int x = round_to_int(point.x) - box.x, y = round_to_int(point.y) - box.y;
 	return x >= 0 && x < box.width && y >= 0 && y < box.height;
 }
 
@@ -16,7 +16,7 @@ static std::optional<Row> row_under(Interface &ui, Document &document, vec2s poi
 	if (!shows_menu(ui, document.scene.settings) || !contains(layout.rows, point))
 		return {};
 	const std::vector<Row> rows = menu_rows(ui, document).rows;
-	const Row &row = rows[std::min(layout.row_on_line[(nearest_int(point.y) - layout.rows.y) / layout.line_height],
+	const Row &row = rows[std::min(layout.row_on_line[(round_to_int(point.y) - layout.rows.y) / layout.line_height],
 	                               rows.size() - 1)];
 	if (row.adjust)
 		put_cursor(ui.menus[document.scene.settings.workspace], row);
@@ -26,7 +26,7 @@ static std::optional<Row> row_under(Interface &ui, Document &document, vec2s poi
 static bool click_menu(Interface &ui, Document &document, vec2s point)
 {
 	if (const Box &tabs = ui.layout.tabs; contains(tabs, point)) {
-		document.scene.settings.workspace = (nearest_int(point.x) - tabs.x) * WORKSPACE_COUNT / tabs.width;
+		document.scene.settings.workspace = (round_to_int(point.x) - tabs.x) * WORKSPACE_COUNT / tabs.width;
 		return true;
 	}
 	std::optional<Row> row = row_under(ui, document, point);
@@ -51,7 +51,7 @@ void drag_row(Interface &ui, Document &document, vec2s point)
 	Drag &drag = *ui.drag;
 	const double step = std::max(ui.layout.line_height / 3, 1);
 	const int steps = static_cast<int>((point.x - drag.last.x) / step);
-	drag.last.x += single(steps * step);
+	drag.last.x += to_float(steps * step);
 	drag.moved |= steps != 0;
 	adjust_cursors_row(ui, document, steps, false);
 }
@@ -84,7 +84,7 @@ static int grabbed_axis(const Interface &ui, const Document &document, vec2s poi
 	for (int axis = 0; axis < 3; axis++)
 		if (std::optional<Handle> handle = gizmo_handle(document.scene, document.selected, axis, ui.screen)) {
 			vec2s on_handle =
-			    glms_vec2_lerp(handle->from, handle->to, single(std::clamp(along_handle(*handle, point), 0.15, 1.1)));
+			    glms_vec2_lerp(handle->from, handle->to, to_float(std::clamp(along_handle(*handle, point), 0.15, 1.1)));
 			if (double away = glms_vec2_distance(point, on_handle); away < nearest) {
 				nearest = away;
 				grabbed = axis;
@@ -129,7 +129,7 @@ bool move_mouse(Interface &ui, Document &document, vec2s point)
 		drag_sphere(ui, document, drag, point);
 	else if (drag.moved)
 		drag_camera(ui.pilot, document.scene.settings,
-		            glms_vec2_divs(glms_vec2_sub(point, std::exchange(drag.last, point)), single(ui.screen.height)));
+		            glms_vec2_divs(glms_vec2_sub(point, std::exchange(drag.last, point)), to_float(ui.screen.height)));
 	return true;
 }
 

@@ -20,7 +20,7 @@ struct Overlay {
 static int side_width(const Screen &screen, int most_columns)
 {
 	const int cell = screen.canvas.cell.width;
-	const int clear = nearest_int((screen.bounds.width - SPARED_HEIGHTS * screen.bounds.height) / 2 / cell) - 2;
+	const int clear = round_to_int((screen.bounds.width - SPARED_HEIGHTS * screen.bounds.height) / 2 / cell) - 2;
 	return std::clamp(clear, LEAST_SIDE_COLUMNS, most_columns) * cell;
 }
 
@@ -28,8 +28,8 @@ static int side_width(const Screen &screen, int most_columns)
 static Box placed(const Screen &screen, Size size, double x, double y)
 {
 	const Box &bounds = screen.bounds;
-	return {bounds.x + nearest_int(x * (bounds.width - size.width)),
-	        bounds.y + nearest_int(y * (bounds.height - size.height)), size.width, size.height};
+	return {bounds.x + round_to_int(x * (bounds.width - size.width)),
+	        bounds.y + round_to_int(y * (bounds.height - size.height)), size.width, size.height};
 }
 
 static std::string hint_for(const Interface &ui, int workspace, const Row &row)
@@ -50,10 +50,10 @@ static std::string hint_for(const Interface &ui, int workspace, const Row &row)
 static void add_hint(Screen &screen, const std::string &hint)
 {
 	Canvas &canvas = screen.canvas;
-	const Words key = {key_for(Action::HELP) + " help"};
+	const Strings key = {key_for(Action::HELP) + " help"};
 	const Box first = placed(screen, size_of_text(canvas, key), 0, 1);
 	const int columns = std::max((screen.bounds.width - first.width) / canvas.cell.width - 2, 1);
-	const Words lines = wrapped(hint, columns);
+	const Strings lines = wrapped(hint, columns);
 	Box rest = placed(screen, size_of_text(canvas, lines), 0, 1);
 	rest.x += first.width;
 	draw_panel(canvas, {first.x, rest.y, first.width, rest.height}, key, ACCENT_COLOR);
@@ -64,7 +64,8 @@ static void add_hint(Screen &screen, const std::string &hint)
 
 static void add_caption(Screen &screen, const std::string &caption)
 {
-	const Words lines = wrapped(caption, std::min(screen.bounds.width / screen.canvas.cell.width - 2, CAPTION_COLUMNS));
+	const Strings lines =
+	    wrapped(caption, std::min(screen.bounds.width / screen.canvas.cell.width - 2, CAPTION_COLUMNS));
 	if (!lines.empty())
 		draw_panel(screen.canvas, claim_room(screen, placed(screen, size_of_text(screen.canvas, lines), 0.5, 1)), lines,
 		           TEXT_COLOR);
@@ -104,7 +105,7 @@ static void add_readings(Screen &screen, const Overlay &overlay)
 	if (overlay.ui.crosshair)
 		add_probe(screen, overlay);
 	if (int width = side_width(screen, INSET_COLUMNS);
-	    settings.inset != INSET_OFF && rig_in_use(settings) != Rig::EDITOR)
+	    settings.inset != INSET_OFF && active_camera(settings) != ActiveCamera::EDITOR)
 		draw_inset(canvas, claim_room(screen, placed(screen, {width, width * 2 / 3}, 0, overlay.has_menu)), overlay.ui,
 		           overlay.scene);
 	if (bool roomy = screen.bounds.height >= ROOMY_ROWS * cell.height; readings.chart)
@@ -126,7 +127,7 @@ static void add_notes(Screen &screen, const Overlay &overlay)
 		notes.push_back({std::string(trim(overlay.menu.rows[overlay.menu.cursor].label)) + " " + *ui.typing + "▏"});
 	for (auto note = notes.rbegin(); note != notes.rend(); ++note) {
 		std::optional<Box> room;
-		Words lines;
+		Strings lines;
 		for (int attempt = 0; attempt < (note == notes.rbegin() ? 6 : 3) && !room; attempt++) {
 			screen.spared = attempt < 3 ? screen.spared : Box{};
 			lines = wrapped(note->text, NOTE_COLUMNS >> attempt % 3);
@@ -173,7 +174,7 @@ static Screen lay_out_boxes(const Overlay &overlay, int font_pixels, bool sparin
 		draw_timeline(screen.canvas, {cell.width, size.height - cell.width + 1, screen.bounds.width, cell.width - 2},
 		              overlay.scene);
 	}
-	if (int side = nearest_int(SPARED_HEIGHTS * size.height); sparing)
+	if (int side = round_to_int(SPARED_HEIGHTS * size.height); sparing)
 		screen.spared = {(size.width - side) / 2, (size.height - side) / 2, side, side};
 	add_caption(screen, settings.caption);
 	add_readings(screen, overlay);
@@ -209,12 +210,13 @@ static Canvas lay_out_question(const Interface &ui, const Document &document, in
 	const int columns = ui.screen.width / cell.width - 2;
 	const std::string others =
 	    ui.set_aside.empty() ? "" : format(" Edited scenes after this: %zu.", ui.set_aside.size());
-	const Words question = wrapped(quitting ? "Save the edits to " + scene_name(document) + " before quitting?" + others
-	                                        : "The scene's file has changes of its own.",
-	                               columns);
-	Words lines = wrapped(quitting ? "y: save them. n: discard them. escape: stay."
-	                               : "l: load them. o: overwrite them. escape: later.",
-	                      columns);
+	const Strings question =
+	    wrapped(quitting ? "Save the edits to " + scene_name(document) + " before quitting?" + others
+	                     : "The scene's file has changes of its own.",
+	            columns);
+	Strings lines = wrapped(quitting ? "y: save them. n: discard them. escape: stay."
+	                                 : "l: load them. o: overwrite them. escape: later.",
+	                        columns);
 	lines.insert(lines.begin(), question.size() + 1, "");
 	const Size size = {std::max(size_of_text(canvas, question).width, size_of_text(canvas, lines).width),
 	                   size_of_text(canvas, lines).height + cell.height};
@@ -232,7 +234,7 @@ static Canvas lay_out_question(const Interface &ui, const Document &document, in
 Canvas lay_out_screen(Interface &ui, Document &document)
 {
 	const Settings &settings = document.scene.settings;
-	const int font_pixels = std::max(nearest_int(FONT_PIXELS * settings.ui_scale * ui.screen_scale), 1);
+	const int font_pixels = std::max(round_to_int(FONT_PIXELS * settings.ui_scale * ui.screen_scale), 1);
 	if (ui.question != Question::NONE) // even if the overlay is hidden
 		return lay_out_question(ui, document, font_pixels);
 	if (!shows_overlay(ui, settings))

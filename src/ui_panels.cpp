@@ -95,7 +95,7 @@ void move_cursor(Interface &ui, Document &document, int direction)
 void next_panel(Interface &ui, int workspace, int direction)
 {
 	Menu &menu = ui.menus[workspace];
-	int next = wrap(menu.panel + direction, static_cast<int>(panels_of(workspace).size()));
+	int next = wrap_index(menu.panel + direction, static_cast<int>(panels_of(workspace).size()));
 	if (menu.open.insert(next).second && !panels_of(workspace)[menu.panel].of_spheres)
 		menu.open.erase(menu.panel);
 	menu.panel = next;

@@ -23,7 +23,7 @@ Error add_sphere(Document &document);
 Error duplicate_sphere(Document &document, int axis);
 void delete_sphere(Document &document);
 void select_next(Document &document, int direction);
-void next_material(Sphere &sphere, const Library &library, int steps);
+void next_material(Sphere &sphere, const MaterialLibrary &library, int steps);
 void move_sphere(Sphere &sphere, int axis, double to, bool snap);
 void nudge_sphere(Sphere &sphere, int axis, double cells, bool snap);
 void put_behind_hole(Sphere &sphere, const Scene &scene);
@@ -43,11 +43,12 @@ bool has_unsaved_edits(const Document &document);
 // The camera in use.
 constexpr const char *MOVE_NAMES = "ahead back right left rise sink look-right look-left look-up look-down";
 
-void start_move(Pilot &pilot, int move);
-int move_axis(const Pilot &pilot, Move positive); // 1, 0 or -1: each move is followed by its opposite
-void tick_pilot(Pilot &pilot, Settings &settings, Rig rig, bool looking); // or else the look keys have another use
+void start_move(CameraController &pilot, int move);
+int move_axis(const CameraController &pilot, Move positive); // 1, 0 or -1: each move is followed by its opposite
+void tick_pilot(CameraController &pilot, Settings &settings, ActiveCamera rig,
+                bool looking); // or else the look keys have another use
 void zoom_camera(Settings &settings, double notches);
-void drag_camera(Pilot &pilot, Settings &settings, vec2s heights);
+void drag_camera(CameraController &pilot, Settings &settings, vec2s heights);
 
 // The selected sphere's three axes, as they lie on the screen.
 struct Handle {
@@ -122,9 +123,9 @@ struct Screen {
 bool overlap(Box one, Box other);
 std::optional<Box> find_room(const Screen &screen, Box wanted); // the nearest
 Box claim_room(Screen &screen, Box wanted);
-Words wrapped(const std::string &text, int columns);
-Size size_of_text(const Canvas &canvas, const Words &lines); // with a column spare on each side
-void draw_panel(Canvas &canvas, Box box, const Words &lines, unsigned color);
+Strings wrapped(const std::string &text, int columns);
+Size size_of_text(const Canvas &canvas, const Strings &lines); // with a column spare on each side
+void draw_panel(Canvas &canvas, Box box, const Strings &lines, unsigned color);
 
 double stroke_width(const Canvas &canvas);
 void draw_stroke(Canvas &canvas, vec2s from, vec2s to, double weight, unsigned color); // with a dark edge

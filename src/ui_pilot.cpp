@@ -5,24 +5,24 @@ constexpr double AT_REST = 1e-3;   // a speed, or an angle still to turn, that c
 constexpr double LOOK_SPEED = 1;   // fields of view a second
 constexpr double STRIDE_RATE = 22; // radians of bob for each distance flown
 
-void start_move(Pilot &pilot, int move)
+void start_move(CameraController &pilot, int move)
 {
 	if (!pilot.held[move])
 		pilot.ticks_owed[move] += TICKS_PER_KEY;
 	pilot.held[move] = true;
 }
 
-static bool is_active(const Pilot &pilot, int move)
+static bool is_active(const CameraController &pilot, int move)
 {
 	return pilot.held[move] || pilot.ticks_owed[move] > 0;
 }
 
-int move_axis(const Pilot &pilot, Move positive)
+int move_axis(const CameraController &pilot, Move positive)
 {
 	return is_active(pilot, positive) - is_active(pilot, positive + 1);
 }
 
-bool is_moving(const Pilot &pilot)
+bool is_moving(const CameraController &pilot)
 {
 	for (int move = 0; move < MOVE_COUNT; move++)
 		if (is_active(pilot, move))
@@ -32,7 +32,7 @@ bool is_moving(const Pilot &pilot)
 
 static double within_reach(const Settings &settings, double distance)
 {
-	return std::clamp(distance, nearest_distance(settings, rig_in_use(settings)), find_setting("distance")->most);
+	return std::clamp(distance, nearest_distance(settings, active_camera(settings)), find_setting("distance")->most);
 }
 
 static double turned(double angle, double by)
@@ -53,12 +53,12 @@ static void zoom(Camera &camera, const Settings &settings, double factor)
 
 void zoom_camera(Settings &settings, double notches)
 {
-	Camera camera = camera_of(settings, rig_in_use(settings));
+	Camera camera = camera_of(settings, active_camera(settings));
 	zoom(camera, settings, std::pow(WHEEL_ZOOM, -notches));
-	set_camera(settings, rig_in_use(settings), camera);
+	set_camera(settings, active_camera(settings), camera);
 }
 
-static void tick_orbit(Pilot &pilot, Camera &camera, const Settings &settings)
+static void tick_orbit(CameraController &pilot, Camera &camera, const Settings &settings)
 {
 	orbit(camera, ORBIT_SPEED * TICK * move_axis(pilot, RIGHT), ORBIT_SPEED * TICK * move_axis(pilot, AHEAD));
 	zoom(camera, settings, std::exp(-ZOOM_SPEED * TICK * move_axis(pilot, RISE)));
@@ -76,7 +76,7 @@ static void turn_head(Basis &axes, vec2s degrees)
 		                         make_vec3(0, 0, 1));
 }
 
-static void tick_flight(Pilot &pilot, Camera &camera, const Settings &settings)
+static void tick_flight(CameraController &pilot, Camera &camera, const Settings &settings)
 {
 	Basis axes = camera_axes(camera);
 	vec3s push = along_basis(axes, make_vec3(move_axis(pilot, RIGHT), move_axis(pilot, RISE), move_axis(pilot, AHEAD)));
@@ -99,7 +99,7 @@ static void tick_flight(Pilot &pilot, Camera &camera, const Settings &settings)
 	aim_camera(camera, axes.forward, axes.up);
 }
 
-void tick_pilot(Pilot &pilot, Settings &settings, Rig rig, bool looking)
+void tick_pilot(CameraController &pilot, Settings &settings, ActiveCamera rig, bool looking)
 {
 	if (!is_moving(pilot))
 		return;
@@ -113,24 +113,24 @@ void tick_pilot(Pilot &pilot, Settings &settings, Rig rig, bool looking)
 		ticks = std::max(ticks - 1, 0);
 }
 
-void settle_camera(Pilot pilot, Settings &settings, Rig rig)
+void settle_camera(CameraController pilot, Settings &settings, ActiveCamera rig)
 {
 	pilot.held = {};
 	while (is_moving(pilot))
 		tick_pilot(pilot, settings, rig, true);
 }
 
-void drag_camera(Pilot &pilot, Settings &settings, vec2s heights)
+void drag_camera(CameraController &pilot, Settings &settings, vec2s heights)
 {
-	Camera camera = camera_of(settings, rig_in_use(settings));
+	Camera camera = camera_of(settings, active_camera(settings));
 	if (settings.fly)
 		pilot.look = glms_vec2_add(pilot.look, make_vec2(2 * camera.fov * heights.x, -2 * camera.fov * heights.y));
 	else
 		orbit(camera, -DRAG_DEGREES * heights.x, DRAG_DEGREES * heights.y);
-	set_camera(settings, rig_in_use(settings), camera);
+	set_camera(settings, active_camera(settings), camera);
 }
 
-double head_bob(const Pilot &pilot, const Settings &settings)
+double head_bob(const CameraController &pilot, const Settings &settings)
 {
 	constexpr double TOP_SPEED = FLY_ACCELERATION / FLY_FRICTION;
 	return settings.head_bob ? HEAD_BOB_DEGREES * std::sin(pilot.stride) * glms_vec3_norm(pilot.velocity) / TOP_SPEED

@@ -49,7 +49,7 @@ std::vector<Readout> telescope_readouts(const Settings &settings)
 std::vector<Readout> camera_readouts(const Settings &settings)
 {
 	const Camera camera = moving_camera(settings);
-	if (!settings.coast && !camera.falls && camera.frame == COMOVING)
+	if (!settings.coast && !camera.in_rain_frame && camera.frame == COMOVING)
 		return {};
 	auto duration = [&](double time) {
 		return (time < 0 ? "-" : "") + in_best_unit(std::abs(time) * seconds_per_rs(settings), TIMES);
@@ -57,7 +57,7 @@ std::vector<Readout> camera_readouts(const Settings &settings)
 	double speed = speed_past_zamo(settings, camera), left = time_left(settings, camera);
 	std::vector<Readout> readouts = {
 	    {"speed", std::isnan(speed) ? "inside the horizon" : format("%.4g c", speed)},
-	    {"proper time", duration(settings.coast ? camera.proper_time : settings.time * settings.speed)}};
+	    {"proper time", duration(settings.coast ? camera.proper_time : simulation_time(settings))}};
 	if (settings.coast)
 		readouts.push_back({"now at", format("%.4g r_s", camera.distance)});
 	if (settings.hole && std::isfinite(left))
@@ -87,7 +87,7 @@ std::vector<Readout> crosshair_readouts(const Readings &readings, bool brief)
 	const float4 &radiance = readings.radiance_there;
 	std::vector<Readout> readouts = {
 	    {"color", format("%.3g %.3g %.3g", radiance.x, radiance.y, radiance.z)},
-	    {"hit", std::isnan(pick.values[CHANNEL_HIT]) ? "–" : HIT_NAMES[nearest_int(pick.values[CHANNEL_HIT])]}};
+	    {"hit", std::isnan(pick.values[CHANNEL_HIT]) ? "–" : HIT_NAMES[round_to_int(pick.values[CHANNEL_HIT])]}};
 	if (brief)
 		readouts.erase(readouts.begin());
 	if (pick.sphere >= 0)

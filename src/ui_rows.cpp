@@ -8,6 +8,10 @@ void adjust(Document &document, const Setting &setting, double steps)
 	Settings &settings = document.scene.settings;
 	if (setting.number == &Settings::glow) // the keys go on from what auto gives
 		settings.glow = glow_in_use(settings, true);
+	if (setting.number == &Settings::outer)
+		settings.outer = disk_outer_edge(settings);
+	if (setting.number == &Settings::field)
+		settings.field = telescope_field(settings);
 	if (setting.number == &Settings::accretion && settings.accretion == 0 && steps > 0)
 		settings.accretion = accretion_for(settings, settings.temperature);
 	adjust_setting(settings, setting, steps);
@@ -25,7 +29,7 @@ Error type_into(Document &document, const Setting &setting, const std::string &t
 	if (CameraFault fault = camera_fault(settings); !error && fault.error && setting.name == fault.setting)
 		error = fault.error;
 	if (error)
-		return blame(setting.name, error);
+		return with_context(setting.name, error);
 	document.scene.settings = settings;
 	if (setting.path)
 		document.bad_files.erase(settings.*setting.path); // it may have been mended
@@ -52,12 +56,14 @@ static Row setting_row(Interface &ui, Document &document, const Setting &setting
 {
 	const Settings &now = document.scene.settings;
 	Row row = {replace_all(setting.name, "editor-", ""), display_text(now, setting), setting.help,
-	           unmet_need(now, setting).text};
+	           unmet_requirement(now, setting).text};
 	row.toggles = setting.kind == Kind::SWITCH || setting.kind == Kind::CHOICE;
 	row.adjust = [&](double steps) { adjust(document, setting, steps); };
 	if (setting.kind != Kind::SWITCH)
 		row.type = [&](const std::string &text) { return type_into(document, setting, text); };
-	row.reset = [&] { complain(ui, type_into(document, setting, setting_text(defaults_for(now, setting), setting))); };
+	row.reset = [&] {
+		report_error(ui, type_into(document, setting, setting_text(defaults_for(now, setting), setting)));
+	};
 	return row;
 }
 
@@ -109,7 +115,7 @@ std::vector<Row> group_rows(Interface &ui, Document &document, Group group)
 		add_readouts(telescope_readouts(document.scene.settings), rows);
 	if (group == Group::CAMERA)
 		add_readouts(camera_readouts(document.scene.settings), rows);
-	if (double hottest = hottest_seen(document.scene.settings);
+	if (double hottest = max_visible_temperature(document.scene.settings);
 	    group == Group::DISK && hottest > 0 && hottest != document.scene.settings.temperature)
 		rows.push_back({"hottest seen", format("%.4g K", hottest)});
 	if (group == Group::EXPORT)
@@ -137,7 +143,7 @@ static Row selection_row(Document &document)
 		int number = 0;
 		Error error = parse_integer(text, 0, count, number);
 		selected = error ? selected : number - 1;
-		return blame("sphere", error);
+		return with_context("sphere", error);
 	};
 	return row;
 }
@@ -181,15 +187,17 @@ static Row property_row(const Property &property)
 		Error error = parse_number(text, range.low, range.high, typed);
 		if (!error)
 			set(typed);
-		return blame(property.name, error);
+		return with_context(property.name, error);
 	};
 	return row;
 }
 
-static Row material_row(Sphere &sphere, const Library &library)
+static Row material_row(Sphere &sphere, const MaterialLibrary &library)
 {
 	Row row = {"material", material_name(sphere), "a material from the library, by name"};
-	row.adjust = [&](double steps) { next_material(sphere, library, nearest_int(steps + (steps > 0 ? 0.45 : -0.45))); };
+	row.adjust = [&](double steps) {
+		next_material(sphere, library, round_to_int(steps + (steps > 0 ? 0.45 : -0.45)));
+	};
 	row.type = [&](const std::string &text) { return find_material(library, trim(text), sphere.material); };
 	row.reset = [&] { sphere.material = library[0]; };
 	return row;

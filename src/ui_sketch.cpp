@@ -59,7 +59,7 @@ static bool clip(const Sketch &sketch, vec3s &from, vec3s &to, double margin)
 		if (!(first >= 0 || last >= 0))
 			return false;
 		if (first < 0 || last < 0)
-			(first < 0 ? from : to) = glms_vec3_lerp(from, to, single(first / (first - last)));
+			(first < 0 ? from : to) = glms_vec3_lerp(from, to, to_float(first / (first - last)));
 	}
 	return true;
 }
@@ -107,8 +107,8 @@ void sketch_label(Sketch &sketch, vec3s point, const std::string &text, unsigned
 	const vec2s anchor = on_screen(sketch, seen);
 	const Size size = {(text_columns(text) + 1) * canvas.cell.width, canvas.cell.height};
 	const double line = canvas.cell.height, side = (lines_off.x > 0) - (lines_off.x < 0);
-	const Box wanted = {nearest_int(anchor.x + lines_off.x * line + (side - 1) * size.width / 2),
-	                    nearest_int(anchor.y - (lines_off.y + 0.5) * line), size.width, size.height};
+	const Box wanted = {round_to_int(anchor.x + lines_off.x * line + (side - 1) * size.width / 2),
+	                    round_to_int(anchor.y - (lines_off.y + 0.5) * line), size.width, size.height};
 	const std::optional<Box> room = find_room(sketch.screen, wanted);
 	if (!room || std::hypot(room->x - wanted.x, room->y - wanted.y) > 4 * line)
 		return;

@@ -59,16 +59,16 @@ void delete_sphere(Document &document)
 void select_next(Document &document, int direction)
 {
 	if (!document.scene.spheres.empty())
-		document.selected = wrap(document.selected < 0 ? std::min(direction, 0) : document.selected + direction,
-		                         sphere_count(document.scene));
+		document.selected = wrap_index(document.selected < 0 ? std::min(direction, 0) : document.selected + direction,
+		                               sphere_count(document.scene));
 }
 
-void next_material(Sphere &sphere, const Library &library, int steps)
+void next_material(Sphere &sphere, const MaterialLibrary &library, int steps)
 {
 	auto now = std::ranges::find(library, sphere.material.name, &Material::name);
 	int index = now == library.end() ? 0 : static_cast<int>(now - library.begin()) + steps;
 	sphere.kelvin = 0;
-	sphere.material = library[wrap(index, static_cast<int>(library.size()))];
+	sphere.material = library[wrap_index(index, static_cast<int>(library.size()))];
 }
 
 void move_sphere(Sphere &sphere, int axis, double to, bool snap)
@@ -98,7 +98,7 @@ void put_behind_hole(Sphere &sphere, const Scene &scene)
 
 Error adopt_library(Document &document)
 {
-	Library library;
+	MaterialLibrary library;
 	std::vector<Sphere> spheres = document.scene.spheres;
 	Error error = load_library(document.scene.settings.materials, library);
 	if (error || (error = look_up_materials(library, spheres)))

@@ -27,7 +27,7 @@ Error switch_scene(Interface &ui, Document &document, const Origin &origin)
 		next = *aside;
 		ui.set_aside.erase(aside);
 	} else {
-		Opened opened;
+		LoadedScene opened;
 		std::error_code failed;
 		const Path nearby =
 		    origin.file.empty() ? Path() : origin.file.lexically_proximate(std::filesystem::current_path(failed));
@@ -84,19 +84,19 @@ void step_slide(Interface &ui, Document &document, int direction)
 	std::ranges::sort(files, {}, sorting_name);
 	ptrdiff_t at = std::ranges::find(files, here) - files.begin() + (document.origin.file.empty() ? 0 : direction);
 	for (; at >= 0 && at < std::ssize(files); at += direction)
-		if (!complain(ui, switch_scene(ui, document, {files[at]})))
+		if (!report_error(ui, switch_scene(ui, document, {files[at]})))
 			return;
 	note(ui, direction > 0 ? "this is the last scene" : "this is the first scene");
 }
 
 void step_demo(Interface &ui, Document &document, int direction)
 {
-	Words names = demo_names();
+	Strings names = demo_names();
 	names.insert(names.begin(), ""); // the default scene
 	int at = std::max(find_name(names, document.origin.demo), 0);
 	for (size_t tried = 0; tried < names.size(); tried++)
-		if (at = wrap(at + direction, static_cast<int>(names.size()));
-		    !complain(ui, switch_scene(ui, document, {{}, names[at]})))
+		if (at = wrap_index(at + direction, static_cast<int>(names.size()));
+		    !report_error(ui, switch_scene(ui, document, {{}, names[at]})))
 			return;
 }
 
@@ -106,7 +106,7 @@ void quit_after_this(Interface &ui, Document &document)
 	if (ui.quit)
 		return;
 	document.saved = document.scene; // the answer has been given
-	complain(ui, switch_scene(ui, document, Origin(ui.set_aside.back().origin)));
+	report_error(ui, switch_scene(ui, document, Origin(ui.set_aside.back().origin)));
 	ui.question = Question::SAVE_FIRST;
 }
 

@@ -40,7 +40,7 @@ static bool has_keyframe_now(const Scene &scene)
 void add_keyframe(Interface &ui, Document &document)
 {
 	Scene &scene = document.scene;
-	settle_camera(ui.pilot, scene.settings, rig_in_use(scene.settings));
+	settle_camera(ui.pilot, scene.settings, active_camera(scene.settings));
 	if (has_keyframe_now(scene) && scene.settings.time == scene.keyframes.back().time)
 		scene.settings.time = std::min(scene.settings.time + NEXT_KEYFRAME_SECONDS, find_setting("time")->most);
 	// Steering keeps an angle within half a turn of 0, and the film would then go the long way round.
@@ -86,7 +86,7 @@ void draw_timeline(Canvas &canvas, Box box, const Scene &scene)
 	const double now = scene.settings.time, first = std::min({scene.keyframes.front().time, now, 0.0});
 	const double span = std::max(std::max(scene.keyframes.back().time, now) - first, 1e-9);
 	const int mark = std::max(box.height / 3, 1);
-	auto place = [&](double time) { return box.x + nearest_int((time - first) / span * (box.width - mark)); };
+	auto place = [&](double time) { return box.x + round_to_int((time - first) / span * (box.width - mark)); };
 	draw_box(canvas, {box.x, box.y + mark, box.width, mark}, SELECTED_COLOR);
 	draw_box(canvas, {box.x, box.y + mark, place(now) - box.x + mark, mark}, ACCENT_COLOR);
 	for (const Keyframe &key : scene.keyframes)

@@ -12,7 +12,7 @@ static void require(bool holds, const char *claim)
 {
 	if (holds)
 		return;
-	notice(format("not true that %s", claim));
+	warn(format("not true that %s", claim));
 	abort();
 }
 
@@ -24,19 +24,19 @@ static bool refused(const Error &error)
 
 static Error read_scene(std::string_view text, Scene &scene)
 {
-	Layer layer;
+	SceneLayer layer;
 	if (Error error = parse_layer(text, "input", layer))
 		return error;
 	// Building would open whatever file the input names.
 	std::erase_if(layer.assignments, [](const Assignment &line) { return line.setting->path == &Settings::materials; });
-	Library library;
+	MaterialLibrary library;
 	return build_scene({&layer, 1}, scene, library);
 }
 
 static void fuzz_scene(std::string_view text)
 {
 	Scene scene, again;
-	Layer layer; // most inputs end here, long before the slow part
+	SceneLayer layer; // most inputs end here, long before the slow part
 	if (refused(parse_layer(text, "input", layer)) ||
 	    (layer.assignments.empty() && layer.spheres.empty() && layer.keyframes.empty()))
 		return;
@@ -55,10 +55,10 @@ static void fuzz_scene(std::string_view text)
 
 static void fuzz_library(std::string_view text)
 {
-	Library library;
+	MaterialLibrary library;
 	if (refused(parse_library(text, "input", library)))
 		return;
-	Layer layer;
+	SceneLayer layer;
 	Material found;
 	require(!parse_layer(sphere_text({.radius = 1, .material = library.back()}), "input", layer) &&
 	            !find_material(library, layer.spheres[0].material.name, found) && found == library.back(),

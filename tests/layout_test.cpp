@@ -27,7 +27,7 @@ static bool holds(float4 outer, float4 inner)
 
 static bool is_panel(const Shape &shape)
 {
-	return shape.kind == SHAPE_BOX && nearest_int(255 * shape.color.x) == PANEL_COLOR >> 24;
+	return shape.kind == SHAPE_BOX && round_to_int(255 * shape.color.x) == PANEL_COLOR >> 24;
 }
 
 static Error check_shapes(const Canvas &canvas, Size screen)
@@ -59,8 +59,8 @@ static Error check_shapes(const Canvas &canvas, Size screen)
 
 static Document document_for(int shown, double scale)
 {
-	static const Opened demo = [] {
-		Opened opened;
+	static const LoadedScene demo = [] {
+		LoadedScene opened;
 		check(open_scene("planets", "", {}, opened));
 		return opened;
 	}();
@@ -103,7 +103,7 @@ static Interface interface_for(int shown, Size screen)
 
 static void expect(const Error &error, int shown, Size screen, double scale)
 {
-	check(blame(format("showing %d at %dx%d and scale %g", shown, screen.width, screen.height, scale), error));
+	check(with_context(format("showing %d at %dx%d and scale %g", shown, screen.width, screen.height, scale), error));
 }
 
 // What a lecture needs: the full size of font, and the shadow in sight.
@@ -116,9 +116,9 @@ static void check_projector(int shown)
 	auto hides_hole = [](const Shape &shape) {
 		return is_panel(shape) && overlap(shape.corners, {520, 240, 760, 480});
 	};
-	expect({canvas.font_pixels != nearest_int(2 * FONT_PIXELS) ? "the font has shrunk"
-	        : std::ranges::any_of(canvas.shapes, hides_hole)   ? "the hole is hidden"
-	                                                           : ""},
+	expect({canvas.font_pixels != round_to_int(2 * FONT_PIXELS) ? "the font has shrunk"
+	        : std::ranges::any_of(canvas.shapes, hides_hole)    ? "the hole is hidden"
+	                                                            : ""},
 	       shown, screen, 2);
 }
 
@@ -128,7 +128,7 @@ static void check_every_row(Size screen, double scale)
 	Interface ui = interface_for(0, screen);
 	auto press = [&](const char *key) {
 		press_key(ui, document, {key});
-		expect(blame(key, check_shapes(lay_out_screen(ui, document), screen)), 0, screen, scale);
+		expect(with_context(key, check_shapes(lay_out_screen(ui, document), screen)), 0, screen, scale);
 	};
 	for (Menu &menu : ui.menus)
 		for (int panel = 0; panel < 20; panel++)

@@ -9,10 +9,11 @@ NATIVE_LIBS  = $(filter-out -lglfw,$(LIBS))
 THREAD_FLAGS = -O0 -g1 -fsanitize=thread
 FUZZ_FLAGS   = -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-TEXT_UNITS   = base base_table base_text os_ending os_file os_posix
-SCENE_UNITS  = $(TEXT_UNITS) scene scene_adjust scene_camera scene_coast scene_keyframes scene_observer scene_file scene_kerr scene_materials scene_settings scene_text
-LOADER_UNITS = $(TEXT_UNITS) image_blackbody image_catalogue image_star_tree image_decode image_half image_photo image_rgbe image_sky image_sky_loader image_stb loader_test
-FUZZ_UNITS   = $(SCENE_UNITS) image_blackbody image_catalogue image_lut image_photo image_rgbe image_stb fuzz
+units        = $(basename $(notdir $(filter-out %_gl.cpp,$(filter $1,$(SOURCES)))))
+TEXT_UNITS   = $(call units,src/base% src/os%)
+SCENE_UNITS  = $(TEXT_UNITS) $(call units,src/scene%)
+LOADER_UNITS = $(TEXT_UNITS) $(call units,src/image%) loader_test
+FUZZ_UNITS   = $(SCENE_UNITS) $(call units,src/image%) fuzz
 
 vpath %.cpp src tests
 .PHONY: fuzz

@@ -61,7 +61,7 @@ static void randomise(Settings &settings, const Setting &setting, const Path &fo
 		settings.*setting.number = random_number(setting.least, setting.most);
 		break;
 	case Kind::INTEGER:
-		settings.*setting.integer = nearest_int(random_number(setting.least, setting.most));
+		settings.*setting.integer = round_to_int(random_number(setting.least, setting.most));
 		break;
 	case Kind::SWITCH:
 		settings.*setting.on = random_integer(0, 1) == 1;
@@ -70,11 +70,11 @@ static void randomise(Settings &settings, const Setting &setting, const Path &fo
 		settings.*setting.integer = random_integer(0, name_count - 1);
 		break;
 	case Kind::LIST:
-		settings.*setting.integer = nearest_int(random_number(0, (1 << name_count) - 1));
+		settings.*setting.integer = round_to_int(random_number(0, (1 << name_count) - 1));
 		break;
 	case Kind::SIZE:
 		if (random_integer(0, 3) > 0)
-			settings.*setting.size = {nearest_int(random_number(1, MAX_SIDE)), random_integer(1, MAX_SIDE)};
+			settings.*setting.size = {round_to_int(random_number(1, MAX_SIDE)), random_integer(1, MAX_SIDE)};
 		break;
 	case Kind::INTERVAL:
 		if (Interval pair = {random_number(-1e30, 1e30), random_number(-1e30, 1e30)}; pair.low < pair.high)
@@ -89,7 +89,7 @@ static void randomise(Settings &settings, const Setting &setting, const Path &fo
 	}
 }
 
-static Sphere random_sphere(const Library &library)
+static Sphere random_sphere(const MaterialLibrary &library)
 {
 	Sphere sphere = {.radius = random_number(MIN_RADIUS, MAX_COORDINATE)};
 	for (double &coordinate : sphere.position)
@@ -120,7 +120,7 @@ static Scene random_scene(const Path &folder)
 		settings.boost_right = settings.boost_up = 0;
 		settings.observer = OBSERVER_RAIN;
 	}
-	Library library;
+	MaterialLibrary library;
 	check(load_library(scene.settings.materials, library));
 	for (int count = random_integer(0, 99) == 0 ? MAX_SPHERES : random_integer(0, 5); count > 0; count--)
 		scene.spheres.push_back(random_sphere(library));
@@ -133,10 +133,10 @@ static Scene random_scene(const Path &folder)
 static void check_round_trip(const Scene &scene, const Path &folder, int seed)
 {
 	std::string text = revised_scene_text("", {}, scene, folder), source = format("seed %d", seed);
-	Layer layer = {.folder = folder};
+	SceneLayer layer = {.folder = folder};
 	Scene again = {.spheres = {{}}, .keyframes = {{}}}; // neither may be left
 	check(parse_layer(text, source, layer));
-	Library library;
+	MaterialLibrary library;
 	check(build_scene({&layer, 1}, again, library));
 	for (const Setting &setting : all_settings())
 		expect(setting_text(again.settings, setting) == setting_text(scene.settings, setting),

@@ -10,30 +10,30 @@ constexpr int EYE[] = {3, -2, 5};
 constexpr int SPARE = 8; // places past the end, which the sort must leave alone
 
 // Whole numbers, so that the GPU's arithmetic is exact and there are ties. Some spheres hold the eye.
-static std::vector<StagedSphere> random_spheres(int count)
+static std::vector<GpuSphere> random_spheres(int count)
 {
 	std::mt19937 generator(count);
 	std::uniform_int_distribution<int> coordinate(-20, 20), radius(1, 12);
-	std::vector<StagedSphere> spheres(count);
-	for (StagedSphere &sphere : spheres)
-		sphere.shape = {single(coordinate(generator)), single(coordinate(generator)), single(coordinate(generator)),
-		                single(radius(generator))};
+	std::vector<GpuSphere> spheres(count);
+	for (GpuSphere &sphere : spheres)
+		sphere.shape = {to_float(coordinate(generator)), to_float(coordinate(generator)),
+		                to_float(coordinate(generator)), to_float(radius(generator))};
 	return spheres;
 }
 
-static float tangent_squared(const StagedSphere &sphere)
+static float tangent_squared(const GpuSphere &sphere)
 {
 	auto [x, y, z, radius] = sphere.shape;
 	vec3s offset = make_vec3(x - EYE[0], y - EYE[1], z - EYE[2]);
 	return std::abs(glms_vec3_norm2(offset) - radius * radius);
 }
 
-static std::vector<Ranked> sorted_on_gpu(const std::vector<StagedSphere> &spheres)
+static std::vector<Ranked> sorted_on_gpu(const std::vector<GpuSphere> &spheres)
 {
 	const std::vector<Ranked> blank(spheres.size() + SPARE, {1e9, -1});
 	Buffer stored = {};
 	gpu_store(stored, spheres);
-	std::vector<Ranked> order = gpu_query<Ranked>(blank.size(), [&](const Buffer &answer) {
+	std::vector<Ranked> order = gpu_read_back<Ranked>(blank.size(), [&](const Buffer &answer) {
 		std::ranges::copy(blank, mapped_as<Ranked>(answer).begin());
 		sort_spheres(stored, static_cast<int>(spheres.size()), make_vec3(EYE[0], EYE[1], EYE[2]), answer);
 	});
@@ -44,7 +44,7 @@ static std::vector<Ranked> sorted_on_gpu(const std::vector<StagedSphere> &sphere
 static void test_count(int count)
 {
 	const std::string name = format("%d spheres: ", count);
-	const std::vector<StagedSphere> spheres = random_spheres(count);
+	const std::vector<GpuSphere> spheres = random_spheres(count);
 	std::vector<Ranked> order = sorted_on_gpu(spheres);
 	expect(std::ranges::count(std::span(order).last(SPARE), -1, &Ranked::sphere) == SPARE,
 	       name + "nothing is written past the end");
