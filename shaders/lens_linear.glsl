@@ -6,7 +6,7 @@
 // What the pixel's middle ray met. If none of these, it is the hole.
 struct Middle {
 	bool on_sky, on_disk, veiled;
-	Footprint seen, veil;
+	Footprint seen, translucent;
 	vec3 starlight; // which has a filter of its own
 };
 
