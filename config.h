@@ -93,6 +93,7 @@ FILENAME(env,         "stars", SKY_NAMES,                  "an equirectangular .
 SWITCH  (sky,         true,                                "show the sky; when hidden it still lights the spheres")
 SCALE   (sky_gain,    1,       0,       1e6,     1.1,      "multiplies the sky's radiance")
 NUMBER  (sky_rotation, 0,      -1e6,    1e6,     5,        "rotate the sky about the spin axis")
+NUMBER  (sky_tilt,    0,       -1e6,    1e6,     5,        "tip the sky about the y axis, after sky-rotation")
 NUMBER  (sky_blur,    0,       0,       1,       0.05,     "blur the background, as a surface of this roughness would")
 
 GROUP(LOOK)

@@ -71,12 +71,13 @@ struct ALIGNED Bvh {
 };
 
 // What lights the spheres, as well as the picture.
-struct Light {
+struct ALIGNED Light {
 	float4 sky_gains; // of the sky, of the one fading out, of the stars, and of the background
 	float4 sky_sizes; // in texels, of those two: drivers are slow to tell
 	float4 white;     // a black body at WHITE_KELVIN, as the table has it
 	float4 lamps;     // the shining spheres that light the others directly; any more do so through the light probes
 	float sky_cos, sky_sin, sky_roughness;
+	float sky_tilt_cos, sky_tilt_sin;
 	float disk_gain, glow, beaming;
 	int star_levels, lamp_count;
 	COMPARABLE(Light)

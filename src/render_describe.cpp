@@ -152,6 +152,8 @@ static Light describe_light(const Scene &scene, const RenderRequest &request)
 	        .sky_cos = to_float(cosine),
 	        .sky_sin = to_float(sine),
 	        .sky_roughness = to_float(settings.sky_blur),
+	        .sky_tilt_cos = to_float(sin_cos(settings.sky_tilt).cosine),
+	        .sky_tilt_sin = to_float(sin_cos(settings.sky_tilt).sine),
 	        .disk_gain = to_float(DISK_RADIANCE * settings.brightness),
 	        .glow = to_float(glow_in_use(settings, request.to_srgb)),
 	        .beaming = to_float(settings.beaming),
