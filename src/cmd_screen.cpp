@@ -5,7 +5,7 @@
 Scene visible_scene(const Document &document)
 {
 	Scene scene = scene_now(document);
-	scene.keyframes.clear();
+	scene.keyframes = {};
 	scene.held.clear();
 	if (document.bad_files.contains(scene.settings.env))
 		scene.settings.env = BUILT_IN_STARS;
