@@ -107,6 +107,8 @@ static Error take_flag(std::span<const std::string> &arguments, Options &options
 		return unknown_flag(name);
 	if (flag && flag->on) {
 		options.*flag->on = true;
+		if (options.help && !arguments.empty() && arguments[0] == "all")
+			arguments = arguments.subspan(1);
 		return name == word ? Error{} : Error{name + " takes no value"};
 	}
 	if (name != word)

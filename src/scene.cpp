@@ -25,7 +25,26 @@ double disk_outer_edge(const Settings &settings)
 
 double simulation_time(const Settings &settings)
 {
-	return settings.time * settings.speed;
+	return settings.time * settings.speed + settings.clock_offset;
+}
+
+void set_simulation_time(Settings &settings, double time)
+{
+	settings.clock_offset = time - settings.time * settings.speed;
+}
+
+double loop_period(const Settings &settings)
+{
+	return settings.loop * settings.speed + settings.loop_offset;
+}
+
+double texture_time(const Settings &settings)
+{
+	if (loop_period(settings) <= 0)
+		return simulation_time(settings);
+	if (settings.clock_offset == 0 && settings.loop_offset == 0) // wrapping the seconds leaves no rounding error
+		return std::fmod(settings.time, settings.loop) * settings.speed;
+	return std::fmod(simulation_time(settings), loop_period(settings));
 }
 
 double disk_inner_edge(const Settings &settings)

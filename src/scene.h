@@ -11,20 +11,24 @@ constexpr double AUTOMATIC = -1;
 
 struct Settings {
 #define GROUP(name)
-#define NUMBER(name, value, ...) double name = value;
-#define SCALE(name, value, ...) double name = value;
-#define AUTO(name, value, ...) double name = value;
-#define AUTO_SCALE(name, value, ...) double name = value;
-#define INTEGER(name, value, ...) int name = value;
-#define SWITCH(name, value, ...) bool name = value;
-#define CHOICE(name, value, ...) int name = value;
-#define LIST(name, value, ...) int name = value;
-#define SIZE(name, width, height, ...) Size name = {width, height};
-#define INTERVAL(name, ...) Interval name = {};
-#define FILENAME(name, value, ...) std::string name = value;
-#define TEXT(name, value, ...) std::string name = std::string(value);
+#define NUMBER(name, ...) double name;
+#define SCALE(name, ...) double name;
+#define AUTO(name, ...) double name;
+#define AUTO_SCALE(name, ...) double name;
+#define INTEGER(name, ...) int name;
+#define SWITCH(name, ...) bool name;
+#define CHOICE(name, ...) int name;
+#define LIST(name, ...) int name;
+#define SIZE(name, ...) Size name;
+#define INTERVAL(name, ...) Interval name;
+#define FILENAME(name, ...) std::string name;
+#define TEXT(name, ...) std::string name;
 #include "shaders/scene_rows.h"
 
+	// In r_s/c: what a varying `speed` adds to `time` x `speed` and to `loop` x `speed`. See simulation_time.
+	double clock_offset = 0, loop_offset = 0;
+
+	Settings(); // config.h's defaults
 	bool operator==(const Settings &) const = default;
 };
 
@@ -64,6 +68,7 @@ struct Setting {
 const std::vector<Setting> &all_settings();
 const Setting *find_setting(std::string_view name); // null if there is none
 Strings setting_names();
+const char *preset_text(int preset); // the scene lines of one of config.h's PRESETS
 
 // A relative file name starts at `folder`; Settings holds it as an absolute path.
 Error parse_setting(Settings &settings, const Setting &setting, std::string_view text, const Path &folder = "");
@@ -94,6 +99,7 @@ double rounded_sum(double value, double change); // free of the noise that steps
 struct Material {
 	std::string name; // empty for one given by value
 	double red, green, blue, metallic, roughness;
+	double ior = 1; // index of refraction; above 1 the sphere is transparent
 	bool operator==(const Material &) const = default;
 };
 
@@ -153,6 +159,7 @@ double film_start(const Scene &scene);                            // in seconds:
 double frames_to_last_keyframe(const Scene &scene, double start); // of which there must be one
 bool can_animate(const Setting &setting);
 void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key);
+void delete_keyframes_at(std::vector<Keyframe> &keyframes, double time);
 Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes); // after `at`
 
 int sphere_count(const Scene &scene);
@@ -160,6 +167,9 @@ bool is_disk_enabled(const Settings &settings);   // resolves `disk auto`
 bool has_disk(const Settings &settings);          // enabled, round a hole, and with some width
 double disk_outer_edge(const Settings &settings); // in r_s; resolves `outer auto` for the camera
 double simulation_time(const Settings &settings); // in r_s/c
+void set_simulation_time(Settings &settings, double time);
+double loop_period(const Settings &settings);  // in r_s/c; 0 if the disk's texture never repeats
+double texture_time(const Settings &settings); // simulation_time, wrapped to loop_period
 double disk_inner_edge(const Settings &settings); // these two in r_s
 double horizon_in_rs(const Settings &settings);
 double metres_per_rs(const Settings &settings);

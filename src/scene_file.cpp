@@ -28,7 +28,7 @@ static Error parse_sphere(const Strings &words, Sphere &sphere)
 	const size_t with_values = GEOMETRY + std::size(MATERIAL_VALUES);
 	bool by_value = words.size() > GEOMETRY && looks_numeric(words[GEOMETRY]) &&
 	                (words.size() == with_values || looks_numeric(words.back()));
-	if (words.size() <= GEOMETRY || (by_value && words.size() != with_values))
+	if (words.size() <= GEOMETRY || (by_value && words.size() != with_values && words.size() != with_values + 1))
 		return {"expected X Y Z RADIUS, then a material's name or R G B METALLIC ROUGHNESS"};
 	if (Error error = parse_geometry(words, sphere))
 		return error;
@@ -130,7 +130,7 @@ void apply_preset(Settings &settings)
 		    !setting.path)
 			copy_setting(settings, defaults, setting);
 	SceneLayer look;
-	check(parse_layer(PRESETS[settings.preset], "config.h: PRESETS", look));
+	check(parse_layer(preset_text(settings.preset), "config.h: PRESETS", look));
 	for (const Assignment &line : look.assignments)
 		check(parse_setting(settings, *line.setting, line.value));
 }

@@ -31,6 +31,11 @@ void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key)
 	keyframes.insert(std::ranges::upper_bound(keyframes, order(key), {}, order), key);
 }
 
+void delete_keyframes_at(std::vector<Keyframe> &keyframes, double time)
+{
+	std::erase_if(keyframes, [&](const Keyframe &key) { return key.time == time; });
+}
+
 Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes)
 {
 	const Strings words = split_pairs(text);

@@ -9,7 +9,7 @@ Error parse_material_values(std::span<const std::string> five_words, Material &m
 	for (size_t index = 0; const MaterialValue &value : MATERIAL_VALUES)
 		if (Error error = parse_number(five_words[index++], 0, 1, material.*value.field))
 			return with_context(value.name, error);
-	return {};
+	return five_words.size() > 5 ? with_context("ior", parse_number(five_words[5], 1, 3, material.ior)) : Error{};
 }
 
 static Error parse_entry(std::string_view line, MaterialLibrary &library, std::set<std::string> &names)
@@ -18,6 +18,8 @@ static Error parse_entry(std::string_view line, MaterialLibrary &library, std::s
 	if (words.size() <= std::size(MATERIAL_VALUES))
 		return {"a material is NAME R G B METALLIC ROUGHNESS"};
 	std::span<const std::string> all = words, name = all.first(all.size() - std::size(MATERIAL_VALUES));
+	if (double value = 0; name.size() > 1 && !parse_number(name.back(), 0, 1, value))
+		name = name.first(name.size() - 1);
 	if (double value = 0; !parse_number(replace_all(name.back(), ",", "."), 0, 1, value))
 		return {
 		    "too many values: a material is NAME R G B METALLIC ROUGHNESS; quote a name that ends in such a number"};

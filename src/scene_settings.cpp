@@ -1,39 +1,6 @@
 // The settings table of config.h, as a struct of values and as rows that describe them.
 #include "scene.h"
 
-static std::vector<Setting> make_table()
-{
-	std::vector<Setting> table;
-	Group group = Group::HOLE;
-	auto add = [&](const char *field, const char *help, Kind kind, const char *names = "", double least = 0,
-	               double most = 0, double step = 1) -> Setting & {
-		return table.emplace_back(Setting{canonical_name(field), help, kind, least, most, step, split(names), group});
-	};
-	// clang-format off
-#define GROUP(name) group = Group::name;
-#define NUMBER(name, value, least, most, step, help) add(#name, help, Kind::NUMBER, "", least, most, step).number = &Settings::name;
-#define SCALE(name, value, least, most, step, help)  add(#name, help, Kind::SCALE, "", least, most, step).number = &Settings::name;
-#define AUTO(name, value, least, most, step, help)   add(#name, help, Kind::NUMBER, "auto", least, most, step).number = &Settings::name;
-#define AUTO_SCALE(name, value, least, most, step, help) add(#name, help, Kind::SCALE, "auto", least, most, step).number = &Settings::name;
-#define INTEGER(name, value, least, most, help)      add(#name, help, Kind::INTEGER, "", least, most).integer = &Settings::name;
-#define SWITCH(name, value, help)                    add(#name, help, Kind::SWITCH, "off on").on = &Settings::name;
-#define CHOICE(name, value, names, help)             add(#name, help, Kind::CHOICE, names).integer = &Settings::name;
-#define LIST(name, value, names, help)               add(#name, help, Kind::LIST, names).integer = &Settings::name;
-#define SIZE(name, width, height, least, help)       add(#name, help, Kind::SIZE, "", least, MAX_SIDE).size = &Settings::name;
-#define INTERVAL(name, help)                         add(#name, help, Kind::INTERVAL).interval = &Settings::name;
-#define FILENAME(name, value, names, help)           add(#name, help, Kind::FILENAME, names).path = &Settings::name;
-#define TEXT(name, value, help)                      add(#name, help, Kind::TEXT).text = &Settings::name;
-#include "shaders/scene_rows.h"
-	// clang-format on
-	return table;
-}
-
-const std::vector<Setting> &all_settings()
-{
-	static const std::vector<Setting> table = make_table();
-	return table;
-}
-
 const Setting *find_setting(std::string_view name)
 {
 	auto found = std::ranges::find(all_settings(), canonical_name(name), &Setting::name);

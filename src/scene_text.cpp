@@ -15,6 +15,8 @@ static std::string sphere_values(const Sphere &sphere)
 	else
 		for (const MaterialValue &value : MATERIAL_VALUES)
 			words.push_back(number_text(sphere.material.*value.field));
+	if (sphere.kelvin == 0 && sphere.material.name.empty() && sphere.material.ior != 1)
+		words.push_back(number_text(sphere.material.ior));
 	return join(words, " ");
 }
 
