@@ -16,8 +16,9 @@ BIN     = isco
 
 CFLAGS   = -O2
 CXXFLAGS = -O2
+SPIRV_OPT = -O
 WARNINGS = -Wall -Wextra -Wshadow -Wold-style-cast -Wno-missing-field-initializers
-COMPILE  = -std=c++20 -I. -Isrc -isystem $(BUILD)/glad/include $(HEADERS) -DVERSION='"$(VERSION)"' -DWITH_GL=$(GL) \
+COMPILE  = -std=c++20 -I. -Isrc -I$(BUILD) -isystem $(BUILD)/glad/include $(HEADERS) -DVERSION='"$(VERSION)"' -DWITH_GL=$(GL) \
            -DWITH_VULKAN=$(VULKAN) -DWITH_EXR=$(EXR) -DWITH_DEFLATE=$(DEFLATE) -DPRINTF_DIALECT=$(PRINTF) \
            -DCGLM_USE_ANONYMOUS_STRUCT=1 $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
 PRINTF   = printf
@@ -88,9 +89,9 @@ UNIFIED = $(filter-out src/cmd_main.cpp src/image_stb.cpp,$(filter $(foreach lay
 UNITS   = $(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(filter-out $(UNIFIED),$(SOURCES))
 
 COMPILED = $(if $(filter 1,$(UNITY)),$(UNITS:$(BUILD)/%=%),$(SOURCES))
-OBJECTS  = $(COMPILED:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o
+OBJECTS  = $(COMPILED:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o $(BUILD)/config_values.o
 .DELETE_ON_ERROR:
-.SECONDARY:
+MAKEFLAGS += --no-builtin-rules
 .PHONY: all deps run install uninstall dist clean FORCE
 
 all: $(BIN)
@@ -98,57 +99,77 @@ all: $(BIN)
 $(BIN): $(OBJECTS)
 	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
+# Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt without need.
+REPLACE_IF_CHANGED = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
 # Everything built depends on this file, which changes only when the options do. It waits for `deps` when that
 # is among the goals, which is what makes `make -j deps run` safe.
 OPTIONS = $(BUILD)/options
 $(OPTIONS): FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(BUILD)/src $(BUILD)/shaders $(BUILD)/assets $(BUILD)/tests
-	@echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) | cmp -s - $@ || \
-		echo $(CXX) $(COMPILE) $(LIBS) $(FONT) $(EMBEDDED) >$@
+	@echo $(CXX) $(COMPILE) $(LIBS) $(FONT) >$@.new; $(REPLACE_IF_CHANGED)
+
+# Nearly every file needs the names in config.h, but few need the values. So the names are copied to two headers,
+# which an edit to a default, a key or a colour leaves as they were. The `const` values get an object of their own.
+CONFIG_HEADERS = $(BUILD)/config_fields.h $(BUILD)/config_constants.h
+$(BUILD)/config_fields.h: FORCE | $(OPTIONS)
+	@sed -n 's/^\([A-Z_]*\) *(\([A-Za-z0-9_]*\) *[,)].*/\1(\2)/p' config.h >$@.new; $(REPLACE_IF_CHANGED)
+
+$(BUILD)/config_constants.h: FORCE | $(OPTIONS)
+	@{ echo '#pragma once'; sed -n -e 's/^\(constexpr .*;\).*/\1/p' -e 's/^\(const [^=]*[^= ]\) *=.*/extern \1;/p' config.h; } \
+		>$@.new; $(REPLACE_IF_CHANGED)
+
+$(BUILD)/config_values.o: config.h $(BUILD)/config_constants.h $(OPTIONS)
+	$(call SAY,compile) sed 's/^constexpr .*;.*//' $< | $(CXX) $(COMPILE) -include config_constants.h -x c++ -c -o $@ -
 
 # Reading the standard headers once shortens the build.
-STANDARD = algorithm array cmath deque filesystem functional future memory optional span string variant vector
+STANDARD = algorithm array atomic bit charconv chrono cmath condition_variable cstring deque filesystem functional \
+           future map memory mutex numbers numeric optional set span string thread vector
 $(BUILD)/standard.h.gch: $(OPTIONS)
 	@printf '#include <%s>\n' $(STANDARD) >$(@:.gch=)
 	$(call SAY,compile) $(CXX) $(COMPILE) -x c++-header -o $@ $(@:.gch=)
 
 COMPILE_FILE = $(CXX) $(COMPILE) -include $(BUILD)/standard.h -MMD -MP -c -o $@ $<
-$(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(GLAD)
+$(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(GLAD) $(CONFIG_HEADERS)
 	$(call SAY,compile) $(COMPILE_FILE)
 
-$(BUILD)/UnifiedSource_%.cpp: $(SOURCES) $(OPTIONS)
-	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@
+$(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp): $(BUILD)/UnifiedSource_%.cpp: FORCE | $(OPTIONS)
+	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@.new
+	@$(REPLACE_IF_CHANGED)
 
-$(BUILD)/%.o: $(BUILD)/%.cpp $(BUILD)/standard.h.gch | $(GLAD)
+$(BUILD)/%.o: $(BUILD)/%.cpp $(BUILD)/standard.h.gch | $(GLAD) $(CONFIG_HEADERS)
 	$(call SAY,compile) $(COMPILE_FILE)
 
-$(BUILD)/glad/generated: $(OPTIONS)
+$(BUILD)/glad/generated: Makefile | $(OPTIONS)
 	$(call SAY,glad) $(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
-		GL_ARB_robustness,GL_NVX_gpu_memory_info,EGL_EXT_device_enumeration,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device \
+		GL_ARB_robustness,GL_KHR_parallel_shader_compile,GL_ATI_meminfo,GL_NVX_gpu_memory_info,EGL_EXT_device_enumeration,EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device \
 		c --loader
 	@touch $@
 
-$(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(BUILD)/glad/generated
+$(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(BUILD)/glad/generated $(OPTIONS)
 	$(call SAY,compile) $(CC) $(CFLAGS) -I$(BUILD)/glad/include -c -o $@ $(BUILD)/glad/src/$*.c
 
 $(BUILD)/volk.o: $(OPTIONS)
 	$(call SAY,compile) echo '#include <volk.c>' | $(CC) $(CFLAGS) $(HEADERS) -x c -c -o $@ -
 
 # The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles the text at run time.
-PREPROCESS = $(CC) -E -P -undef -x c -I. -DGLSL -MMD -MP -MT $@ -MF $@.d
-$(BUILD)/shaders/%.gl: shaders/% $(OPTIONS)
+PREPROCESS = $(CC) -E -P -undef -x c -I. -I$(BUILD) -DGLSL -MMD -MP -MT $@ -MF $@.d
+$(BUILD)/shaders/%.gl: shaders/% Makefile | $(CONFIG_HEADERS)
 	$(call SAY,shader) $(PREPROCESS) -o $@ $<
 
 # The software driver optimises a shader afresh in every run, so most of that is done for it here.
-$(BUILD)/shaders/%.spv: shaders/% $(OPTIONS)
+$(BUILD)/shaders/%.spv: shaders/% Makefile | $(CONFIG_HEADERS)
 	$(call SAY,shader) { echo '#version 450'; echo '#extension GL_EXT_control_flow_attributes : require'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
-		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && spirv-opt -O --target-env=vulkan1.2 -o $@ $@
+		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && spirv-opt $(SPIRV_OPT) --target-env=vulkan1.2 -o $@ $@
 
 $(BUILD)/assets/font.ttf: $(OPTIONS)
 	$(call SAY,copy) cp '$(FONT)' $@
 
-$(BUILD)/embedded.o: assets/embed.sh src/base.h $(EMBEDDED)
-	$(call SAY,embed) sh assets/embed.sh $(BUILD) $(EMBEDDED) | $(CXX) $(COMPILE) -x c++ -c -o $@ -
+# The script runs every time, since a file that is removed leaves no newer prerequisite behind.
+$(BUILD)/embedded.cpp: $(EMBEDDED) FORCE
+	@sh assets/embed.sh $(BUILD) $(EMBEDDED) >$@.new; $(REPLACE_IF_CHANGED)
+
+$(BUILD)/embedded.o: $(EMBEDDED)
 
 deps:
 	@command -v apt-get >/dev/null || { echo 'There is no apt here. Instead: $(ADVICE). Then run make without deps.' >&2; exit 1; }

@@ -1,24 +1,26 @@
 #!/bin/sh
 # usage: embed.sh BUILD FILE...
-# Prints the C++ that puts each file in the binary, under its path less the build folder's name.
+# Prints the C++ that puts each file in the binary, by the assembler's .incbin directive.
+# A file's name there is its path, without the build directory in front.
 set -eu
 build=$1
 shift
 
 echo '#include "base.h"'
+
+# .data is the one section that ELF, COFF and Mach-O all spell alike. SPIR-V needs the alignment.
 count=0
 for file; do
 	count=$((count + 1))
-	printf 'alignas(4) static constexpr char FILE_%d[] = ""\n' "$count"
-	od -A n -v -t o1 "$file" | sed -e 's/ *$//' -e 's/  */\\/g' -e 's/.*/"&"/'
-	echo ';'
+	printf 'asm(".data\\n .balign 4\\n embedded_%d: .incbin \\"%s\\"\\n .byte 0\\n .text");\n' "$count" "$file"
+	printf 'extern const char FILE_%d[] asm("embedded_%d");\n' "$count" "$count"
 done
 
 echo 'static constexpr EmbeddedFile FILES[] = {'
 count=0
 for file; do
 	count=$((count + 1))
-	printf '{"%s", {FILE_%d, sizeof FILE_%d - 1}},\n' "${file#"$build"/}" "$count" "$count"
+	printf '{"%s", {FILE_%d, %d}},\n' "${file#"$build"/}" "$count" $(($(wc -c <"$file")))
 done
 echo '};'
 echo 'const std::span<const EmbeddedFile> EMBEDDED_FILES = FILES;'

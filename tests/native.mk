@@ -18,16 +18,16 @@ FUZZ_UNITS   = $(SCENE_UNITS) $(call units,src/image%) fuzz
 vpath %.cpp src tests
 .PHONY: fuzz
 
-$(BUILD)/tests/%.thread.o: %.cpp $(OPTIONS)
+$(BUILD)/tests/%.thread.o: %.cpp $(OPTIONS) | $(CONFIG_HEADERS)
 	$(call SAY,compile) $(CXX) $(COMPILE) $(THREAD_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/tests/%.fuzz.o: %.cpp $(OPTIONS)
+$(BUILD)/tests/%.fuzz.o: %.cpp $(OPTIONS) | $(CONFIG_HEADERS)
 	$(call SAY,compile) $(FUZZ_CXX) $(COMPILE) -O1 $(FUZZ_FLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/tests/loader_test: $(LOADER_UNITS:%=$(BUILD)/tests/%.thread.o)
+$(BUILD)/tests/loader_test: $(LOADER_UNITS:%=$(BUILD)/tests/%.thread.o) $(BUILD)/config_values.o
 	$(call SAY,link) $(CXX) $(THREAD_FLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
-$(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$(BUILD)/src/%.o)
+$(BUILD)/tests/roundtrip_test: $(BUILD)/tests/roundtrip_test.o $(SCENE_UNITS:%=$(BUILD)/src/%.o) $(BUILD)/config_values.o
 	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
 $(BUILD)/tests/sort_test $(BUILD)/tests/layout_test: %: %.o $(filter-out $(BUILD)/src/cmd_main.o,$(OBJECTS))
@@ -37,7 +37,7 @@ $(BUILD)/tests/faulty/libvulkan.so.1: tests/faulty_vulkan.cpp $(OPTIONS)
 	@mkdir -p $(@D)
 	$(call SAY,link) $(CXX) $(COMPILE) -shared -fPIC -o $@ $< -ldl
 
-$(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o)
+$(BUILD)/tests/fuzz: $(FUZZ_UNITS:%=$(BUILD)/tests/%.fuzz.o) $(BUILD)/config_values.o
 	$(call SAY,link) $(FUZZ_CXX) $(FUZZ_FLAGS) $(LDFLAGS) -o $@ $^ $(NATIVE_LIBS)
 
 # The corpus grows from run to run. An input that fails is left in $(BUILD)/tests, and the program replays it.

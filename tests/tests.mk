@@ -54,7 +54,7 @@ lint-python: $(OPTIONS)
 
 # The analyser would spend nearly all its time inside the standard library.
 ANALYSER = -Xclang -analyzer-config -Xclang c++-stdlib-inlining=false
-$(TIDIED): tidy-%: % $(GLAD)
+$(TIDIED): tidy-%: % $(GLAD) $(CONFIG_HEADERS)
 	@echo clang-tidy $*
 	@clang-tidy --quiet --config-file=.clang-tidy $* -- $(COMPILE) $(ANALYSER) -fno-caret-diagnostics
 
