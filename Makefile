@@ -85,7 +85,7 @@ SAY = $(if $(filter 1,$(V)),,@echo '  $1' $(patsubst $(BUILD)/%,%,$@);)
 # The standard headers take most of a compiler's time. UNITY=1 reads each of these layers as one file, which makes a
 # whole build quicker and a small change slower. The linter's analyser knows the name, and looks into what it includes.
 LAYERS  = cmd image render scene ui os
-UNIFIED = $(filter-out src/cmd_main.cpp src/image_stb.cpp,$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
+UNIFIED = $(filter-out src/cmd_main.cpp src/image_stb.cpp src/%_config.cpp,$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
 UNITS   = $(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(filter-out $(UNIFIED),$(SOURCES))
 
 COMPILED = $(if $(filter 1,$(UNITY)),$(UNITS:$(BUILD)/%=%),$(SOURCES))
