@@ -1,4 +1,4 @@
-// Only writes the pixels: the benchmark's measure of the device's own limit.
+// Clears a picture and does nothing else: the benchmark times it to find the memory bandwidth limit on a frame.
 #include "base.glsl"
 
 THREAD_PER_PIXEL;

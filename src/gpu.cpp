@@ -1,31 +1,179 @@
-// A device and what lives on it, for both backends: ids, the count of memory, tickets and deferred destruction.
+// The backend-independent half of the GPU layer. It owns every resource, fills the binding slots, chooses the barriers,
+// splits long jobs into submissions and counts fence values. A backend only translates the results into API calls.
 #include "gpu_backend.h"
 
-#include <deque>
 #include <mutex>
-#include <numeric>
 #include <set>
 
-constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // by backend
+constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // indexed by BACKEND_GL and BACKEND_VK
+constexpr int HOLLOW_ID = MAX_RESOURCES - 1;              // of every resource made in a dry run
+constexpr int MAX_PIXELS_AT_ONCE = 1 << 23;               // a 3840x2160 frame fits
+constexpr int VERTICES_PER_PIXEL = 2;                     // that cost about as much as tracing one pixel
 
-struct Retired {
-	int id;
-	FenceValue after;
+struct Resource {
+	std::shared_ptr<int> reference; // shared with the handles; null while the id is free
+	size_t bytes;                   // of device memory
+	FenceValue last_use;            // 0 until the last handle is gone
 };
 
-static struct State {
-	const Gpu *backend;
+const Gpu *gpu;
+
+static struct GpuState {
 	GpuInfo info;
+	bool debug;
+	std::vector<Resource> resources; // indexed by id
 	FenceValue submitted;
-	bool running;
-	std::vector<int> free_ids;
-	std::deque<Retired> retired;
-	std::array<size_t, MAX_RESOURCES> bytes;
-} state;
+	Texture placeholder_texture;
+	Buffer placeholder_buffer;
+	Pass pass;
+	bool concurrent;      // between gpu_begin_concurrent and gpu_end_concurrent
+	Barrier next_barrier; // for the next dispatch
+	double pixel_cost = 1;
+} device;
+
+// Choosing and starting a device.
+
+bool is_software(std::string_view device_name)
+{
+	return device_name.starts_with("llvmpipe") || device_name.starts_with("softpipe") ||
+	       device_name.find("Basic Render Driver") != std::string_view::npos;
+}
+
+Error pick_device(const Strings &names, const std::string &wanted, int &index)
+{
+	if (names.empty())
+		return {"the driver has no suitable device"};
+	const bool by_index = !wanted.empty() && wanted.find_first_not_of("0123456789") == std::string::npos;
+	for (index = 0; index < std::ssize(names); index++) {
+		const bool name_matches = lowercase(names[index]).find(lowercase(wanted)) != std::string::npos;
+		if (by_index ? wanted == std::to_string(index) : name_matches)
+			return {};
+	}
+	return {"no device matches " + quoted_excerpt(wanted) + "; --list-devices shows them"};
+}
+
+void warn_once(const std::string &message)
+{
+	static std::mutex mutex;
+	static std::set<std::string> seen;
+	std::scoped_lock lock(mutex);
+	if (seen.insert(message).second)
+		warn(message);
+}
+
+// Returns null if the backend was left out of the build.
+static const Gpu *find_backend([[maybe_unused]] int backend)
+{
+#if WITH_GL
+	if (backend == BACKEND_GL)
+		return &GL_GPU;
+#endif
+#if WITH_VULKAN
+	if (backend == BACKEND_VK)
+		return &VK_GPU;
+#endif
+	return nullptr;
+}
+
+static Error not_built_error(int backend)
+{
+	return {format("this isco was built without it (make %s=0)", backend == BACKEND_GL ? "GL" : "VULKAN")};
+}
+
+Error gpu_list_devices(int backend, Strings &names)
+{
+	const Gpu *table = find_backend(backend);
+	return with_context(API_NAMES[backend], table ? table->list_devices(names) : not_built_error(backend));
+}
+
+Error gpu_start(const GpuRequest &request)
+{
+	device = {.info = {.backend = request.backend}, .debug = request.debug, .resources = {{}}};
+	const Gpu *table = find_backend(request.backend);
+	if (Error error = table ? table->start(request, device.info) : not_built_error(request.backend)) {
+		if (table)
+			table->stop();
+		return with_context(format("cannot start %s", API_NAMES[request.backend]), error);
+	}
+	gpu = table;
+	gpu_ensure(device.placeholder_texture, {.size = {1, 1}});
+	gpu_write(device.placeholder_texture, std::array<std::byte, 16>{});
+	gpu_store(device.placeholder_buffer, std::array<int, 256>{});
+	return {};
+}
+
+void gpu_stop()
+{
+	gpu_wait(gpu_submit());
+	stop_pipelines();
+	for (const Resource &resource : device.resources)
+		if (resource.reference)
+			gpu->destroy(*resource.reference);
+	gpu->stop();
+	gpu = nullptr;
+	device = {};
+}
+
+bool gpu_running()
+{
+	return gpu != nullptr;
+}
+
+const GpuInfo &gpu_info()
+{
+	return device.info;
+}
+
+// Resources.
+
+std::shared_ptr<int> allocate_resource_id(size_t bytes)
+{
+	int id = 1;
+	while (id < std::ssize(device.resources) && device.resources[id].reference)
+		id++;
+	if (id == HOLLOW_ID)
+		die("too many GPU resources");
+	if (id == std::ssize(device.resources))
+		device.resources.emplace_back();
+	device.resources[id] = {.reference = std::make_shared<int>(id), .bytes = bytes};
+	return device.resources[id].reference;
+}
+
+// Called just after a submission, when no unsubmitted command can refer to a resource that has lost its handles.
+static void retire_unreferenced_resources()
+{
+	for (Resource &resource : device.resources)
+		if (resource.reference.use_count() == 1 && resource.last_use == 0)
+			resource.last_use = device.submitted;
+}
+
+static void destroy_retired_resources()
+{
+	for (Resource &resource : device.resources)
+		if (resource.last_use != 0 && gpu_done(resource.last_use)) {
+			gpu->destroy(*resource.reference);
+			resource = {};
+		}
+}
+
+size_t gpu_bytes_in_use()
+{
+	size_t bytes = 0;
+	for (const Resource &resource : device.resources)
+		bytes += resource.bytes;
+	return bytes;
+}
 
 int texel_bytes(Format format)
 {
-	return format == Format::RGBA32F ? 16 : format == Format::RGBA16F ? 8 : 4;
+	switch (format) {
+	case Format::RGBA32F:
+		return 16;
+	case Format::RGBA16F:
+		return 8;
+	default:
+		return 4;
+	}
 }
 
 int level_count(const TextureDesc &desc)
@@ -38,132 +186,17 @@ Size level_size(Size size, int level)
 	return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
 }
 
-Error pick_device(const std::vector<std::string> &names, const std::string &wanted, int &index)
-{
-	if (names.empty())
-		return {"the driver has no suitable device"};
-	bool by_number = !wanted.empty() && wanted.find_first_not_of("0123456789") == std::string::npos;
-	for (index = 0; index < std::ssize(names); index++)
-		if (by_number ? wanted == std::to_string(index)
-		              : lowercase(names[index]).find(lowercase(wanted)) != std::string::npos)
-			return {};
-	return {"no device matches " + quoted_excerpt(wanted) + "; --list-devices shows them"};
-}
-
-bool is_software(std::string_view device_name)
-{
-	return device_name.starts_with("llvmpipe") || device_name.starts_with("softpipe") ||
-	       device_name.find("Basic Render Driver") != std::string_view::npos;
-}
-
-void report_once(const std::string &message)
-{
-	static std::mutex guard; // a driver may call from its own threads
-	static std::set<std::string> seen;
-	std::lock_guard lock(guard);
-	if (seen.insert(message).second)
-		warn(message);
-}
-
-static Error find_backend(int backend, const Gpu *&table)
-{
-	table = nullptr;
-#if WITH_GL
-	table = backend == BACKEND_GL ? &GL_GPU : table;
-#endif
-#if WITH_VULKAN
-	table = backend == BACKEND_VK ? &VK_GPU : table;
-#endif
-	return table ? Error{}
-	             : Error{format("this isco was built without it (make %s=0)", backend == BACKEND_GL ? "GL" : "VULKAN")};
-}
-
-Error gpu_list_devices(int backend, std::vector<std::string> &names)
-{
-	const Gpu *table = nullptr;
-	Error error = find_backend(backend, table);
-	return with_context(API_NAMES[backend], table ? table->list_devices(names) : error);
-}
-
-Error gpu_start(const GpuRequest &request)
-{
-	state = {.info = {.backend = request.backend}};
-	Error error = find_backend(request.backend, state.backend);
-	if (!error && (error = state.backend->start(request, state.info)))
-		state.backend->stop();
-	if (error)
-		return with_context(format("cannot start %s", API_NAMES[request.backend]), error);
-	for (int id = MAX_RESOURCES - 1; id > 0; id--)
-		state.free_ids.push_back(id);
-	start_gpu_work(request);
-	state.running = true;
-	return {};
-}
-
-void gpu_stop()
-{
-	gpu_wait(gpu_submit());
-	for (int id = 1; id < MAX_RESOURCES; id++)
-		state.backend->destroy(id);
-	state.backend->stop();
-	state = {};
-}
-
-bool gpu_running()
-{
-	return state.running;
-}
-
-const GpuInfo &gpu_info()
-{
-	return state.info;
-}
-
-const Gpu &gpu_table()
-{
-	return *state.backend;
-}
-
-size_t gpu_bytes_in_use()
-{
-	return std::reduce(state.bytes.begin(), state.bytes.end());
-}
-
-int new_gpu_id(size_t bytes)
-{
-	if (state.free_ids.empty())
-		die("too many GPU resources");
-	int id = state.free_ids.back();
-	state.free_ids.pop_back();
-	state.bytes[id] = bytes;
-	return id;
-}
-
-void retire_gpu_id(int id)
-{
-	if (id)
-		state.retired.push_back({id, state.submitted + 1});
-}
-
-static void destroy_retired()
-{
-	while (!state.retired.empty() && gpu_done(state.retired.front().after)) {
-		int id = state.retired.front().id;
-		state.retired.pop_front();
-		state.backend->destroy(id);
-		state.bytes[id] = 0;
-		state.free_ids.push_back(id);
-	}
-}
-
 bool gpu_ensure(Texture &texture, const TextureDesc &desc)
 {
 	if (texture.id && desc == texture)
 		return false;
-	gpu_release(texture);
-	size_t bytes = area(desc.size) * texel_bytes(desc.format) * std::max(desc.layers, 1);
-	texture = {desc, new_gpu_id(desc.mipmapped ? bytes * 4 / 3 : bytes)};
-	state.backend->make_texture(texture);
+	texture = {desc, HOLLOW_ID};
+	if (gpu_in_dry_run())
+		return true;
+	const size_t bytes = area(texture.size) * texel_bytes(texture.format) * std::max(texture.layers, 1);
+	texture.reference = allocate_resource_id(texture.mipmapped ? bytes * 4 / 3 : bytes);
+	texture.id = *texture.reference;
+	gpu->create_texture(texture);
 	return true;
 }
 
@@ -171,50 +204,48 @@ bool gpu_ensure(Buffer &buffer, size_t size, Memory memory)
 {
 	if (buffer.id && buffer.size == size)
 		return false;
-	gpu_release(buffer);
-	buffer = {.id = new_gpu_id(memory == Memory::DEVICE ? size : 0), .size = size};
-	state.backend->make_buffer(buffer, memory);
+	buffer = {.id = HOLLOW_ID, .size = size};
+	if (gpu_in_dry_run())
+		return true;
+	buffer.reference = allocate_resource_id(memory == Memory::DEVICE ? size : 0);
+	buffer.id = *buffer.reference;
+	gpu->create_buffer(buffer, memory);
 	return true;
 }
 
 bool gpu_ensure(Array &array, size_t count)
 {
-	const int rows = divide_up(static_cast<int>(count), ARRAY_ROW);
-	return state.info.software ? gpu_ensure(array.texture, {.size = {ARRAY_ROW, rows}})
-	                           : gpu_ensure(array.buffer, count * texel_bytes(Format::RGBA32F));
+	if (device.info.software)
+		return gpu_ensure(array.texture, {.size = {ARRAY_ROW, divide_up(static_cast<int>(count), ARRAY_ROW)}});
+	return gpu_ensure(array.buffer, count * texel_bytes(Format::RGBA32F));
 }
 
-void gpu_release(Texture &texture)
-{
-	retire_gpu_id(texture.id);
-	texture = {};
-}
+// Copies.
 
-void gpu_release(Buffer &buffer)
+// Returns false in a dry run. Otherwise notes that the next dispatch follows something other than a dispatch.
+static bool begin_command()
 {
-	retire_gpu_id(buffer.id);
-	buffer = {};
-}
-
-void gpu_release(Array &array)
-{
-	gpu_release_all(array.buffer, array.texture);
+	if (gpu_in_dry_run())
+		return false;
+	device.next_barrier = Barrier::FULL;
+	return true;
 }
 
 void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes)
 {
-	if (!bytes.empty())
-		state.backend->copy({.bytes = bytes, .buffer = buffer});
+	if (!bytes.empty() && begin_command())
+		gpu->write_buffer(buffer, bytes);
 }
 
 void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row)
 {
+	if (gpu_in_dry_run())
+		return;
 	Buffer staging = {};
 	gpu_ensure(staging, texels.size(), Memory::UPLOAD);
 	std::ranges::copy(texels, staging.mapped);
-	gpu_upload(staging, texture,
-	           {first_row, static_cast<int>(texels.size() / texel_bytes(texture.format)) / texture.size.width});
-	gpu_release(staging);
+	const int rows = static_cast<int>(texels.size() / texel_bytes(texture.format)) / texture.size.width;
+	gpu_upload(staging, texture, {first_row, rows});
 }
 
 void gpu_write(const Array &array, std::span<const std::byte> bytes)
@@ -228,38 +259,36 @@ void gpu_write(const Array &array, std::span<const std::byte> bytes)
 
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows)
 {
-	state.backend->copy({.buffer = from, .texture = to, .rows = rows});
+	if (begin_command())
+		gpu->upload(from, to, rows);
 }
 
 void gpu_download(const Texture &from, const Buffer &to, Rows rows)
 {
-	state.backend->copy({.buffer = to, .texture = from, .rows = rows, .download = true});
+	if (begin_command())
+		gpu->download(from, to, rows);
 }
 
-void gpu_timestamp(int slot)
-{
-	state.backend->timestamp(slot);
-}
+// Submission.
 
-double gpu_timestamp_seconds(int slot)
-{
-	return state.backend->read_timestamp(slot);
-}
-
-// True if the picture was shown.
+// Returns true if the picture was shown.
 static bool submit(const Texture *present, bool vsync)
 {
-	if (state.submitted >= MAX_IN_FLIGHT - 1)
-		gpu_wait(state.submitted + 2 - MAX_IN_FLIGHT);
-	bool shown = state.backend->submit(++state.submitted, present, vsync);
-	destroy_retired();
+	if (!begin_command())
+		return false;
+	if (device.submitted + 2 > MAX_IN_FLIGHT) // the backend goes straight on to record the submission after this one
+		gpu_wait(device.submitted + 2 - MAX_IN_FLIGHT);
+	device.submitted++;
+	const bool shown = gpu->submit(device.submitted, present, vsync);
+	retire_unreferenced_resources();
+	destroy_retired_resources();
 	return shown;
 }
 
 FenceValue gpu_submit()
 {
 	submit(nullptr, false);
-	return state.submitted;
+	return device.submitted;
 }
 
 bool gpu_present(const Texture &picture, bool vsync)
@@ -267,19 +296,150 @@ bool gpu_present(const Texture &picture, bool vsync)
 	return submit(&picture, vsync);
 }
 
-// The backends keep only the last MAX_IN_FLIGHT tickets: anything older has been waited for.
-static bool reached(FenceValue ticket, bool block)
+// A backend keeps only the latest MAX_IN_FLIGHT fences. Any older one has been waited for.
+static bool poll_fence(FenceValue fence, bool block)
 {
-	return ticket == 0 || ticket + MAX_IN_FLIGHT <= state.submitted || state.backend->wait(ticket, block);
+	return fence == 0 || fence + MAX_IN_FLIGHT <= device.submitted || gpu->wait(fence, block);
 }
 
-bool gpu_done(FenceValue ticket)
+bool gpu_done(FenceValue fence)
 {
-	return ticket <= state.submitted && reached(ticket, false);
+	return fence <= device.submitted && poll_fence(fence, false);
 }
 
-void gpu_wait(FenceValue ticket)
+void gpu_wait(FenceValue fence)
 {
-	reached(ticket, true);
-	destroy_retired();
+	if (gpu_in_dry_run())
+		return;
+	poll_fence(fence, true);
+	destroy_retired_resources();
+}
+
+void gpu_expect_cost(double pixel_cost)
+{
+	device.pixel_cost = device.info.integrated ? std::max(pixel_cost, 1.0) : 1;
+}
+
+int gpu_pixels_at_once()
+{
+	return round_to_int(MAX_PIXELS_AT_ONCE / device.pixel_cost);
+}
+
+// Dispatches and draws.
+
+Bindings merge_bindings(Bindings bindings, const Bindings &more)
+{
+	bindings.insert(bindings.end(), more.begin(), more.end());
+	return bindings;
+}
+
+// The command points into `bindings`.
+static Command make_command(const Shader &shader, const Pass *pass, const Bindings &bindings, const Args &args)
+{
+	Command command = {.pipeline = acquire_pipeline(describe_pipeline(shader, pass)),
+	                   .constants = {.uniform_variant = shader.variant, .args = args}};
+	command.buffers.fill(device.placeholder_buffer.id);
+	command.textures.fill(&device.placeholder_texture);
+	for (const Binding &binding : bindings) {
+		const int buffer = binding.buffer.id ? binding.buffer.id : device.placeholder_buffer.id;
+		if (binding.slot < TEXTURES)
+			command.buffers[binding.slot] = buffer;
+		else if (binding.buffer.id) // an Array on a GPU
+			command.buffers[binding.slot - ARRAY_SLOTS] = buffer;
+		else
+			command.textures[binding.slot] = binding.texture.id ? &binding.texture : &device.placeholder_texture;
+	}
+	return command;
+}
+
+static void record_dispatch(Command &command)
+{
+	if (gpu_in_dry_run())
+		return;
+	command.barrier = device.next_barrier;
+	if (command.barrier == Barrier::COMPUTE && command.indirect_buffer)
+		command.barrier = Barrier::FULL;
+	gpu->dispatch(command);
+	device.next_barrier = device.concurrent ? Barrier::NONE : Barrier::COMPUTE;
+}
+
+// --debug keeps the barriers, because the validation layer cannot tell that dispatches write disjoint parts of a
+// resource. The first barrier is a full one, since any of the dispatches may be indirect.
+void gpu_begin_concurrent()
+{
+	device.concurrent = !device.debug;
+	device.next_barrier = Barrier::FULL;
+}
+
+void gpu_end_concurrent()
+{
+	device.concurrent = false;
+	if (device.next_barrier == Barrier::NONE)
+		device.next_barrier = Barrier::COMPUTE;
+}
+
+void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, Args args)
+{
+	Command command = make_command(shader, nullptr, bindings, args);
+	command.count = groups;
+	record_dispatch(command);
+}
+
+void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
+                           Args args)
+{
+	Command command = make_command(shader, nullptr, bindings, args);
+	command.indirect_buffer = counts.id;
+	command.indirect_offset = offset;
+	record_dispatch(command);
+}
+
+void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args)
+{
+	Command command = make_command(shader, nullptr, bindings, args);
+	for (int done = 0; done < rows.count; done += command.count.height * GROUP_HEIGHT) {
+		if (done > 0)
+			gpu_submit();
+		const int most_groups = std::max(gpu_pixels_at_once() / width / GROUP_HEIGHT, 1);
+		command.count = {divide_up(width, GROUP_WIDTH),
+		                 std::min(divide_up(rows.count - done, GROUP_HEIGHT), most_groups)};
+		command.constants.first_row = rows.first + done;
+		record_dispatch(command);
+	}
+}
+
+void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size size, Args args)
+{
+	gpu_dispatch_rows(shader, bindings, size.width, {0, size.height}, args);
+}
+
+void gpu_begin_pass(const Pass &pass)
+{
+	device.pass = pass;
+	if (begin_command())
+		gpu->begin_pass(pass, true);
+}
+
+// Many large instances go in several submissions. The shader's INSTANCE_INDEX counts on from first_row.
+void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args)
+{
+	Command command = make_command(shader, &device.pass, bindings, args);
+	for (int done = 0; done < instances && !gpu_in_dry_run(); done += command.count.height) {
+		if (done > 0) {
+			gpu->end_pass();
+			gpu_submit();
+			gpu->begin_pass(device.pass, false);
+		}
+		const int most_instances = std::max(VERTICES_PER_PIXEL * gpu_pixels_at_once() / vertices, 1);
+		command.count = {vertices, std::min(instances - done, most_instances)};
+		command.constants.first_row = done;
+		gpu->draw(command);
+	}
+}
+
+void gpu_end_pass()
+{
+	device.pass = {};
+	if (begin_command())
+		gpu->end_pass();
 }

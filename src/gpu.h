@@ -1,63 +1,150 @@
-// The GPU as the passes see it. Each command sees all that came before it, unless they are run together.
-// Row 0 of every texture is the picture's top, on both backends.
+// The GPU as the render passes see it: textures, buffers, compute dispatches and draws, the same on OpenGL and Vulkan.
+//
+// - Commands run in order, with a barrier between any two, except between gpu_begin_concurrent and gpu_end_concurrent.
+// - Row 0 of every texture is the top of the picture.
+// - Texture and Buffer are reference-counted handles, and the GPU layer owns what they refer to. It frees a resource
+//   once no handle is left and the GPU has finished with it, or at gpu_stop. To give one up early, assign `{}`.
 #pragma once
 
 #include "os.h"
 #include "shaders/base_passes.h"
 
-#include <variant>
+#include <memory>
 
 struct GLFWwindow;
 
-enum class Format { RGBA32F, RGBA16F, RGBA8, R32F, DEPTH };
-enum class Wrap { CLAMP, AROUND, TILE }; // AROUND repeats across only, as a sky does
-enum class Memory { DEVICE, UPLOAD, DOWNLOAD };
+// The device.
+
+struct GpuRequest {
+	int backend;
+	std::string device; // an index into gpu_list_devices, or part of a name; empty for the best device
+	bool debug;         // turns on the driver's validation
+	GLFWwindow *window; // null for headless rendering
+};
+
+struct GpuInfo {
+	int backend;
+	std::string device;
+	bool software;         // the driver runs on the CPU, as llvmpipe and lavapipe do
+	bool integrated;       // the GPU shares the system's memory
+	int max_side;          // of a texture, in texels
+	size_t max_allocation; // bytes in one texture or buffer
+	size_t memory;         // bytes in all
+};
+
+Error gpu_list_devices(int backend, Strings &names); // the best device first
+Error gpu_start(const GpuRequest &request);
+void gpu_stop(); // unmaps every buffer, so first stop any thread that uses one
+bool gpu_running();
+const GpuInfo &gpu_info();
+size_t gpu_bytes_in_use();
+bool is_software(std::string_view device_name);
+
+// Textures and buffers.
+
+enum class Format {
+	RGBA32F,
+	RGBA16F,
+	RGBA8,
+	R32F,
+	R32_BITS, // sampled and copied as R32F, but written through BITS_OUTPUT, so that no driver can alter a NaN
+	DEPTH
+};
+enum class Wrap { CLAMP, AROUND, TILE };        // AROUND repeats horizontally only, as a sky does
+enum class Memory { DEVICE, UPLOAD, DOWNLOAD }; // UPLOAD and DOWNLOAD memory is mapped for the CPU
 
 struct TextureDesc {
 	Size size;
 	Format format;
 	Wrap wrap;
 	bool mipmapped;
-	int layers; // of an array; 0 for a plain texture
+	int layers; // of an array texture; 0 for a plain one
 	bool operator==(const TextureDesc &) const = default;
 };
 
-// In a handle, id 0 means none.
 struct Texture : TextureDesc {
-	int id;
-	int level, layer; // the one that a shader writes, and the one that is downloaded
+	int id;                         // 0 for no texture
+	std::shared_ptr<int> reference; // keeps the texture alive
+	int level;                      // the mip level that a shader writes through this handle
+	int layer;                      // the array layer that gpu_download reads through this handle
 };
 
 struct Buffer {
-	int id;
-	size_t size;
-	std::byte *mapped; // null in DEVICE memory
+	int id;                         // 0 for no buffer
+	std::shared_ptr<int> reference; // keeps the buffer alive
+	size_t size;                    // in bytes
+	std::byte *mapped;              // null in DEVICE memory, and in a dry run
 };
 
-// Of float4s. A GPU reads those faster from a buffer, and a software driver from a texture, so it has just one.
+// A read-only array of float4. It is a buffer on a GPU and a texture on a software driver, where that reads faster.
 struct Array {
 	Buffer buffer;
 	Texture texture;
 };
 
-// A shader is named by its file in shaders/, less the extension. The variants are compile-time constants in it: the
-// first means the same to a whole family, and the second what that shader says.
+struct Rows {
+	int first, count;
+};
+
+int texel_bytes(Format format);
+int level_count(const TextureDesc &desc);
+Size level_size(Size size, int level);
+
+// Leaves a resource alone if it already matches. Otherwise replaces it with an uninitialised one, and returns true.
+bool gpu_ensure(Texture &texture, const TextureDesc &desc);
+bool gpu_ensure(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
+bool gpu_ensure(Array &array, size_t count);
+
+void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
+void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row = 0); // whole rows
+void gpu_write(const Array &array, std::span<const std::byte> bytes);
+void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
+void gpu_download(const Texture &from, const Buffer &to, Rows rows);
+
+// Sizes a buffer for one value, and writes it.
+template <typename T> void gpu_store(Buffer &buffer, const T &value)
+{
+	gpu_ensure(buffer, sizeof value);
+	gpu_write(buffer, std::as_bytes(std::span(&value, 1)));
+}
+
+// Grows a buffer to hold a list, which may be empty, and writes it.
+template <typename T> void gpu_store(Buffer &buffer, const std::vector<T> &values)
+{
+	gpu_ensure(buffer, std::max(buffer.size, (values.size() + 1) * sizeof(T)));
+	gpu_write(buffer, std::as_bytes(std::span(values)));
+}
+
+template <typename T> std::span<T> mapped_as(const Buffer &buffer)
+{
+	return {reinterpret_cast<T *>(buffer.mapped), buffer.mapped ? buffer.size / sizeof(T) : 0};
+}
+
+// Dispatches and draws.
+
+// A shader with its compile-time constants. Each combination becomes a pipeline when it is first used.
 struct Shader {
-	std::string name;
-	int variant, own_variant;
+	std::string name; // of its file in shaders/, without the extension
+	int variant;      // feature bits, which it tests with HAS. Bits that it never tests cost no extra pipeline
+	int own_variant;  // OWN_VARIANT, whose meaning is the shader's own
 	bool operator==(const Shader &) const = default;
 };
 
-// Slots and arguments are named in shaders/base_passes.h.
+// A resource in one of the slots that shaders/base_passes.h names. An empty handle binds a placeholder full of zeros.
 struct Binding {
 	int slot;
-	std::variant<Texture, Buffer, Array> resource;
+	Buffer buffer = {};
+	Texture texture = {};
+	Binding(int index, Buffer resource) : slot(index), buffer(std::move(resource)) {}
+	Binding(int index, Texture resource) : slot(index), texture(std::move(resource)) {}
+	Binding(int index, const Array &array) : slot(index), buffer(array.buffer), texture(array.texture) {}
 };
 using Bindings = std::vector<Binding>;
-Bindings merge_bindings(Bindings bindings, const Bindings &more); // the last in a slot wins
+Bindings merge_bindings(Bindings bindings, const Bindings &more); // where both fill a slot, `more` wins
 
+// Push constants: any small struct of ints and floats, which the shader reads as `args`.
 struct Args {
-	std::array<std::byte, 48> bytes = {};
+	std::array<std::byte, 64> bytes = {};
 	Args() = default;
 	template <typename T> Args(const T &args)
 	{
@@ -66,122 +153,83 @@ struct Args {
 	}
 };
 
-// A pass keeps its colour targets, blends over them with premultiplied alpha, and clears depth to 0, the farthest.
+void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, Args args = {});
+// Reads the number of workgroups from three ints at that byte offset in `counts`.
+void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
+                           Args args);
+// One thread for each pixel, in as many submissions as gpu_pixels_at_once calls for.
+void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size size, Args args = {});
+void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args = {});
+
+// The dispatches between these calls have no barriers among them, so none may read what another writes. They overlap,
+// and the GPU does not idle while one finishes its slowest threads.
+void gpu_begin_concurrent();
+void gpu_end_concurrent();
+
+// A render pass blends over its colour targets with premultiplied alpha. Depth is reversed, and is cleared to 0.
 struct Pass {
 	std::array<Texture, 2> colors;
 	Texture depth;
 };
 
-struct Rows {
-	int first, count;
-};
-
-using FenceValue = uint64_t;
-
-struct GpuRequest {
-	int backend;
-	std::string device; // a number from the list, or part of a name; empty for the best
-	bool debug;
-	GLFWwindow *window; // null for headless
-};
-
-struct GpuInfo {
-	int backend;
-	std::string device;
-	bool software, integrated; // the second is slow enough for a watchdog to matter
-	int max_side;
-	size_t max_allocation, memory;
-};
-
-Error gpu_start(const GpuRequest &request);
-void gpu_stop();
-bool gpu_running();
-const GpuInfo &gpu_info();
-Error gpu_list_devices(int backend, std::vector<std::string> &names);
-bool is_software(std::string_view device_name);
-size_t gpu_bytes_in_use();
-
-// `fit` leaves a resource alone if it already is as asked, else replaces it and returns true.
-bool gpu_ensure(Texture &texture, const TextureDesc &desc);
-bool gpu_ensure(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
-bool gpu_ensure(Array &array, size_t count);
-void gpu_release(Texture &texture); // the GPU may still be using any of these
-void gpu_release(Buffer &buffer);
-void gpu_release(Array &array);
-
-void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
-void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row = 0); // whole rows
-void gpu_write(const Array &array, std::span<const std::byte> bytes);
-void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
-void gpu_download(const Texture &from, const Buffer &to, Rows rows);
-
-void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, Args args = {});
-void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
-                           Args args);
-// One thread a pixel. A large picture goes in several submissions, each short enough for a driver's watchdog.
-void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size size, Args args = {});
-void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args = {});
-
-// These dispatches need nothing of each other, so one's slowest threads do not leave the GPU idle.
-void gpu_together(const std::function<void()> &dispatches);
-
-void gpu_expect_cost(double times_usual); // of a pixel, from now on
-int gpu_pixels_at_once();
-
 void gpu_begin_pass(const Pass &pass);
 void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args = {});
 void gpu_end_pass();
 
-constexpr int TIMESTAMP_SLOTS = 1024;
-void gpu_timestamp(int slot);
-double gpu_timestamp_seconds(int slot); // once its ticket is done
+// Compiling ahead. In a dry run, render code runs as usual but nothing reaches the GPU: each dispatch and draw only
+// queues its pipeline for the compiler threads. New resources are hollow and read back as zeros, and caches come to
+// describe work that was never done, so use a scratch Renderer.
+enum class Priority {
+	NOW,  // the next frame needs these pipelines
+	LATER // a guess: compile them when nothing else is waiting
+};
+
+void gpu_begin_dry_run(Priority priority = Priority::NOW);
+bool gpu_end_dry_run(); // true if every pipeline is ready, so that the same calls made for real would not wait
+bool gpu_in_dry_run();
+bool gpu_is_compiling(); // whether a pipeline of priority NOW is unfinished
+
+// Submission. A fence value counts submissions, and is done when the GPU has finished that one and all before it.
+
+using FenceValue = uint64_t;
 
 FenceValue gpu_submit();
-bool gpu_present(const Texture &picture, bool vsync); // false if it was dropped
-bool gpu_done(FenceValue ticket);
-void gpu_wait(FenceValue ticket);
+bool gpu_present(const Texture &picture, bool vsync); // submits too; returns false if the frame was dropped
+bool gpu_done(FenceValue fence);
+void gpu_wait(FenceValue fence);
 
-int texel_bytes(Format format);
-int level_count(const TextureDesc &desc);
-Size level_size(Size size, int level);
+// A driver's watchdog resets a GPU that spends about two seconds on one submission, so long jobs are split.
+void gpu_expect_cost(double pixel_cost); // at the start of each frame: an estimate, where the default scene is 1
+int gpu_pixels_at_once();                // the most that one submission should trace
 
-template <typename T> std::span<T> mapped_as(const Buffer &buffer)
+// Reading results back. These wait for the GPU.
+
+// A buffer for a shader to fill and gpu_read to read.
+template <typename T> Buffer gpu_result_buffer(size_t count)
 {
-	return {reinterpret_cast<T *>(buffer.mapped), buffer.size / sizeof(T)};
+	Buffer buffer = {};
+	gpu_ensure(buffer, count * sizeof(T), Memory::DOWNLOAD);
+	return buffer;
 }
 
-template <typename... Resources> void gpu_release_all(Resources &...resources)
+template <typename T> std::vector<T> gpu_read(const Buffer &results)
 {
-	(gpu_release(resources), ...);
-}
-
-// Fits a buffer to one value, or to a list of them, and fills it.
-template <typename T> void gpu_store(Buffer &buffer, const T &value)
-{
-	gpu_ensure(buffer, sizeof value);
-	gpu_write(buffer, std::as_bytes(std::span(&value, 1)));
-}
-
-template <typename T> void gpu_store(Buffer &buffer, const std::vector<T> &values)
-{
-	gpu_ensure(buffer, std::max(buffer.size, (values.size() + 1) * sizeof(T)));
-	gpu_write(buffer, std::as_bytes(std::span(values)));
-}
-
-// Has `ask` fill a buffer with so many values, and waits for them.
-template <typename T, typename Function> std::vector<T> gpu_read_back(size_t count, Function ask)
-{
-	Buffer answer = {};
-	gpu_ensure(answer, count * sizeof(T), Memory::DOWNLOAD);
-	ask(answer);
 	gpu_wait(gpu_submit());
-	std::span<T> values = mapped_as<T>(answer);
-	std::vector<T> copy(values.begin(), values.end());
-	gpu_release(answer);
-	return copy;
+	std::vector<T> values(results.size / sizeof(T));
+	std::ranges::copy(mapped_as<T>(results), values.begin());
+	return values;
 }
 
-// How long each pass takes on the GPU, and a trace of both processors in Chrome's format.
+template <typename T> std::vector<T> gpu_read(const Texture &texture, Rows rows)
+{
+	const Buffer texels =
+	    gpu_result_buffer<std::byte>(area({texture.size.width, rows.count}) * texel_bytes(texture.format));
+	gpu_download(texture, texels, rows);
+	return gpu_read<T>(texels);
+}
+
+// Profiling: the GPU time of each pass, and a trace of the CPU and the GPU in Chrome's trace event format.
+
 struct PassTime {
 	std::string name;
 	double seconds;
@@ -189,11 +237,34 @@ struct PassTime {
 
 void start_timing();
 void start_tracing();
-
-// A pass lasts until the next one starts, or the frame ends.
-void time_pass(const char *name);
+void time_pass(const char *name); // a pass lasts until the next one starts, or the frame ends
 void end_timed_frame();
-const std::vector<PassTime> &pass_times(); // of the last frame that the GPU has finished
+const std::vector<PassTime> &pass_times(); // of the latest frame that the GPU has finished
+void trace_cpu(const char *name, double start_seconds);
+Error write_trace(const Path &path); // covers the frames that pass_times has seen; safe on any thread
 
-void trace_cpu(const char *name, double started);
-Error write_trace(const Path &path); // of the frames that pass_times has seen; from any thread
+// DEPRECATED: these go as soon as nothing calls them.
+
+template <typename Resource> void gpu_release(Resource &resource)
+{
+	resource = {};
+}
+
+template <typename... Resources> void gpu_release_all(Resources &...resources)
+{
+	(gpu_release(resources), ...);
+}
+
+template <typename Function> void gpu_together(Function dispatches)
+{
+	gpu_begin_concurrent();
+	dispatches();
+	gpu_end_concurrent();
+}
+
+template <typename T, typename Function> std::vector<T> gpu_read_back(size_t count, Function ask)
+{
+	const Buffer answer = gpu_result_buffer<T>(count);
+	ask(answer);
+	return gpu_read<T>(answer);
+}

@@ -1,88 +1,89 @@
-// The table that each backend fills. gpu.cpp and gpu_work.cpp do once what both would need.
+// The function table that the OpenGL and Vulkan backends fill, and what the GPU layer's own files share.
+// Whatever both backends would need is done once, above the table: in gpu.cpp, gpu_pipelines.cpp and gpu_timing.cpp.
 #pragma once
 
 #include "gpu.h"
 
-constexpr int MAX_RESOURCES = 4096; // ids run from 1 to below this, and index a backend's own arrays
+constexpr int MAX_RESOURCES = 4096; // a buffer, texture or pipeline has an id below this, which indexes the backend's
+constexpr int MAX_IN_FLIGHT = 8;    // submissions
+constexpr int MAX_COMPILER_THREADS = 8;
+constexpr int PROFILER_SLOTS = 1024; // for timestamps; after these come two for each submission in flight
+constexpr int TIMESTAMP_SLOTS = PROFILER_SLOTS + 2 * MAX_IN_FLIGHT;
+constexpr const char *DEVICE_LOST = "the GPU stopped responding";
+constexpr const char *OUT_OF_GPU_MEMORY = "the GPU is out of memory";
 
 struct PipelineDesc {
-	Shader shader;
-	bool draws;
-	int color_count;
+	std::string name; // of the shader
+	int variant;      // this and the next two are the compile-time constants of shaders/base.glsl
+	int own_variant;
+	int uniform_bits;
+	int color_count; // 0 for a compute pipeline
 	std::array<Format, 2> color_formats;
-	bool depth;
+	bool has_depth;
 	bool operator==(const PipelineDesc &) const = default;
 };
 
-// Bytes into a buffer; or rows from a buffer to a texture; or, with `download`, the other way.
-struct Copy {
-	std::span<const std::byte> bytes;
-	Buffer buffer;
-	Texture texture;
-	Rows rows;
-	bool download;
-};
-
-struct PassedByValue {
+// As shaders/base.glsl declares them.
+struct PushConstants {
 	int first_row;
+	int uniform_variant;
 	Args args;
 };
 
-enum class Turn { ALONE, FIRST, ALONGSIDE }; // the last two are of dispatches that run together
+// What a dispatch waits for.
+enum class Barrier {
+	COMPUTE, // earlier dispatches; enough between two direct dispatches, and cheaper than FULL
+	FULL,    // every earlier command
+	NONE     // nothing: it runs concurrently with the previous dispatch
+};
 
-struct Work {
+// One dispatch or draw, with every slot filled.
+struct Command {
 	int pipeline;
-	PassedByValue passed;
-	std::array<Buffer, TEXTURES> buffers;     // by slot, with every one filled
-	std::array<Texture, SLOT_COUNT> textures; // likewise, from the first texture's
-	Size count;                               // groups across and down, or vertices and instances
-	Buffer indirect;                          // or the groups are counted here
-	size_t offset;
-	Turn turn;
+	PushConstants constants;
+	std::array<int, TEXTURES> buffers;                // ids, by slot
+	std::array<const Texture *, SLOT_COUNT> textures; // by slot, from TEXTURES on
+	Size count;                                       // workgroups across and down, or vertices and instances
+	int indirect_buffer;                              // if not 0, this holds the workgroup counts
+	size_t indirect_offset;
+	Barrier barrier;
 };
 
 struct Gpu {
-	Error (*list_devices)(std::vector<std::string> &names);
+	Error (*list_devices)(Strings &names);
 	Error (*start)(const GpuRequest &request, GpuInfo &info);
-	void (*stop)();
-	void (*make_buffer)(Buffer &buffer, Memory memory);
-	void (*make_texture)(const Texture &texture);
-	void (*make_pipeline)(int id, const PipelineDesc &desc);
-	void (*destroy)(int id); // called once the GPU has finished with it
-	void (*copy)(const Copy &copy);
-	void (*pass)(const Pass *pass); // null ends it
-	void (*draw)(const Work &work);
-	void (*dispatch)(const Work &work);
-	void (*timestamp)(int slot);
-	double (*read_timestamp)(int slot);
-	bool (*submit)(FenceValue ticket, const Texture *present, bool vsync); // true if that was shown
-	bool (*wait)(FenceValue ticket, bool block);
+	void (*stop)(); // also after a failed start
+
+	void (*create_buffer)(Buffer &buffer, Memory memory);
+	void (*create_texture)(const Texture &texture);
+	// `thread` is 0 on the render thread, and counts the compiler threads from 1.
+	void (*create_pipeline)(int id, const PipelineDesc &desc, int thread);
+	bool (*open_compiler)(int thread); // called on the render thread first; false if that thread cannot compile
+	void (*destroy)(int id);           // the GPU has finished with the resource
+
+	void (*write_buffer)(const Buffer &buffer, std::span<const std::byte> bytes);
+	void (*upload)(const Buffer &from, const Texture &to, Rows rows);
+	void (*download)(const Texture &from, const Buffer &to, Rows rows);
+	void (*begin_pass)(const Pass &pass, bool clear_depth);
+	void (*draw)(const Command &command);
+	void (*end_pass)();
+	void (*dispatch)(const Command &command);
+	void (*write_timestamp)(int slot);
+	double (*read_timestamp)(int slot); // in seconds, once its submission is done
+
+	bool (*submit)(FenceValue fence, const Texture *present, bool vsync); // true if the picture was shown
+	bool (*wait)(FenceValue fence, bool block);                           // true if the fence is done
 };
 
 extern const Gpu GL_GPU, VK_GPU;
+extern const Gpu *gpu; // the running backend
 
-constexpr const char *DEVICE_LOST = "the GPU stopped responding";
-constexpr int MAX_IN_FLIGHT = 8; // submissions; gpu.cpp waits rather than have more
+// gpu.cpp
+std::shared_ptr<int> allocate_resource_id(size_t bytes); // the id stays in use while any copy of the pointer lives
+Error pick_device(const Strings &names, const std::string &wanted, int &index);
+void warn_once(const std::string &message); // safe on a driver's own threads
 
-// Between gpu.cpp and gpu_work.cpp.
-const Gpu &gpu_table();
-int new_gpu_id(size_t bytes);
-void retire_gpu_id(int id);
-void start_gpu_work(const GpuRequest &request);
-
-// `names` has the best device first.
-Error pick_device(const std::vector<std::string> &names, const std::string &wanted, int &index);
-void report_once(const std::string &message);
-
-// Some drivers count from 1970, which in a double would leave steps of a quarter of a microsecond; that is enough.
-inline double timestamp_seconds(uint64_t ticks, double nanoseconds_per_tick)
-{
-	return static_cast<double>(ticks) * nanoseconds_per_tick * 1e-9;
-}
-
-// Where OpenGL's context comes from: a GLFW window, or a device with none.
-Error gl_list_devices(std::vector<std::string> &names);
-Error gl_open_context(const GpuRequest &request); // leaves it current, with its functions loaded
-void gl_close_context();
-void gl_swap(bool vsync);
-std::string gl_renderer();
+// gpu_pipelines.cpp
+PipelineDesc describe_pipeline(const Shader &shader, const Pass *pass); // `pass` is null for a compute shader
+int acquire_pipeline(const PipelineDesc &desc); // waits until it is compiled; in a dry run, only queues it
+void stop_pipelines();

@@ -1,30 +1,141 @@
-// The Gpu table over OpenGL 4.4 core.
+// The OpenGL 4.4 backend: the Gpu table of gpu_backend.h, on a GLFW window's context or on a headless one.
+// Each compiler thread has a context of its own, which shares objects with the render thread's.
 #include "gpu_backend.h"
 
 #include <bit>
 #include <glad/gl.h>
 
-constexpr GLsizeiptr RING_BYTES = 4 << 20;
+#include <GLFW/glfw3.h>
+
+constexpr GLsizeiptr STAGING_BYTES = 4 << 20;
+
+// OpenGL has no push constants. Each word of PushConstants is a uniform instead, at the location of its index.
+struct GlUniform {
+	GLint type;
+	GLint location;
+};
 
 struct GlResource {
 	GLuint buffer, texture, program;
-	std::vector<std::array<GLint, 2>> uniforms; // the type and location of each that the program uses
+	std::vector<GlUniform> uniforms; // the ones that the program uses
+};
+
+struct GlDevice {
+	int index; // for open_offscreen_context
+	std::string name;
 };
 
 static struct GlState {
+	GLFWwindow *window;                                                  // null if headless
+	std::array<GLFWwindow *, MAX_COMPILER_THREADS + 1> compiler_windows; // hidden; indexed by thread
+	int swap_interval = -1;
 	std::array<GlResource, MAX_RESOURCES> resources;
 	std::array<GLsync, MAX_IN_FLIGHT> fences;
 	std::array<GLuint, TIMESTAMP_SLOTS> queries;
 	GLuint draw_framebuffer, read_framebuffer, vertex_array;
-	Buffer ring; // with id 0, which gpu.cpp never gives out
-	GLintptr ring_used;
+	Buffer staging; // a ring for gl_write_buffer
+	GLintptr staging_used;
 } gl;
 
-struct TexelFormat {
-	GLenum internal, components, type;
+// Contexts.
+
+static std::string gl_renderer_name()
+{
+	return reinterpret_cast<const char *>(glGetString(GL_RENDERER));
+}
+
+static bool gl_open_device(int index, bool debug)
+{
+	const GlLoader loader = open_offscreen_context(index, debug);
+	return loader && gladLoadGL(loader);
+}
+
+static bool gl_is_hardware(const GlDevice &device)
+{
+	return !is_software(device.name);
+}
+
+// Lists real GPUs first. A device must be opened to learn its name, and whether it has OpenGL 4.4.
+static Error gl_find_devices(std::vector<GlDevice> &devices, Strings &names)
+{
+	int count = 0;
+	if (Error error = count_offscreen_devices(count))
+		return error;
+	for (int index = 0; index < count; index++) {
+		if (gl_open_device(index, false))
+			devices.push_back({index, gl_renderer_name()});
+		close_offscreen_context();
+	}
+	std::stable_partition(devices.begin(), devices.end(), gl_is_hardware);
+	for (const GlDevice &device : devices)
+		names.push_back(device.name);
+	return devices.empty() ? Error{"no device has OpenGL 4.4"} : Error{};
+}
+
+static Error gl_list_devices(Strings &names)
+{
+	std::vector<GlDevice> devices;
+	return gl_find_devices(devices, names);
+}
+
+static Error gl_open_headless_context(const GpuRequest &request)
+{
+	int count = 0;
+	if (Error error = count_offscreen_devices(count))
+		return error;
+	// Opening a device is slow, so keep the first one if no search could find a better.
+	if (request.device.empty() && count > 0 && gl_open_device(0, request.debug) &&
+	    (count == 1 || !is_software(gl_renderer_name())))
+		return {};
+	close_offscreen_context();
+	std::vector<GlDevice> devices;
+	Strings names;
+	int chosen = 0;
+	if (Error error = gl_find_devices(devices, names))
+		return error;
+	if (Error error = pick_device(names, request.device, chosen))
+		return error;
+	return gl_open_device(devices[chosen].index, request.debug) ? Error{} : Error{"the device would not open"};
+}
+
+static Error gl_open_window_context(const GpuRequest &request)
+{
+	gl.window = request.window;
+	glfwMakeContextCurrent(request.window);
+	if (!gladLoadGL(glfwGetProcAddress))
+		return {"its functions would not load"};
+	int chosen = 0;
+	if (pick_device({gl_renderer_name()}, request.device, chosen))
+		return {"a window can use only the display's own device, " + gl_renderer_name()};
+	return {};
+}
+
+// GLFW makes contexts only on the main thread and only with a window. The other hints are still the main window's.
+static bool gl_open_compiler(int thread)
+{
+	if (!gl.window)
+		return false;
+	glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+	gl.compiler_windows[thread] = glfwCreateWindow(1, 1, "", nullptr, gl.window);
+	return gl.compiler_windows[thread] != nullptr;
+}
+
+// Makes a compiler thread's context current on the calling thread. Thread 0 stands for no context.
+static void gl_use_compiler_context(int thread)
+{
+	if (gl.window)
+		glfwMakeContextCurrent(gl.compiler_windows[thread]);
+}
+
+// Textures and buffers.
+
+struct GlFormat {
+	GLenum internal;
+	GLenum components;
+	GLenum type;
 };
 
-static TexelFormat texel_format(Format format)
+static GlFormat gl_format(Format format)
 {
 	switch (format) {
 	case Format::RGBA16F:
@@ -32,6 +143,7 @@ static TexelFormat texel_format(Format format)
 	case Format::RGBA8:
 		return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
 	case Format::R32F:
+	case Format::R32_BITS:
 		return {GL_R32F, GL_RED, GL_FLOAT};
 	case Format::DEPTH:
 		return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
@@ -40,82 +152,365 @@ static TexelFormat texel_format(Format format)
 	}
 }
 
-static void GLAD_API_PTR on_message(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar *message,
-                                    const void *)
+static GLenum gl_target(const Texture &texture)
 {
-	if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE)
-		report_once(format("OpenGL: %s", message));
+	return texture.layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
-static void check_allocation()
+static void gl_check_allocation()
 {
 	if (glGetError() == GL_OUT_OF_MEMORY)
-		die("the GPU is out of memory");
+		die(OUT_OF_GPU_MEMORY);
 }
 
-static void barrier()
-{
-	glMemoryBarrier(GL_ALL_BARRIER_BITS);
-}
-
-static void make_buffer(Buffer &buffer, Memory memory)
+static void gl_create_buffer(Buffer &buffer, Memory memory)
 {
 	GLuint &name = gl.resources[buffer.id].buffer;
 	glGenBuffers(1, &name);
 	glBindBuffer(GL_COPY_WRITE_BUFFER, name);
-	auto size = static_cast<GLsizeiptr>(buffer.size);
-	GLbitfield access =
-	    GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | (memory == Memory::UPLOAD ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
-	glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr, memory == Memory::DEVICE ? 0 : access | GL_CLIENT_STORAGE_BIT);
-	if (memory != Memory::DEVICE)
+	const auto size = static_cast<GLsizeiptr>(buffer.size);
+	if (memory == Memory::DEVICE) {
+		glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr, 0);
+	} else {
+		const GLbitfield direction = memory == Memory::UPLOAD ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT;
+		const GLbitfield access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | direction;
+		glBufferStorage(GL_COPY_WRITE_BUFFER, size, nullptr, access | GL_CLIENT_STORAGE_BIT);
 		buffer.mapped = static_cast<std::byte *>(glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, access));
-	check_allocation();
+	}
+	gl_check_allocation();
 }
 
-static GLint integer_of(GLenum name)
+static void gl_create_texture(const Texture &texture)
+{
+	GLuint &name = gl.resources[texture.id].texture;
+	const GLenum target = gl_target(texture), internal = gl_format(texture.format).internal;
+	glGenTextures(1, &name);
+	glBindTexture(target, name);
+	if (texture.layers)
+		glTexStorage3D(target, 1, internal, texture.size.width, texture.size.height, texture.layers);
+	else
+		glTexStorage2D(target, level_count(texture), internal, texture.size.width, texture.size.height);
+	glTexParameteri(target, GL_TEXTURE_MIN_FILTER, texture.mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+	glTexParameteri(target, GL_TEXTURE_WRAP_S, texture.wrap == Wrap::CLAMP ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+	glTexParameteri(target, GL_TEXTURE_WRAP_T, texture.wrap == Wrap::TILE ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+	if (texture.mipmapped) // clearing makes the driver allocate it now; otherwise a sky's first upload would stall
+		glClearTexImage(name, 0, GL_RGBA, GL_FLOAT, nullptr);
+	gl_check_allocation();
+}
+
+static void gl_destroy(int id)
+{
+	GlResource &resource = gl.resources[id];
+	glDeleteBuffers(1, &resource.buffer);
+	glDeleteTextures(1, &resource.texture);
+	glDeleteProgram(resource.program);
+	resource = {};
+}
+
+// Pipelines.
+
+static void gl_attach_shader(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
+{
+	std::string source =
+	    format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d, UNIFORM_BITS = %d;\n",
+	           desc.variant, desc.own_variant, gpu_info().software, desc.uniform_bits);
+	source += embedded("shaders/" + desc.name + extension + ".gl");
+	const char *text = source.c_str();
+	const GLuint shader = glCreateShader(stage);
+	glShaderSource(shader, 1, &text, nullptr);
+	glCompileShader(shader);
+	GLint compiled = GL_FALSE;
+	glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+	if (!compiled) {
+		char log[1024] = "";
+		glGetShaderInfoLog(shader, sizeof log, nullptr, log);
+		die("cannot compile " + desc.name + extension + ": " + log);
+	}
+	glAttachShader(program, shader);
+	glDeleteShader(shader);
+}
+
+static GLuint gl_link_program(const PipelineDesc &desc)
+{
+	const GLuint program = glCreateProgram();
+	if (desc.color_count > 0) {
+		gl_attach_shader(program, GL_VERTEX_SHADER, desc, ".vert");
+		gl_attach_shader(program, GL_FRAGMENT_SHADER, desc, ".frag");
+	} else {
+		gl_attach_shader(program, GL_COMPUTE_SHADER, desc, ".comp");
+	}
+	glLinkProgram(program);
+	GLint linked = GL_FALSE;
+	glGetProgramiv(program, GL_LINK_STATUS, &linked);
+	if (!linked) {
+		char log[1024] = "";
+		glGetProgramInfoLog(program, sizeof log, nullptr, log);
+		die("cannot link " + desc.name + ": " + log);
+	}
+	return program;
+}
+
+static std::vector<GlUniform> gl_find_uniforms(GLuint program)
+{
+	constexpr GLenum PROPERTIES[] = {GL_TYPE, GL_LOCATION};
+	std::vector<GlUniform> uniforms;
+	GLint count = 0;
+	glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+	for (GLint index = 0; index < count; index++) {
+		GLint values[2] = {};
+		glGetProgramResourceiv(program, GL_UNIFORM, index, 2, PROPERTIES, 2, nullptr, values);
+		const GlUniform uniform = {.type = values[0], .location = values[1]};
+		if (uniform.location >= 0 && (uniform.type == GL_INT || uniform.type == GL_FLOAT))
+			uniforms.push_back(uniform);
+	}
+	return uniforms;
+}
+
+static void gl_create_pipeline(int id, const PipelineDesc &desc, int thread)
+{
+	if (thread > 0)
+		gl_use_compiler_context(thread);
+	const GLuint program = gl_link_program(desc);
+	gl.resources[id] = {.program = program, .uniforms = gl_find_uniforms(program)};
+	if (thread > 0) {
+		glFinish(); // another context is sure to see only finished work
+		gl_use_compiler_context(0);
+	}
+}
+
+// Commands.
+
+static void gl_barrier()
+{
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+// glBufferSubData would make the driver move the buffer out of device memory, so bytes go through a mapped ring.
+static void gl_write_buffer(const Buffer &buffer, std::span<const std::byte> bytes)
+{
+	gl_barrier();
+	glBindBuffer(GL_COPY_READ_BUFFER, gl.resources[gl.staging.id].buffer);
+	glBindBuffer(GL_COPY_WRITE_BUFFER, gl.resources[buffer.id].buffer);
+	for (GLintptr done = 0; done < std::ssize(bytes);) {
+		if (gl.staging_used == STAGING_BYTES) {
+			glFinish();
+			gl.staging_used = 0;
+		}
+		const GLsizeiptr count = std::min(std::ssize(bytes) - done, STAGING_BYTES - gl.staging_used);
+		std::copy_n(&bytes[done], count, gl.staging.mapped + gl.staging_used);
+		glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, gl.staging_used, done, count);
+		gl.staging_used += count;
+		done += count;
+	}
+}
+
+static void gl_upload(const Buffer &from, const Texture &to, Rows rows)
+{
+	const GlFormat texel = gl_format(to.format);
+	gl_barrier();
+	glBindBuffer(GL_PIXEL_UNPACK_BUFFER, gl.resources[from.id].buffer);
+	glBindTexture(GL_TEXTURE_2D, gl.resources[to.id].texture);
+	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, to.size.width, rows.count, texel.components, texel.type, nullptr);
+}
+
+// glReadPixels can be hundreds of times slower than glGetTexImage. That reads only whole textures, so a part is first
+// copied to a texture of its own.
+static void gl_download(const Texture &from, const Buffer &to, Rows rows)
+{
+	const GlFormat texel = gl_format(from.format);
+	const GLuint whole = gl.resources[from.id].texture;
+	GLuint part = 0;
+	gl_barrier();
+	if (rows.count < from.size.height || from.layers) {
+		glGenTextures(1, &part);
+		glBindTexture(GL_TEXTURE_2D, part);
+		glTexStorage2D(GL_TEXTURE_2D, 1, texel.internal, from.size.width, rows.count);
+		glCopyImageSubData(whole, gl_target(from), 0, 0, rows.first, from.layer, part, GL_TEXTURE_2D, 0, 0, 0, 0,
+		                   from.size.width, rows.count, 1);
+	}
+	glBindTexture(GL_TEXTURE_2D, part ? part : whole);
+	glBindBuffer(GL_PIXEL_PACK_BUFFER, gl.resources[to.id].buffer);
+	glGetTexImage(GL_TEXTURE_2D, 0, texel.components, texel.type, nullptr);
+	glDeleteTextures(1, &part);
+}
+
+static void gl_attach_targets(const Pass &pass)
+{
+	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[pass.colors[0].id].texture, 0);
+	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, gl.resources[pass.colors[1].id].texture, 0);
+	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, gl.resources[pass.depth.id].texture, 0);
+}
+
+static void gl_begin_pass(const Pass &pass, bool clear_depth)
+{
+	constexpr GLenum ATTACHMENTS[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+	gl_barrier();
+	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl.draw_framebuffer);
+	gl_attach_targets(pass);
+	glDrawBuffers(pass.colors[1].id ? 2 : 1, ATTACHMENTS);
+	glViewport(0, 0, pass.colors[0].size.width, pass.colors[0].size.height);
+	if (pass.depth.id && clear_depth)
+		glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+static void gl_end_pass()
+{
+	gl_attach_targets({}); // a texture that stayed attached would outlive its deletion
+	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+}
+
+static void gl_bind(const Command &command)
+{
+	const GlResource &pipeline = gl.resources[command.pipeline];
+	const auto words = std::bit_cast<std::array<GLint, sizeof(PushConstants) / sizeof(GLint)>>(command.constants);
+	glUseProgram(pipeline.program);
+	for (const GlUniform &uniform : pipeline.uniforms)
+		if (uniform.type == GL_INT)
+			glUniform1i(uniform.location, words.at(uniform.location));
+		else
+			glUniform1f(uniform.location, std::bit_cast<float>(words.at(uniform.location)));
+	glBindBufferBase(GL_UNIFORM_BUFFER, UNIFORM_BLOCK, gl.resources[command.buffers[UNIFORM_BLOCK]].buffer);
+	for (int slot = BUFFERS; slot < TEXTURES; slot++)
+		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot - BUFFERS, gl.resources[command.buffers[slot]].buffer);
+	for (int slot = TEXTURES; slot < IMAGES; slot++)
+		glBindTextures(slot - TEXTURES, 1, &gl.resources[command.textures[slot]->id].texture);
+	for (int slot = IMAGES; slot < SLOT_COUNT; slot++) {
+		const Texture &image = *command.textures[slot];
+		const GLenum internal = image.format == Format::R32_BITS ? GL_R32UI : gl_format(image.format).internal;
+		glBindImageTexture(slot - IMAGES, gl.resources[image.id].texture, image.level, image.layers > 0, 0,
+		                   GL_READ_WRITE, internal);
+	}
+}
+
+static void gl_draw(const Command &command)
+{
+	gl_bind(command);
+	glDrawArraysInstanced(GL_TRIANGLES, 0, command.count.width, command.count.height);
+}
+
+static void gl_dispatch(const Command &command)
+{
+	if (command.barrier != Barrier::NONE)
+		gl_barrier();
+	gl_bind(command);
+	if (command.indirect_buffer) {
+		glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl.resources[command.indirect_buffer].buffer);
+		glDispatchComputeIndirect(static_cast<GLintptr>(command.indirect_offset));
+	} else {
+		glDispatchCompute(command.count.width, command.count.height, 1);
+	}
+}
+
+static void gl_write_timestamp(int slot)
+{
+	glQueryCounter(gl.queries[slot], GL_TIMESTAMP);
+}
+
+static double gl_read_timestamp(int slot)
+{
+	GLuint64 nanoseconds = 0;
+	glGetQueryObjectui64v(gl.queries[slot], GL_QUERY_RESULT, &nanoseconds);
+	return static_cast<double>(nanoseconds) * 1e-9;
+}
+
+// Submission.
+
+// The window's rows run from the bottom up, so the blit flips the picture.
+static void gl_blit_to_window(const Texture &picture)
+{
+	const auto [width, height] = picture.size;
+	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
+	glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[picture.id].texture, 0);
+	glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+static bool gl_submit(FenceValue fence, const Texture *present, bool vsync)
+{
+	gl_barrier();
+	if (present)
+		gl_blit_to_window(*present);
+	GLsync &sync = gl.fences[fence % MAX_IN_FLIGHT];
+	glDeleteSync(sync);
+	sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+	glFlush();
+	if (!present)
+		return false;
+	if (gl.swap_interval != vsync)
+		glfwSwapInterval(vsync);
+	gl.swap_interval = vsync;
+	glfwSwapBuffers(gl.window);
+	return true;
+}
+
+static bool gl_wait(FenceValue fence, bool block)
+{
+	constexpr GLuint64 ONE_SECOND = 1'000'000'000; // in nanoseconds
+	GLenum status = 0;
+	do
+		status = glClientWaitSync(gl.fences[fence % MAX_IN_FLIGHT], 0, block ? ONE_SECOND : 0);
+	while (block && status == GL_TIMEOUT_EXPIRED);
+	if (status == GL_TIMEOUT_EXPIRED)
+		return false;
+	// A reset signals every fence, and leaves the results undefined.
+	if (status == GL_WAIT_FAILED || (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR))
+		die(DEVICE_LOST);
+	return true;
+}
+
+// Starting and stopping.
+
+static void GLAD_API_PTR gl_report_message(GLenum, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar *message,
+                                           const void *)
+{
+	if (severity != GL_DEBUG_SEVERITY_NOTIFICATION && type != GL_DEBUG_TYPE_PERFORMANCE)
+		warn_once(format("OpenGL: %s", message));
+}
+
+static GLint gl_get_integer(GLenum name)
 {
 	GLint value = 0;
 	glGetIntegerv(name, &value);
 	return value;
 }
 
-// A GPU with little memory of its own is part of the processor, and draws on the system's too.
-static void describe_device(GpuInfo &info)
+// OpenGL does not say whether a GPU is integrated. One with little memory of its own is taken to be.
+static void gl_describe_device(GpuInfo &info)
 {
 	constexpr size_t KILOBYTE = 1024, LARGEST_CARVE_OUT = size_t{2} << 30;
-	info.device = gl_renderer();
+	info.device = gl_renderer_name();
 	info.software = is_software(info.device);
-	info.max_side = integer_of(GL_MAX_TEXTURE_SIZE);
-	auto bytes = [&](GLenum name) {
-		return GLAD_GL_NVX_gpu_memory_info && !info.software ? KILOBYTE * integer_of(name) : 0;
-	};
-	const size_t own = bytes(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
-	info.integrated = !info.software && own <= LARGEST_CARVE_OUT;
-	info.memory = own == 0          ? system_memory()
-	              : info.integrated ? std::max(own, bytes(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX))
-	                                : own;
+	info.integrated = !info.software;
+	info.max_side = gl_get_integer(GL_MAX_TEXTURE_SIZE);
+	info.memory = system_memory();
+	if (GLAD_GL_NVX_gpu_memory_info && !info.software) {
+		const size_t dedicated = KILOBYTE * gl_get_integer(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
+		const size_t total = KILOBYTE * gl_get_integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
+		info.integrated = dedicated <= LARGEST_CARVE_OUT;
+		if (dedicated > 0)
+			info.memory = info.integrated ? std::max(dedicated, total) : dedicated;
+	}
 	info.max_allocation = info.software ? INT32_MAX : info.memory; // llvmpipe addresses texels with an int
 }
 
-static Error start(const GpuRequest &request, GpuInfo &info)
+static Error gl_start(const GpuRequest &request, GpuInfo &info)
 {
-	if (Error error = gl_open_context(request))
+	if (Error error = request.window ? gl_open_window_context(request) : gl_open_headless_context(request))
 		return error;
 	if (request.debug) {
 		glEnable(GL_DEBUG_OUTPUT);
 		glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-		glDebugMessageCallback(on_message, nullptr);
+		glDebugMessageCallback(gl_report_message, nullptr);
 	}
-	describe_device(info);
-	if (integer_of(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 2)
+	gl_describe_device(info);
+	if (gl_get_integer(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 2)
 		return {info.device + " has no storage buffers in vertex shaders"};
-	if (integer_of(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS) < TEXTURES - BUFFERS)
+	if (gl_get_integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS) < TEXTURES - BUFFERS)
 		return {info.device + " has too few storage buffers in compute shaders"};
 
+	gl.staging = {.id = 0, .size = STAGING_BYTES}; // no other buffer has id 0
+	gl_create_buffer(gl.staging, Memory::UPLOAD);
 	glGenFramebuffers(1, &gl.draw_framebuffer);
 	glGenFramebuffers(1, &gl.read_framebuffer);
-	gl.ring = {.size = RING_BYTES};
-	make_buffer(gl.ring, Memory::UPLOAD);
 	glGenVertexArrays(1, &gl.vertex_array);
 	glBindVertexArray(gl.vertex_array);
 	glGenQueries(TIMESTAMP_SLOTS, gl.queries.data());
@@ -128,242 +523,31 @@ static Error start(const GpuRequest &request, GpuInfo &info)
 	return {};
 }
 
-static void stop()
+static void gl_stop()
 {
-	gl_close_context();
+	for (GLFWwindow *window : gl.compiler_windows)
+		if (window)
+			glfwDestroyWindow(window);
+	close_offscreen_context();
 	gl = {};
 }
 
-static void make_texture(const Texture &texture)
-{
-	GLuint &name = gl.resources[texture.id].texture;
-	glGenTextures(1, &name);
-	GLenum target = texture.layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, texel = texel_format(texture.format).internal;
-	glBindTexture(target, name);
-	if (texture.layers)
-		glTexStorage3D(target, 1, texel, texture.size.width, texture.size.height, texture.layers);
-	else
-		glTexStorage2D(target, level_count(texture), texel, texture.size.width, texture.size.height);
-	glTexParameteri(target, GL_TEXTURE_MIN_FILTER, texture.mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
-	glTexParameteri(target, GL_TEXTURE_WRAP_S, texture.wrap == Wrap::CLAMP ? GL_CLAMP_TO_EDGE : GL_REPEAT);
-	glTexParameteri(target, GL_TEXTURE_WRAP_T, texture.wrap == Wrap::TILE ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-	if (texture.mipmapped) // makes the driver place it now, on the GPU; a first upload would stall instead
-		glClearTexImage(name, 0, GL_RGBA, GL_FLOAT, nullptr);
-	check_allocation();
-}
-
-static void check_built(GLuint name, PFNGLGETSHADERIVPROC get, GLenum status, PFNGLGETSHADERINFOLOGPROC get_log,
-                        const std::string &what)
-{
-	GLint built = 0;
-	char log[1024] = "";
-	get(name, status, &built);
-	get_log(name, sizeof log, nullptr, log);
-	if (!built)
-		die("cannot " + what + ": " + log);
-}
-
-static void attach_stage(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
-{
-	std::string source = format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d;\n",
-	                            desc.shader.variant, desc.shader.own_variant, gpu_info().software);
-	source += embedded("shaders/" + desc.shader.name + extension + ".gl");
-	const char *text = source.c_str();
-	GLuint shader = glCreateShader(stage);
-	glShaderSource(shader, 1, &text, nullptr);
-	glCompileShader(shader);
-	check_built(shader, glGetShaderiv, GL_COMPILE_STATUS, glGetShaderInfoLog,
-	            "compile " + desc.shader.name + extension);
-	glAttachShader(program, shader);
-	glDeleteShader(shader);
-}
-
-static void make_pipeline(int id, const PipelineDesc &desc)
-{
-	GLuint program = glCreateProgram();
-	if (desc.draws) {
-		attach_stage(program, GL_VERTEX_SHADER, desc, ".vert");
-		attach_stage(program, GL_FRAGMENT_SHADER, desc, ".frag");
-	} else {
-		attach_stage(program, GL_COMPUTE_SHADER, desc, ".comp");
-	}
-	glLinkProgram(program);
-	check_built(program, glGetProgramiv, GL_LINK_STATUS, glGetProgramInfoLog, "link " + desc.shader.name);
-	GLint count = 0;
-	glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
-	gl.resources[id] = {.program = program, .uniforms = std::vector<std::array<GLint, 2>>(count)};
-	const GLenum wanted[] = {GL_TYPE, GL_LOCATION};
-	for (GLuint index = 0; std::array<GLint, 2> & uniform : gl.resources[id].uniforms)
-		glGetProgramResourceiv(program, GL_UNIFORM, index++, 2, wanted, 2, nullptr, uniform.data());
-}
-
-static void destroy(int id)
-{
-	GlResource &resource = gl.resources[id];
-	glDeleteBuffers(1, &resource.buffer);
-	glDeleteTextures(1, &resource.texture);
-	glDeleteProgram(resource.program);
-	resource = {};
-}
-
-// Given to a buffer directly, bytes would draw it out of the GPU's own memory. They go by way of a mapped ring.
-static void write_bytes(GLuint buffer, std::span<const std::byte> bytes)
-{
-	glBindBuffer(GL_COPY_READ_BUFFER, gl.resources[gl.ring.id].buffer);
-	glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-	for (GLintptr done = 0; done < std::ssize(bytes);) {
-		if (gl.ring_used == RING_BYTES) {
-			glFinish();
-			gl.ring_used = 0;
-		}
-		GLsizeiptr count = std::min(std::ssize(bytes) - done, RING_BYTES - gl.ring_used);
-		std::copy_n(&bytes[done], count, gl.ring.mapped + gl.ring_used);
-		glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, gl.ring_used, done, count);
-		gl.ring_used += count;
-		done += count;
-	}
-}
-
-// glReadPixels can be hundreds of times slower, and OpenGL 4.4 gets only whole textures: part of one is copied first.
-static void read_rows(const Texture &texture, Rows rows, GLuint buffer)
-{
-	TexelFormat texel = texel_format(texture.format);
-	GLuint whole = gl.resources[texture.id].texture, part = 0;
-	if (rows.count < texture.size.height || texture.layers) {
-		glGenTextures(1, &part);
-		glBindTexture(GL_TEXTURE_2D, part);
-		glTexStorage2D(GL_TEXTURE_2D, 1, texel.internal, texture.size.width, rows.count);
-		glCopyImageSubData(whole, texture.layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, 0, 0, rows.first, texture.layer,
-		                   part, GL_TEXTURE_2D, 0, 0, 0, 0, texture.size.width, rows.count, 1);
-	}
-	glBindTexture(GL_TEXTURE_2D, part ? part : whole);
-	glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-	glGetTexImage(GL_TEXTURE_2D, 0, texel.components, texel.type, nullptr);
-	glDeleteTextures(1, &part);
-}
-
-static void write_rows(const Texture &texture, Rows rows, GLuint buffer)
-{
-	TexelFormat texel = texel_format(texture.format);
-	glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-	glBindTexture(GL_TEXTURE_2D, gl.resources[texture.id].texture);
-	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture.size.width, rows.count, texel.components, texel.type,
-	                nullptr);
-}
-
-static void copy(const Copy &copy)
-{
-	GLuint buffer = gl.resources[copy.buffer.id].buffer;
-	barrier();
-	if (!copy.texture.id)
-		write_bytes(buffer, copy.bytes);
-	else if (copy.download)
-		read_rows(copy.texture, copy.rows, buffer);
-	else
-		write_rows(copy.texture, copy.rows, buffer);
-}
-
-static void pass(const Pass *pass)
-{
-	const Pass targets = pass ? *pass : Pass{}; // a texture left attached would outlive its deletion
-	const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
-	barrier();
-	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl.draw_framebuffer);
-	for (int slot = 0; slot < 2; slot++)
-		glFramebufferTexture(GL_DRAW_FRAMEBUFFER, attachments[slot], gl.resources[targets.colors[slot].id].texture, 0);
-	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, gl.resources[targets.depth.id].texture, 0);
-	glDrawBuffers(targets.colors[1].id ? 2 : 1, attachments);
-	glViewport(0, 0, targets.colors[0].size.width, targets.colors[0].size.height);
-	if (targets.depth.id)
-		glClear(GL_DEPTH_BUFFER_BIT);
-	if (!pass)
-		glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-}
-
-static void bind(const Work &work)
-{
-	glUseProgram(gl.resources[work.pipeline].program);
-	glBindBufferBase(GL_UNIFORM_BUFFER, UNIFORM_BLOCK, gl.resources[work.buffers[UNIFORM_BLOCK].id].buffer);
-	// In place of push constants, each word is a uniform at the location of its index. A buffer would be slower.
-	const auto words = std::bit_cast<std::array<GLint, sizeof work.passed / 4>>(work.passed);
-	for (auto [type, location] : gl.resources[work.pipeline].uniforms)
-		if (location >= 0 && type == GL_INT)
-			glUniform1i(location, words.at(location));
-		else if (location >= 0 && type == GL_FLOAT)
-			glUniform1f(location, std::bit_cast<float>(words.at(location)));
-	for (int slot = BUFFERS; slot < TEXTURES; slot++) // OpenGL numbers each kind from 0
-		glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot - BUFFERS, gl.resources[work.buffers[slot].id].buffer);
-	for (int slot = TEXTURES; slot < IMAGES; slot++)
-		glBindTextures(slot - TEXTURES, 1, &gl.resources[work.textures[slot].id].texture);
-	for (int slot = IMAGES; slot < SLOT_COUNT; slot++) {
-		const Texture &image = work.textures[slot];
-		glBindImageTexture(slot - IMAGES, gl.resources[image.id].texture, image.level, image.layers > 0, 0,
-		                   GL_READ_WRITE, texel_format(image.format).internal);
-	}
-}
-
-static void draw(const Work &work)
-{
-	bind(work);
-	glDrawArraysInstanced(GL_TRIANGLES, 0, work.count.width, work.count.height);
-}
-
-static void dispatch(const Work &work)
-{
-	if (work.turn != Turn::ALONGSIDE)
-		barrier();
-	bind(work);
-	if (work.indirect.id) {
-		glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl.resources[work.indirect.id].buffer);
-		glDispatchComputeIndirect(static_cast<GLintptr>(work.offset));
-	} else {
-		glDispatchCompute(work.count.width, work.count.height, 1);
-	}
-}
-
-static void timestamp(int slot)
-{
-	glQueryCounter(gl.queries[slot], GL_TIMESTAMP);
-}
-
-static double read_timestamp(int slot)
-{
-	GLuint64 nanoseconds = 0;
-	glGetQueryObjectui64v(gl.queries[slot], GL_QUERY_RESULT, &nanoseconds);
-	return timestamp_seconds(nanoseconds, 1);
-}
-
-static bool submit(FenceValue ticket, const Texture *present, bool vsync)
-{
-	barrier();
-	if (present) {
-		auto [width, height] = present->size;
-		glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
-		glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[present->id].texture, 0);
-		glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-	}
-	GLsync &fence = gl.fences[ticket % MAX_IN_FLIGHT];
-	glDeleteSync(fence);
-	fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-	glFlush();
-	if (present)
-		gl_swap(vsync);
-	return present != nullptr;
-}
-
-static bool wait(FenceValue ticket, bool block)
-{
-	constexpr GLuint64 SECOND = 1'000'000'000;
-	GLenum status = 0;
-	do
-		status = glClientWaitSync(gl.fences[ticket % MAX_IN_FLIGHT], 0, block ? SECOND : 0);
-	while (block && status == GL_TIMEOUT_EXPIRED);
-	if (status == GL_WAIT_FAILED ||
-	    (status != GL_TIMEOUT_EXPIRED && GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR))
-		die(DEVICE_LOST); // what it was to have written is undefined
-	return status != GL_TIMEOUT_EXPIRED;
-}
-
-const Gpu GL_GPU = {gl_list_devices, start,     stop,           make_buffer, make_texture,
-                    make_pipeline,   destroy,   copy,           pass,        draw,
-                    dispatch,        timestamp, read_timestamp, submit,      wait};
+const Gpu GL_GPU = {.list_devices = gl_list_devices,
+                    .start = gl_start,
+                    .stop = gl_stop,
+                    .create_buffer = gl_create_buffer,
+                    .create_texture = gl_create_texture,
+                    .create_pipeline = gl_create_pipeline,
+                    .open_compiler = gl_open_compiler,
+                    .destroy = gl_destroy,
+                    .write_buffer = gl_write_buffer,
+                    .upload = gl_upload,
+                    .download = gl_download,
+                    .begin_pass = gl_begin_pass,
+                    .draw = gl_draw,
+                    .end_pass = gl_end_pass,
+                    .dispatch = gl_dispatch,
+                    .write_timestamp = gl_write_timestamp,
+                    .read_timestamp = gl_read_timestamp,
+                    .submit = gl_submit,
+                    .wait = gl_wait};
