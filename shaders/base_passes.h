@@ -4,7 +4,7 @@
 const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
 
 // The slots run in one sequence, as Vulkan's bindings do. Two names share one if no pass needs both.
-const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 9, IMAGES = TEXTURES + 11, SLOT_COUNT = IMAGES + 2;
+const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 9, IMAGES = TEXTURES + 12, SLOT_COUNT = IMAGES + 2;
 
 // An array is named by a texture's slot. On a GPU it is a buffer, in the slot so many before.
 const int ARRAY_SLOTS = 3, ARRAY_ROW = 1024; // the second is the width of its texture
