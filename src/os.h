@@ -18,9 +18,19 @@ struct Path : std::filesystem::path {
 
 Error read_file(const Path &path, size_t most_bytes, std::string &contents);
 
-// The file appears whole or not at all: an old one stays until the new one is safely on disk.
-// `before_it_appears` may wait for other files, or call it off.
-Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears = {});
+// Writes a file atomically: it appears whole or not at all, and an old one stays until the new one is on disk.
+Error write_file(const Path &path, std::string_view contents);
+Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears);
+
+// write_file() in two steps, so that files can be written in parallel and still appear in order.
+struct StagedFile {
+	Path path;
+	Path temporary; // empty for a device or a pipe, which is written at once
+};
+
+Error stage_file(const Path &path, std::string_view contents, StagedFile &file);
+Error commit_file(const StagedFile &file);
+void discard_file(const StagedFile &file);
 Error check_writable(const Path &path);
 
 // Makes an empty file or a folder named for the date and time, which no other process can also have made.
@@ -38,7 +48,8 @@ std::string extension_of(const Path &path); // in lower case, with no dot
 using FileStamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
 FileStamp file_stamp(const Path &path);
 
-const Error PIPE_CLOSED = {"the reader has closed the pipe"};
+// If the reader has closed the pipe, as `head` does, the error's status is EXIT_SUCCESS.
+const Error PIPE_CLOSED = {"the reader has closed the pipe", EXIT_SUCCESS};
 Error write_stdout(std::string_view bytes);
 Error send_frame(std::string &bytes); // the same, faster, and it spoils the bytes
 void widen_stdout();                  // if it is a pipe
@@ -60,4 +71,6 @@ void close_offscreen_context();
 // starts.
 void catch_signals(const std::function<void()> &last_words);
 Error despite_interrupt(const std::function<Error()> &work); // once begun, it is given a moment to finish
+void hold_interrupts();    // an interrupt waits up to half a second for the release; blocks if one has already come
+void release_interrupts();
 void mark_unfinished(const Path &path, bool unfinished);     // such a file or folder is removed at an early end

@@ -34,16 +34,26 @@ void remove_unfinished()
 		std::filesystem::remove_all(path, failed);
 }
 
-Error despite_interrupt(const std::function<Error()> &work)
+void hold_interrupts()
 {
 	std::unique_lock lock(ending.guard);
-	ending.changed.wait(lock, [] { return !ending.begun; });
+	while (ending.begun)
+		ending.changed.wait(lock);
 	ending.holds++;
-	lock.unlock();
-	Error error = work();
-	lock.lock();
+}
+
+void release_interrupts()
+{
+	std::scoped_lock lock(ending.guard);
 	ending.holds--;
 	ending.changed.notify_all();
+}
+
+Error despite_interrupt(const std::function<Error()> &work)
+{
+	hold_interrupts();
+	Error error = work();
+	release_interrupts();
 	return error;
 }
 

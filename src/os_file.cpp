@@ -66,8 +66,9 @@ static Error write_to_device(const Path &path, std::string_view contents)
 	return code ? failure("write", path, code) : Error{};
 }
 
-Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears)
+Error stage_file(const Path &path, std::string_view contents, StagedFile &file)
 {
+	file = {path};
 	if (Error error = check_writable(path))
 		return error;
 	std::error_code failed;
@@ -91,13 +92,49 @@ Error write_file(const Path &path, std::string_view contents, const std::functio
 	if (!code && !flush_to_disk(descriptor))
 		code = errno;
 	close(descriptor);
-	Error error = code ? failure("write", path, code) : before_it_appears ? before_it_appears() : Error{};
-	if (!error && (failed = replace_file(temporary, target)))
-		error = failure("write", path, failed);
-	if (error)
-		fs::remove(temporary, failed);
-	mark_unfinished(temporary, false);
-	return error;
+	file.temporary = temporary;
+	if (code)
+		discard_file(file);
+	return code ? failure("write", path, code) : Error{};
+}
+
+Error commit_file(const StagedFile &file)
+{
+	if (file.temporary.empty())
+		return {};
+	if (std::error_code failed = replace_file(file.temporary, real_path(file.path))) {
+		discard_file(file);
+		return failure("write", file.path, failed);
+	}
+	mark_unfinished(file.temporary, false);
+	return {};
+}
+
+void discard_file(const StagedFile &file)
+{
+	std::error_code ignored;
+	fs::remove(file.temporary, ignored);
+	mark_unfinished(file.temporary, false);
+}
+
+Error write_file(const Path &path, std::string_view contents)
+{
+	StagedFile file;
+	if (Error error = stage_file(path, contents, file))
+		return error;
+	return commit_file(file);
+}
+
+Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears)
+{
+	StagedFile file;
+	if (Error error = stage_file(path, contents, file))
+		return error;
+	if (Error error = before_it_appears()) {
+		discard_file(file);
+		return error;
+	}
+	return commit_file(file);
 }
 
 Error check_writable(const Path &path)
