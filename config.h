@@ -294,9 +294,12 @@ KEY("G",           NEXT,       "snap",                 "")
 #elif !defined(CONFIG_H)
 #define CONFIG_H
 
+// A const value is compiled once, so changing it is quick. A constexpr value is compiled into every file; keep each
+// of those on one line.
+
 // A preset is scene-file text, applied over the defaults of the LOOK and EFFECTS groups.
 constexpr const char *PRESET_NAMES = "default subtle cinematic vintage mono mirrorless";
-constexpr const char *PRESETS[] = {
+const char *const PRESETS[] = {
 	"",
 	"fx bloom,dither \n bloom-amount 0.04 \n tonemap agx",
 	"fx bloom,dof,motion-blur,vignette,grain,aberration,white-balance,grade,dither \n bloom-amount 0.28 \n"
@@ -329,47 +332,48 @@ constexpr int    MAX_LUT_3D        = 256;     // entries along a side
 constexpr int    MAX_LUT_1D        = 65536;
 constexpr int    MAX_TEXT_BYTES    = 1 << 29; // of a scene, material or LUT file
 constexpr int    MAX_UNDO          = 256;     // steps
-constexpr int    MAX_PIPELINES     = 64;      // compiled shader variants kept at once
+constexpr int    MAX_PIPELINES     = 128;     // compiled pipelines kept in the cache
 
 // Rendering
-constexpr double CAMERA_DISK_OUTER    = 10;   // the outer edge that `outer auto` gives, in r_s
-constexpr double TELESCOPE_DISK_OUTER = 1000;
-constexpr double LATTICE_TOLERANCE = 0.07;    // estimated interpolation error in pixels, above which a tile is traced
-constexpr double EDGE_CONTRAST     = 0.08;    // relative contrast on a sphere above which a pixel is supersampled
-constexpr int    PROBE_RAYS        = 1 << 18; // in total, for all the spheres' light probes
-constexpr double SKY_FADE_SECONDS  = 0.25;
-constexpr double FOG_COLOR[]       = {0.016, 0.020, 0.030}; // linear RGB, added to the sky's mean radiance
-constexpr double COMPARE_TOLERANCE = 1;       // --compare's default rms difference, out of 255
+const double CAMERA_DISK_OUTER    = 10;   // the outer edge that `outer auto` gives, in r_s
+const double TELESCOPE_DISK_OUTER = 1000;
+const double LATTICE_TOLERANCE = 0.07;    // estimated interpolation error in pixels, above which a tile is traced
+const double EDGE_CONTRAST     = 0.08;    // relative contrast on a sphere above which a pixel is supersampled
+const int    PROBE_RAYS        = 1 << 18; // in total, for all the spheres' light probes
+const double SKY_FADE_SECONDS  = 0.25;
+const double FOG_COLOR[]       = {0.016, 0.020, 0.030}; // linear RGB, added to the sky's mean radiance
+const double COMPARE_TOLERANCE = 1;       // --compare's default rms difference, out of 255
 
 // The window
-constexpr double FRAME_BUDGET      = 1 / 40.0; // seconds of rendering per frame; dynamic resolution keeps to it
-constexpr double MIN_RESOLUTION    = 0.125;    // the lowest render scale
-constexpr double TICK              = 1 / 60.0; // the camera's fixed time step, in seconds
-constexpr int    TICKS_PER_KEY     = 6;        // how long --keys holds each key, and the shortest tap
-constexpr double ORBIT_SPEED       = 60;       // degrees per second
-constexpr double ZOOM_SPEED        = 1;        // e-folds per second
-constexpr double WHEEL_ZOOM        = 1.12;     // factor per notch
-constexpr double DRAG_DEGREES      = 160;      // for a drag as long as the window is high
-constexpr double FLY_ACCELERATION  = 3;        // in units of the distance from the hole, per second squared
-constexpr double FLY_FRICTION      = 6;        // per second
-constexpr double LOOK_SMOOTHING    = 25;       // per second
-constexpr double HEAD_BOB_DEGREES  = 0.4;
-constexpr double NEW_SPHERE_RADIUS = 1;
-constexpr const char *EXPORT_FOLDER = "exports";
+const double FRAME_BUDGET      = 1 / 40.0; // seconds of rendering per frame; dynamic resolution keeps to it
+const double MIN_RESOLUTION    = 0.125;    // the lowest render scale
+const double TICK              = 1 / 60.0; // the camera's fixed time step, in seconds
+const int    TICKS_PER_KEY     = 6;        // how long --keys holds each key, and the shortest tap
+const double ORBIT_SPEED       = 60;       // degrees per second
+const double ZOOM_SPEED        = 1;        // e-folds per second
+const double WHEEL_ZOOM        = 1.12;     // factor per notch
+const double DRAG_DEGREES      = 160;      // for a drag as long as the window is high
+const double FLY_ACCELERATION  = 3;        // in units of the distance from the hole, per second squared
+const double FLY_FRICTION      = 6;        // per second
+const double LOOK_SMOOTHING    = 25;       // per second
+const double HEAD_BOB_DEGREES  = 0.4;
+const double NEW_SPHERE_RADIUS = 1;
+const double NEW_STAR_KELVIN   = 9000;
+const char *const EXPORT_FOLDER = "exports";
 
 // The overlay. Colours are 0xRRGGBBAA.
-constexpr double   FONT_PIXELS     = 15;
-constexpr double   NOTE_SECONDS    = 4;
-constexpr unsigned PANEL_COLOR     = 0x0c0e12dc;
-constexpr unsigned SELECTED_COLOR  = 0x39404dff;
-constexpr unsigned TEXT_COLOR      = 0xe6e8ebff;
-constexpr unsigned DIM_COLOR       = 0x9ca3adff;
-constexpr unsigned ACCENT_COLOR    = 0xffb454ff;
-constexpr unsigned ERROR_COLOR     = 0xff7a6eff;
-constexpr unsigned AXIS_COLORS[]   = {0xff5f56ff, 0x6fdc6fff, 0x5aa9ffff};
-constexpr unsigned PATH_COLORS[]   = {0x6cb6ffff, 0xff6b8bff, 0xffb454ff, 0x7ee787ff}; // by hit: sky, hole, disk, sphere
-constexpr unsigned GUIDE_COLOR     = 0xc9a0ffff; // the ergosphere
-constexpr unsigned PHOTON_COLOR    = 0x5fe0d0ff; // the photon orbits
+const double   FONT_PIXELS     = 15;
+const double   NOTE_SECONDS    = 4;
+const unsigned PANEL_COLOR     = 0x0c0e12dc;
+const unsigned SELECTED_COLOR  = 0x39404dff;
+const unsigned TEXT_COLOR      = 0xe6e8ebff;
+const unsigned DIM_COLOR       = 0x9ca3adff;
+const unsigned ACCENT_COLOR    = 0xffb454ff;
+const unsigned ERROR_COLOR     = 0xff7a6eff;
+const unsigned AXIS_COLORS[]   = {0xff5f56ff, 0x6fdc6fff, 0x5aa9ffff};
+const unsigned PATH_COLORS[]   = {0x6cb6ffff, 0xff6b8bff, 0xffb454ff, 0x7ee787ff}; // by hit: sky, hole, disk, sphere
+const unsigned GUIDE_COLOR     = 0xc9a0ffff; // the ergosphere
+const unsigned PHOTON_COLOR    = 0x5fe0d0ff; // the photon orbits
 
 #endif
 // clang-format on

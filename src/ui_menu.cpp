@@ -1,7 +1,7 @@
 // Draws the menu: the workspaces' tabs, and as many rows as there is room for.
 #include "ui_parts.h"
 
-constexpr unsigned IDLE_COLOR = (DIM_COLOR & ~0xffU) | 0x90; // of a row that does nothing at present
+const unsigned IDLE_COLOR = (DIM_COLOR & ~0xffU) | 0x90; // of a row that does nothing at present
 
 struct Line {
 	Readout text;

@@ -132,7 +132,7 @@ void drag_camera(CameraController &pilot, Settings &settings, vec2s heights)
 
 double head_bob(const CameraController &pilot, const Settings &settings)
 {
-	constexpr double TOP_SPEED = FLY_ACCELERATION / FLY_FRICTION;
+	const double TOP_SPEED = FLY_ACCELERATION / FLY_FRICTION;
 	return settings.head_bob ? HEAD_BOB_DEGREES * std::sin(pilot.stride) * glms_vec3_norm(pilot.velocity) / TOP_SPEED
 	                         : 0;
 }

@@ -61,8 +61,8 @@ void add_keyframe(Interface &ui, Document &document)
 
 void delete_keyframe(Interface &ui, Scene &scene)
 {
-	bool found =
-	    std::erase_if(scene.keyframes, [&](const Keyframe &key) { return key.time == scene.settings.time; }) > 0;
+	const bool found = has_keyframe_now(scene);
+	delete_keyframes_at(scene.keyframes, scene.settings.time);
 	note(ui, format(found ? "deleted the keyframe at %g s" : "there is no keyframe at %g s", scene.settings.time));
 }
 
