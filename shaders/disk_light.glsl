@@ -55,7 +55,7 @@ vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 	float density = 0.6 * pattern.x + 0.75 * pattern.y;
 	float heat = exp(per_frame.turbulence * mix(0.09, 0.17, light.glow) * (pattern.x + 0.7 * pattern.y));
 	float gain = exp(per_frame.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
-	float g = pow(shift * disk_redshift(u, arriving), light.beaming);
+	float g = pow(max(shift * disk_redshift(u, arriving), 1e-6), light.beaming);
 	return disk_opacity(u, density) *
 	       vec4(light.disk_gain * gain * blackbody_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
 }

@@ -1,4 +1,6 @@
-// Where a ray, straight or curved, first meets a sphere.
+// Finds where a straight or curved ray first hits a sphere, by stackless traversal of the BVH that src/render_bvh.cpp
+// builds. A curved ray is cut into chords, each with a margin that encloses the curve. A chord finds candidate spheres,
+// and Newton's method on the curve itself finds the hit.
 #pragma once
 
 #include "ray_geodesic.glsl"
@@ -10,36 +12,41 @@ BvhNode box_at(int node)
 	return BvhNode(ENTRY(bvh_nodes, 2 * node), ENTRY(bvh_nodes, 2 * node + 1));
 }
 
-// With THICK_RAYS, a ray counts as touching any sphere within thickness + flare r of it.
+// Options of a search for spheres. With THICK_RAYS, a ray hits any sphere that comes within thickness + flare r of it.
 struct Search {
-	vec3 origin;
-	int ignored; // a light probe looks out through its own sphere
-	float thickness, flare;
+	vec3 origin;     // of the ray. A sphere that contains it is hit from inside
+	int ignored;     // the sphere that the ray starts on, or -1
+	float thickness; // in r_s
+	float flare;     // in radians
 };
 
 struct SphereHit {
-	int sphere; // -1 for none
-	float t;
-	vec3 normal, heading;
+	int sphere;   // -1 for none
+	float t;      // the ray's parameter at the hit
+	vec3 normal;  // facing the ray
+	vec3 heading; // the ray's unit tangent
 };
 
+const SphereHit NO_SPHERE_HIT = SphereHit(-1, 0., vec3(0), vec3(0));
+
+// A piece of a line, thickened by a margin.
 struct Segment {
 	Line line;
 	float end, margin;
-	vec3 inverse;
+	vec3 inverse; // the reciprocal of the direction, for the slab test
 };
 
-Segment segment_of(Line line, float end, float margin)
+Segment make_segment(Line line, float end, float margin)
 {
 	vec3 nonzero = mix(line.direction, vec3(1e-20), lessThan(abs(line.direction), vec3(1e-20)));
 	return Segment(line, end, margin, 1 / nonzero);
 }
 
-// Walks the tree from `node` to the next sphere that comes within the margin, and returns it, or -1.
-int next_near(Segment segment, Search search, inout int node, out vec4 shape)
+// Resumes a traversal at `node`, and returns the next leaf whose sphere comes within the margin, or -1.
+int next_candidate(Segment segment, Search search, inout int node, out vec4 shape)
 {
-	int found = -1;
-	while (found < 0 && node < bvh.node_count) {
+	int leaf = -1;
+	while (leaf < 0 && node < bvh.node_count) {
 		BvhNode box = box_at(node);
 		vec3 offset = box.center.xyz - segment.line.anchor, extent = box.extent.xyz + segment.margin;
 		if (HAS(THICK_RAYS))
@@ -48,22 +55,24 @@ int next_near(Segment segment, Search search, inout int node, out vec4 shape)
 		vec3 enter = middle - reach, leave = middle + reach;
 		bool crossed = max(max(enter.x, enter.y), max(enter.z, segment.line.start)) <=
 		               min(min(leave.x, leave.y), min(leave.z, segment.end));
-		node = crossed ? node + 1 : int(box.center.w);
 		if (crossed && box.extent.w >= 0 && int(box.extent.w) != search.ignored &&
 		    length2(cross(offset, segment.line.direction)) <= square(extent.x))
-			found = int(box.extent.w);
+			leaf = node;
+		node = crossed ? node + 1 : int(box.center.w);
 		shape = vec4(box.center.xyz, box.extent.x);
-		LAST_ROUND_IF(found >= 0 || node >= bvh.node_count);
+		LAST_ROUND_IF(leaf >= 0 || node >= bvh.node_count);
 	}
-	return found;
+	return leaf;
 }
 
-// Where a line meets a sphere's surface, or else passes nearest. From inside, that is on the way out.
+// Where a line meets a sphere's surface or, if it misses, passes nearest.
 struct Crossing {
-	float along, miss;
+	float along; // distance along the line
+	float miss;  // distance from the line to the sphere's centre
 	vec3 normal; // facing the ray
 };
 
+// `shape` is the sphere's centre and radius.
 Crossing cross_sphere(vec3 point, vec3 direction, vec4 shape, bool from_inside)
 {
 	float nearest = dot(shape.xyz - point, direction), side = from_inside ? -1. : 1.;
@@ -77,45 +86,57 @@ bool is_inside(vec3 position, vec4 shape)
 	return length2(position - shape.xyz) < square(shape.w);
 }
 
-SphereHit search_line(Line line, Search search)
+// The searches below keep only a leaf and a parameter, to save registers. This fills in the rest, given a point of
+// the ray's tangent at the hit.
+SphereHit complete_sphere_hit(int leaf, float t, vec3 point, vec3 heading, Search search)
 {
-	SphereHit contact = SphereHit(-1, 1e9, vec3(0), line.direction);
-	Segment segment = segment_of(line, contact.t, 0.);
-	vec4 shape;
-	for (int node = 0, sphere; (sphere = next_near(segment, search, node, shape)) >= 0;) {
-		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
-		if (HAS(THICK_RAYS))
-			return SphereHit(sphere, 0., vec3(0), vec3(0));
-		if (crossing.miss <= shape.w && crossing.along > line.start && crossing.along < contact.t) {
-			contact = SphereHit(sphere, crossing.along, crossing.normal, line.direction);
-			segment.end = contact.t;
-		}
-	}
-	return contact;
+	BvhNode box = box_at(leaf);
+	vec4 shape = vec4(box.center.xyz, box.extent.x);
+	return SphereHit(int(box.extent.w), t, cross_sphere(point, heading, shape, is_inside(search.origin, shape)).normal,
+	                 heading);
 }
 
-// Newton's method on the curve itself: meet the sphere along the tangent, go to that time, and repeat.
-void refine(Ray ray, inout SphereHit contact, int sphere, vec4 shape, bool from_inside, Point point, float first,
-            float last)
+// Returns the leaf of the first sphere that a line hits before t, and lowers t to the hit. Returns -1 for none.
+int search_line(Line line, inout float t, Search search)
 {
-	float t = first, wanted;
-	for (int newton = 0;; newton++) {
+	Segment segment = make_segment(line, t, 0.);
+	int hit = -1, node = 0;
+	while (node < bvh.node_count) {
+		vec4 shape;
+		int leaf = next_candidate(segment, search, node, shape);
+		if (HAS(THICK_RAYS))
+			return leaf;
+		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
+		if (leaf >= 0 && crossing.miss <= shape.w && crossing.along > line.start && crossing.along < segment.end) {
+			hit = leaf;
+			segment.end = crossing.along;
+		}
+		LAST_ROUND_IF(node >= bvh.node_count);
+	}
+	t = segment.end;
+	return hit;
+}
+
+// Returns the t between `first` and `last` at which the curve hits a sphere, or HUGE. Each round of Newton's method
+// intersects the tangent with the sphere.
+float intersect_curve(Ray ray, vec4 shape, bool from_inside, float first, float last)
+{
+	const int MAX_ROUNDS = 6;
+	float t = first, overlap = 1e-3 * (last - first); // chords overlap, so that no hit falls between two
+	for (int round = 1;; round++) {
+		Point point = point_at(ray, t);
 		float speed = length(point.velocity);
 		Crossing crossing = cross_sphere(point.position, point.velocity / speed, shape, from_inside);
 		float linear = crossing.along / speed;
-		wanted = t + linear / max(1 - linear * point.growth, 0.1); // exact if n and u were linear in time
-		float next = clamp(wanted, first, last), overlap = 1e-3 * (last - first);
-		if (newton == 5 || abs(next - t) < 0.1 * overlap) {
-			if (crossing.miss <= shape.w && abs(wanted - next) <= overlap && wanted < contact.t)
-				contact = SphereHit(sphere, next, crossing.normal, point.velocity / speed);
-			return;
-		}
+		float root = t + linear / max(1 - linear * point.growth, 0.1); // exact if n and u were linear in t
+		float next = clamp(root, first, last);
+		if (round == MAX_ROUNDS || abs(next - t) < 0.1 * overlap)
+			return crossing.miss <= shape.w && abs(root - next) <= overlap ? next : HUGE;
 		t = next;
-		point = point_at(ray, t);
 	}
 }
 
-// The chord between two points, with a margin that holds the whole curve between them.
+// The chord between two points, with a margin that encloses the whole curve between them.
 Segment chord_between(Point first, Point last)
 {
 	vec3 span = last.position - first.position;
@@ -128,17 +149,17 @@ Segment chord_between(Point first, Point last)
 	float beyond_cubic = 0.25 * (length2(leaving - direction) + length2(arriving - direction));
 	float margin = 1.25 * length(bow) + size * (0.14 * length(out_of - into) + beyond_cubic);
 	float rounding = 1e-6 * length(first.position);
-	return segment_of(Line(first.position + bow, direction, 0.), size, margin + rounding);
+	return make_segment(Line(first.position + bow, direction, 0.), size, margin + rounding);
 }
 
-// Searches this step of the geodesic up to time h, chord by chord. In each, r at most halves or doubles, and the
-// ray goes less than a radian round the hole.
-SphereHit search_curve(Ray ray, float h, Search search)
+// Returns the leaf of the first sphere that the current step hits before t = h, and lowers h to the hit. Returns -1 for
+// none. Along one chord, r at most halves or doubles, and the ray goes less than a radian round the hole.
+int search_curve(Ray ray, inout float h, Search search)
 {
-	SphereHit contact = SphereHit(-1, h, vec3(0), vec3(0));
-	Point first = point_at(ray, 0.);
+	Point first = start_point(ray);
 	float t = 0, u = ray.term[0].w;
-	while (t < h && contact.sphere < 0 && (u > bvh.u_farthest || first.growth > 0)) {
+	int hit = -1;
+	while (t < h && hit < 0 && (u > bvh.u_farthest || first.growth > 0)) {
 		float change = first.growth > 0 ? max(u, bvh.u_farthest / 2) : u / 2;
 		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_lost) : u)));
 		float next = min(t + min(change / abs(first.growth * u), turning), h), next_u = y_at(ray, next).w;
@@ -146,16 +167,25 @@ SphereHit search_curve(Ray ray, float h, Search search)
 			break;
 		Point last = point_at(ray, next);
 		Segment chord = chord_between(first, last);
-		vec4 shape;
 		int node = max(u, next_u) > bvh.u_farthest ? 0 : bvh.node_count;
-		for (int sphere; (sphere = next_near(chord, search, node, shape)) >= 0;) {
+		while (node < bvh.node_count) {
+			vec4 shape;
+			int leaf = next_candidate(chord, search, node, shape);
+			if (leaf < 0)
+				break;
+			float root = HAS(THICK_RAYS) ? t : intersect_curve(ray, shape, is_inside(search.origin, shape), t, next);
+			if (root <= h) {
+				hit = leaf;
+				h = root;
+			}
 			if (HAS(THICK_RAYS))
-				return SphereHit(sphere, t, vec3(0), vec3(0));
-			refine(ray, contact, sphere, shape, is_inside(search.origin, shape), first, t, next);
+				break;
 			LAST_ROUND_IF(node >= bvh.node_count);
 		}
-		first = last, t = next, u = next_u;
-		LAST_ROUND_IF(t >= h || contact.sphere >= 0);
+		first = last;
+		t = next;
+		u = next_u;
+		LAST_ROUND_IF(t >= h || hit >= 0);
 	}
-	return contact;
+	return hit;
 }

@@ -1,137 +1,221 @@
-// Follows a ray to its end: the sky, the hole, the disk or a sphere.
+// The tracer. It follows a ray from an observer until it escapes to the sky, falls into the hole, or hits the disk or a
+// sphere. Every pass that needs to know where a ray ends calls trace_search or trace_camera_ray.
 #pragma once
 
-#include "ray_fate.glsl"
 #include "ray_intersect.glsl"
 
-const int MAX_STEPS = 400; // a ray that is still circling by then is taken as lost
+const int MAX_STEPS = 400; // a ray that is still orbiting after this many is counted as captured
+
+// A ray's route is a sum of these, one for each time that it crossed the disk's plane and went on. If two rays have
+// different routes, an image of the disk may lie between them.
+const int PASSED_IN_FRONT = 1;   // beyond the outer edge, going inward
+const int PASSED_BEHIND = 16;    // beyond the outer edge, going outward
+const int PASSED_WITHIN = 256;   // inside the inner edge
+const int PASSED_THROUGH = 4096; // through the disk's translucent rim
+const int WOUND = 8192;          // added if the ray was bent by over two radians on its way to the sky
 
 struct HitRecord {
-	int hit;
-	int order;
-	int route;  // counts how the ray passed the disk by. Between two rays that differ in it, there may be disk
-	vec3 place; // the direction of the sky, or the position on the disk
-	float u, delay;
+	int hit;         // HIT_SKY, HIT_HOLE, HIT_DISK or HIT_SPHERE
+	int order;       // how often the ray crossed the disk's plane and missed the disk
+	int route;       // see above
+	vec3 place;      // the direction on the sky, or the position on the disk in r_s
+	float u;         // 1/r on the disk
+	float delay;     // from the disk, in r_s/c
+	vec2 disk_slope; // on the disk, the derivatives of n_z and u by Mino time along the backward ray
 	SphereHit sphere_hit;
-	Photon photon;    // as it reaches the observer
-	vec4 translucent; // x, y and delay where it first passed through the disk's wisps, and 1; or zero
-	float path_time,
-	    translucent_time; // the ray's time to what stopped it, or HUGE, and to that; on a straight one, its `along`
+	Photon photon;   // as it reaches the observer
+	float path_time; // the ray's parameter t at the hit, summed over its steps, or HUGE. On a line, it is `along`
+
+	// With WITH_TRANSLUCENCY, a ray passes through the disk's translucent rim once, and records it as a layer.
+	vec4 translucent;       // x, y and delay there, and 1 in w. All 0 if there is no layer
+	int translucent_route;  // the route up to the layer
+	float translucent_time; // the path_time of the layer
 };
 
-const SphereHit NO_SPHERE_HIT = SphereHit(-1, 0., vec3(0), vec3(0));
-const int PASSED_IN_FRONT = 1, PASSED_BEHIND = 16, PASSED_WITHIN = 256, PASSED_THROUGH = 4096;
-const int WOUND = 8192; // it reached the sky only after bending by two radians or more
-
-// Rays with the same signature belong to the same image of the same thing.
-int path_signature(HitRecord end)
+// Rays with equal signatures belong to the same image of the same object.
+int path_signature(HitRecord record)
 {
-	return end.hit + 4 * (end.hit == HIT_SPHERE ? end.sphere_hit.sphere : end.route);
+	return record.hit + 4 * (record.hit == HIT_SPHERE ? record.sphere_hit.sphere : record.route);
 }
 
-HitRecord trace_straight(Observer from, vec3 aim, Search search)
+HitRecord empty_hit_record(int hit, Photon photon)
 {
-	Line line = line_from(from, aim);
-	HitRecord end =
-	    HitRecord(HIT_SKY, 0, 0, line.direction, 0., 0., NO_SPHERE_HIT, photon_from(from, aim), vec4(0), HUGE, 0.);
-	if (HAS(WITH_SPHERES))
-		end.sphere_hit = search_line(line, search);
-	end.hit = end.sphere_hit.sphere >= 0 ? HIT_SPHERE : HIT_SKY;
-	end.path_time = end.sphere_hit.sphere >= 0 ? end.sphere_hit.t : HUGE;
-	return end;
+	return HitRecord(hit, 0, 0, vec3(0), 0., 0., vec2(0), NO_SPHERE_HIT, photon, HUGE, vec4(0), 0, 0.);
 }
+
+// Tests that end a ray early.
+
+// Whether the ray is going inward inside the innermost photon orbit, and inside every sphere.
+bool is_lost(float u, float u_rate)
+{
+	return u > hole.u_lost && u_rate > 0;
+}
+
+// Whether the ray is going inward, inside the disk and the spheres, and past the peak of its effective potential.
+bool is_plunging(Ray ray, float u)
+{
+	bool is_falling = ray.term[1].w > 0 && u > ray.term[0].w;
+	return is_falling && u > hole.u_empty && ray.radial_terms.x + u * (ray.radial_terms.y + u * ray.radial_terms.z) > 0;
+}
+
+// The u beyond the disk, the spheres and every photon orbit. Nothing stops or turns a ray that goes outward from there.
+float escape_u()
+{
+	const float BEYOND_ORBITS = 0.2;
+	float u = hole.u_outer > 0 ? min(hole.u_outer, BEYOND_ORBITS) : BEYOND_ORBITS;
+	return HAS(WITH_SPHERES) ? min(u, bvh.u_farthest) : u;
+}
+
+// Whether the ray starts beyond escape_u, and either leaves or has its turning point out there.
+bool stays_far(Ray ray)
+{
+	float u = escape_u();
+	return ray.term[0].w < u &&
+	       (ray.term[1].w < 0 || square(ray.mino * ray.photon.E) + u * u * radial_potential(ray, u) < 0);
+}
+
+// Whether the ray provably crosses the disk's plane only beyond escape_u. While u is below `cap`, u'' is at most
+// -stiffness u, so a sine wave bounds u. And n_z is a sine wave, whose frequency has a relative error of `doubt`.
+bool misses_disk(Ray ray)
+{
+	vec4 y = ray.term[0], slope = ray.term[1];
+	float unbent = length(vec2(y.w, slope.w * inversesqrt(max(-ray.radial_terms.x, 1e-6))));
+	float cap = unbent * (1 + 2.7 * unbent), stiffness = -ray.radial_terms.x - ray.radial_terms.y * cap;
+	float radial_rate = sqrt(max(stiffness, 1e-6)), height = length(vec2(y.w, slope.w / radial_rate));
+	float peak = precise_atan2(slope.w / radial_rate, y.w), reach = acos(min(0.99 * escape_u() / height, 1.));
+	float enters = (peak - reach) / radial_rate, leaves = (peak + reach) / radial_rate;
+
+	float polar_rate = sqrt(max(ray.polar_terms.x, 1e-6)), doubt = 0.003 + ray.polar_terms.y / square(polar_rate);
+	float crossing = precise_atan2(polar_rate * abs(y.z), y.z < 0 ? slope.z : -slope.z) / polar_rate;
+	if (crossing * (1 + doubt) < enters)
+		crossing += PI / polar_rate;
+	return stiffness > 0.1 && height < cap && doubt < 0.1 && crossing * (1 - doubt) > leaves;
+}
+
+// Tracing.
 
 // A ray that starts in the disk's plane has not crossed it, and one that stays there never does.
-bool crosses_plane(float before, float after)
+bool crosses_plane(float z_before, float z_after)
 {
-	return (before > 0 && after <= 0) || (before < 0 && after >= 0);
+	return (z_before > 0 && z_after <= 0) || (z_before < 0 && z_after >= 0);
 }
 
-vec3 direction_at(Ray ray, float t)
+// Records a crossing of the disk's plane at t. Returns true if the step must end there, on the disk or its rim.
+bool record_crossing(Ray ray, float t, inout HitRecord record)
 {
-	vec2 turn = cos_sin(turn_at(ray, t));
-	return turn_about_z(normalize(y_at(ray, t).xyz), turn.x, turn.y);
+	float u = y_at(ray, t).w, u_rate = slope_at(ray, t).w;
+	record.u = u;
+	// There is only one translucent layer. Behind it the disk is opaque, and ends about where its rim grows thin.
+	if (u >= mix(hole.u_outer, hole.u_opaque, 0.65 * record.translucent.w) && u <= hole.u_inner) {
+		record.hit = HIT_DISK;
+		return true;
+	}
+	if (u > 0 && !is_lost(u, u_rate)) {
+		int outside = u_rate > 0 ? PASSED_IN_FRONT : PASSED_BEHIND;
+		record.route += u > hole.u_inner ? PASSED_WITHIN : outside;
+		record.order++;
+	}
+	return false;
 }
 
-// x, y and the delay.
-vec3 place_on_disk(Ray ray, CoordinateTime clock, float t, float u)
+// The ray has just stepped on to the disk's translucent rim, and will go on from there.
+void record_translucent_layer(inout Ray ray, CoordinateTime clock, float path_time, inout HitRecord record)
 {
-	advance_coordinate_time(ray, clock, t);
-	return vec3(0.5 / u * direction_at(ray, t).xy, time_delay(clock, u));
+	ray.term[0].z = 0; // so that the next step does not cross the plane again
+	record.translucent = vec4(start_point(ray).position.xy, time_delay(clock, ray.term[0].w), 1);
+	record.translucent_route = record.route;
+	record.translucent_time = path_time;
+	record.route += PASSED_THROUGH;
+	record.hit = HIT_HOLE;
+}
+
+// Simplifies the route of a ray that escaped after this path_time, so that the sky is cut into as few images as may be.
+// No disk can hide between a ray that passes behind it and one that never crosses its plane.
+int route_to_sky(int route, float path_time)
+{
+	if (path_time > PI + 2)
+		return route + WOUND;
+	return hole.u_inner > 0 ? route & ~(PASSED_WITHIN - PASSED_BEHIND) : 0;
 }
 
 HitRecord trace_curved(Observer from, vec3 aim, Search search)
 {
 	Ray ray = launch_ray(from, aim);
-	HitRecord end = HitRecord(HIT_HOLE, 0, 0, vec3(0), 0., 0., NO_SPHERE_HIT, ray.photon, vec4(0), HUGE, 0.);
-	CoordinateTime clock = start_coordinate_time(ray);
-	float h, swept = 0;
-	vec4 next;
-	// From inside, a ray with no energy at the horizon leads back to the other one.
+	if (HAS(NO_SKY) && (stays_far(ray) || (!HAS(WITH_SPHERES) && misses_disk(ray))))
+		return empty_hit_record(HIT_SKY, ray.photon);
+	// From inside the horizon, a ray with P <= 0 there leads back to the other horizon of the extended spacetime.
 	bool trapped = HAS(INGOING) && from.u >= hole.u_horizon && radial_energy(ray, hole.u_horizon) <= 0;
-	if (HAS(NO_SKY) && (stays_clear(ray) || (!HAS(WITH_SPHERES) && misses_disk(ray)))) {
-		end.hit = HIT_SKY;
-		return end;
-	}
-	for (int steps = 0; steps < (trapped ? 1 : MAX_STEPS); steps++) {
+	HitRecord record = empty_hit_record(HIT_HOLE, ray.photon);
+	CoordinateTime clock = start_coordinate_time(ray);
+	float h, next_u, path_time = 0;
+	int leaf = -1;
+	for (int steps = 0; steps < MAX_STEPS; steps++) {
 		expand_series(ray);
 		h = step_length(ray);
-		next = y_at(ray, h);
-		float veiled_at = 0;
-		if (next.w <= (HAS(NO_SKY) ? min(u_clear(), ray.term[0].w) : 0.))
-			end.hit = HIT_SKY;
-		if (crosses_plane(ray.term[0].z, next.z)) {
-			float t = time_at(ray, Z, 0., next.z, h);
-			end.u = y_at(ray, t).w;
-			// Only one veil is kept, so behind it the disk ends where its wisps grow thin.
-			bool on_disk = end.u >= mix(hole.u_outer, hole.u_opaque, 0.65 * end.translucent.w) && end.u <= hole.u_inner;
-			if (HAS(WITH_TRANSLUCENCY) && on_disk && end.u < hole.u_opaque && end.translucent.w == 0) {
-				end.translucent = vec4(place_on_disk(ray, clock, t, end.u), 1);
-				end.route += PASSED_THROUGH;
-				veiled_at = t;
-				end.translucent_time = swept + t;
-			} else if (on_disk) {
-				end.hit = HIT_DISK;
+		vec2 next = y_at(ray, h).zw;
+		next_u = next.y;
+		if (next_u <= (HAS(NO_SKY) ? min(escape_u(), ray.term[0].w) : 0.))
+			record.hit = HIT_SKY;
+		bool ends = record.hit == HIT_SKY || is_lost(next_u, next_u - ray.term[0].w) || is_plunging(ray, next_u);
+		bool on_rim = false;
+		if (crosses_plane(ray.term[0].z, next.x)) {
+			float t = time_at(ray, Z, 0., next.x, h);
+			if (record_crossing(ray, t, record)) {
+				on_rim = HAS(WITH_TRANSLUCENCY) && record.u < hole.u_opaque && record.translucent.w == 0;
+				ends = !on_rim;
 				h = t;
-			} else if (end.u > 0 && !is_lost(end.u, slope_at(ray, t).w)) {
-				end.order++;
-				end.route += end.u > hole.u_inner     ? PASSED_WITHIN
-				             : slope_at(ray, t).w > 0 ? PASSED_IN_FRONT
-				                                      : PASSED_BEHIND;
 			}
 		}
-		if (HAS(WITH_SPHERES)) {
-			end.sphere_hit = search_curve(ray, h, search);
-			end.hit = end.sphere_hit.sphere >= 0 ? HIT_SPHERE : end.hit;
-			end.translucent *= float(end.hit != HIT_SPHERE || end.sphere_hit.t >= veiled_at);
-		}
-		if (end.hit != HIT_HOLE || is_lost(next.w, next.w - ray.term[0].w) || is_doomed(ray, next.w))
+		if (HAS(WITH_SPHERES))
+			leaf = search_curve(ray, h, search);
+		if (ends || leaf >= 0 || trapped)
 			break;
 		advance_coordinate_time(ray, clock, h);
 		advance(ray, h, psi_at(ray, h));
-		swept += h;
+		path_time += h;
+		if (on_rim)
+			record_translucent_layer(ray, clock, path_time, record);
 	}
 
-	end.hit = trapped ? HIT_HOLE : end.hit;
-	end.path_time = trapped                 ? 0.
-	                : end.hit == HIT_DISK   ? swept + h
-	                : end.hit == HIT_SPHERE ? swept + end.sphere_hit.t
-	                                        : HUGE;
-	if (end.hit == HIT_SKY && !HAS(NO_SKY)) {
-		h = time_at(ray, U, 0., next.w, h);
-		// No disk can hide between a ray that passes behind it and one that never meets its plane.
-		int telling = hole.u_inner > 0 ? ~(PASSED_WITHIN - PASSED_BEHIND) : 0;
-		end.route = swept + h > PI + 2 ? end.route + WOUND : end.route & telling;
+	if (record.hit == HIT_SKY && leaf < 0 && !HAS(NO_SKY)) {
+		h = time_at(ray, U, 0., next_u, h);
+		record.route = route_to_sky(record.route, path_time + h);
 	}
-	end.place = direction_at(ray, h);
-	if (end.hit == HIT_DISK) {
+	record.place = direction_at(ray, h);
+	Point end = point_at(ray, h); // shares most of its arithmetic with direction_at
+	if (trapped) {
+		record.hit = HIT_HOLE;
+		record.path_time = 0;
+	} else if (leaf >= 0) {
+		record.hit = HIT_SPHERE;
+		record.path_time = path_time + h;
+		record.sphere_hit = complete_sphere_hit(leaf, h, end.position, normalize(end.velocity), search);
+	} else if (record.hit == HIT_DISK) {
 		advance_coordinate_time(ray, clock, h);
-		end.delay = time_delay(clock, end.u);
-		end.place *= 0.5 / end.u;
+		record.path_time = path_time + h;
+		record.place *= 0.5 / record.u;
+		record.delay = time_delay(clock, record.u);
+		record.disk_slope = slope_at(ray, h).zw / ray.mino;
 	}
-	return end;
+	return record;
 }
 
+HitRecord trace_straight(Observer from, vec3 aim, Search search)
+{
+	Line line = line_from(from, aim);
+	HitRecord record = empty_hit_record(HIT_SKY, photon_from(from, aim));
+	record.place = line.direction;
+	float t = 1e9;
+	int leaf = HAS(WITH_SPHERES) ? search_line(line, t, search) : -1;
+	if (leaf >= 0) {
+		record.hit = HIT_SPHERE;
+		record.path_time = t;
+		record.sphere_hit = complete_sphere_hit(leaf, t, line.anchor, line.direction, search);
+	}
+	return record;
+}
+
+// Traces a ray from any observer. `aim` is a unit vector, as (right, up, inward) of the observer.
 HitRecord trace_search(Observer from, vec3 aim, Search search)
 {
 	if (HAS(WITH_HOLE))
@@ -141,7 +225,7 @@ HitRecord trace_search(Observer from, vec3 aim, Search search)
 
 HitRecord trace_camera_ray(vec3 aim)
 {
-	HitRecord end = trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
-	end.photon = photon_at_camera(aim);
-	return end;
+	HitRecord record = trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
+	record.photon = photon_at_camera(aim);
+	return record;
 }

@@ -1,9 +1,12 @@
-"""The tests' float64 reference for Kerr null geodesics, by a different method from the renderer's.
+"""A float64 reference integrator for Kerr null geodesics, independent of the renderer's method.
 
-Hamilton's equations are integrated in an affine parameter with Dormand and Prince's adaptive 5(4) pair,
+Hamilton's equations are integrated in an affine parameter with the adaptive Dormand-Prince 5(4) pair,
 all rays at once. With P = (r² + a²)E − aL,
 
-    2ΣH = Δ p_r² + J² − 2aEL + a²E² sin²θ − P²/Δ
+    2ΣH = Δ p_r² − P²/Δ + J² − 2aEL + a²E² sin²θ      in Boyer-Lindquist coordinates
+    2ΣH = Δ p_r² − 2P p_r + J² − 2aEL + a²E² sin²θ    in ingoing Kerr coordinates
+
+The ingoing form is used for a camera inside the horizon, and supports no spheres.
 
 The angles are held as a unit vector n and their momenta as a vector J, with J_z = L and
 J² = p_θ² + L²/sin²θ, so the axis is an ordinary place. Views and results are in r_s and degrees;
@@ -27,7 +30,7 @@ R_S = 2.0
 SLACK_NUDGE = 1e-5
 STEP_TOLERANCE = 1e-11
 MAX_STEPS = 20000
-CAPTURE_HORIZONS = 1.001  # inside every photon orbit, so nothing that falls this far turns back
+CAPTURE_MARGIN = 0.001  # in horizon radii. This is inside every photon orbit, so no ray turns back from it
 ESCAPE_SCENE_SIZES = 1e4  # the bending left from there on is below 1e-8
 GRAZE_DEPTH = 1e-7  # a ray that dips no deeper into a sphere may miss it
 
@@ -62,6 +65,11 @@ class View:
     boost: tuple = (0, 0, 0)
     spheres: tuple[tuple[float, float, float, float], ...] = ()  # x, y, z, radius
 
+    @property
+    def inside(self):
+        """Whether the camera is inside the horizon."""
+        return self.distance * R_S < horizon_radius(self.spin)
+
     def flags(self):
         """isco's flags for everything but the spheres, which only a scene file can give."""
         flags = ["--size", f"{self.width}x{self.height}", "--disk", "on" if self.disk else "off"]
@@ -81,7 +89,7 @@ def horizon_radius(a):
 
 
 def isco_radius(a):
-    """Bisects for where circular orbits turn stable."""
+    """The innermost stable circular orbit, by bisection."""
     unstable, stable = horizon_radius(a), 9.0
     for _ in range(60):
         r = (unstable + stable) / 2
@@ -102,7 +110,7 @@ def circular_orbit(a, r):
 
 def disk_flux(a, r):
     """Page and Thorne's −Ω′ / (r (E − ΩL)²) ∫ (E − ΩL) L′ dr from the ISCO, where E − ΩL = 1/uᵗ."""
-    tiny = 1e-30  # an imaginary step differentiates with no cancellation
+    tiny = 1e-30  # complex-step differentiation, which has no cancellation
     nodes, weights = np.polynomial.legendre.leggauss(96)
     isco = isco_radius(a)
     log_span = np.log(r / isco)
@@ -148,7 +156,7 @@ def pixel_directions(view):
 
 
 def before_boost(momenta, velocity):
-    """Energy and the way back along each ray, as they were in the frame that this velocity passes."""
+    """Lorentz-transforms (energy, backward momentum) to the frame in which the camera has this velocity."""
     velocity, energy, back = np.array(velocity, float)[:, None], momenta[0], momenta[1:]
     gamma, along = 1 / math.sqrt(1 - (velocity**2).sum()), (velocity * back).sum(axis=0)
     return np.vstack(
@@ -157,7 +165,7 @@ def before_boost(momenta, velocity):
 
 
 def orbit_speed(a, r, sin_theta, lapse, dragging):
-    """Where the radial derivative of the Lagrangian vanishes, by an imaginary step."""
+    """A circular orbit's speed relative to the ZAMO. On it, the Lagrangian's radial derivative vanishes."""
     x = r + 1e-30j
     pull = 2 * x / (x * x + a * a * (1 - sin_theta**2))
     g_phi = sin_theta**2 * (x * x + a * a + pull * (a * sin_theta) ** 2)
@@ -165,12 +173,13 @@ def orbit_speed(a, r, sin_theta, lapse, dragging):
     return (omega - dragging) * math.sqrt(g_phi.real) / lapse
 
 
-def rain_azimuth(a, r):
-    """Degrees by which frame dragging has carried it round, from far away."""
+def rain_azimuth(a, r, ingoing):
+    """The azimuth, in degrees, that an observer gains in falling from rest at infinity to r."""
     nodes, weights = np.polynomial.legendre.leggauss(400)
     roots = (nodes + 1) / 2
     x = r / roots**2
-    rate = 2 * a * x / (x * x - 2 * x + a * a) / np.sqrt(2 * x * (x * x + a * a))
+    fall = np.sqrt(2 * x * (x * x + a * a))
+    rate = 2 * a * x / fall / (-fall - 2 * x if ingoing else x * x - 2 * x + a * a)
     return math.degrees(weights @ (rate * x / roots))
 
 
@@ -178,47 +187,60 @@ def arriving_photons(view, directions, nudge=0):
     """The states of photons that reach the camera from these directions, with unit energy in its frame."""
     a, r = view.spin, view.distance * R_S
     sin_theta, cos_theta = sin_cos(view.inclination)
-    sin_phi, cos_phi = sin_cos(view.azimuth + (rain_azimuth(a, r) if view.observer == "rain" else 0))
+    dragged = rain_azimuth(a, r, view.inside) if view.observer == "rain" else 0
+    sin_phi, cos_phi = sin_cos(view.azimuth + dragged)
     e_r = np.array([[sin_theta * cos_phi], [sin_theta * sin_phi], [cos_theta]])
     e_theta = np.array([[cos_theta * cos_phi], [cos_theta * sin_phi], [-sin_theta]])
     e_phi = np.array([[-sin_phi], [cos_phi], [0]])
     sigma, delta = r * r + (a * cos_theta) ** 2, r * r - 2 * r + a * a
     big_a = (r * r + a * a) ** 2 - delta * (a * sin_theta) ** 2
-    lapse, frame_dragging = math.sqrt(sigma * delta / big_a), 2 * a * r / big_a
+    lapse, frame_dragging = math.sqrt(abs(sigma * delta / big_a)), 2 * a * r / big_a
+    rain_speed = math.sqrt(1 - sigma * delta / big_a)
 
     momenta = before_boost(np.vstack([np.ones(directions.shape[1]), directions]), view.boost)
     if view.observer == "orbit":
         momenta = before_boost(momenta, (orbit_speed(a, r, sin_theta, lapse, frame_dragging), 0, 0))
-    if view.observer == "rain":
-        momenta = before_boost(momenta, (0, 0, math.sqrt(1 - lapse**2)))
+    if view.observer == "rain" and not view.inside:
+        momenta = before_boost(momenta, (0, 0, rain_speed))
     energy, nudged = momenta[0], momenta[1:] * [[1 + nudge], [1 + nudge], [1]]
     right, up, inward = nudged * energy / length(nudged)
     state = np.zeros((J_Z + 1, len(right)))
     state[R] = r
-    state[P_R] = inward * math.sqrt(sigma / delta)
     state[N] = e_r
     state[J] = up * math.sqrt(sigma) * e_phi + right * math.sqrt(big_a / sigma) * e_theta
-    state[ENERGY] = lapse * energy + frame_dragging * state[J_Z]
+    if view.inside:  # there is no ZAMO here, but the boost from its frame continues analytically
+        state[ENERGY] = energy - rain_speed * inward + frame_dragging * state[J_Z]
+        big_p = (r * r + a * a) * state[ENERGY] - a * state[J_Z]
+        state[P_R] = ((inward - rain_speed * energy) * math.sqrt(big_a) + big_p) / delta
+    else:
+        state[ENERGY] = lapse * energy + frame_dragging * state[J_Z]
+        state[P_R] = inward * math.sqrt(sigma / delta)
     return state
 
 
-def hamilton(a, state):
-    """The state's rate of change along the affine parameter."""
+def hamilton(a, state, ingoing=False):
+    """The state's derivative by the affine parameter."""
     r, p_r, _, energy, n_x, n_y, n_z, j_x, j_y, j_z = state
     sigma, delta = r * r + (a * n_z) ** 2, r * r - 2 * r + a * a
-    p_over_delta = ((r * r + a * a) * energy - a * j_z) / delta
+    big_p = (r * r + a * a) * energy - a * j_z
+    if ingoing:
+        frame, r_rate = p_r, delta * p_r - big_p
+        radial, squares = p_r * (r_rate - big_p), p_r * p_r
+    else:
+        frame, r_rate = big_p / delta, delta * p_r
+        radial, squares = delta * (p_r * p_r - frame * frame), p_r * p_r + frame * frame
     twist = a * energy * (1 - n_z * n_z)
     angular = j_x * j_x + j_y * j_y + j_z * j_z + a * energy * (twist - 2 * j_z)
     # H is zero on a light ray, but without its terms the rounding of a distant start grows as r².
-    twice_h = (delta * (p_r * p_r - p_over_delta**2) + angular) / sigma
-    radial_force = r * (twice_h + 2 * energy * p_over_delta) - (r - 1) * (p_r * p_r + p_over_delta**2)
+    twice_h = (radial + angular) / sigma
+    radial_force = r * (twice_h + 2 * energy * frame) - (r - 1) * squares
     polar_force = a * a * n_z * (energy * energy + twice_h)
-    drag = a * (p_over_delta - energy)
+    drag = a * (frame - energy)
     rates = np.array(
         [
-            delta * p_r,
+            r_rate,
             radial_force,
-            (r * r + a * a) * p_over_delta + a * (j_z - twist),
+            (r * r + a * a) * frame + a * (j_z - twist),
             np.zeros_like(energy),
             j_y * n_z - (j_z + drag) * n_y,
             (j_z + drag) * n_x - j_x * n_z,
@@ -232,20 +254,20 @@ def hamilton(a, state):
     return rates
 
 
-def step_back(a, state, rate, step):
+def step_back(a, state, rate, step, ingoing=False):
     """The state one step into the past, its rate, and the step's error in tolerances."""
     rates = [rate]
     for weights in STAGES:
         earlier = state - step * sum(weight * stage for weight, stage in zip(weights, rates))
-        rates.append(hamilton(a, earlier))
+        rates.append(hamilton(a, earlier, ingoing))
     error = step * sum(weight * stage for weight, stage in zip(ERROR_WEIGHTS, rates))
     return earlier, rates[-1], np.max(np.abs(error) / (1 + np.abs(state)), axis=0) / STEP_TOLERANCE
 
 
-def equator_crossing(a, state, rate, step):
+def equator_crossing(view, state, rate, step):
     """Newton's method for the state at n_z = 0, from a guess at the step that leads there."""
     for _ in range(2):
-        near, near_rate, _error = step_back(a, state, rate, step)
+        near, near_rate, _error = step_back(view.spin, state, rate, step, view.inside)
         correction = near[N_Z] / near_rate[N_Z]
         step = step + correction
     return near - correction * near_rate
@@ -268,6 +290,16 @@ def longest_step(spheres, state, rate):
     return np.minimum(to_spheres, state[R] / 2) / length(velocity(state, rate))
 
 
+def is_captured(view, state):
+    """Whether each ray has reached a horizon that it cannot cross backward."""
+    a, r = view.spin, state[R]
+    near = np.abs(r / horizon_radius(a) - 1) < CAPTURE_MARGIN
+    if not view.inside:
+        return near
+    big_p = (r * r + a * a) * state[ENERGY] - a * state[J_Z]
+    return near & ((r * r - 2 * r + a * a) * state[P_R] * big_p > big_p**2)  # p_r diverges, as 2P/Δ
+
+
 def follow(view, photons):
     """Follows photons back to their sources: what each hit, its state there, and its equator crossings."""
     a = view.spin
@@ -275,7 +307,7 @@ def follow(view, photons):
     inner, outer = max(isco_radius(a), view.inner * R_S), view.outer * R_S
     scene_size = max(view.distance * R_S, outer, *(length(spheres[:3]) + spheres[3]))
 
-    states, rates = photons.copy(), hamilton(a, photons)
+    states, rates = photons.copy(), hamilton(a, photons, view.inside)
     steps = 0.01 * longest_step(spheres, states, rates)
     hits, orders = np.full(len(steps), IN_FLIGHT), np.zeros(len(steps))
     for _ in range(MAX_STEPS):
@@ -284,7 +316,7 @@ def follow(view, photons):
             return hits, states, orders
         state, rate = states[:, rays], rates[:, rays]
         step = np.minimum(steps[rays], longest_step(spheres, state, rate))
-        end, end_rate, error = step_back(a, state, rate, step)
+        end, end_rate, error = step_back(a, state, rate, step, view.inside)
         steps[rays] = step * np.clip(0.9 * (error + 1e-10) ** -0.2, 0.2, 4)
         accepted = error <= 1
 
@@ -292,13 +324,13 @@ def follow(view, photons):
         crossed = np.flatnonzero(accepted & (state[N_Z] != 0) & (state[N_Z] * end[N_Z] <= 0))
         if view.disk and crossed.size:
             guess = step[crossed] * state[N_Z, crossed] / (state[N_Z, crossed] - end[N_Z, crossed])
-            crossing = equator_crossing(a, state[:, crossed], rate[:, crossed], guess)
+            crossing = equator_crossing(view, state[:, crossed], rate[:, crossed], guess)
             on_disk = (inner <= crossing[R]) & (crossing[R] <= outer)
             end[:, crossed[on_disk]] = crossing[:, on_disk]
             hit[crossed[on_disk]] = DISK
             orders[rays[crossed[~on_disk]]] += 1
         hit[end[R] > ESCAPE_SCENE_SIZES * scene_size] = SKY
-        hit[end[R] < CAPTURE_HORIZONS * horizon_radius(a)] = HOLE
+        hit[is_captured(view, end)] = HOLE
         hit[np.any(sphere_gaps(spheres, end) < 0, axis=0)] = SPHERE
 
         moved = rays[accepted]
@@ -319,7 +351,7 @@ def trace_nudges(view, nudges):
     emitted = sources[:, hits == DISK]
     omega, u_t, _ = circular_orbit(a, emitted[R])
     escaped = sources[:, hits == SKY]
-    x, y, z = -velocity(escaped, hamilton(a, escaped))
+    x, y, z = -velocity(escaped, hamilton(a, escaped, view.inside))
 
     def only(hit, values):
         channel = np.full(len(hits), np.nan)
@@ -333,7 +365,7 @@ def trace_nudges(view, nudges):
         "temperature": only(DISK, view.temperature * (disk_flux(a, emitted[R]) / peak_flux(a)) ** 0.25),
         "radius": only(DISK, emitted[R] / R_S),
         "order": only(DISK, orders[hits == DISK]),
-        "delay": only(DISK, -emitted[TIME] / R_S - view.distance),
+        "delay": only(DISK, np.nan if view.inside else -emitted[TIME] / R_S - view.distance),
         "sky_theta": only(SKY, np.degrees(np.arctan2(np.hypot(x, y), z))),
         "sky_phi": only(SKY, np.degrees(np.arctan2(y, x))),
     }

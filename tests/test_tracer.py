@@ -79,6 +79,14 @@ AWKWARD = {
 }
 
 
+INSIDE = {
+    "deep": View(24, 15, 0, 0.12, 100, yaw=20, fov=120, outer=15, observer="rain"),
+    "deepest": View(24, 15, 0, 0.05, 60, yaw=70, fov=100, observer="rain"),
+    "slow-spin": View(24, 15, 0.3, 0.06, 70, yaw=-50, fov=140, observer="rain"),
+    "fast-spin": View(24, 15, 0.9, 0.4, 80, yaw=40, fov=140, observer="rain", boost=(0.2, 0, 0.3)),
+}
+
+
 def scattered(count, reach, radius):
     centres = np.random.default_rng(count).uniform(-reach, reach, (2 * count, 3))
     return tuple((x, y, z, radius) for x, y, z in centres if math.hypot(x, y, z) > 2 + radius)[:count]
@@ -144,6 +152,11 @@ def test_random_observers_match_the_reference(isco, seed):
 @pytest.mark.quick
 def test_awkward_cameras_match_the_reference(isco, name):
     check(isco, AWKWARD[name])
+
+
+@pytest.mark.parametrize("name", INSIDE)
+def test_cameras_inside_the_horizon_match_the_reference(isco, name):
+    check(isco, INSIDE[name])
 
 
 def test_rays_that_are_told_to_miss_the_disk_do(isco):
