@@ -1,34 +1,47 @@
-# make deps run       installs what is missing, builds, and opens the window
-# make deps test      the same, but runs the tests
-# make deps windows   builds isco.exe on Debian
+# make deps run       installs missing packages, builds isco and opens its window
+# make deps test      does the same, but runs the tests; tests/tests.mk lists the other checks
+# make deps windows   cross-compiles isco.exe on Debian
+# make V=1            shows the commands
 
 VERSION = 2.0
 PREFIX  = /usr/local
 SYSTEM := $(patsubst MINGW%,Windows,$(shell uname -s))
-GL      = $(if $(filter Darwin,$(SYSTEM)),0,1)
-VULKAN  = 1
-EXR     = 0
+
+# Options. libdeflate is used if it is installed, or about to be.
+GL       = $(if $(filter Darwin,$(SYSTEM)),0,1)
+VULKAN   = 1
+EXR      = 0
 DEFLATE := $(if $(filter deps,$(MAKECMDGOALS))$(wildcard $(shell $(CC) -print-file-name=libdeflate.a)),1,0)
-FONT    = /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf
-PYTHON  = /usr/bin/python3
-BUILD   = build
-BIN     = isco
+UNITY    = 0
+FONT     = /usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf
+PYTHON   = /usr/bin/python3
+
+# Objects go in BUILD. Shaders, the font and the OpenGL loader go in GENERATED, which builds with other compilers
+# or sanitizers share.
+BIN       = isco
+BUILD     = build
+GENERATED = $(BUILD)
 
 CFLAGS   = -O2
 CXXFLAGS = -O2
-SPIRV_OPT = -O
 WARNINGS = -Wall -Wextra -Wshadow -Wold-style-cast -Wno-missing-field-initializers
-COMPILE  = -std=c++20 -I. -Isrc -I$(BUILD) -isystem $(BUILD)/glad/include $(HEADERS) -DVERSION='"$(VERSION)"' -DWITH_GL=$(GL) \
-           -DWITH_VULKAN=$(VULKAN) -DWITH_EXR=$(EXR) -DWITH_DEFLATE=$(DEFLATE) -DPRINTF_DIALECT=$(PRINTF) \
-           -DCGLM_USE_ANONYMOUS_STRUCT=1 $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
+COMPILE  = -std=c++20 -I. -Isrc -I$(BUILD) -isystem $(GENERATED)/glad/include $(HEADERS) -DVERSION='"$(VERSION)"' \
+           -DWITH_GL=$(GL) -DWITH_VULKAN=$(VULKAN) -DWITH_EXR=$(EXR) -DWITH_DEFLATE=$(DEFLATE) \
+           -DPRINTF_DIALECT=$(PRINTF) -DCGLM_USE_ANONYMOUS_STRUCT=1 $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
 PRINTF   = printf
 LIBS     = -lglfw -ldl -pthread
 
-PACKAGES = g++ pkg-config libglfw3-dev libcglm-dev libstb-dev fonts-dejavu-core
+PACKAGES = g++ python3 pkg-config libglfw3-dev libcglm-dev libstb-dev fonts-dejavu-core
 UNUSED   = src/os_windows%
 SOURCES  = $(filter-out $(UNUSED),$(wildcard src/*.cpp))
 SHADERS  = $(wildcard shaders/*.comp shaders/*.vert shaders/*.frag)
-EMBEDDED = assets/materials.txt assets/stars.csv $(sort $(wildcard assets/demos/*.scene)) $(BUILD)/assets/font.ttf
+EMBEDDED = assets/materials.txt assets/stars.csv $(sort $(wildcard assets/demos/*.scene)) $(GENERATED)/assets/font.ttf
+ifeq ($(words $(wildcard assets/prune_shader.py src/gpu_pipelines.cpp)),2)
+EMBEDDED += $(sort $(patsubst %,$(GENERATED)/%.info,$(basename $(SHADERS))))
+PRUNE = $(PYTHON) -S assets/prune_shader.py
+else
+PRUNE = cat
+endif
 
 ifeq ($(SYSTEM),Windows)
 BIN      = isco.exe
@@ -52,16 +65,16 @@ endif
 
 ifeq ($(GL),1)
 PACKAGES += python3-glad libegl1 libgl1 libgl1-mesa-dri
-EMBEDDED += $(SHADERS:%=$(BUILD)/%.gl)
+EMBEDDED += $(SHADERS:%=$(GENERATED)/%.gl) $(SHADERS:%=$(GENERATED)/%.gl.gz)
 LOADERS  += $(BUILD)/gl.o $(EGL)
-GLAD      = $(BUILD)/glad/generated
+GLAD      = $(GENERATED)/glad/generated
 else
 UNUSED   += src/gpu_gl% src/%_gl.cpp
 endif
 
 ifeq ($(VULKAN),1)
 PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools spirv-tools mesa-vulkan-drivers
-EMBEDDED += $(SHADERS:%=$(BUILD)/%.spv)
+EMBEDDED += $(SHADERS:%=$(GENERATED)/%.spv) $(SHADERS:%=$(GENERATED)/%.spv.gz)
 LOADERS  += $(BUILD)/volk.o
 else
 UNUSED   += src/gpu_vk%
@@ -73,25 +86,34 @@ COMPILE  += $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cfla
 LIBS     += $(shell pkg-config --silence-errors --libs OpenEXR)
 endif
 
-# Linked in, so that the binary can be copied to a machine that lacks it.
+# libdeflate is linked statically, so that the binary runs on machines without it.
 ifeq ($(DEFLATE),1)
 PACKAGES += libdeflate-dev
 LIBS     += $(if $(filter Darwin,$(SYSTEM)),$(BREW)/lib/libdeflate.a,-l:libdeflate.a)
 endif
 
-# A short line for each file, or with V=1 the commands.
+# UNITY=1 compiles each of these layers as one file, so a whole build is faster and a small change slower.
+# clang-tidy's analyser looks into the includes of a file only if it is named UnifiedSource.
+LAYERS   = cmd image render scene ui os
+SEPARATE = %_main.cpp %_stb.cpp %_config.cpp
+UNIFIED  = $(filter-out $(SEPARATE),$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
+UNITS    = $(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(filter-out $(UNIFIED),$(SOURCES))
+COMPILED = $(if $(filter 1,$(UNITY)),$(UNITS:$(BUILD)/%=%),$(SOURCES))
+OBJECTS  = $(COMPILED:%.cpp=$(BUILD)/%.o) $(BUILD)/config_values.o $(LOADERS) $(BUILD)/embedded.o
+
+# Use every core, unless this is a recursive make or `clean` must finish first. A -j on the command line wins.
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(or $(shell nproc 2>/dev/null),4)
+endif
+
+# Prints a short line for the target in place of its command.
 SAY = $(if $(filter 1,$(V)),,@echo '  $1' $(patsubst $(BUILD)/%,%,$@);)
 
-# The standard headers take most of a compiler's time. UNITY=1 reads each of these layers as one file, which makes a
-# whole build quicker and a small change slower. The linter's analyser knows the name, and looks into what it includes.
-LAYERS  = cmd image render scene ui os
-UNIFIED = $(filter-out src/cmd_main.cpp src/image_stb.cpp src/%_config.cpp,$(filter $(foreach layer,$(LAYERS),src/$(layer)%),$(SOURCES)))
-UNITS   = $(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp) $(filter-out $(UNIFIED),$(SOURCES))
+# Moves $@.new to $@ only if they differ, so that nothing is rebuilt without need.
+REPLACE_IF_CHANGED = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-COMPILED = $(if $(filter 1,$(UNITY)),$(UNITS:$(BUILD)/%=%),$(SOURCES))
-OBJECTS  = $(COMPILED:%.cpp=$(BUILD)/%.o) $(LOADERS) $(BUILD)/embedded.o $(BUILD)/config_values.o
 .DELETE_ON_ERROR:
-MAKEFLAGS += --no-builtin-rules
 .PHONY: all deps run install uninstall dist clean FORCE
 
 all: $(BIN)
@@ -99,30 +121,26 @@ all: $(BIN)
 $(BIN): $(OBJECTS)
 	$(call SAY,link) $(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-# Moves $@.new to $@ only if they differ, so that what depends on $@ is not rebuilt without need.
-REPLACE_IF_CHANGED = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
-
-# Everything built depends on this file, which changes only when the options do. It waits for `deps` when that
-# is among the goals, which is what makes `make -j deps run` safe.
+# Every object depends on this record of the options. It waits for `deps`, which makes `make deps run` safe in parallel.
 OPTIONS = $(BUILD)/options
 $(OPTIONS): FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(BUILD)/src $(BUILD)/shaders $(BUILD)/assets $(BUILD)/tests
 	@echo $(CXX) $(COMPILE) $(LIBS) $(FONT) >$@.new; $(REPLACE_IF_CHANGED)
 
 # Nearly every file needs the names in config.h, but few need the values. So the names are copied to two headers,
-# which an edit to a default, a key or a colour leaves as they were. The `const` values get an object of their own.
+# which an edit to a default, a key or a colour leaves unchanged. The `const` values get an object of their own.
 CONFIG_HEADERS = $(BUILD)/config_fields.h $(BUILD)/config_constants.h
-$(BUILD)/config_fields.h: FORCE | $(OPTIONS)
-	@sed -n 's/^\([A-Z_]*\) *(\([A-Za-z0-9_]*\) *[,)].*/\1(\2)/p' config.h >$@.new; $(REPLACE_IF_CHANGED)
+$(BUILD)/config_fields.h: config.h | $(OPTIONS)
+	@sed -n 's/^\([A-Z_]*\) *(\([A-Za-z0-9_]*\) *[,)].*/\1(\2)/p' $< >$@.new; $(REPLACE_IF_CHANGED)
 
-$(BUILD)/config_constants.h: FORCE | $(OPTIONS)
-	@{ echo '#pragma once'; sed -n -e 's/^\(constexpr .*;\).*/\1/p' -e 's/^\(const [^=]*[^= ]\) *=.*/extern \1;/p' config.h; } \
+$(BUILD)/config_constants.h: config.h | $(OPTIONS)
+	@{ echo '#pragma once'; sed -n -e 's/^\(constexpr [^;]*;\).*/\1/p' -e 's/^\(const [^=]*[^= ]\) *=.*/extern \1;/p' $<; } \
 		>$@.new; $(REPLACE_IF_CHANGED)
 
 $(BUILD)/config_values.o: config.h $(BUILD)/config_constants.h $(OPTIONS)
 	$(call SAY,compile) sed 's/^constexpr .*;.*//' $< | $(CXX) $(COMPILE) -include config_constants.h -x c++ -c -o $@ -
 
-# Reading the standard headers once shortens the build.
+# The standard headers are precompiled.
 STANDARD = algorithm array atomic bit charconv chrono cmath condition_variable cstring deque filesystem functional \
            future map memory mutex numbers numeric optional set span string thread vector
 $(BUILD)/standard.h.gch: $(OPTIONS)
@@ -133,12 +151,12 @@ COMPILE_FILE = $(CXX) $(COMPILE) -include $(BUILD)/standard.h -MMD -MP -c -o $@ 
 $(BUILD)/%.o: %.cpp $(BUILD)/standard.h.gch | $(GLAD) $(CONFIG_HEADERS)
 	$(call SAY,compile) $(COMPILE_FILE)
 
+$(BUILD)/%.o: $(BUILD)/%.cpp $(BUILD)/standard.h.gch | $(GLAD) $(CONFIG_HEADERS)
+	$(call SAY,compile) $(COMPILE_FILE)
+
 $(LAYERS:%=$(BUILD)/UnifiedSource_%.cpp): $(BUILD)/UnifiedSource_%.cpp: FORCE | $(OPTIONS)
 	@printf '#include "%s" // NOLINT(bugprone-suspicious-include)\n' $(filter src/$*%,$(UNIFIED)) >$@.new
 	@$(REPLACE_IF_CHANGED)
-
-$(BUILD)/%.o: $(BUILD)/%.cpp $(BUILD)/standard.h.gch | $(GLAD) $(CONFIG_HEADERS)
-	$(call SAY,compile) $(COMPILE_FILE)
 
 $(BUILD)/glad/generated: Makefile | $(OPTIONS)
 	$(call SAY,glad) $(PYTHON) -m glad --quiet --reproducible --api gl:core=4.4,egl=1.5 --out-path $(@D) --extensions \
@@ -146,28 +164,41 @@ $(BUILD)/glad/generated: Makefile | $(OPTIONS)
 		c --loader
 	@touch $@
 
-$(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(BUILD)/glad/generated $(OPTIONS)
-	$(call SAY,compile) $(CC) $(CFLAGS) -I$(BUILD)/glad/include -c -o $@ $(BUILD)/glad/src/$*.c
+$(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(GLAD) $(OPTIONS)
+	$(call SAY,compile) $(CC) $(CFLAGS) -I$(GENERATED)/glad/include -c -o $@ $(GENERATED)/glad/src/$*.c
 
 $(BUILD)/volk.o: $(OPTIONS)
 	$(call SAY,compile) echo '#include <volk.c>' | $(CC) $(CFLAGS) $(HEADERS) -x c -c -o $@ -
 
-# The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles the text at run time.
+# The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles that text at run time.
 PREPROCESS = $(CC) -E -P -undef -x c -I. -I$(BUILD) -DGLSL -MMD -MP -MT $@ -MF $@.d
-$(BUILD)/shaders/%.gl: shaders/% Makefile | $(CONFIG_HEADERS)
-	$(call SAY,shader) $(PREPROCESS) -o $@ $<
+$(SHADERS:%=$(BUILD)/%.gl): $(BUILD)/%.gl: % Makefile $(wildcard assets/prune_shader.py) | $(CONFIG_HEADERS)
+	$(call SAY,shader) $(PREPROCESS) -o $@.whole $< && $(PRUNE) <$@.whole >$@
 
-# The software driver optimises a shader afresh in every run, so most of that is done for it here.
+# A pipeline's .info file records which variant bits its shaders test.
+$(BUILD)/shaders/%.info: shaders/%.comp $(BUILD)/shaders/%.comp.gl
+	@$(PRUNE) --info $(filter %.gl,$^) >$@
+
+$(BUILD)/shaders/%.info: $(BUILD)/shaders/%.vert.gl $(BUILD)/shaders/%.frag.gl
+	@$(PRUNE) --info $^ >$@
+
+# Lavapipe optimises a shader again in every run, cached or not. Doing most of that here saves seconds of start-up.
+SPIRV_OPT = --eliminate-dead-functions --strip-debug -O
 $(BUILD)/shaders/%.spv: shaders/% Makefile | $(CONFIG_HEADERS)
-	$(call SAY,shader) { echo '#version 450'; echo '#extension GL_EXT_control_flow_attributes : require'; $(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
-		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && spirv-opt $(SPIRV_OPT) --target-env=vulkan1.2 -o $@ $@
+	$(call SAY,shader) { echo '#version 450'; echo '#extension GL_EXT_control_flow_attributes : require'; \
+		$(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
+		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && \
+		spirv-opt $(SPIRV_OPT) --target-env=vulkan1.2 -o $@ $@
+
+$(filter $(BUILD)/%.gz,$(EMBEDDED)): %.gz: %
+	@gzip -n <$< >$@
 
 $(BUILD)/assets/font.ttf: $(OPTIONS)
 	$(call SAY,copy) cp '$(FONT)' $@
 
-# The script runs every time, since a file that is removed leaves no newer prerequisite behind.
-$(BUILD)/embedded.cpp: $(EMBEDDED) FORCE
-	@sh assets/embed.sh $(BUILD) $(EMBEDDED) >$@.new; $(REPLACE_IF_CHANGED)
+# The script runs every time, because removing a file leaves no newer prerequisite behind.
+$(BUILD)/embedded.cpp: $(EMBEDDED) FORCE | $(OPTIONS)
+	@sh assets/embed.sh $(GENERATED) $(EMBEDDED) >$@.new && $(REPLACE_IF_CHANGED)
 
 $(BUILD)/embedded.o: $(EMBEDDED)
 
@@ -202,8 +233,12 @@ dist:
 clean:
 	rm -rf $(BUILD) $(BIN) isco.exe isco-$(VERSION).tar.gz
 
+# $(call SUBMAKE,NAME) starts a build in $(BUILD)/NAME. Its rule needs $(SHARED) as prerequisites.
+SUBMAKE = $(MAKE) BUILD=$(BUILD)/$1 GENERATED=$(GENERATED)
+SHARED  = $(OPTIONS) $(GLAD) $(EMBEDDED)
+
 include src/os_windows.mk tests/tests.mk
 
-# The empty rule keeps make from trying to link these from a source of the same name.
+# The empty rule stops make from looking for a way to remake the dependency files.
 %.d: ;
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/src/*.d $(BUILD)/shaders/*.d $(BUILD)/tests/*.d)

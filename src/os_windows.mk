@@ -1,4 +1,4 @@
-# make deps windows: one isco.exe, which needs no DLL but the system's, by Debian's MinGW.
+# make deps windows: cross-compiles isco.exe with Debian's MinGW. It needs only the DLLs that come with Windows.
 
 MINGW   = x86_64-w64-mingw32
 CROSS   = $(BUILD)/windows
@@ -8,16 +8,16 @@ PACKAGES += $(if $(filter windows test-windows,$(MAKECMDGOALS)),g++-mingw-w64-x8
 
 .PHONY: windows
 
-windows: $(CROSS)/glfw/src/libglfw3.a $(CROSS)/include
-	@$(MAKE) --no-print-directory SYSTEM=Windows BUILD=$(CROSS) BIN=$(WINDOWS) CC=$(MINGW)-gcc-posix CXX=$(MINGW)-g++-posix \
-		HEADERS='-isystem $(CROSS)/include' LDFLAGS='-s -L$(CROSS)/glfw/src' FONT='$(FONT)' PYTHON='$(PYTHON)'
+windows: $(SHARED) $(CROSS)/glfw/src/libglfw3.a $(CROSS)/include
+	+@$(call SUBMAKE,windows) SYSTEM=Windows BIN=$(WINDOWS) CC=$(MINGW)-gcc-posix CXX=$(MINGW)-g++-posix \
+		HEADERS='-isystem $(CROSS)/include' LDFLAGS='-s -L$(CROSS)/glfw/src'
 
-# These libraries are only headers, and the same on every system.
+# These libraries are header-only, so the host's copies serve.
 $(CROSS)/include: | $(OPTIONS)
 	mkdir -p $@
 	ln -s $(addprefix /usr/include/,cglm stb GLFW vulkan vk_video volk.c volk.h) $@
 
-# apt is given lists of its own, so that it can fetch a source package without changing the system's settings.
+# GLFW is built from Debian's source package. apt gets private package lists, so the system's settings stay as they are.
 APT = apt-get -qq -o Dir::Etc::SourceList=$$PWD/sources.list -o Dir::Etc::SourceParts=$$PWD/lists \
       -o Dir::State::Lists=$$PWD/lists -o Dir::Cache=$$PWD -o APT::Sandbox::User=$$(id -un)
 $(CROSS)/glfw/CMakeLists.txt: | $(OPTIONS)

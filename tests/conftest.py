@@ -1,38 +1,47 @@
-import os
+"""The fixtures that all tests share, and the choice of which backends each test runs on."""
 
 import pytest
 from desktop import x_server
 from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 
-NUMERICAL = "cameras effects gas goldens lattice lighting luts profile rays skies stars tracer".split()
+# Most tests in these files check code that is the same on both backends.
+BACKEND_INDEPENDENT = """animation catalogues command_line compare drivers edges films formats install
+    interrupts keys mirrors saving scene_files sky_files tables talk time window""".split()
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--sample-vulkan",
+        action="store_true",
+        help="on Vulkan, run only the first case of each numerical test and of each other file",
+    )
 
 
 def pytest_generate_tests(metafunc):
     if "isco" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("no_gpu"):
-        either = metafunc.definition.get_closest_marker("either_backend")
-        metafunc.parametrize("isco", BACKENDS[:1] if either else BACKENDS, indirect=True)
+        one_backend = metafunc.definition.get_closest_marker("either_backend")
+        metafunc.parametrize("isco", BACKENDS[:1] if one_backend else BACKENDS, indirect=True)
 
 
-def pytest_collection_modifyitems(items):
-    """Software Vulkan is slow to compile. With ISCO_THIN it runs the first case of each test that holds a shader's
-    numbers, and of each other file."""
-    started = set()
-
-    def is_repeat(item):
-        if not hasattr(item, "callspec") or item.callspec.params.get("isco") != "vk":
-            return False
-        kind = item.function if item.path.stem.removeprefix("test_") in NUMERICAL else item.path
-        repeated = kind in started
-        started.add(kind)
-        return repeated
-
-    if os.environ.get("ISCO_THIN") and "gl" in BACKENDS:
-        items[:] = [item for item in items if not is_repeat(item)]
+def pytest_collection_modifyitems(config, items):
+    """Applies --sample-vulkan. Lavapipe is slow to compile, and OpenGL runs the same shaders in every case."""
+    if not config.getoption("--sample-vulkan") or "gl" not in BACKENDS:
+        return
+    kept, sampled = [], set()
+    for item in items:
+        if hasattr(item, "callspec") and item.callspec.params.get("isco") == "vk":
+            whole_file = item.path.stem.removeprefix("test_") in BACKEND_INDEPENDENT
+            group = item.path if whole_file else item.function
+            if group in sampled:
+                continue
+            sampled.add(group)
+        kept.append(item)
+    items[:] = kept
 
 
 @pytest.fixture
 def isco(request, tmp_path, monkeypatch):
-    """A test runs once on each backend. One marked no_gpu runs once, and finds no driver."""
+    """A test runs once on each backend. A test marked no_gpu runs once, with the drivers hidden."""
     if hasattr(request, "param"):
         return Isco(tmp_path, ["--backend", request.param])
     for name, value in (NO_OPENGL | NO_VULKAN).items():

@@ -21,7 +21,7 @@ SOURCE = {
 SHADERS = {
     "base": "",
     "scene": "base",
-    "ray": "base scene",
+    "ray": "base scene sky",
     "sky": "base scene",
     "disk": "base scene ray",
     "sphere": "base scene ray sky disk",
