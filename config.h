@@ -40,6 +40,7 @@ SCALE   (speed,       5,       0,       1000,    1.25,     "simulated time, in r
 NUMBER  (loop,        0,       0,       1e9,     1,        "period of the disk's texture in seconds; 0 never repeats")
 SCALE   (accretion,   0,       0,       1e35,    1.25,     "accretion rate in g/s; above 0, it sets the temperature")
 NUMBER  (hardening,   1,       0.1,     10,      0.05,     "spectral hardening factor, for intensity and flux")
+SWITCH  (scattering,  false,                               "limb darkening and polarisation by electron scattering, for intensity and flux")
 
 GROUP(GAS)
 SWITCH  (flow,        false,                               "an optically thin hot flow (the analytic model of Gold et al. 2020)")
@@ -53,6 +54,12 @@ SWITCH  (spot,        false,                               "a hot spot on a circ
 SCALE   (spot_radius, 4,       0.5,     100000,  1.05,     "radius of the spot's orbit, in r_s")
 SCALE   (spot_size,   0.5,     0.01,    10000,   1.1,      "the spot's Gaussian width, in r_s")
 SCALE   (spot_emission, 1e-5,  0,       1e30,    1.25,     "the spot's emissivity at 230 GHz, in erg/s/cm²/Hz/sr per r_s")
+SWITCH  (riaf,        false,                               "a radiatively inefficient accretion flow, with polarised synchrotron light")
+SCALE   (riaf_density, 3e7,    0,       1e30,    1.25,     "the RIAF's electrons per cm³, scaled to r = 1 M")
+SCALE   (riaf_temperature, 3e11, 1,     1e16,    1.05,     "the RIAF's electron temperature in kelvin, scaled to r = 1 M")
+SCALE   (riaf_thickness, 0.1,  0.001,   1000,    1.1,      "the RIAF's height over its radius")
+NUMBER  (riaf_infall, 0,       0,       1,       0.05,     "the RIAF's motion, from Keplerian orbits (0) to free fall (1)")
+NUMBER  (riaf_pitch,  0,       -360,    360,     5,        "the magnetic field's angle, from toroidal (0) to vertical (90)")
 SCALE   (gas_gain,    1,       0,       1e6,     1.1,      "multiplies the gas's false colour")
 
 GROUP(TELESCOPE)
@@ -128,6 +135,7 @@ CHOICE  (show,        CHANNEL_COLOR, CHANNEL_NAMES,        "the channel that the
 SWITCH  (colorbar,    false,                               "add a labelled colour bar to data PNGs")
 INTERVAL(limits,                                           "fix the range of the colour map")
 CHOICE  (stretch,     STRETCH_LINEAR, STRETCH_NAMES,       "the scale of the heat map of intensity and flux")
+SWITCH  (ticks,       true,                                "draw the electric vector of polarised light over the heat map of flux")
 SWITCH  (plot,        false,                               "plot a chart in the overlay")
 CHOICE  (chart,       CHART_AUTO, CHART_NAMES,             "auto is a spot's light curve, else the spectrum of gas or accretion, else the line profile")
 NUMBER  (emissivity,  3,       -10,     10,      0.25,     "the line profile's emissivity index: the disk emits as r to minus this power")
@@ -374,6 +382,7 @@ const unsigned AXIS_COLORS[]   = {0xff5f56ff, 0x6fdc6fff, 0x5aa9ffff};
 const unsigned PATH_COLORS[]   = {0x6cb6ffff, 0xff6b8bff, 0xffb454ff, 0x7ee787ff}; // by hit: sky, hole, disk, sphere
 const unsigned GUIDE_COLOR     = 0xc9a0ffff; // the ergosphere
 const unsigned PHOTON_COLOR    = 0x5fe0d0ff; // the photon orbits
+constexpr unsigned TICK_COLOR      = 0xd8f4ffff; // polarisation ticks
 
 #endif
 // clang-format on

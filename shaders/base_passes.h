@@ -32,12 +32,18 @@ struct ChannelArgs {
 	float x, y;   // of the one point, for a pick
 };
 
-struct PatchArgs {
-	int count;            // of the totals' rays, or of the line profile's bins
-	float cell;           // its side, in the unit square
-	float finest, widest; // angles from the hole; rings are evenly spaced inside the first
-	int cuts;             // so far. This and the rest are the line profile's
-	float bin_width, emissivity;
+// See data_quadrature.h.
+struct QuadratureArgs {
+	int kind; // INTEGRATE_FLUX, INTEGRATE_PIXELS or INTEGRATE_PROFILE
+	int round;
+	int round_count;
+	int patches_across; // in the first round
+	float left, top;    // the first patch's corner, in cells of the first round
+	float cell_size;    // in pixels; or, on a polar grid, in turns round the hole
+	float ring_step;    // 0 for a Cartesian grid. On a polar one, the radius is core_radius sinh(ring_step * row)
+	float core_radius;  // in r_s: the source has no broad feature smaller than this
+	float tolerance;    // the error allowed in one cell, over the total flux; or the line profile's bin width
+	float emissivity;   // the line profile's power of 1 / r
 };
 
 struct PathArgs {
@@ -45,25 +51,33 @@ struct PathArgs {
 	float farthest; // in r_s, of a ray that meets nothing
 };
 
+const int RANGE_THREADS = 128;
+
+struct RangeArgs {
+	int layer, first_row, row_count;
+};
+
 struct ColorizeArgs {
 	int layer, map, logarithmic;
 	float low, high;
 };
 
-const int METERED_VIEWS = 4; // of the gas: from the pole, and at these steps in the cosine of the inclination
-const float METER_STEP = 0.3f;
+const int METERED_VIEWS = 4;   // the gas is metered from the pole, and from three lower inclinations
+const float METER_STEP = 0.3f; // between them, in the cosine of the inclination
+const int GAS_SUPERSAMPLE = 1; // gas_trace.comp's own variant
 
 struct GasArgs {
-	float gain, beam_area; // the second is in M^2
+	float gain;
+	float beam_area; // in M^2
 };
 
-const float BEAM_REACH = 5.5f;                 // widths
-const int BEAM_ON_FLUX = 1, BEAM_ON_COLOR = 2; // variants of its last step
+const float BEAM_REACH = 5.5f; // in standard deviations
 
 struct BeamArgs {
-	int axis, from_layer, to_layer;
-	float offset, scale; // from a texel of the result to the source's
-	float width, peak;   // of the Gaussian, in the source's texels
+	int axis, source_layer, result_layer;
+	float offset, scale; // map a texel of the result to the source
+	float sigma, peak;   // of the Gaussian, in the source's texels
+	int keeps_others;    // copies the components that are not blurred
 };
 
 // Of a list that one pass fills and the next works through.

@@ -27,7 +27,7 @@ constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
 }
 #endif
 
-const int MAP_SMOOTH = 0, MAP_WHOLE_NUMBERS = 1, MAP_ABOUT_ONE = 2, MAP_HEAT = 3; // colour maps
+const int MAP_SMOOTH = 0, MAP_WHOLE_NUMBERS = 1, MAP_ABOUT_ONE = 2, MAP_HEAT = 3, MAP_ABOUT_ZERO = 4; // colour maps
 
 const int BLACKBODY_ENTRIES = 1024;
 const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.; // of kelvin, at the ends of their table

@@ -1,57 +1,69 @@
-// The data channels of one ray: a function for each row of scene_channels.h.
+// The camera's data channels for one ray: a function channel_NAME for each row of CAMERA_CHANNELS in scene_channels.h.
 #pragma once
 
-#include "gas_intensity.glsl"
+#include "gas_transfer.glsl"
 
-struct Reading {
-	HitRecord end;
-	Glow glow;
-	float solid_angle; // of the pixel
+// All that a channel may be computed from.
+struct RaySample {
+	HitRecord hit;
+	Transfer transfer; // through the gas, up to the hit
 };
 
-Reading read_at(vec2 point)
+RaySample sample_ray(vec2 point)
 {
 	vec3 aim = camera_ray(point);
-	HitRecord end = trace_camera_ray(aim);
-	return Reading(end, glow_at_camera(aim, end.path_time), solid_angle_at(point));
+	HitRecord hit = trace_camera_ray(aim);
+	return RaySample(hit, integrate_gas(view.camera, aim, hit.path_time, doppler(aim)));
 }
 
-float only_if(bool applies, float value)
+// A channel returns the bits of a float, because a driver may assume that no float is NaN.
+uint value_if(bool applies, float value)
 {
-	return uintBitsToFloat(applies ? floatBitsToUint(value) : NAN_BITS);
+	return applies ? floatBitsToUint(value) : NAN_BITS;
 }
 
-float only_on(int hit, Reading ray, float value)
+uint everywhere(float value)
 {
-	return only_if(ray.end.hit == hit, value);
+	return floatBitsToUint(value);
 }
 
-// In the plane, p_theta is the root of Carter's constant.
-float emission_cosine(HitRecord end)
+uint on_disk(RaySample ray, float value)
 {
-	Photon photon = end.photon;
-	float Q = square(photon.p_theta) + square(view.camera.e_r.z) * (square(photon.ell) - square(hole.spin * photon.E));
-	return min(disk_redshift(end.u, photon) * sqrt(max(Q, 0.)) * end.u, 1.);
+	return value_if(ray.hit.hit == HIT_DISK, value);
 }
 
-float azimuth_of(vec3 place)
+uint on_sky(RaySample ray, float value)
 {
-	return degrees(precise_atan2(place.y, place.x));
+	return value_if(ray.hit.hit == HIT_SKY, value);
+}
+
+float polar_degrees(vec3 direction)
+{
+	return degrees(precise_atan2(length(direction.xy), direction.z));
+}
+
+float azimuth_degrees(vec3 direction)
+{
+	return degrees(precise_atan2(direction.y, direction.x));
+}
+
+float impact_parameter(Photon photon)
+{
+	return length(vec2(photon.ell, photon.p_theta)) / (2 * abs(photon.E));
 }
 
 // clang-format off
-float channel_hit(Reading ray)          { return ray.end.hit; }
-float channel_impact(Reading ray)       { return length(vec2(ray.end.photon.ell, ray.end.photon.p_theta)) / (2 * abs(ray.end.photon.E)); }
-float channel_redshift(Reading ray)     { return only_on(HIT_DISK, ray, disk_redshift(ray.end.u, ray.end.photon)); }
-float channel_temperature(Reading ray)  { return only_on(HIT_DISK, ray, disk_temperature(ray.end.u)); }
-float channel_radius(Reading ray)       { return only_on(HIT_DISK, ray, 0.5 / ray.end.u); }
-float channel_order(Reading ray)        { return only_on(HIT_DISK, ray, ray.end.order); }
-float channel_sky_theta(Reading ray)    { return only_on(HIT_SKY, ray, degrees(precise_atan2(length(ray.end.place.xy), ray.end.place.z))); }
-float channel_sky_phi(Reading ray)      { return only_on(HIT_SKY, ray, azimuth_of(ray.end.place)); }
-float channel_delay(Reading ray)        { return only_if(ray.end.hit == HIT_DISK && view.camera.u < hole.u_horizon, ray.end.delay); }
-float channel_disk_phi(Reading ray)     { return only_on(HIT_DISK, ray, azimuth_of(ray.end.place)); }
-float channel_disk_mu(Reading ray)      { return only_on(HIT_DISK, ray, emission_cosine(ray.end)); }
-float channel_sky_redshift(Reading ray) { return only_on(HIT_SKY, ray, 1 / ray.end.photon.E); }
-float channel_intensity(Reading ray)    { return intensity_of(ray.end, ray.glow, 0.); }
-float channel_flux(Reading ray)         { return intensity_of(ray.end, ray.glow, gas.jansky_stops + stops_of(ray.solid_angle)); }
+uint channel_hit(RaySample ray)          { return everywhere(ray.hit.hit); }
+uint channel_impact(RaySample ray)       { return everywhere(impact_parameter(ray.hit.photon)); }
+uint channel_redshift(RaySample ray)     { return on_disk(ray, disk_redshift(ray.hit.u, ray.hit.photon)); }
+uint channel_temperature(RaySample ray)  { return on_disk(ray, disk_temperature(ray.hit.u)); }
+uint channel_radius(RaySample ray)       { return on_disk(ray, 0.5 / ray.hit.u); }
+uint channel_order(RaySample ray)        { return on_disk(ray, ray.hit.order); }
+uint channel_sky_theta(RaySample ray)    { return on_sky(ray, polar_degrees(ray.hit.place)); }
+uint channel_sky_phi(RaySample ray)      { return on_sky(ray, azimuth_degrees(ray.hit.place)); }
+uint channel_delay(RaySample ray)        { return value_if(ray.hit.hit == HIT_DISK && view.camera.u < hole.u_horizon, ray.hit.delay); }
+uint channel_disk_phi(RaySample ray)     { return on_disk(ray, azimuth_degrees(ray.hit.place)); }
+uint channel_disk_mu(RaySample ray)      { return on_disk(ray, disk_emission_cosine(ray.hit.u, ray.hit.photon)); }
+uint channel_sky_redshift(RaySample ray) { return on_sky(ray, 1 / ray.hit.photon.E); }
+uint channel_intensity(RaySample ray)    { return everywhere(received_stokes(ray.hit, ray.transfer, 0.).x); }
 // clang-format on

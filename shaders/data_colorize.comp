@@ -1,5 +1,5 @@
-// A channel through its colour map. It is transparent where there is no value, and in any
-// rows that the picture has beyond the channel's.
+// Shows a channel through its colour map. A pixel is transparent where the value is NaN, and in the rows below the
+// channel that are left for a colour bar.
 #define ARGS ColorizeArgs
 #include "base_colormap.glsl"
 
@@ -16,7 +16,8 @@ void main()
 	if (!outside(pixel, textureSize(values, 0).xy)) {
 		float value = texelFetch(values, ivec3(pixel, args.layer), 0).r;
 		vec3 scaled = vec3(value, args.low, args.high);
-		scaled = args.logarithmic != 0 ? log2(max(scaled, 2e-38)) : scaled;
+		if (args.logarithmic != 0)
+			scaled = log2(max(scaled, 2e-38));
 		if (is_not_nan(value))
 			color = vec4(mapped_color(scaled.x, scaled.yz, args.map), 1);
 	}

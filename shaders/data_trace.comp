@@ -1,20 +1,21 @@
-// One exact ray through each pixel's centre, and a layer for each channel that is wanted of it.
+// The camera's data channels, from one exact ray through each pixel's centre. Each requested channel gets a layer.
+// OWN_VARIANT may fix the set of channels, so that the code for the others is compiled out.
 #define ARGS ChannelArgs
 #include "data_channels.glsl"
 
 THREAD_PER_PIXEL;
-LAYERED_OUTPUT(RESULT_IMAGE, values);
+BITS_OUTPUT(RESULT_IMAGE, values);
 
-#define STORE(constant, name, ...)                                                                                     \
-	if ((wanted & 1 << CHANNEL_##constant) != 0)                                                                       \
-		imageStore(values, ivec3(pixel, layer++), vec4(only_if(is_in_image(pixel + 0.5), channel_##name(ray))));
+#define STORE_CHANNEL(constant, name, ...)                                                                             \
+	if ((channels & 1 << CHANNEL_##constant) != 0)                                                                     \
+		imageStore(values, ivec3(pixel, layer++), uvec4(is_in_image(pixel + 0.5) ? channel_##name(ray) : NAN_BITS));
 
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
 	if (outside(pixel, ivec2(view.width, view.height)))
 		return;
-	Reading ray = read_at(pixel + 0.5);
-	int wanted = OWN_VARIANT != 0 ? OWN_VARIANT : args.channels, layer = 0;
-	DATA_CHANNELS(STORE)
+	RaySample ray = sample_ray(pixel + 0.5);
+	int channels = OWN_VARIANT != 0 ? OWN_VARIANT : args.channels, layer = 0;
+	CAMERA_CHANNELS(STORE_CHANNEL)
 }

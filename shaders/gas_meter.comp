@@ -1,41 +1,51 @@
-// The intensity that false colour shows as bright: the flow's mean, weighted by its own light, as seen from afar at a
-// few inclinations. These do not depend on the camera or the clock, so a film's exposure cannot flicker.
+// Meters the gas for its false colour: the intensity-weighted mean intensity of the flow and the RIAF, seen from afar
+// at a few inclinations. It depends on neither the camera nor the clock, so a film's exposure cannot flicker.
 #define ARGS GasArgs
 #include "gas_transfer.glsl"
 
 const int RINGS = 64, SPOKES = 8;
 
 THREADS(RINGS);
-BUFFER(GAS_LEVEL_BUFFER, writeonly, float level_stops[METERED_VIEWS]);
-shared vec3 sums[RINGS]; // the brightest, and the integrals of the intensity and its square, over that
+BUFFER(GAS_LEVEL_BUFFER, writeonly, float log2_levels[METERED_VIEWS]);
 
-vec3 joined(vec3 one, vec3 other)
+// Integrals over the image, relative to its brightest ray so that the square cannot overflow.
+struct Moments {
+	float peak, intensity, intensity2;
+};
+
+shared Moments ring_moments[RINGS];
+
+Moments add_moments(Moments a, Moments b)
 {
-	float brightest = max(max(one.x, other.x), 2e-38), first = one.x / brightest, second = other.x / brightest;
-	return vec3(brightest, one.y * first + other.y * second, one.z * first * first + other.z * second * second);
+	float peak = max(max(a.peak, b.peak), 2e-38), scale_a = a.peak / peak, scale_b = b.peak / peak;
+	return Moments(peak, a.intensity * scale_a + b.intensity * scale_b,
+	               a.intensity2 * scale_a * scale_a + b.intensity2 * scale_b * scale_b);
 }
 
 void main()
 {
+	const float OUTER_OVER_CORE = 30.; // the rings are evenly spaced within the core, and logarithmically beyond it
 	int ring = int(gl_LocalInvocationID.x);
-	float widest = 6 * gas.flow_radius + (HAS(WITH_HOLE) ? 6. : 0.), rings = asinh(30.) / RINGS, far = 20 * widest;
-	float miss = widest / 30 * sinh((ring + 0.5) * rings),
-	      area = 2 * PI / SPOKES * miss * length(vec2(miss, widest / 30)) * rings;
+	float radius = max(HAS(WITH_FLOW) ? 6 * gas.flow_radius : 0., HAS(WITH_RIAF) ? RIAF_OUTER_RADIUS : 0.);
+	radius += HAS(WITH_HOLE) ? 6. : 0.;
+	float core = radius / OUTER_OVER_CORE, ring_step = asinh(OUTER_OVER_CORE) / RINGS, far = 20 * radius;
+	float impact = core * sinh((ring + 0.5) * ring_step);
+	float area = 2 * PI / SPOKES * impact * length(vec2(impact, core)) * ring_step;
 	float cosine = 1 - METER_STEP * gl_WorkGroupID.x;
-	Observer eye = observer_at(far / 2 * vec3(sqrt(1 - cosine * cosine), 0, cosine));
-	vec3 sum = vec3(0);
+	Observer observer = observer_at(far / 2 * vec3(sqrt(1 - cosine * cosine), 0, cosine));
+	Moments sum = Moments(0., 0., 0.);
 	for (int spoke = 0; spoke < SPOKES; spoke++) {
-		float around = 2 * PI * (spoke + fract(0.618 * ring)) / SPOKES;
-		vec3 aim = normalize(vec3(miss * cos(around), miss * sin(around), far));
-		sum = joined(sum, vec3(glow_along(eye, aim, HUGE, 1.).flow, area, area));
+		vec3 aim = normalize(vec3(impact * cos_sin(2 * PI * (spoke + fract(0.618 * ring)) / SPOKES), far));
+		sum = add_moments(sum, Moments(integrate_gas(observer, aim, HUGE, 1.).stokes.x, area, area));
 	}
-	sums[ring] = sum;
+	ring_moments[ring] = sum;
 	barrier();
 	if (ring > 0)
 		return;
 	for (int other = 1; other < RINGS; other++)
-		sum = joined(sum, sums[other]);
-	// A beam spreads the same light over its own area as well.
-	float spread = sum.y * sum.y / max(sum.z, TINY) + args.beam_area;
-	level_stops[gl_WorkGroupID.x] = gas.flow_stops + stops_of(sum.x) + stops_of(sum.y / max(spread, TINY));
+		sum = add_moments(sum, ring_moments[other]);
+	// The telescope's beam spreads the same light over its own area as well.
+	float lit_area = sum.intensity * sum.intensity / max(sum.intensity2, TINY) + args.beam_area;
+	log2_levels[gl_WorkGroupID.x] =
+	    gas.log2_scale + safe_log2(sum.peak) + safe_log2(sum.intensity / max(lit_area, TINY));
 }

@@ -16,7 +16,8 @@ const int WITH_MIRRORS = 16384, WITH_POINT_LIGHTS = 32768;
 const int WITH_BOOST = 1 << 16; // the camera moves past its observer
 const int INGOING = 1 << 17;    // that one is the rain, and may be inside the horizon
 const int PANORAMIC = 1 << 18;  // it is no pinhole
-const int WITH_FLOW = 1 << 19, WITH_SPOT = 1 << 20, GAS_BITS = WITH_FLOW | WITH_SPOT;
+const int WITH_FLOW = 1 << 19, WITH_SPOT = 1 << 20, WITH_RIAF = 1 << 22, GAS_BITS = WITH_FLOW | WITH_SPOT | WITH_RIAF;
+const int WITH_SCATTERING = 1 << 23;
 const int NO_SKY = 1 << 21; // it is enough to know that a ray escapes
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
@@ -83,16 +84,32 @@ struct ALIGNED Light {
 	COMPARABLE(Light)
 };
 
-// Gas, and light in physical units. Lengths are in M. A factor that can span many decades is given in stops: its log2.
+// The hot gas, and light in physical units. Lengths are in M. A factor that can span many decades is held as its log2.
 struct ALIGNED Gas {
-	float flow_radius, flatness, rotation, index;
-	float flow_stops, opacity_stops; // of j and alpha for each M, at the camera's frequency
-	float spot_radius, spot_size, spot_omega, spot_stops;
-	float spot_phase;                  // for light with no delay
-	float stride;                      // of the quadrature, in widths of a Gaussian
-	float planck_stops, photon_kelvin; // 2 h nu^3 / c^2 and h nu / k, with the hardening
-	float jansky_stops;                // for a unit of intensity over a steradian of the camera's
-	float beam;                        // its Gaussian's width, in pixels
+	float log2_scale;     // the unit of the intensity that the transfer sums, in erg/s/cm^2/Hz/sr
+	float panel_sigmas;   // the length of a quadrature panel, in standard deviations of a Gaussian
+	float spectral_index; // of the flow and the spot
+
+	float flow_radius, flow_flatness, flow_rotation;
+	float log2_flow_emission; // j per M at the observed frequency, over the scale
+	float log2_flow_opacity;  // alpha per M at the observed frequency
+
+	float spot_radius, spot_size, spot_omega;
+	float spot_phase;         // its azimuth, for light with no delay
+	float log2_spot_emission; // j per M at the observed frequency, over the scale
+
+	float riaf_theta_e; // kT / (m_e c^2) at r = 1
+	float riaf_thickness, riaf_infall, riaf_pitch_cos, riaf_pitch_sin;
+	float log2_cyclotron;   // nu_B / nu at r = 1
+	float log2_synchrotron; // n e^2 nu / (2 sqrt(3) c) per M, at r = 1
+	float log2_faraday;     // n e^2 / (m_e c nu) per M, at r = 1
+	float log2_planck;      // 2 h nu^3 / c^2
+	float photon_theta_e;   // h nu / (m_e c^2)
+
+	float log2_disk_planck; // 2 h nu^3 / c^2, over the hardening factor to the fourth
+	float photon_kelvin;    // h nu / k, over the hardening factor
+	float log2_jansky;      // the flux from one square r_s of unit intensity
+	float beam_sigma;       // of the telescope's beam, in pixels
 	COMPARABLE(Gas)
 };
 
@@ -133,14 +150,6 @@ struct GpuSphere {
 struct Pick {
 	int sphere; // -1 for none
 	float values[CHANNEL_COUNT];
-};
-
-// For the line profile and the totals. A patch has this many cells a side, and a ray at each of their corners.
-const int PATCH_CELLS = 4, PATCH_RAYS = (PATCH_CELLS + 1) * (PATCH_CELLS + 1), PROFILE_THREADS = 128;
-
-struct TotalRay {
-	float flux; // in Jy, if the whole of the unit square were like it
-	float x, y; // in r_s, right of and above the hole
 };
 
 // A light path has up to this many points: x, y, z and the delay. Before them is one of their count and the hit.

@@ -94,6 +94,7 @@ Error finish_writer(Writer &writer); // and leaves it ready for more
 
 std::vector<FitsCard> scene_header(const Scene &scene);
 std::vector<FitsCard> picture_header(const Scene &scene, int channel, Size size);
+std::vector<std::vector<FitsCard>> stokes_extension_headers(const Scene &scene, Size size); // for Q, U and V
 
 // dir/x.csv becomes dir/x_redshift_0007.csv. Either part is left out if it is negative.
 Path numbered_path(const Path &path, int channel, int frame);

@@ -14,8 +14,8 @@ static RenderRequest band_of(RenderRequest request, Rows rows)
 static Interval range_over_bands(RenderRequest request, int rows, const Render &render_part)
 {
 	Interval whole = {INFINITY, -INFINITY};
-	request.measure_only = true;
 	for (int top = 0; top < request.size.height; top += rows) {
+		request.measured_rows = {0, std::min(rows, request.size.height - top)};
 		Interval range = render_part(band_of(request, {top, std::min(rows, request.size.height - top)})).range;
 		whole = {std::min(whole.low, range.low), std::max(whole.high, range.high)};
 	}

@@ -1,4 +1,4 @@
-// One frame, from a scene to a picture. The window, export, key replay and the benchmark all come through here.
+// One frame, from a scene to a picture. The window, file output and the benchmark all come through render().
 #include "render_passes.h"
 #include "shaders/lens_lattice.h"
 
@@ -35,12 +35,19 @@ std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
 	return renderer;
 }
 
+std::shared_ptr<Renderer> make_scratch_renderer(const Renderer &renderer)
+{
+	return make_renderer(&renderer);
+}
+
+// Takes up to request.max_samples more samples of the lens view, or draws the scene view.
 static RenderResult render_radiance(Renderer &renderer, const RenderRequest &request)
 {
 	Radiance &radiance = renderer.radiance;
 	GpuScene &gpu_scene = renderer.gpu_scene;
-	if (std::exchange(radiance.drawn, gpu_scene.state) != gpu_scene.state)
+	if (radiance.key != gpu_scene.state)
 		radiance.samples_left = request.rasterised ? 1 : request.samples;
+	radiance.key = gpu_scene.state;
 	if (radiance.samples_left == 0)
 		return {radiance.color, 1};
 
@@ -48,15 +55,16 @@ static RenderResult render_radiance(Renderer &renderer, const RenderRequest &req
 	if (gpu_scene.state.variant & WITH_MOTION)
 		gpu_ensure(radiance.motion, {.size = request.size, .format = Format::RGBA16F});
 	else
-		gpu_release(radiance.motion);
+		radiance.motion = {};
 	prepare_lighting(gpu_scene);
-	const int most = divide_up(std::min(request.max_samples, request.samples), SAMPLES_AT_ONCE) * SAMPLES_AT_ONCE;
-	Samples samples = {request.samples - radiance.samples_left, std::min(most, radiance.samples_left)};
+	const int batches = divide_up(std::min(request.max_samples, request.samples), SAMPLES_AT_ONCE);
+	const Samples samples = {request.samples - radiance.samples_left,
+	                         std::min(batches * SAMPLES_AT_ONCE, radiance.samples_left)};
 	if (request.rasterised) {
-		release_lens(renderer.lens);
+		renderer.lens = {};
 		render_raster(renderer.raster, gpu_scene, radiance, request.camera);
 	} else {
-		release_raster(renderer.raster);
+		renderer.raster = {};
 		render_lens(renderer.lens, gpu_scene, radiance, samples);
 		if (samples.first == 0)
 			trace_motion(gpu_scene, radiance);
@@ -65,28 +73,29 @@ static RenderResult render_radiance(Renderer &renderer, const RenderRequest &req
 	return {radiance.color, 1 - 1.0 * radiance.samples_left / request.samples};
 }
 
-static RenderResult render_moment(Renderer &renderer, const Settings &settings, const RenderRequest &request)
+// Linear colour at one instant, with the gas over it.
+static RenderResult render_instant(Renderer &renderer, const Settings &settings, const RenderRequest &request)
 {
-	RenderResult moment = render_radiance(renderer, request);
-	if (has_gas(settings) && !request.rasterised &&
-	    (settings.inspect == INSPECT_NONE || settings.inspect >= INSPECT_COC))
-		moment.texture = add_gas(renderer.shine, renderer.gpu_scene, settings, moment.texture);
-	else if (renderer.shine.painted.id)
-		release_shine(renderer.shine);
-	return moment;
+	RenderResult result = render_radiance(renderer, request);
+	const bool shows_picture = settings.inspect == INSPECT_NONE || settings.inspect >= INSPECT_COC;
+	if (has_gas(settings) && !request.rasterised && shows_picture)
+		result.texture = composite_gas(renderer.gas, renderer.gpu_scene, settings, result.texture);
+	else
+		renderer.gas = {};
+	return result;
 }
 
-static RenderResult render_color(Renderer &renderer, const Settings &settings, const RenderRequest &request)
+static RenderResult render_linear_color(Renderer &renderer, const Settings &settings, const RenderRequest &request)
 {
 	Texture &mean = renderer.radiance.mean;
 	if (request.subframes == 0) {
-		gpu_release(mean);
-		return render_moment(renderer, settings, request);
+		mean = {};
+		return render_instant(renderer, settings, request);
 	}
 	if (request.subframe < request.subframes) {
-		Texture moment = render_moment(renderer, settings, request).texture;
-		gpu_ensure(mean, moment);
-		gpu_dispatch_pixels({"post_average"}, {{SOURCE_TEXTURE, moment}, {RESULT_IMAGE, mean}}, mean.size,
+		const Texture instant = render_instant(renderer, settings, request).texture;
+		gpu_ensure(mean, instant);
+		gpu_dispatch_pixels({"post_average"}, {{SOURCE_TEXTURE, instant}, {RESULT_IMAGE, mean}}, mean.size,
 		                    CountArgs{request.subframe + 1});
 	}
 	return {mean, 1};
@@ -94,27 +103,27 @@ static RenderResult render_color(Renderer &renderer, const Settings &settings, c
 
 RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request)
 {
+	if (request.channel != CHANNEL_COLOR)
+		return render_channel(renderer, scene, request);
 	update_gpu_scene(renderer.gpu_scene, scene, request);
-	bool is_color = request.channel == CHANNEL_COLOR;
-	RenderResult floats = is_color ? render_color(renderer, scene.settings, request)
-	                               : trace_channels(renderer.data, renderer.gpu_scene, request);
+	RenderResult linear = render_linear_color(renderer, scene.settings, request);
 	if (!request.to_srgb || request.skip_post_process)
-		return floats;
-	if (is_color) {
-		post_process(renderer, floats.texture, scene.settings, request);
-	} else if (request.measure_only) {
-		floats.range = measured_range(floats.texture);
-	} else {
-		floats.range = channel_range(floats.texture, request, scene.settings);
-		map_channel(renderer, floats.texture, legend_for(scene.settings, request, floats.range), request);
-	}
-	return {renderer.picture, floats.done, floats.range};
+		return linear;
+	post_process(renderer, linear.texture, scene.settings, request);
+	return {renderer.picture, linear.done};
+}
+
+bool compile_ahead(const Renderer &renderer, const Scene &scene, const RenderRequest &request, Priority priority)
+{
+	gpu_begin_dry_run(priority);
+	render(*make_scratch_renderer(renderer), scene, request);
+	return gpu_end_dry_run();
 }
 
 float4 radiance_at(const Renderer &renderer, int x, int y)
 {
-	const Texture &color = renderer.shine.painted.id ? renderer.shine.painted : renderer.radiance.color;
-	return gpu_read_back<float4>(color.size.width, [&](const Buffer &row) { gpu_download(color, row, {y, 1}); })[x];
+	const Texture &color = renderer.gas.composited.id ? renderer.gas.composited : renderer.radiance.color;
+	return gpu_read<float4>(color, {y, 1})[x];
 }
 
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
@@ -144,19 +153,11 @@ Error load_assets(Renderer &renderer, const Scene &scene)
 
 void invalidate_caches(Renderer &renderer)
 {
-	renderer.radiance.drawn = renderer.lens.traced = renderer.shine.traced = renderer.data.traced = {};
+	renderer.radiance.key = renderer.lens.traced = renderer.gas.key = {};
+	renderer.camera_images.key = renderer.telescope_images.key = renderer.tick_images.key = {};
 }
 
 void release_renderer(Renderer &renderer)
 {
-	release_gpu_scene(renderer.gpu_scene);
-	release_lens(renderer.lens);
-	release_raster(renderer.raster);
-	release_shine(renderer.shine);
-	release_beam(renderer.data.beam);
-	release_post(renderer.post);
-	gpu_release_all(renderer.binning.patches[0], renderer.binning.patches[1], renderer.binning.sums,
-	                renderer.binning.fluxes);
-	gpu_release_all(renderer.radiance.color, renderer.radiance.motion, renderer.radiance.mean, renderer.data.layers,
-	                renderer.painter.font, renderer.painter.shapes, renderer.picture, renderer.screen);
+	release_sky(renderer.gpu_scene.sky);
 }

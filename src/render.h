@@ -1,4 +1,4 @@
-// A scene and a request in; a picture, channels or sums out.
+// The renderer: a Scene and a RenderRequest go in, and a picture, a data channel or the telescope's sums come out.
 #pragma once
 
 #include "gpu.h"
@@ -9,66 +9,82 @@
 #include <climits>
 #include <memory>
 
-// All that says how the scene is seen, and what is wanted of it.
+// How the scene is seen, and what is wanted of it.
 struct RenderRequest {
-	Camera camera, previous; // now, and a frame ago for motion blur
-	bool rasterised;         // colour shows the scene view
+	Camera camera;
+	Camera previous; // the camera a frame ago, for motion blur
+	bool rasterised; // colour shows the scene view in place of the lens view
 	Size size;
-	int top, full_height; // if it is a band of a larger picture, which must have been finished small just before
-	Interval range;       // of a data channel over all of that
-	bool measure_only;    // measure it
+
+	// Tiled rendering: the request is for a band of rows. Bloom and exposure come from a small picture of the whole,
+	// which must have been rendered just before.
+	int top;            // the band's first row in the whole picture
+	int full_height;    // of the whole picture, or 0 if this is not a band
+	Interval range;     // of a data channel's values over the whole picture
+	Rows measured_rows; // if there are any, only find the range of the values in these rows of the band
+
 	int samples;
 	int channel = CHANNEL_COLOR;
-	int other_channels; // a bit for each other channel that will be asked for: one trace serves them all
-	bool to_srgb;       // as sRGB bytes, through the effects or a colour map; else as floats
-	bool deep;          // finished colour has 16 bits' precision, in floats
-	int subframe,
-	    subframes;          // colour is the mean of so many calls, which count up to that; a call at the count takes it
-	bool skip_post_process; // stop at the floats, on the way to that
-	bool colorbar;          // in a strip below a finished data channel
-	int number;             // seeds the grain
-	double seconds = INFINITY; // since the last frame, for exposure to adapt. A file has had for ever
+	int other_channels; // a bit for each channel that will be asked for next, so that one trace can serve them all
+	bool to_srgb;       // post-process or colour-map the floats into a finished picture
+	bool deep;          // keep 16 bits' precision in the finished picture, which is then in floats
+
+	// True motion blur: each call with a subframe below `subframes` adds an instant, and the last call takes their
+	// mean.
+	int subframe, subframes;
+
+	bool skip_post_process;    // do the work of a finished picture, but stop at its floats
+	bool colorbar;             // add a strip with a colour bar below a finished data channel
+	int number;                // the frame's, which seeds the grain
+	double seconds = INFINITY; // since the last frame, for auto-exposure to adapt; in a file it has converged
 	int selected = -1;         // the sphere to outline
-	bool lamp;                 // lights spheres that have only stars to light them
-	bool to_horizon;           // follow a ray that is lost, nearly to there
-	int max_samples = INT_MAX, max_rows = INT_MAX; // of the work that is left, for this call; samples go in fours
+	bool lamp;                 // light the spheres from the camera, if the sky is only stars
+	bool to_horizon;           // follow captured rays almost to the horizon
+
+	// Limits on one call's work. Calling again with the same request goes on from there.
+	int max_samples = INT_MAX; // rounded up to a multiple of four
+	int max_rows = INT_MAX;    // of a data channel
 };
 
-// From one of the settings' cameras, depending on nothing that came before.
-RenderRequest camera_request(const Settings &settings, ActiveCamera rig);
-bool needs_motion(const Settings &settings);
-double glow_in_use(const Settings &settings, bool finished); // what `auto` comes to
-
 struct RenderResult {
-	Texture texture; // the renderer's own, good until the next call
-	double done;     // the part of the work; below 1, the same call goes on with it
+	Texture texture; // the renderer's own, valid until the next call
+	double done;     // the fraction of the work that is finished
 	Interval range;  // of a data channel's colour map
 };
 
-// What a colour map says.
+RenderRequest camera_request(const Settings &settings, ActiveCamera which);
+bool needs_motion(const Settings &settings); // whether an effect reads velocity or depth
+double glow_in_use(const Settings &settings,
+                   bool finished); // resolves `glow auto`, for a finished picture or for floats
+
+struct Renderer; // all that is kept on the GPU between frames
+std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of = nullptr);
+std::shared_ptr<Renderer> make_scratch_renderer(const Renderer &renderer); // for a dry run, which spoils its caches
+void release_renderer(Renderer &renderer);                                 // before the GPU stops
+
+// Each pass is skipped if nothing that it reads has changed since the last call.
+RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request);
+void invalidate_caches(Renderer &renderer); // so that the next call reuses nothing
+
+// Starts compiling the shaders that render() would need, side by side. Returns true if they are all ready.
+bool compile_ahead(const Renderer &renderer, const Scene &scene, const RenderRequest &request,
+                   Priority priority = Priority::NOW);
+
+// Device limits. A picture that does not fit is rendered in bands of rows.
+Error check_fits(const Settings &settings, Size size, int channels);     // the error names the largest size that fits
+int band_rows(const Settings &settings, const RenderRequest &request);   // how many to render at once
+int band_margin(const Settings &settings, const RenderRequest &request); // extra rows on each side, for the blurs
+
+// What a colour bar says.
 struct Legend {
 	int channel;
 	Interval range;
 	bool logarithmic;
-	double microarcseconds; // across a pixel, for a scale bar; or 0
+	double microarcseconds; // across a pixel, for a scale bar; or 0 for none
 };
 
 Legend legend_for(const Settings &settings, const RenderRequest &request, Interval range);
-double microarcseconds_a_pixel(const Settings &settings, const RenderRequest &request);
-
-struct Renderer;
-std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of = nullptr);
-void release_renderer(Renderer &renderer); // before the GPU stops
-
-// The one way in. It does no work twice.
-RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request);
-void invalidate_caches(Renderer &renderer); // so that the next reuses nothing
-
-// Refuses a picture that the device cannot hold, and names the largest that it can.
-Error check_fits(const Settings &settings, Size size, int channels);
-int band_rows(const Settings &settings, const RenderRequest &request);   // to render at once
-int band_margin(const Settings &settings, const RenderRequest &request); // more either side, for the effects
-Size without_colorbar(Size whole);                                       // of the data, in a picture that has one
+Size without_colorbar(Size whole); // the size of the data, in a picture of this size that has a colour bar
 
 // What colour needs from files.
 struct AssetStatus {
@@ -85,36 +101,36 @@ void fade_sky(Renderer &renderer, double seconds);
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene);
 Error load_assets(Renderer &renderer, const Scene &scene); // all of it, at once
 
-// Answers, each of which waits for the GPU.
-Pick pick(Renderer &renderer, const Scene &scene, const RenderRequest &request,
-          vec2s point);                                     // what the ray through it meets
-float4 radiance_at(const Renderer &renderer, int x, int y); // in the last colour
+// Queries. Each waits for the GPU.
+
+// Every channel at a point of the picture. The telescope's are NaN unless request.other_channels names them.
+Pick pick(Renderer &renderer, const Scene &scene, const RenderRequest &request, vec2s point);
+float4 radiance_at(const Renderer &renderer, int x, int y); // in the last colour picture
 
 struct LightPath {
 	int hit;
-	std::vector<float4> points; // from the camera back: x, y, z and the delay. There are none off a fisheye's circle
+	std::vector<float4> points; // x, y, z and the delay, from the camera back; empty outside a fisheye's circle
 };
 
-// From the simulation's camera, through these points of a picture of that size.
+// The paths from the simulation's camera through these points of a picture of that size.
 std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size size, const std::vector<vec2s> &points);
 
-// How much of a sharp line's flux arrives at each redshift. Bin i covers g from i to i + 1 times the width.
+// The disk's relativistic line profile, as the telescope receives it. Bin i covers g from i to i + 1 bin widths.
 struct Profile {
 	double bin_width;
-	std::vector<double> flux; // of unit area, or all zero if no disk is seen
+	std::vector<double> flux; // with unit area, or all zero if no disk is seen
 };
 
-Profile line_profile(Renderer &renderer, const Scene &scene, int side); // from side x side cells: a multiple of 4
+Profile line_profile(Renderer &renderer, const Scene &scene, int cells); // from cells x cells rays; a multiple of 4
 
-// The whole source, whatever the camera's aim.
+// The light of the whole source at the telescope, whatever its field.
 struct Totals {
-	double flux;    // in Jy
-	double x, y;    // its centroid, in r_s right of and above the hole; NaN if nothing shines
+	double flux;    // Stokes I, in Jy
+	double x, y;    // the centroid, in r_s right of and above the hole before any roll; NaN if nothing shines
 	double q, u, v; // the other Stokes parameters, in Jy
 };
 
-Totals telescope_totals(Renderer &renderer, const Scene &scene,
-                        bool roughly = false); // that is, well enough for a plot
+Totals telescope_totals(Renderer &renderer, const Scene &scene, bool roughly = false); // roughly: enough for a plot
 
 // Boxes, lines and monospaced text, gathered in a list. Colours are 0xRRGGBBAA.
 struct Box {
@@ -144,3 +160,4 @@ int colorbar_height(const Canvas &canvas);
 
 // The last finished picture, stretched to the screen, with the shapes over it.
 Texture compose_screen(Renderer &renderer, Size screen, const Canvas &overlay);
+Texture compose_screen(Renderer &renderer, Size screen, Box picture, const Canvas &overlay);

@@ -1,97 +1,143 @@
-// The data channels: one exact ray a pixel, as numbers or through a colour map.
+// The data channels: exact rays, as images of floats or through a colour map, and the probe and light paths that show
+// single rays. The camera's channels and the telescope's are traced separately, since the two see different pictures.
 #include "render_passes.h"
 
 #include <bit>
 
-constexpr double LOG_SPAN = 1e4; // of a logarithmic map, unless `limits` give it
+// ---- Images of floats
 
-static int needs_of(int channels)
+static int channel_needs(int channels)
 {
 	int needs = 0;
 	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-		needs |= channels >> channel & 1 ? CHANNEL_TABLE[channel].needs : 0;
+		if (channels >> channel & 1)
+			needs |= CHANNEL_TABLE[channel].needs;
 	return needs;
 }
 
-// With spheres, a shader is slow to compile and gains little from knowing its channels.
-static Shader tracer_for(const GpuScene &gpu_scene, int channels)
+// Compiles out what the channels do not need. With spheres that gains little, and each variant is slow to compile.
+static Shader channel_shader(const GpuScene &gpu_scene, int channels)
 {
-	int needs = needs_of(channels);
-	int variant = (gpu_scene.state.variant & (GEOMETRY_BITS | CAMERA_BITS | (needs & NEEDS_GAS ? GAS_BITS : 0))) |
-	              (needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY);
+	if (channels & TELESCOPE_CHANNEL_BITS)
+		return {"data_telescope", transfer_variant(gpu_scene)};
+	const int needs = channel_needs(channels);
+	int variant = gpu_scene.state.variant & ~WITH_TRANSLUCENCY;
+	if (!(needs & NEEDS_GAS))
+		variant &= ~(GAS_BITS | WITH_SCATTERING);
+	variant |= needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY;
 	if (variant & WITH_SPHERES)
 		return {"data_trace", variant};
-	variant |= (needs & NEEDS_SKY) == NEEDS_SKY ? 0 : NO_SKY;
-	return {"data_trace", variant | (needs & NEEDS_AZIMUTH || variant & WITH_SPOT ? 0 : NO_AZIMUTH), channels};
+	if ((needs & NEEDS_SKY) != NEEDS_SKY)
+		variant |= NO_SKY;
+	if (!(needs & NEEDS_AZIMUTH) && !(variant & WITH_SPOT))
+		variant |= NO_AZIMUTH;
+	return {"data_trace", variant, channels};
 }
 
-// All that the request wants; or, of a huge picture, this channel and as many after it as there is room for.
-static int traced_together(const RenderRequest &request)
+// One trace serves all the channels that will be asked for; or, in a huge picture, as many as there is memory for.
+static int channels_to_trace(const RenderRequest &request)
 {
-	size_t bytes = std::min(gpu_info().max_allocation, gpu_info().memory / 8) / 8 * 7; // drivers pad rows
-	int room = static_cast<int>(std::min<size_t>(bytes / (area(request.size) * sizeof(float)), CHANNEL_COUNT));
+	const int requested = request.other_channels | 1 << request.channel;
+	if (is_telescope_channel(request.channel))
+		return (requested & TELESCOPE_CHANNEL_BITS) == 1 << CHANNEL_FLUX ? 1 << CHANNEL_FLUX : TELESCOPE_CHANNEL_BITS;
+	const size_t budget = std::min(gpu_info().max_allocation, gpu_info().memory / 8) / 8 * 7; // drivers pad rows
+	const size_t max_layers = budget / (area(request.size) * sizeof(float));
 	int channels = 1 << request.channel;
-	for (int step = 1; step < CHANNEL_COUNT && std::popcount<unsigned>(channels) < room; step++)
-		channels |= request.other_channels & ~COLOR_BIT & 1 << (request.channel + step) % CHANNEL_COUNT;
+	for (size_t step = 1, layers = 1; step < CHANNEL_COUNT && layers < max_layers; step++) {
+		const int bit = 1 << (request.channel + step) % CHANNEL_COUNT;
+		if (bit & requested & ~(COLOR_BIT | TELESCOPE_CHANNEL_BITS)) {
+			channels |= bit;
+			layers++;
+		}
+	}
 	return channels;
 }
 
-static Texture layer_of(const Data &data, int channel)
+static Texture channel_layer(const ChannelImages &images, int channel)
 {
-	Texture values = data.layers;
-	values.layer = std::popcount<unsigned>(data.channels & ((1 << channel) - 1));
-	return values;
+	Texture layer = images.layers;
+	layer.layer = std::popcount<unsigned>(images.channels & ((1 << channel) - 1));
+	return layer;
 }
 
-RenderResult trace_channels(Data &data, const GpuScene &gpu_scene, const RenderRequest &request)
+static CacheKey channel_key(const GpuScene &gpu_scene, int channels)
 {
-	auto state_for = [&](int channels) {
-		return needs_of(channels) & NEEDS_GAS ? gas_key(gpu_scene.state) : geodesic_key(gpu_scene.state);
-	};
-	if (!(data.channels >> request.channel & 1) || data.traced != state_for(data.channels)) {
-		data.channels = traced_together(request);
-		data.traced = state_for(data.channels);
-		data.rows_left = request.size.height;
-		gpu_ensure(data.layers,
-		           {.size = request.size, .format = Format::R32F, .layers = std::popcount<unsigned>(data.channels)});
+	return channel_needs(channels) & NEEDS_GAS ? gas_key(gpu_scene.state) : geodesic_key(gpu_scene.state);
+}
+
+// Traces up to request.max_rows more rows of the images, starting again if the scene has changed.
+static RenderResult trace_channels(Renderer &renderer, ChannelImages &images, const Scene &scene, RenderRequest request)
+{
+	GpuScene &gpu_scene = renderer.gpu_scene;
+	const bool is_telescope = is_telescope_channel(request.channel);
+	if (is_telescope)
+		request = aim_telescope(gpu_scene, scene, request);
+	else
+		update_gpu_scene(gpu_scene, scene, request);
+	if (!(images.channels >> request.channel & 1) || images.key != channel_key(gpu_scene, images.channels)) {
+		images.channels = channels_to_trace(request);
+		images.key = channel_key(gpu_scene, images.channels);
+		images.rows_done = 0;
+		const Format format = is_telescope ? Format::R32F : Format::R32_BITS; // only the camera's channels hold NaN
+		gpu_ensure(images.layers,
+		           {.size = request.size, .format = format, .layers = std::popcount<unsigned>(images.channels)});
 	}
 	time_pass("channel");
-	if (Rows rows = {request.size.height - data.rows_left, std::min(request.max_rows, data.rows_left)};
-	    rows.count > 0) {
-		gpu_dispatch_rows(tracer_for(gpu_scene, data.channels),
-		                  merge_bindings(scene_bindings(gpu_scene), {{RESULT_IMAGE, data.layers}}), request.size.width,
-		                  rows, ChannelArgs{data.channels});
-		data.rows_left -= rows.count;
-		if (data.rows_left == 0 && data.channels >> CHANNEL_FLUX & 1 && gpu_scene.state.world.gas.beam > 0)
-			apply_beam(data.beam, gpu_scene, layer_of(data, CHANNEL_FLUX), layer_of(data, CHANNEL_FLUX));
-	}
-	return {layer_of(data, request.channel), 1 - 1.0 * data.rows_left / request.size.height};
+	const Rows rows = {images.rows_done, std::min(request.max_rows, request.size.height - images.rows_done)};
+	if (rows.count > 0 && is_telescope && request.samples > 1)
+		integrate_pixels(renderer.quadrature, gpu_scene, scene.settings, request, images.layers, rows);
+	else if (rows.count > 0)
+		gpu_dispatch_rows(channel_shader(gpu_scene, images.channels),
+		                  merge_bindings(scene_bindings(gpu_scene), {{RESULT_IMAGE, images.layers}}),
+		                  request.size.width, rows, ChannelArgs{images.channels});
+	images.rows_done += rows.count;
+	if (rows.count > 0 && images.rows_done == request.size.height && is_telescope && scene.settings.beam > 0)
+		for (Texture layer = images.layers; layer.layer < layer.layers; layer.layer++)
+			apply_beam(images.beam, gpu_scene, layer, layer);
+	return {channel_layer(images, request.channel), 1.0 * images.rows_done / request.size.height};
 }
 
-Interval measured_range(const Texture &values)
+// ---- Colour maps
+
+// The range is reversed if the rows hold no finite value.
+static Interval measure_range(const Texture &values, Rows rows)
 {
-	int columns = values.size.width;
+	const int columns = values.size.width;
+	const Buffer ranges = gpu_result_buffer<vec2s>(columns);
+	gpu_dispatch({"data_range"}, {{SOURCE_TEXTURE, values}, {RESULT_BUFFER, ranges}},
+	             {divide_up(columns, RANGE_THREADS), 1}, RangeArgs{values.layer, rows.first, rows.count});
 	Interval range = {INFINITY, -INFINITY};
-	auto measure = [&](const Buffer &extremes) {
-		gpu_dispatch({"data_extremes"}, {{SOURCE_TEXTURE, values}, {RESULT_BUFFER, extremes}},
-		             {divide_up(columns, GROUP_WIDTH * GROUP_HEIGHT), 1}, ColorizeArgs{values.layer});
-	};
-	for (vec2s column : gpu_read_back<vec2s>(columns, measure))
+	for (vec2s column : gpu_read<vec2s>(ranges))
 		range = {std::min<double>(range.low, column.x), std::max<double>(range.high, column.y)};
 	return range;
 }
 
-Interval channel_range(const Texture &values, const RenderRequest &request, const Settings &settings)
+// Widens the range of a picture's values into one that suits its colour map.
+static Interval fit_range(Interval values, int map)
 {
-	const Channel &about = CHANNEL_TABLE[request.channel];
-	Interval range = settings.limits.low < settings.limits.high ? settings.limits : Interval{about.low, about.high};
-	if (range.low >= range.high) {
-		range = request.full_height ? request.range : measured_range(values);
-		range = range.low <= range.high ? Interval{about.map == MAP_HEAT ? 0 : range.low, range.high} : Interval{0, 1};
-		if (about.map == MAP_ABOUT_ONE && range.high - range.low < 1e-3) // as a hovering camera's sky is
-			range = {std::min(range.low, 1.0), std::max(range.high, 1.0)};
-		range.high += range.low < range.high ? 0 : std::max(std::abs(range.low), 1.0);
+	Interval range = values.low <= values.high ? values : Interval{0, 1};
+	if (map == MAP_HEAT)
+		range.low = 0;
+	if (map == MAP_ABOUT_ONE && range.high - range.low < 1e-3) // as is the sky's redshift for a hovering camera
+		range = {std::min(range.low, 1.0), std::max(range.high, 1.0)};
+	if (map == MAP_ABOUT_ZERO) {
+		const double largest = std::max(-range.low, range.high);
+		range = largest > 0 ? Interval{-largest, largest} : Interval{-1, 1};
 	}
+	if (range.low >= range.high)
+		range.high += std::max(std::abs(range.low), 1.0);
+	return range;
+}
+
+// Returns `limits` if they are set, else the channel's fixed range, else one fitted to the values.
+static Interval color_map_range(const Texture &values, const RenderRequest &request, const Settings &settings)
+{
+	constexpr double LOG_SPAN = 1e4; // of a logarithmic map
+	const Channel &channel = CHANNEL_TABLE[request.channel];
+	Interval range = settings.limits.low < settings.limits.high ? settings.limits : Interval{channel.low, channel.high};
+	if (range.low >= range.high)
+		range = fit_range(request.full_height ? request.range : measure_range(values, {0, values.size.height}),
+		                  channel.map);
 	if (legend_for(settings, request, range).logarithmic && range.low <= 0)
 		range.low = range.high / LOG_SPAN;
 	return range;
@@ -99,40 +145,147 @@ Interval channel_range(const Texture &values, const RenderRequest &request, cons
 
 Legend legend_for(const Settings &settings, const RenderRequest &request, Interval range)
 {
-	bool is_light = CHANNEL_TABLE[request.channel].map == MAP_HEAT;
-	return {request.channel, range, is_light && settings.stretch == STRETCH_LOG && range.high > 0,
-	        is_light ? microarcseconds_a_pixel(settings, request) : 0};
+	const bool is_heat_map = CHANNEL_TABLE[request.channel].map == MAP_HEAT;
+	Legend legend = {request.channel, range, is_heat_map && settings.stretch == STRETCH_LOG && range.high > 0};
+	if (is_telescope_channel(request.channel))
+		legend.microarcseconds = telescope_field(settings) / full_size(request).height;
+	else if (is_heat_map)
+		legend.microarcseconds = pixel_in_rs(request) * radians_per_rs(settings) / MICROARCSECOND;
+	return legend;
 }
 
-void colorize(const Texture &values, const Legend &legend, const Texture &picture)
+// Draws a line along the electric vector at each point of a coarse grid, as long as the polarised flux there.
+// The grid is a small picture from the same telescope, so each tick is the mean over its own square.
+static void draw_polarization_ticks(Canvas &canvas, Renderer &renderer, const Scene &scene,
+                                    const RenderRequest &request)
 {
+	constexpr double MIN_SPACING = 6, MAX_ROWS = 28, MAX_COLUMNS = 128, SHORTEST = 0.06;
+	constexpr unsigned OUTLINE_COLOR = 0x00000090;
+	const Size full = full_size(request);
+	const double least_spacing = std::max({MIN_SPACING, full.height / MAX_ROWS, full.width / MAX_COLUMNS});
+	const int rows = std::max(round_to_int(full.height / least_spacing), 1);
+	const double spacing = 1.0 * full.height / rows, width = std::max(spacing / 12, 1.0);
+	const int columns = std::clamp(round_to_int(full.width / spacing), 1, MAX_SIDE);
+	const RenderRequest grid = {
+	    .size = {columns, rows}, .samples = std::min(request.samples, 2), .channel = CHANNEL_STOKES_Q};
+	const std::vector<float> q =
+	    gpu_read<float>(trace_channels(renderer, renderer.tick_images, scene, grid).texture, {0, rows});
+	const std::vector<float> u = gpu_read<float>(channel_layer(renderer.tick_images, CHANNEL_STOKES_U), {0, rows});
+	double peak = 0;
+	for (size_t at = 0; at < q.size(); at++)
+		peak = std::max<double>(peak, std::hypot(q[at], u[at]));
+	for (int row = 0, at = 0; row < rows; row++)
+		for (int column = 0; column < columns; column++, at++) {
+			const double length = std::hypot(q[at], u[at]) / peak, angle = std::atan2(u[at], q[at]) / 2;
+			if (!(length > SHORTEST))
+				continue;
+			// The position angle runs from north, which is up, through east, which is left.
+			const double dx = 0.48 * spacing * length * std::sin(angle), dy = 0.48 * spacing * length * std::cos(angle);
+			const double x = full.width / 2.0 + (column + 0.5 - columns / 2.0) * spacing;
+			const double y = (row + 0.5) * spacing - request.top;
+			draw_line(canvas, make_vec2(x - dx, y - dy), make_vec2(x + dx, y + dy), 2 * width, OUTLINE_COLOR);
+			draw_line(canvas, make_vec2(x - dx, y - dy), make_vec2(x + dx, y + dy), width, TICK_COLOR);
+		}
+}
+
+// Leaves the channel in renderer.picture, through its colour map. A colour bar goes in a strip below, to hide no data.
+static void colorize(Renderer &renderer, const Scene &scene, const RenderRequest &request, const Texture &values,
+                     const Legend &legend)
+{
+	const bool has_bar = request.colorbar && request.top + request.size.height == full_size(request).height;
+	Canvas canvas = has_bar ? colorbar_canvas(full_size(request)) : Canvas{};
+	const int strip = colorbar_strip_height(canvas);
+	const Size size = {request.size.width, std::min(request.size.height + strip, gpu_info().max_side)};
 	time_pass("colorize");
-	ColorizeArgs args = {values.layer, CHANNEL_TABLE[legend.channel].map, legend.logarithmic,
-	                     to_float(legend.range.low), to_float(legend.range.high)};
-	gpu_dispatch_pixels({"data_colorize"}, {{SOURCE_TEXTURE, values}, {RESULT_IMAGE, picture}}, picture.size, args);
+	gpu_ensure(renderer.picture, {.size = size, .format = Format::RGBA8});
+	gpu_dispatch_pixels({"data_colorize"}, {{SOURCE_TEXTURE, values}, {RESULT_IMAGE, renderer.picture}}, size,
+	                    ColorizeArgs{values.layer, CHANNEL_TABLE[legend.channel].map, legend.logarithmic,
+	                                 to_float(legend.range.low), to_float(legend.range.high)});
+	if (request.channel == CHANNEL_FLUX && scene.settings.ticks && is_polarized(scene.settings))
+		draw_polarization_ticks(canvas, renderer, scene, request);
+	if (has_bar) {
+		const Box box = {0, size.height - strip, size.width, strip};
+		draw_box(canvas, box, PANEL_COLOR | 0xff);
+		draw_colorbar(canvas, box, legend);
+	}
+	draw_canvas(renderer.painter, canvas, renderer.picture);
+}
+
+RenderResult render_channel(Renderer &renderer, const Scene &scene, const RenderRequest &request)
+{
+	ChannelImages &images = is_telescope_channel(request.channel) ? renderer.telescope_images : renderer.camera_images;
+	RenderResult result = trace_channels(renderer, images, scene, request);
+	if (!request.to_srgb || request.skip_post_process)
+		return result;
+	if (request.measured_rows.count > 0)
+		return {result.texture, result.done, measure_range(result.texture, request.measured_rows)};
+	const Interval range = color_map_range(result.texture, request, scene.settings);
+	colorize(renderer, scene, request, result.texture, legend_for(scene.settings, request, range));
+	return {renderer.picture, result.done, range};
+}
+
+// ---- Single rays
+
+// Reads the telescope's pixel at this place in its own picture. Without a beam, a few rows of that are enough.
+static void probe_telescope(Renderer &renderer, const Scene &scene, const RenderRequest &shown, vec2s point,
+                            Pick &result)
+{
+	constexpr int STRIP_ROWS = 4;
+	const int x = std::clamp(static_cast<int>(point.x), 0, shown.size.width - 1);
+	const int y = std::clamp(static_cast<int>(point.y), 0, shown.size.height - 1);
+	RenderRequest request = {.size = shown.size, .samples = shown.samples, .channel = CHANNEL_STOKES_Q};
+	if (scene.settings.beam == 0) {
+		request.full_height = shown.size.height;
+		request.top = y / STRIP_ROWS * STRIP_ROWS;
+		request.size.height = STRIP_ROWS;
+	}
+	trace_channels(renderer, renderer.probe_images, scene, request);
+	for (int channel = CHANNEL_FLUX; channel <= CHANNEL_STOKES_V; channel++)
+		result.values[channel] =
+		    gpu_read<float>(channel_layer(renderer.probe_images, channel), {y - request.top, 1})[x];
 }
 
 Pick pick(Renderer &renderer, const Scene &scene, const RenderRequest &request, vec2s point)
 {
 	GpuScene &gpu_scene = renderer.gpu_scene;
 	update_gpu_scene(gpu_scene, scene, request);
-	bool straight = request.rasterised && request.channel == CHANNEL_COLOR;
-	Shader shader = {"data_pick",
-	                 (gpu_scene.state.variant & (straight ? WITH_SPHERES : GEOMETRY_BITS | CAMERA_BITS | GAS_BITS)) |
-	                     EXACT_DELAY};
-	Pick picked = gpu_read_back<Pick>(1, [&](const Buffer &answer) {
-		gpu_dispatch(shader, merge_bindings(scene_bindings(gpu_scene), {{RESULT_BUFFER, answer}}), {1, 1},
-		             ChannelArgs{.x = point.x, .y = point.y});
-	})[0];
-	if (scene.settings.beam > 0 && !straight) { // which needs the other pixels
-		RenderRequest whole = {.camera = request.camera,
-		                       .size = request.size,
-		                       .channel = CHANNEL_FLUX,
-		                       .other_channels = 1 << request.channel};
-		const Texture flux = trace_channels(renderer.data, gpu_scene, whole).texture;
-		auto within = [](float place, int side) { return std::clamp(static_cast<int>(place), 0, side - 1); };
-		auto download = [&](const Buffer &row) { gpu_download(flux, row, {within(point.y, flux.size.height), 1}); };
-		picked.values[CHANNEL_FLUX] = gpu_read_back<float>(flux.size.width, download)[within(point.x, flux.size.width)];
-	}
-	return picked;
+	const bool is_straight = request.rasterised && request.channel == CHANNEL_COLOR;
+	const int variant = gpu_scene.state.variant & (is_straight ? WITH_SPHERES : ~WITH_TRANSLUCENCY);
+	const Buffer buffer = gpu_result_buffer<Pick>(1);
+	gpu_dispatch({"data_probe", variant | EXACT_DELAY},
+	             merge_bindings(scene_bindings(gpu_scene), {{RESULT_BUFFER, buffer}}), {1, 1},
+	             ChannelArgs{.x = point.x, .y = point.y});
+	Pick result = gpu_read<Pick>(buffer)[0];
+	for (int channel = CHANNEL_FLUX; channel <= CHANNEL_STOKES_V; channel++)
+		result.values[channel] = NAN;
+	if (!is_straight && request.other_channels & TELESCOPE_CHANNEL_BITS)
+		probe_telescope(renderer, scene, request, point, result);
+	return result;
+}
+
+std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size size, const std::vector<vec2s> &points)
+{
+	if (points.empty())
+		return {};
+	const Settings &settings = scene.settings;
+	RenderRequest request = camera_request(settings, ActiveCamera::SIMULATION);
+	request.size = size;
+	request.channel = CHANNEL_HIT;
+	request.to_horizon = true;
+	GpuScene &gpu_scene = renderer.gpu_scene;
+	update_gpu_scene(gpu_scene, scene, request);
+	const int count = static_cast<int>(points.size());
+	const double farthest = 2 * std::max({request.camera.distance, settings.distance, disk_outer_edge(settings)});
+	Buffer point_buffer = {};
+	gpu_store(point_buffer, points);
+	time_pass("paths");
+	const Buffer buffer = gpu_result_buffer<float4>(points.size() * (PATH_POINTS + 1));
+	gpu_dispatch({"data_paths", (gpu_scene.state.variant & ~WITH_TRANSLUCENCY) | EXACT_DELAY},
+	             merge_bindings(scene_bindings(gpu_scene), {{POINTS_BUFFER, point_buffer}, {RESULT_BUFFER, buffer}}),
+	             {divide_up(count, PATH_THREADS), 1}, PathArgs{count, to_float(farthest)});
+	const std::vector<float4> records = gpu_read<float4>(buffer);
+	std::vector<LightPath> paths;
+	for (auto header = records.begin(); header != records.end(); header += PATH_POINTS + 1)
+		paths.push_back({.hit = round_to_int(header->y), .points = {header + 1, header + 1 + round_to_int(header->x)}});
+	return paths;
 }

@@ -1,139 +1,254 @@
-// Gas: its terms for the shaders, and its false colour over the lens view.
+// The hot gas: its uniforms, its false colour over the lens view, and the blur of the telescope's beam.
 #include "render_passes.h"
 
 #include <numbers>
 
 using std::numbers::pi;
 
-constexpr double REFERENCE_HERTZ = 230e9, JANSKY = 1e-23;
-constexpr double MOST_OPACITY_STOPS = 64; // beyond this only the ratio of emission to absorption is kept
-constexpr double WIDTHS_IN_FWHM = 2.354820045;
+constexpr double REFERENCE_FREQUENCY = 230e9; // at which the flow's and the spot's coefficients are given, in Hz
+constexpr double SIGMAS_IN_FWHM = 2.354820045;
 
-static double stops_of(double value)
+// In cgs units.
+constexpr double JANSKY = 1e-23;
+constexpr double ELECTRON_CHARGE = 4.803204713e-10, ELECTRON_MASS = 9.1093837e-28, PROTON_MASS = 1.67262192e-24;
+constexpr double C = LIGHT_CM_PER_SECOND;
+
+// ---- Uniforms
+
+static double safe_log2(double value)
 {
 	return value > 0 ? std::log2(value) : -1000;
 }
 
-// A falling camera's rays keep a clock that is finite on the horizon. This is how far that is ahead, in r_s/c.
-static double horizon_lag(const Settings &settings)
+static double beam_sigma_in_rs(const Settings &settings)
 {
-	double outer = horizon_radius(settings.spin), inner = 2 - outer, u = 1 / (settings.distance * M_PER_RS);
-	return u * outer < 1 ? (inner * std::log1p(-u * inner) - outer * std::log1p(-u * outer)) / (outer - inner) : 0;
+	return settings.beam / SIGMAS_IN_FWHM * MICROARCSECOND / radians_per_rs(settings);
 }
 
-static double beam_in_rs(const Settings &settings)
+double pixel_in_rs(const RenderRequest &request)
 {
-	return settings.beam / WIDTHS_IN_FWHM * MICROARCSECOND / radians_per_rs(settings);
-}
-
-double microarcseconds_a_pixel(const Settings &settings, const RenderRequest &request)
-{
-	return pixel_size(request.camera, full_size(request)) * request.camera.distance * radians_per_rs(settings) /
-	       MICROARCSECOND;
+	return pixel_size(request.camera, full_size(request)) * request.camera.distance;
 }
 
 double beam_in_pixels(const Settings &settings, const RenderRequest &request)
 {
-	return std::min(settings.beam / WIDTHS_IN_FWHM / microarcseconds_a_pixel(settings, request), 1e9);
+	const double pixel =
+	    is_telescope_channel(request.channel)
+	        ? telescope_field(settings) * MICROARCSECOND / radians_per_rs(settings) / full_size(request).height
+	        : pixel_in_rs(request);
+	return std::min(beam_sigma_in_rs(settings) / pixel, 1e9);
 }
 
-Gas describe_gas(const Settings &settings, const RenderRequest &request)
+// A falling camera's rays use a time coordinate that is finite on the horizon. This returns its lead over
+// Boyer-Lindquist time at the camera, in r_s/c.
+static double ingoing_time_lead(const Settings &settings)
 {
-	const double octaves = std::log2(settings.frequency / REFERENCE_HERTZ), nu = settings.frequency;
-	auto at_frequency = [&](double each_rs, double index) { return stops_of(each_rs / M_PER_RS) - index * octaves; };
-	double opacity = at_frequency(settings.flow_opacity, 2.5 + settings.flow_index);
-	double excess = std::max(opacity - MOST_OPACITY_STOPS, 0.0), omega = spot_angular_velocity(settings);
-	double clock = simulation_time(settings) + request.camera.clock_gain -
-	               (request.camera.in_rain_frame ? horizon_lag(settings) : 0);
-	return {.flow_radius = to_float(settings.flow_radius * M_PER_RS),
-	        .flatness = to_float(settings.flow_flatness),
-	        .rotation = to_float(settings.flow_rotation),
-	        .index = to_float(settings.flow_index),
-	        .flow_stops = to_float(at_frequency(settings.flow_emission, settings.flow_index) - excess),
-	        .opacity_stops = to_float(opacity - excess),
-	        .spot_radius = to_float(settings.spot_radius * M_PER_RS),
-	        .spot_size = to_float(settings.spot_size * M_PER_RS),
-	        .spot_omega = to_float(omega / M_PER_RS),
-	        .spot_stops = to_float(at_frequency(settings.spot_emission, settings.flow_index)),
-	        .spot_phase = to_float(settings.spot ? std::remainder(omega * clock, 2 * pi) : 0),
-	        .stride = to_float(std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4)),
-	        .planck_stops = to_float(
-	            std::log2(2 * PLANCK * nu * std::pow(nu / LIGHT_CM_PER_SECOND, 2) / std::pow(settings.hardening, 4))),
-	        .photon_kelvin = to_float(PLANCK * nu / (BOLTZMANN * settings.hardening)),
-	        .jansky_stops =
-	            to_float(std::log2(std::pow(request.camera.distance * radians_per_rs(settings), 2) / JANSKY)),
-	        .beam = to_float(beam_in_pixels(settings, request))};
+	const double outer = horizon_radius(settings.spin), inner = 2 - outer, u = 1 / (settings.distance * M_PER_RS);
+	if (u * outer >= 1)
+		return 0;
+	return (inner * std::log1p(-u * inner) - outer * std::log1p(-u * outer)) / (outer - inner);
 }
 
-int gas_variant(const GpuScene &gpu_scene)
+static void pack_flow_and_spot(Gas &gas, const Settings &settings, const Camera &camera)
 {
-	const int variant = gpu_scene.state.variant & (GEOMETRY_BITS | CAMERA_BITS | GAS_BITS);
+	// Beyond this opacity only the source function matters, so emission and absorption are lowered together.
+	constexpr double MAX_LOG2_OPACITY = 64;
+	const double octaves = std::log2(settings.frequency / REFERENCE_FREQUENCY), index = settings.flow_index;
+	const double opacity = safe_log2(settings.flow_opacity / M_PER_RS) - (2.5 + index) * octaves;
+	const double excess = std::max(opacity - MAX_LOG2_OPACITY, 0.0);
+	const double flow = safe_log2(settings.flow * settings.flow_emission / M_PER_RS) - index * octaves - excess;
+	const double spot = safe_log2(settings.spot * settings.spot_emission / M_PER_RS) - index * octaves;
+	const double scale = std::max({flow, spot, settings.riaf ? 0.0 : -1000.0});
+
+	const double omega = spot_angular_velocity(settings);
+	const double time =
+	    simulation_time(settings) + camera.clock_gain - (camera.in_rain_frame ? ingoing_time_lead(settings) : 0);
+	gas.log2_scale = to_float(scale);
+	gas.spectral_index = to_float(index);
+	gas.flow_radius = to_float(settings.flow_radius * M_PER_RS);
+	gas.flow_flatness = to_float(settings.flow_flatness);
+	gas.flow_rotation = to_float(settings.flow_rotation);
+	gas.log2_flow_emission = to_float(settings.flow_emission > 0 ? flow - scale : -1000);
+	gas.log2_flow_opacity = to_float(opacity - excess);
+	gas.spot_radius = to_float(settings.spot_radius * M_PER_RS);
+	gas.spot_size = to_float(settings.spot_size * M_PER_RS);
+	gas.spot_omega = to_float(omega / M_PER_RS);
+	gas.spot_phase = to_float(settings.spot ? std::remainder(omega * time, 2 * pi) : 0);
+	gas.log2_spot_emission = to_float(settings.spot_emission > 0 ? spot - scale : -1000);
+}
+
+static void pack_riaf(Gas &gas, const Settings &settings)
+{
+	const double nu = settings.frequency, density = settings.riaf_density;
+	const double cm_per_m = 100 * metres_per_rs(settings) / M_PER_RS;
+	const double field = std::sqrt(4 * pi * density * PROTON_MASS * C * C / 30); // in gauss, at r = 1
+	const double column = density * ELECTRON_CHARGE * ELECTRON_CHARGE * cm_per_m;
+	const SineCosine pitch = sin_cos(settings.riaf_pitch);
+	gas.riaf_theta_e = to_float(BOLTZMANN * settings.riaf_temperature / (ELECTRON_MASS * C * C));
+	gas.riaf_thickness = to_float(settings.riaf_thickness);
+	gas.riaf_infall = to_float(settings.riaf_infall);
+	gas.riaf_pitch_cos = to_float(pitch.cosine);
+	gas.riaf_pitch_sin = to_float(pitch.sine);
+	gas.log2_cyclotron = to_float(safe_log2(ELECTRON_CHARGE * field / (2 * pi * ELECTRON_MASS * C * nu)));
+	gas.log2_synchrotron = to_float(safe_log2(column * nu / (2 * std::numbers::sqrt3 * C)));
+	gas.log2_faraday = to_float(safe_log2(column / (ELECTRON_MASS * C * nu)));
+	gas.photon_theta_e = to_float(PLANCK * nu / (ELECTRON_MASS * C * C));
+}
+
+Gas pack_gas(const Settings &settings, const RenderRequest &request)
+{
+	const double nu = settings.frequency, log2_planck = std::log2(2 * PLANCK * nu * nu * nu / (C * C));
+	Gas gas = {.panel_sigmas = to_float(std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4)),
+	           .log2_planck = to_float(log2_planck),
+	           .log2_disk_planck = to_float(log2_planck - 4 * std::log2(settings.hardening)),
+	           .photon_kelvin = to_float(PLANCK * nu / (BOLTZMANN * settings.hardening)),
+	           .log2_jansky = to_float(2 * std::log2(radians_per_rs(settings)) - std::log2(JANSKY)),
+	           .beam_sigma = to_float(beam_in_pixels(settings, request))};
+	pack_flow_and_spot(gas, settings, request.camera);
+	pack_riaf(gas, settings);
+	return gas;
+}
+
+int transfer_variant(const GpuScene &gpu_scene)
+{
+	const int variant = gpu_scene.state.variant & ~WITH_TRANSLUCENCY;
 	return variant | NO_DELAY | NO_SKY | (variant & (WITH_SPHERES | WITH_SPOT) ? 0 : NO_AZIMUTH);
 }
 
-// A spot alone is exposed for its middle, seen at rest.
-static void meter(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings)
+// ---- The beam
+
+constexpr double NARROW_BEAM = 3; // in pixels: up to this sigma, the blur runs on the picture's own grid
+
+// A narrow Gaussian is normalised by its own discrete sum, so that the blur conserves flux.
+static double gaussian_peak(double sigma)
+{
+	if (sigma > NARROW_BEAM)
+		return 1 / (sigma * std::sqrt(2 * pi));
+	double sum = 0;
+	for (int texel = -20; texel <= 20; texel++)
+		sum += std::exp(-0.5 * std::pow(texel / sigma, 2));
+	return 1 / sum;
+}
+
+struct BlurStep {
+	int axis;
+	double offset, scale; // map a texel of the result to the source
+	double sigma;         // in the source's texels
+};
+
+static void blur_axis(const GpuScene &gpu_scene, BlurStep step, const Texture &source, const Texture &result,
+                      const Texture &others = {})
+{
+	const BeamArgs args = {.axis = step.axis,
+	                       .source_layer = source.layer,
+	                       .result_layer = result.layer,
+	                       .offset = to_float(step.offset),
+	                       .scale = to_float(step.scale),
+	                       .sigma = to_float(step.sigma),
+	                       .peak = to_float(gaussian_peak(step.sigma)),
+	                       .keeps_others = others.id != 0};
+	const Bindings bindings = {{UNIFORM_BLOCK, gpu_scene.uniforms},
+	                           {SOURCE_TEXTURE, source},
+	                           {GAS_TEXTURE, others.id ? others : source},
+	                           {RESULT_IMAGE, result}};
+	gpu_dispatch_pixels({"gas_beam", gpu_scene.state.variant}, bindings, result.size, args);
+}
+
+// A wide beam is two blurs of half the variance, one onto a coarse grid and one back, so its cost does not grow.
+void apply_beam(Beam &beam, const GpuScene &gpu_scene, const Texture &sharp, const Texture &blurred)
+{
+	constexpr double CELLS_PER_SIGMA = 1.5; // of the coarse grid; its aliasing is below 1e-4
+	constexpr int MARGIN = 6;               // in its cells, beyond the picture
+	time_pass("beam");
+	const double sigma = std::max<double>(gpu_scene.state.world.gas.beam_sigma, 0.01);
+	const Texture others = sharp.id == blurred.id ? Texture{} : sharp;
+	if (sigma <= NARROW_BEAM) {
+		gpu_ensure(beam.half_blurred, {.size = sharp.size, .format = Format::R32F, .layers = 1});
+		blur_axis(gpu_scene, {0, 0, 1, sigma}, sharp, beam.half_blurred);
+		blur_axis(gpu_scene, {1, 0, 1, sigma}, beam.half_blurred, blurred, others);
+		return;
+	}
+	const double cell = sigma / CELLS_PER_SIGMA, half_sigma = sigma / std::numbers::sqrt2;
+	const Size coarse = {round_to_int(std::ceil(sharp.size.width / cell)) + 2 * MARGIN,
+	                     round_to_int(std::ceil(sharp.size.height / cell)) + 2 * MARGIN};
+	gpu_ensure(beam.half_blurred, {.size = {coarse.width, sharp.size.height}, .format = Format::R32F, .layers = 1});
+	gpu_ensure(beam.coarse, {.size = coarse, .format = Format::R32F, .layers = 1});
+	blur_axis(gpu_scene, {0, -MARGIN * cell, cell, half_sigma}, sharp, beam.half_blurred);
+	blur_axis(gpu_scene, {1, -MARGIN * cell, cell, half_sigma}, beam.half_blurred, beam.coarse);
+	blur_axis(gpu_scene, {1, MARGIN, 1 / cell, half_sigma / cell}, beam.coarse, beam.half_blurred);
+	blur_axis(gpu_scene, {0, MARGIN, 1 / cell, half_sigma / cell}, beam.half_blurred, blurred, others);
+}
+
+// ---- False colour
+
+// Finds the intensity that shows as bright. A spot alone is exposed for its centre, seen at rest.
+static void meter_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings)
 {
 	const SceneUniforms &world = gpu_scene.state.world;
-	const double beam = beam_in_rs(settings) * M_PER_RS, size = world.gas.spot_size;
-	if (!settings.flow || settings.flow_emission == 0) {
-		shine.metered = {};
+	const double beam = beam_sigma_in_rs(settings) * M_PER_RS, size = world.gas.spot_size;
+	if (!(settings.flow && settings.flow_emission > 0) && !(settings.riaf && settings.riaf_density > 0)) {
+		const double column = size / (1 + std::pow(beam / size, 2));
 		std::array<float, METERED_VIEWS> levels = {};
-		levels.fill(to_float(world.gas.spot_stops + std::log2(size / (1 + std::pow(beam / size, 2)))));
-		return gpu_store(shine.level, levels);
-	}
-	CacheKey read = {{.hole = world.hole, .gas = world.gas}, gpu_scene.state.variant & (WITH_HOLE | WITH_FLOW)};
-	read.world.gas.spot_phase = read.world.gas.jansky_stops = 0;
-	read.world.gas.beam = to_float(beam);
-	if (std::exchange(shine.metered, read) == read)
+		levels.fill(to_float(world.gas.log2_scale + world.gas.log2_spot_emission + std::log2(column)));
+		gpu_store(emission.levels, levels);
+		emission.metered = {};
 		return;
-	gpu_ensure(shine.level, METERED_VIEWS * sizeof(float));
-	gpu_dispatch({"gas_meter", read.variant | NO_AZIMUTH},
-	             merge_bindings(scene_bindings(gpu_scene), {{GAS_LEVEL_BUFFER, shine.level}}), {METERED_VIEWS, 1},
+	}
+	CacheKey key = {{.hole = world.hole, .gas = world.gas},
+	                gpu_scene.state.variant & (WITH_HOLE | WITH_FLOW | WITH_RIAF)};
+	key.world.gas.spot_phase = 0;
+	key.world.gas.beam_sigma = to_float(beam);
+	if (emission.metered == key)
+		return;
+	emission.metered = key;
+	gpu_ensure(emission.levels, METERED_VIEWS * sizeof(float));
+	gpu_dispatch({"gas_meter", key.variant | NO_AZIMUTH},
+	             merge_bindings(scene_bindings(gpu_scene), {{GAS_LEVEL_BUFFER, emission.levels}}), {METERED_VIEWS, 1},
 	             GasArgs{.beam_area = to_float(std::min(4 * pi * beam * beam, 1e30))});
 }
 
-static void trace_shine(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings, Size size)
+// Each pass reads emission.traced and writes emission.spare, and then the two are swapped.
+static void run_trace_pass(GasEmission &emission, const GpuScene &gpu_scene, int own_variant)
+{
+	int variant = transfer_variant(gpu_scene);
+	if (gpu_scene.state.variant & WITH_TRANSLUCENCY)
+		variant = (variant & ~NO_AZIMUTH) | WITH_TRANSLUCENCY;
+	const Bindings bindings = {
+	    {GAS_LEVEL_BUFFER, emission.levels}, {SOURCE_TEXTURE, emission.traced}, {RESULT_IMAGE, emission.spare}};
+	gpu_dispatch_pixels({"gas_trace", variant, own_variant}, merge_bindings(scene_bindings(gpu_scene), bindings),
+	                    emission.spare.size);
+	std::swap(emission.traced, emission.spare);
+}
+
+static void trace_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings, Size size)
 {
 	time_pass("gas");
-	meter(shine, gpu_scene, settings);
-	const Bindings bindings = merge_bindings(scene_bindings(gpu_scene), {{GAS_LEVEL_BUFFER, shine.level}});
-	const bool veiled = gpu_scene.state.variant & WITH_TRANSLUCENCY, blurred = gpu_scene.state.world.gas.beam > 0;
-	const int variant = veiled ? (gas_variant(gpu_scene) & ~NO_AZIMUTH) | WITH_TRANSLUCENCY : gas_variant(gpu_scene);
-	gpu_ensure(shine.rays, {.size = size, .format = Format::RGBA16F, .layers = 1});
-	gpu_dispatch_pixels({"gas_shine", variant}, merge_bindings(bindings, {{RESULT_IMAGE, shine.rays}}), size);
+	meter_gas(emission, gpu_scene, settings);
+	gpu_ensure(emission.traced, {.size = size, .format = Format::RGBA16F, .layers = 1});
+	gpu_ensure(emission.spare, emission.traced);
+	run_trace_pass(emission, gpu_scene, 0);
 	if (gpu_scene.state.world.view.samples > 1) {
 		time_pass("gas edges");
-		gpu_ensure(shine.spare, shine.rays);
-		gpu_dispatch_pixels({"gas_refine", variant},
-		                    merge_bindings(bindings, {{SOURCE_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.spare}}),
-		                    size);
-		std::swap(shine.rays, shine.spare);
+		run_trace_pass(emission, gpu_scene, GAS_SUPERSAMPLE);
 	}
-	if (blurred) {
-		gpu_ensure(shine.spare, shine.rays);
-		apply_beam(shine.beam, gpu_scene, shine.rays, shine.spare);
-		std::swap(shine.rays, shine.spare);
+	if (settings.beam > 0) {
+		apply_beam(emission.beam, gpu_scene, emission.traced, emission.spare);
+		std::swap(emission.traced, emission.spare);
 	}
 }
 
-Texture add_gas(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings, const Texture &behind)
+Texture composite_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings,
+                      const Texture &background)
 {
-	if (CacheKey read = gas_key(gpu_scene.state); std::exchange(shine.traced, read) != read)
-		trace_shine(shine, gpu_scene, settings, behind.size);
+	const CacheKey key = gas_key(gpu_scene.state);
+	if (emission.key != key)
+		trace_gas(emission, gpu_scene, settings, background.size);
+	emission.key = key;
 	time_pass("gas colour");
-	gpu_ensure(shine.painted, behind);
+	gpu_ensure(emission.composited, background);
 	gpu_dispatch_pixels(
-	    {"gas_paint"},
-	    merge_bindings(scene_bindings(gpu_scene),
-	                   {{SOURCE_TEXTURE, behind}, {GAS_TEXTURE, shine.rays}, {RESULT_IMAGE, shine.painted}}),
-	    behind.size, GasArgs{.gain = to_float(settings.gas_gain)});
-	return shine.painted;
-}
-
-void release_shine(GasEmission &shine)
-{
-	gpu_release_all(shine.level, shine.rays, shine.spare, shine.painted);
-	release_beam(shine.beam);
-	shine = {};
+	    {"gas_composite"},
+	    {{SOURCE_TEXTURE, background}, {GAS_TEXTURE, emission.traced}, {RESULT_IMAGE, emission.composited}},
+	    background.size, GasArgs{.gain = to_float(settings.gas_gain)});
+	return emission.composited;
 }

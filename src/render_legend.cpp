@@ -77,7 +77,8 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 	draw_text(canvas, bar.x, top, title, TEXT_COLOR);
 	if (int used = (text_columns(title) + 1) * cell.width; legend.microarcseconds > 0)
 		draw_scale_bar(canvas, {bar.x + used, top, bar.width - used, cell.height}, legend.microarcseconds);
-	draw_gradient(canvas, bar, about.map, about.map == MAP_ABOUT_ONE ? legend.range : Interval{0, 1});
+	draw_gradient(canvas, bar, about.map,
+	              about.map == MAP_ABOUT_ONE ? legend.range : Interval{about.map == MAP_ABOUT_ZERO ? -1.0 : 0.0, 1});
 
 	std::vector<std::pair<int, double>> labels;
 	for (double value :
@@ -89,13 +90,13 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 	draw_tick_labels(canvas, {box.x, bar.y + bar.height + cell.height / 4, box.width, cell.height}, labels);
 }
 
-static Canvas colorbar_canvas(Size data)
+Canvas colorbar_canvas(Size picture)
 {
-	return make_canvas(std::max(std::min(data.height, data.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
+	return make_canvas(std::max(std::min(picture.height, picture.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
 }
 
 // Even, as video encoders need a height to stay.
-static int strip_height(const Canvas &canvas)
+int colorbar_strip_height(const Canvas &canvas)
 {
 	return divide_up(colorbar_height(canvas), 2) * 2;
 }
@@ -103,24 +104,7 @@ static int strip_height(const Canvas &canvas)
 Size without_colorbar(Size whole)
 {
 	Size size = whole;
-	while (size.height > 1 && size.height + strip_height(colorbar_canvas(size)) > whole.height)
+	while (size.height > 1 && size.height + colorbar_strip_height(colorbar_canvas(size)) > whole.height)
 		size.height--;
 	return size;
-}
-
-// A colour bar goes in a strip below the picture, so that it hides no data.
-void map_channel(Renderer &renderer, const Texture &values, const Legend &legend, const RenderRequest &request)
-{
-	bool has_bar = request.colorbar && request.top + request.size.height == full_size(request).height;
-	Canvas canvas = has_bar ? colorbar_canvas(full_size(request)) : Canvas{};
-	int strip = strip_height(canvas);
-	Size size = {request.size.width, std::min(request.size.height + strip, gpu_info().max_side)};
-	gpu_ensure(renderer.picture, {.size = size, .format = Format::RGBA8});
-	colorize(values, legend, renderer.picture);
-	if (has_bar) {
-		Box box = {0, size.height - strip, size.width, strip};
-		draw_box(canvas, box, PANEL_COLOR | 0xff);
-		draw_colorbar(canvas, box, legend);
-		draw_canvas(renderer.painter, canvas, renderer.picture);
-	}
 }

@@ -1,121 +1,123 @@
-// What the render layer keeps to itself: the gpu_scene, and the passes that draw it.
+// What the files of the render layer share: the GPU scene, the state that each pass keeps between frames, and the
+// Renderer that owns them all.
 #pragma once
 
 #include "render_lens.h"
 #include "render_post.h"
 #include "render_sky.h"
 
-// The scene in the terms of shaders/scene_world.h.
-SceneUniforms describe_world(const Scene &scene, const RenderRequest &request); // but for the skies' gains
-bool is_polished(const Sphere &sphere);                                         // enough to trace its reflections
-std::vector<GpuSphere> describe_spheres(const Scene &scene);                    // the last is the hole's marker
-std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres);
-Gas describe_gas(const Settings &settings, const RenderRequest &request);
-double beam_in_pixels(const Settings &settings, const RenderRequest &request); // its Gaussian's width
-bool shows_no_light(const Settings &settings); // but a term such as a normal, which no effect should touch
-
-std::vector<float4> heat_table(double peak, double glow); // two rows of black bodies, evenly spaced in log temperature
-
-// The gpu_scene: the scene on the GPU, as every pass reads it.
-
-struct GpuScene {
-	CacheKey state;
-	CacheKey lit; // as the light probes saw it, less all that they cannot see
-	std::vector<Sphere> spheres;
-	Sky sky;
-	Buffer uniforms, staged_spheres, light_probes, next_light_probes;
-	Array bvh_nodes, blackbodies;
-	Texture noise, brdf;
-	std::pair<float, float> tabled; // the peak and the glow that the black bodies' table is for
-};
-
-constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES;       // the variant of a shader that only traces
-constexpr int CAMERA_BITS = WITH_BOOST | INGOING | PANORAMIC; // and more, if it traces from the camera
-
 constexpr double SHADOW_RADIUS = 2.6; // roughly, in r_s
 
-Size full_size(const RenderRequest &request);
-Camera camera_for(const RenderRequest &request, const Camera &camera);
+Size full_size(const RenderRequest &request); // of the whole picture, when the request is for one band of it
+Camera camera_for(const RenderRequest &request, const Camera &camera); // a pinhole at rest, if it is to be rasterised
+
+// ---- The GPU scene: render_scene.cpp
+
+struct GpuScene {
+	CacheKey state; // everything, as last uploaded
+	Buffer uniforms;
+	Sky sky;
+
+	std::vector<Sphere> spheres;
+	Buffer staged_spheres;
+	Array bvh_nodes;
+	Buffer light_probes;
+	CacheKey probe_key;
+
+	Texture noise, brdf;
+	Array blackbodies;
+	float blackbody_peak, blackbody_glow; // the disk that `blackbodies` was tabulated for
+};
+
+constexpr int GEOMETRY_BITS = WITH_HOLE | WITH_SPHERES;       // the variant bits that affect any ray
+constexpr int CAMERA_BITS = WITH_BOOST | INGOING | PANORAMIC; // those that affect only rays from the camera
 
 void update_gpu_scene(GpuScene &gpu_scene, const Scene &scene, const RenderRequest &request);
-CacheKey lighting_key(const CacheKey &state); // less all that only the camera sees
-void prepare_lighting(GpuScene &gpu_scene);   // makes what only colour needs: the tables and the light probes
-CacheKey geodesic_key(const CacheKey &state); // less all that does not aim, bend or stop a ray
-CacheKey gas_key(const CacheKey &state);      // that, and the gas
+void prepare_lighting(GpuScene &gpu_scene); // makes the look-up tables and light probes, which only colour needs
 Bindings scene_bindings(const GpuScene &gpu_scene);
-void release_gpu_scene(GpuScene &gpu_scene);
 
-// Colour, in either view.
+CacheKey geodesic_key(const CacheKey &key); // changes when rays must be traced again
+CacheKey gas_key(const CacheKey &key);      // changes when radiative transfer must be done again
+CacheKey lighting_key(const CacheKey &key); // changes when the light does, wherever the camera is
+
+bool is_polished(const Sphere &sphere); // whether it is smooth enough for its reflections to be traced
+bool shows_no_light(
+    const Settings &settings); // whether `inspect` shows a term such as a normal, which no effect may touch
+std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres);
+std::vector<float4> heat_table(double peak, double glow); // two rows of black bodies, evenly spaced in log temperature
+
+// ---- Linear colour, from either view: render.cpp
+
 struct Radiance {
-	Texture color, motion; // the second is velocity and depth, if an effect needs them
-	Texture mean;          // of the subframes
-	CacheKey drawn;
+	Texture color;
+	Texture motion; // velocity and depth, if an effect needs them
+	Texture mean;   // of the subframes so far
+	CacheKey key;
 	int samples_left;
 };
 
-// The telescope's beam. It blurs a layer of flux in place, or the gas's shine into another texture.
+// ---- The gas: render_gas.cpp
+
+// Scratch textures of the beam's blur.
 struct Beam {
-	Texture columns, grid;
+	Texture half_blurred, coarse;
 };
 
-void apply_beam(Beam &beam, const GpuScene &gpu_scene, const Texture &sharp, const Texture &blurred);
-void release_beam(Beam &beam);
-
-// The gas, in colour.
 struct GasEmission {
-	Buffer level; // the intensity that shows as bright, in stops, from each of a few inclinations
-	Texture rays, spare, painted;
+	Buffer levels; // log2 of the intensity that shows as bright, from each metered inclination
+	CacheKey metered;
+	Texture traced, spare; // ping-pong targets
+	CacheKey key;
 	Beam beam;
-	CacheKey metered, traced;
+	Texture composited;
 };
 
-int gas_variant(const GpuScene &gpu_scene); // of a shader that needs no more of a ray than its intensity
-Texture add_gas(GasEmission &shine, const GpuScene &gpu_scene, const Settings &settings, const Texture &behind);
-void release_shine(GasEmission &shine);
+Gas pack_gas(const Settings &settings, const RenderRequest &request);
+int transfer_variant(const GpuScene &gpu_scene);  // for a shader that needs only a ray's Stokes vector
+double pixel_in_rs(const RenderRequest &request); // a pixel's size at the hole
+double beam_in_pixels(const Settings &settings, const RenderRequest &request); // the Gaussian's sigma
+// Blurs the first component. `blurred` may be `sharp` itself; if it is not, it gets the other components unchanged.
+void apply_beam(Beam &beam, const GpuScene &gpu_scene, const Texture &sharp, const Texture &blurred);
+Texture composite_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings,
+                      const Texture &background);
 
-// Patches of the unit square of shaders/data_patch.glsl.
-struct Patches {
-	std::vector<vec2s> corners;
-	double cell;
-	Interval angles; // from the hole: rings are evenly spaced inside the first, and end at the second
+// ---- The telescope: render_telescope.cpp
+
+struct Quadrature {
+	Buffer patches, bins, results;
+	Texture no_pixels; // these two fill the output slot that an integration does not use
+	Buffer no_results;
 };
 
-Patches cover_source(double distance, Interval radii, int side); // in r_s: its finest detail, and its edge
-PatchArgs patch_args(const Patches &patches, int count);
+// Uploads the scene as the telescope sees it, and returns the request with the telescope for its camera.
+RenderRequest aim_telescope(GpuScene &gpu_scene, const Scene &scene, RenderRequest request);
+void integrate_pixels(Quadrature &quadrature, const GpuScene &gpu_scene, const Settings &settings,
+                      const RenderRequest &request, const Texture &pixels, Rows rows);
 
-// The line profile's buffers.
-struct Binning {
-	std::array<Buffer, 2> patches; // of this round and the next
-	Buffer sums, fluxes;
-};
+// ---- The data channels: render_channels.cpp and render_legend.cpp
 
-// The data channels.
-struct Data {
+struct ChannelImages {
+	int channels;   // a bit for each
+	Texture layers; // one for each, in order
+	CacheKey key;
+	int rows_done;
 	Beam beam;
-	Texture layers; // one for each channel
-	int channels;
-	CacheKey traced;
-	int rows_left;
 };
 
-RenderResult trace_channels(Data &data, const GpuScene &gpu_scene, const RenderRequest &request);
-Interval measured_range(const Texture &values); // backward, if there is no value
-// `limits`, or else what the channel can or does hold. It may wait for the GPU.
-Interval channel_range(const Texture &values, const RenderRequest &request, const Settings &settings);
-void colorize(const Texture &values, const Legend &legend, const Texture &picture);
+RenderResult render_channel(Renderer &renderer, const Scene &scene, const RenderRequest &request);
+Canvas colorbar_canvas(Size picture); // with a font that suits a file of that size
+int colorbar_strip_height(const Canvas &canvas);
 
 struct Renderer {
 	GpuScene gpu_scene;
 	Radiance radiance;
 	Lens lens;
-	GasEmission shine;
 	Raster raster;
-	Data data;
-	Binning binning;
+	GasEmission gas;
+	ChannelImages camera_images, telescope_images, tick_images, probe_images;
+	Quadrature quadrature;
 	Post post;
 	Painter painter;
-	Texture picture, screen; // sRGB bytes
+	Texture picture; // the last finished picture, in sRGB
+	Texture screen;  // that picture under the overlay
 };
-
-void map_channel(Renderer &renderer, const Texture &values, const Legend &legend,
-                 const RenderRequest &request); // to its picture

@@ -97,7 +97,7 @@ double max_visible_temperature(const Settings &settings)
 
 bool has_gas(const Settings &settings)
 {
-	return settings.flow || settings.spot;
+	return settings.flow || settings.spot || settings.riaf;
 }
 
 double spot_angular_velocity(const Settings &settings)

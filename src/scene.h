@@ -168,8 +168,8 @@ bool has_disk(const Settings &settings);          // enabled, round a hole, and 
 double disk_outer_edge(const Settings &settings); // in r_s; resolves `outer auto` for the camera
 double simulation_time(const Settings &settings); // in r_s/c
 void set_simulation_time(Settings &settings, double time);
-double loop_period(const Settings &settings);  // in r_s/c; 0 if the disk's texture never repeats
-double texture_time(const Settings &settings); // simulation_time, wrapped to loop_period
+double loop_period(const Settings &settings);     // in r_s/c; 0 if the disk's texture never repeats
+double texture_time(const Settings &settings);    // simulation_time, wrapped to loop_period
 double disk_inner_edge(const Settings &settings); // these two in r_s
 double horizon_in_rs(const Settings &settings);
 double metres_per_rs(const Settings &settings);
@@ -190,6 +190,7 @@ constexpr double TELESCOPE_DISTANCE = 1e5;        // in r_s, unless the source o
 double telescope_field(const Settings &settings); // the picture's height in microarcseconds; resolves `field auto`
 double source_radius(const Settings &settings);   // in r_s: nothing shines beyond it
 Settings telescope_settings(const Settings &settings);
+bool is_polarized(const Settings &settings); // whether the telescope receives any Q, U or V
 
 // Scenes as text. A scene is built from layers, each over the last: a demo, a scene file, the flags.
 constexpr std::string_view FORMAT_LINE = "# isco scene, format "; // starts a saved scene

@@ -1,8 +1,8 @@
 // The telescope: an observer at rest, far from the hole, who receives everything that is measured in janskys.
 #include "scene.h"
 
-constexpr double PANORAMA_FIELD = 20;   // in r_s: `field auto` when the camera is not a pinhole
-constexpr double FAR_FIELD_RATIO = 100; // the least ratio of the telescope's distance to the size of what it sees
+constexpr double PANORAMA_FIELD = 20;    // in r_s: `field auto` when the camera is not a pinhole
+constexpr double FAR_FIELD_RATIO = 1000; // the least ratio of the telescope's distance to the source's radius
 
 double telescope_field(const Settings &settings)
 {
@@ -21,6 +21,7 @@ double source_radius(const Settings &settings)
 	const double flow_sigmas = settings.flow_opacity > 0 ? 12 : 7, spot_sigmas = 7;
 	return std::max({has_disk(settings) ? disk_outer_edge(settings) : 0,
 	                 settings.flow ? flow_sigmas * settings.flow_radius : 0,
+	                 settings.riaf ? RIAF_OUTER_RADIUS / M_PER_RS : 0,
 	                 settings.spot ? settings.spot_radius + spot_sigmas * settings.spot_size : 0});
 }
 
@@ -37,4 +38,9 @@ Settings telescope_settings(const Settings &settings)
 	const double half_height = far.field * MICROARCSECOND / radians_per_rs(settings) / 2;
 	far.fov = 2 * in_degrees(std::atan(half_height / far.distance));
 	return far;
+}
+
+bool is_polarized(const Settings &settings)
+{
+	return settings.riaf || (settings.scattering && has_disk(telescope_settings(settings)));
 }

@@ -1,0 +1,34 @@
+// One ray of the telescope, which is so far away that its rays are parallel. A position in its image plane is in r_s
+// from the hole, to the right and upward, before the picture is rolled.
+#pragma once
+
+#include "gas_transfer.glsl"
+
+struct TelescopeRay {
+	HitRecord hit;
+	vec4 flux;           // I, Q, U and V in Jy, on the picture's axes: north is up and east is left
+	float spot_distance; // of its closest approach to the spot's centre, in r_s
+};
+
+// `offset` is in pixels from the picture's centre, to the right and downward.
+vec2 pixel_position(vec2 offset)
+{
+	return view.pixel * view.camera.distance * (offset.x * view.aim[0].xy - offset.y * view.aim[1].xy);
+}
+
+float pixel_area()
+{
+	return square(view.pixel * view.camera.distance);
+}
+
+// The flux is that of `area` square r_s of the image plane, if all of it were as bright as this ray.
+TelescopeRay trace_telescope_ray(vec2 position, float area)
+{
+	vec3 aim = normalize(vec3(position / view.camera.distance, 1));
+	HitRecord hit = trace_camera_ray(aim);
+	Transfer transfer = integrate_gas(view.camera, aim, hit.path_time, 1.);
+	vec4 flux = received_stokes(hit, transfer, gas.log2_jansky + safe_log2(area));
+	vec2 roll = vec2(view.aim[0].x, -view.aim[0].y); // the cosine and sine of the spin axis's position angle
+	flux.yz = complex_multiply(flux.yz, complex_multiply(roll, roll));
+	return TelescopeRay(hit, flux + 0., transfer.spot_distance / 2);
+}
