@@ -36,12 +36,7 @@ UNUSED   = src/os_windows%
 SOURCES  = $(filter-out $(UNUSED),$(wildcard src/*.cpp))
 SHADERS  = $(wildcard shaders/*.comp shaders/*.vert shaders/*.frag)
 EMBEDDED = assets/materials.txt assets/stars.csv $(sort $(wildcard assets/demos/*.scene)) $(GENERATED)/assets/font.ttf
-ifeq ($(words $(wildcard assets/prune_shader.py src/gpu_pipelines.cpp)),2)
 EMBEDDED += $(sort $(patsubst %,$(GENERATED)/%.info,$(basename $(SHADERS))))
-PRUNE = $(PYTHON) -S assets/prune_shader.py
-else
-PRUNE = cat
-endif
 
 ifeq ($(SYSTEM),Windows)
 BIN      = isco.exe
@@ -170,9 +165,11 @@ $(BUILD)/gl.o $(BUILD)/egl.o: $(BUILD)/%.o: $(GLAD) $(OPTIONS)
 $(BUILD)/volk.o: $(OPTIONS)
 	$(call SAY,compile) echo '#include <volk.c>' | $(CC) $(CFLAGS) $(HEADERS) -x c -c -o $@ -
 
-# The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles that text at run time.
+# The C preprocessor resolves a shader's includes, once for each API. OpenGL compiles that text at run time,
+# so its unused functions are removed here.
 PREPROCESS = $(CC) -E -P -undef -x c -I. -I$(BUILD) -DGLSL -MMD -MP -MT $@ -MF $@.d
-$(SHADERS:%=$(BUILD)/%.gl): $(BUILD)/%.gl: % Makefile $(wildcard assets/prune_shader.py) | $(CONFIG_HEADERS)
+PRUNE      = $(PYTHON) -S assets/prune_shader.py
+$(SHADERS:%=$(BUILD)/%.gl): $(BUILD)/%.gl: % Makefile assets/prune_shader.py | $(CONFIG_HEADERS)
 	$(call SAY,shader) $(PREPROCESS) -o $@.whole $< && $(PRUNE) <$@.whole >$@
 
 # A pipeline's .info file records which variant bits its shaders test.

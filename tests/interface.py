@@ -1,4 +1,4 @@
-"""What isco says of itself and of its scene, for the tests of its interface."""
+"""Helpers for the tests of the command line and the window: parsers for --help and --print, and small inputs."""
 
 import re
 import resource
@@ -9,7 +9,7 @@ import numpy as np
 from harness import HEADLESS, ROOT
 from PIL import Image
 
-# Sky, hole and disk are all in sight, and no two sides of the picture are alike.
+# A tiny view that shows the sky, the hole and the disk, and has no symmetry.
 VIEW = (
     "--hole on --disk on --view lens --spin 0.7 --inner 0 --outer 10 --temperature 5000 --brightness 1"
     " --distance 20 --inclination 70 --azimuth 0 --yaw 0 --pitch 0 --roll 0 --fov 40 --samples 1 --size 32x18"
@@ -32,11 +32,17 @@ def spheres_in(scene):
 
 
 def printed(isco, *arguments):
+    """The scene as --print writes it."""
     return isco.run(*arguments, "--print").stdout.decode()
 
 
+def flags_in_help(isco):
+    return set(re.findall(r"(?m)^  (-\S+)", isco.run("--help all").stdout.decode()))
+
+
 def named_in_help(isco, heading):
-    return settings_in(isco.run("--help").stdout.decode().lower().replace(":", ""))[heading].split()
+    """The names on the "Channels:" or "Demos:" line of --help all."""
+    return re.search(rf"(?mi)^{heading}: (.*)", isco.run("--help all").stdout.decode())[1].split()
 
 
 def files_in(folder):
@@ -44,13 +50,13 @@ def files_in(folder):
 
 
 def write_sky(path):
-    """A sky that is ready sooner than the built-in ones."""
+    """Writes a tiny sky, which loads faster than the built-in ones."""
     Image.fromarray(np.random.default_rng(1).integers(0, 160, (8, 16, 3), np.uint8)).save(path)
     return path
 
 
 def run_on_full_disk(isco, room, *arguments):
-    """No file can grow beyond `room` bytes."""
+    """Runs isco with every file limited to `room` bytes."""
     return subprocess.run(
         isco.command(*arguments),
         cwd=isco.folder,

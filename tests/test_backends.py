@@ -1,12 +1,11 @@
-"""OpenGL and Vulkan draw the same pictures, and neither's checks have anything to say."""
-
+"""OpenGL and Vulkan draw the same pictures, and their validation reports nothing."""
 
 import numpy as np
 import pytest
 from harness import BACKENDS, ROOT, Isco, read_png
 
 EVERY_EFFECT = "--demo planets --fx all --frames 2 --range 1:1 --sweep azimuth=0:3"
-SHOTS = {
+VIEWS = {
     "default": "--size 160x90",
     **{path.stem: f"--demo {path.stem}" for path in sorted((ROOT / "assets/demos").glob("*.scene"))},
     "every-effect": EVERY_EFFECT,
@@ -19,23 +18,25 @@ SHOTS = {
 }
 
 
-@pytest.mark.parametrize("name", SHOTS)
-def test_the_backends_agree_and_are_clean(tmp_path, name):
-    pictures = []
-    for backend in BACKENDS:
-        result = Isco(tmp_path).run(
-            f"--backend {backend} --size 160x90 --debug", SHOTS[name], f"-o {backend}.png"
-        )
-        assert (result.stdout + result.stderr).decode() == ""
-        (path,) = tmp_path.glob(f"{backend}*.png")
-        pictures.append(read_png(path))
-        assert pictures[-1].std() > 5
-    assert np.abs(pictures[0] - pictures[-1]).mean() < 0.1
+def render_with_validation(folder, backend, view):
+    result = Isco(folder).run(f"--backend {backend} --size 160x90 --debug", view, f"-o {backend}.png")
+    assert (result.stdout + result.stderr).decode() == ""
+    (path,) = folder.glob(f"{backend}*.png")
+    picture = read_png(path)
+    assert picture.std() > 5
+    return picture
 
 
-def test_passes_that_overlap_give_what_they_do_in_turn(isco):
-    """--debug runs them in turn."""
-    if b"llvmpipe" in isco.run("--size 1x1 --channels hit --bench 1").stdout:
-        pytest.skip("a software driver always runs them in turn")
-    flags = "--demo planets --size 320x180"
+@pytest.mark.parametrize("name", VIEWS)
+def test_the_backends_pass_validation_and_agree(tmp_path, name):
+    pictures = [render_with_validation(tmp_path, backend, VIEWS[name]) for backend in BACKENDS]
+    if len(pictures) < 2:
+        pytest.skip("validation passed, but this build has no second backend to compare with")
+    opengl, vulkan = pictures
+    assert np.abs(opengl - vulkan).mean() < 0.1
+
+
+def test_concurrent_dispatches_give_the_same_result_as_serial_ones(isco):
+    """--debug puts a barrier between all dispatches."""
+    flags = "--demo planets --size 160x90"
     np.testing.assert_array_equal(isco.radiance(flags), isco.radiance(flags, "--debug"))

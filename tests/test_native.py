@@ -1,14 +1,21 @@
-"""Runs the tests that are C++ programs. `make test` builds them."""
+"""Runs the C++ tests, tests/*_test.cpp, which `make test` builds."""
 
 import subprocess
 
 import pytest
-from harness import BACKENDS, HEADLESS, NATIVE
+from harness import BACKENDS, HEADLESS, NATIVE, ROOT
 
 
-@pytest.mark.parametrize(
-    "command", ["loader_test", "roundtrip_test", "layout_test", *(f"sort_test {b}" for b in BACKENDS)]
-)
+def list_commands():
+    """A program that looks its argument up in BACKEND_NAMES runs once on each backend."""
+    for source in sorted((ROOT / "tests").glob("*_test.cpp")):
+        if "BACKEND_NAMES" in source.read_text():
+            yield from (f"{source.stem} {backend}" for backend in BACKENDS)
+        else:
+            yield source.stem
+
+
+@pytest.mark.parametrize("command", list_commands())
 def test_program_passes(command):
     name, *arguments = command.split()
     result = subprocess.run(

@@ -97,8 +97,8 @@ lint-format: $(OPTIONS)
 	@clang-format --dry-run --Werror $(FORMATTED)
 
 lint-python: $(OPTIONS)
-	$(PYTHON) -m black --quiet --check --diff --line-length 110 tests
-	$(PYTHON) -m flake8 --max-line-length 120 --extend-ignore E203,W503 tests
+	$(PYTHON) -m black --quiet --check --diff --line-length 110 tests assets
+	$(PYTHON) -m flake8 --max-line-length 120 --extend-ignore E203,W503 tests assets
 
 # Without this option the static analyser spends nearly all its time inside the standard library.
 ANALYSER = -Xclang -analyzer-config -Xclang c++-stdlib-inlining=false

@@ -1,4 +1,4 @@
-"""isco.exe under Wine, in what differs from Linux. `make test-windows` runs it."""
+"""Tests what differs on Windows, by running isco.exe under Wine. Use `make test-windows`."""
 
 import os
 import re
@@ -16,7 +16,7 @@ QUICK = f"{VIEW} --channels radius"
 STATUS_CONTROL_C_EXIT = 0xC000013A
 
 
-def test_it_needs_only_the_systems_own_libraries():
+def test_the_exe_needs_only_system_dlls():
     headers = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", os.environ["ISCO_EXE"]], text=True)
     needed = set(re.findall(r"dll name: (\w+)", headers.lower()))
     assert "kernel32" in needed and needed <= {"kernel32", "user32", "gdi32", "shell32", "msvcrt"}
@@ -40,7 +40,7 @@ def test_standard_output_is_binary_and_a_closed_pipe_is_no_error(isco):
 
 
 @pytest.mark.either_backend
-def test_paths_take_any_letters_and_backslashes_and_a_file_is_replaced_whole(isco):
+def test_unicode_paths_and_backslashes_work_and_files_are_replaced_atomically(isco):
     folder = isco.folder / "Größe 黒"
     (folder / "new").mkdir(parents=True)
     write_sky(folder / "new/røst.png")
@@ -56,7 +56,7 @@ def test_paths_take_any_letters_and_backslashes_and_a_file_is_replaced_whole(isc
 
 @pytest.mark.either_backend
 def test_ctrl_c_keeps_the_finished_frames(isco):
-    """On OpenGL: beside Mesa's Vulkan, Wine 8 itself dies of about one signal in eight."""
+    """OpenGL only: with Mesa's Vulkan loaded, Wine 8 itself crashes on about one signal in eight."""
     with subprocess.Popen(
         isco.command(QUICK, "--frames 100000 -o f.npy"), cwd=isco.folder, env=HEADLESS
     ) as process:

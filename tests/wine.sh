@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: wine.sh FLAG...            runs the isco.exe that ISCO_EXE names, as the tests would run isco
-#        wine.sh --with COMMAND...  runs a command beside a new Wine, on the present display
+#        wine.sh --with COMMAND...  runs a command with a fresh Wine prefix, on the current display
 set -eu
 
 if [ "${1-}" != --with ]; then
