@@ -1,80 +1,95 @@
-// What the effects share. Each reads `source`, and those that need depth or velocity read `motion`.
+// What the post-processing passes share. A `pixel` is an index, and a `point` is a position in pixels, so the centre
+// of pixel 0 is at 0.5.
 #pragma once
 
-#include "base.glsl"
-#include "post_look.h"
+#include "post.h"
 
-UNIFORMS(Look, looks);
-Look look = looks[HIDDEN_ZERO];
-Numbers settings = looks[HIDDEN_ZERO].settings;
+#include "base.glsl"
+
+UNIFORMS(PostUniforms, post_uniforms);
+PostUniforms post = post_uniforms[HIDDEN_ZERO];
+NumericSettings settings = post_uniforms[HIDDEN_ZERO].settings;
+
+// The previous pass's result. In radiance, alpha is the Karis weight: see apply_karis_weight.
 TEXTURE(SOURCE_TEXTURE, source);
+// xy: the velocity, in picture heights a frame. z: the inverse depth, in units of the camera's distance from the hole.
 TEXTURE(MOTION_TEXTURE, motion);
 
+const float MIDDLE_GREY = 0.18;
+
+bool outside_picture(ivec2 pixel)
+{
+	return outside(pixel, ivec2(post.width, post.height));
+}
+
+// Reads a texel, clamping or wrapping at the edges.
 vec4 fetch(sampler2D image, ivec2 pixel)
 {
-	int width = textureSize(image, 0).x;
-	pixel.x += HAS(WRAPS) ? width * (int(pixel.x < 0) - int(pixel.x >= width)) : 0;
-	return texelFetch(image, clamp(pixel, ivec2(0), textureSize(image, 0) - 1), 0);
+	ivec2 size = textureSize(image, 0);
+	if (HAS(WITH_WRAP))
+		pixel.x += size.x * (int(pixel.x < 0) - int(pixel.x >= size.x));
+	return texelFetch(image, clamp(pixel, ivec2(0), size - 1), 0);
 }
 
-// Radiance has in w the factor that smooths a blinding edge: see lens_samples.comp.
-vec3 as_seen(vec4 radiance)
-{
-	return radiance.rgb * radiance.a;
-}
-
-vec4 blend(sampler2D image, vec2 point) // in its own pixels
+vec4 bilinear(sampler2D image, vec2 point)
 {
 	vec2 size = textureSize(image, 0);
-	if (HAS(WRAPS) && abs(2 * point.x - size.x) > size.x - 1) {
+	if (HAS(WITH_WRAP) && abs(2 * point.x - size.x) > size.x - 1) {
 		point.x = mod(point.x + 0.5, size.x) - 0.5;
-		if (point.x < 0.5)
-			return mix(textureLod(image, vec2(1, point.y / size.y), 0), textureLod(image, vec2(0, point.y / size.y), 0),
-			           point.x + 0.5);
+		float v = point.y / size.y;
+		if (point.x < 0.5) // between the last column and the first
+			return mix(textureLod(image, vec2(1, v), 0), textureLod(image, vec2(0, v), 0), point.x + 0.5);
 	}
 	return textureLod(image, point / size, 0);
 }
 
-// A point of a picture so wide, in one that is scaled from it. Its width was rounded, which would show where it wraps.
-vec2 scaled_into(sampler2D image, vec2 point, int width, float scale)
+// Returns the mean of four bilinear taps, `spread` texels from the point along each axis.
+vec4 four_taps(sampler2D image, vec2 point, float spread)
 {
-	return point * vec2(HAS(WRAPS) ? textureSize(image, 0).x / float(width) : scale, scale);
+	return 0.25 * (bilinear(image, point - spread) + bilinear(image, point + vec2(spread, -spread)) +
+	               bilinear(image, point + spread) + bilinear(image, point + vec2(-spread, spread)));
 }
 
-vec4 blend_four(sampler2D image, vec2 point, float spread)
+// Maps a point of a picture of this width into a scaled copy of it. The copy's width was rounded up, which would show
+// as a seam in a picture that wraps.
+vec2 scale_point(vec2 point, int width, sampler2D copy, float scale)
 {
-	return 0.25 * (blend(image, point - spread) + blend(image, point + vec2(spread, -spread)) +
-	               blend(image, point + spread) + blend(image, point + vec2(-spread, spread)));
+	return point * vec2(HAS(WITH_WRAP) ? textureSize(copy, 0).x / float(width) : scale, scale);
 }
 
-// The radius in pixels of a thin lens's circle of confusion: negative in front of the focus. A pixel on a
-// smoothed edge has some of the nearer thing's colour, so it takes its nearest neighbour's depth.
-float confusion(ivec2 pixel)
+// One very bright sample would leave an edge jagged after tone mapping. So beside the true mean of a pixel's samples,
+// the lens stores the factor that turns it into a mean weighted by 1 / (1 + luminance), after Karis (2013).
+vec3 apply_karis_weight(vec4 radiance)
+{
+	return radiance.rgb * radiance.a;
+}
+
+// Returns the radius in pixels of a thin lens's circle of confusion, negative in front of the focus. An antialiased
+// edge has some of the nearer surface's colour, so this takes the nearest depth of the 3 x 3 pixels around.
+float circle_of_confusion(ivec2 pixel)
 {
 	vec2 size = textureSize(motion, 0);
-	vec4 nearness = max(textureGather(motion, pixel / size, 2), textureGather(motion, (pixel + 1) / size, 2));
-	return settings.dof_aperture * look.percent *
-	       max(1 - look.focus * max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)), -NEAR_BLUR_LIMIT);
+	vec4 nearest = max(textureGather(motion, pixel / size, 2), textureGather(motion, (pixel + 1) / size, 2));
+	float inverse_depth = max(max(nearest.x, nearest.y), max(nearest.z, nearest.w));
+	return settings.dof_aperture * post.percent * max(1 - post.focus * inverse_depth, -NEAR_BLUR_LIMIT);
 }
 
-float unsharpness(float circle, int shrink)
+// Returns the gain of the exposure setting and of auto-exposure together.
+float total_exposure(float adapted_log2)
 {
-	return smoothstep(0.5, 0.5 + shrink, abs(circle));
+	return post.exposure_gain * (HAS(FX_AUTO_EXPOSURE) ? settings.exposure_key * exp2(-adapted_log2) : 1.);
 }
 
-// Triangular noise of one step either way keeps both the mean and the variance of the rounding steady. It
-// narrows at the ends of the range, where clipping would shift the mean, so black stays black.
-vec3 dithered(vec3 encoded, ivec2 pixel)
+// Dithers an encoded colour, and rounds it to the output's code values, as drivers round in different ways.
+// Triangular noise keeps both the mean and the variance of the error constant. Within half a code of black or white,
+// where clipping would bias it, uniform noise takes its place.
+vec4 quantize(vec3 encoded, ivec2 pixel)
 {
-	if (!HAS(FX_DITHER))
-		return encoded;
-	vec2 random = halves(hash(ivec3(pixel.x, pixel.y + look.top, look.seed)));
-	vec3 room = look.levels * min(encoded, 1 - encoded);
-	return encoded + mix(vec3(random.x - 0.5), vec3(random.x - random.y), greaterThan(room, vec3(0.5))) / look.levels;
-}
-
-// Rounded here, as drivers are free to round their own way.
-vec4 to_bytes(vec3 encoded, ivec2 pixel)
-{
-	return vec4(floor(look.levels * dithered(encoded, pixel) + 0.5) / look.levels, 1);
+	vec3 code = post.max_code * encoded;
+	if (HAS(FX_DITHER)) {
+		vec2 random = halves(hash(ivec3(pixel.x, pixel.y + post.top, post.seed)));
+		bvec3 has_room = greaterThan(min(code, post.max_code - code), vec3(0.5));
+		code += mix(vec3(random.x - 0.5), vec3(random.x - random.y), has_room);
+	}
+	return vec4(floor(code + 0.5) / post.max_code, 1);
 }

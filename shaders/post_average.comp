@@ -1,8 +1,8 @@
-// Adds one moment to the mean of those before it. The edges' factor is weighed by the light that it acts on.
+// Accumulation motion blur: adds one subframe to the running mean. args.count includes this subframe.
 #include "base.glsl"
 
 THREAD_PER_PIXEL;
-TEXTURE(SOURCE_TEXTURE, source);
+TEXTURE(SOURCE_TEXTURE, subframe);
 ACCUMULATOR(RESULT_IMAGE, mean);
 
 void main()
@@ -10,8 +10,10 @@ void main()
 	ivec2 pixel = THIS_PIXEL;
 	if (outside(pixel, imageSize(mean)))
 		return;
-	vec4 now = texelFetch(source, pixel, 0), before = args.count > 1 ? imageLoad(mean, pixel) : now;
-	vec3 light = mix(before.rgb, now.rgb, 1. / args.count);
-	float seen = mix(before.a * luminance(before.rgb), now.a * luminance(now.rgb), 1. / args.count);
-	imageStore(mean, pixel, vec4(light, (seen + TINY) / (luminance(light) + TINY)));
+	vec4 added = texelFetch(subframe, pixel, 0);
+	vec4 before = args.count > 1 ? imageLoad(mean, pixel) : added;
+	vec3 radiance = mix(before.rgb, added.rgb, 1. / args.count);
+	// Alpha is the Karis weight of post.glsl. It is averaged by the luminance that it multiplies.
+	float weighted = mix(before.a * luminance(before.rgb), added.a * luminance(added.rgb), 1. / args.count);
+	imageStore(mean, pixel, vec4(radiance, (weighted + TINY) / (luminance(radiance) + TINY)));
 }

@@ -1,27 +1,28 @@
-// The colour of heat, from the table that src/render_heat.cpp makes.
+// Black-body colours, from the table that src/render_blackbody.cpp makes.
 #pragma once
 
 #include "scene_camera.glsl"
 
 ARRAY(BLACKBODY_ARRAY, blackbodies);
 
-// Its colour at unit luminance, and log2 of its luminance.
+// Returns the colour at unit luminance in rgb, and log2 of the luminance in w. `row` is TRUE_HEAT or DISK_HEAT.
 vec4 heat_entry(int row, float kelvin)
 {
-	float along = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
-	float entry = along * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
+	float fraction = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
+	float entry = fraction * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
 	int index = row * BLACKBODY_ENTRIES + int(lower);
 	return mix(ENTRY(blackbodies, index), ENTRY(blackbodies, index + 1), entry - lower);
 }
 
-// Its radiance, over a luminance of 2^stops.
-vec3 blackbody_color(int row, float kelvin, float stops)
+// Returns the radiance, in units in which a luminance of 2^log2_unit is 1.
+vec3 blackbody_color(int row, float kelvin, float log2_unit)
 {
 	vec4 body = heat_entry(row, kelvin);
-	return body.rgb * exp2(clamp(body.a - stops, -100., 40.));
+	return body.rgb * exp2(clamp(body.a - log2_unit, -100., 40.));
 }
 
-// What a frequency shift g does to light known only by its colour. Its spectrum is taken to be white heat's.
+// Returns the factor by which a frequency ratio g changes light that has a colour but no spectrum, such as the sky's.
+// The spectrum is taken to be that of a black body at WHITE_KELVIN.
 vec3 shift_tint(float g)
 {
 	if (!HAS(WITH_HOLE | WITH_BOOST))

@@ -1,39 +1,29 @@
-// The effects, for C++ and GLSL.
+// The post-processing effects, as bits of the `fx` setting, for C++ and GLSL. src/render_post.cpp runs them.
 #pragma once
 
-const int IN_COMPOSITE = 1; // post_composite.comp tests its bit
-const int READS_MOTION = 2; // depth or velocity
+const int FX_FXAA = 1 << 0;
+const int FX_BLOOM = 1 << 1;
+const int FX_DOF = 1 << 2;
+const int FX_MOTION_BLUR = 1 << 3;
+const int FX_AUTO_EXPOSURE = 1 << 4;
+const int FX_FOG = 1 << 5;
+const int FX_VIGNETTE = 1 << 6;
+const int FX_GRAIN = 1 << 7;
+const int FX_ABERRATION = 1 << 8;
+const int FX_WHITE_BALANCE = 1 << 9;
+const int FX_GRADE = 1 << 10;
+const int FX_DITHER = 1 << 11;
 
-// An effect's own passes are a function in src/render_effects.cpp, and they run in the order of their steps, all
-// before the composite. `one_pass` runs post_NAME.comp over the picture.
-// clang-format off
-#define EFFECTS(ROW) \
-	/*  constant       name             traits        own passes      step */ \
-	ROW(FXAA,          "fxaa",          IN_COMPOSITE, nullptr,        0) \
-	ROW(BLOOM,         "bloom",         IN_COMPOSITE, spread_bloom,   40) \
-	ROW(DOF,           "dof",           READS_MOTION, defocus,        20) \
-	ROW(MOTION_BLUR,   "motion-blur",   READS_MOTION, blur_motion,    30) \
-	ROW(AUTO_EXPOSURE, "auto-exposure", IN_COMPOSITE, adapt_exposure, 50) \
-	ROW(FOG,           "fog",           READS_MOTION, one_pass,       10) \
-	ROW(VIGNETTE,      "vignette",      IN_COMPOSITE, nullptr,        0) \
-	ROW(GRAIN,         "grain",         IN_COMPOSITE, nullptr,        0) \
-	ROW(ABERRATION,    "aberration",    IN_COMPOSITE, nullptr,        0) \
-	ROW(WHITE_BALANCE, "white-balance", IN_COMPOSITE, nullptr,        0) \
-	ROW(GRADE,         "grade",         IN_COMPOSITE, nullptr,        0) \
-	ROW(DITHER,        "dither",        IN_COMPOSITE, nullptr,        0)
-// clang-format on
-
-#define NUMBER_EFFECT(constant, ...) const int FX_##constant = 1 << (__COUNTER__ - COUNTER_BEFORE_FX - 1);
-const int COUNTER_BEFORE_FX = __COUNTER__;
-EFFECTS(NUMBER_EFFECT)
+const int FX_NEEDING_MOTION = FX_DOF | FX_MOTION_BLUR | FX_FOG; // these read the depth or the velocity
 
 #ifndef GLSL
-#define EFFECT_WORD(constant, name, ...) " " name
-constexpr const char *FX_NAMES = EFFECTS(EFFECT_WORD);
+// In the order of their bits.
+constexpr const char *FX_NAMES =
+    "fxaa bloom dof motion-blur auto-exposure fog vignette grain aberration white-balance grade dither";
 
-#define EFFECT_WITH_TRAIT(constant, name, traits, ...) | (trait & (traits) ? FX_##constant : 0)
-constexpr int effects_with(int trait)
+constexpr int READS_MOTION = FX_NEEDING_MOTION;
+constexpr int effects_with(int bits)
 {
-	return 0 EFFECTS(EFFECT_WITH_TRAIT);
+	return bits;
 }
 #endif

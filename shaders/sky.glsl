@@ -1,4 +1,6 @@
-// The sky's light: sharp, within a pixel's footprint, or blurred for a rough surface.
+// Looks up the sky's light: filtered over a ray's footprint for the background, or prefiltered for a rough surface.
+// Directions are in the world's frame. dx and dy are ray differentials: the direction's change from pixel to pixel.
+// While a new sky fades in, the old one is in the `fading_` textures.
 #pragma once
 
 #include "sky_equirect.glsl"
@@ -9,34 +11,40 @@ TEXTURE(FADING_SKY_TEXTURE, fading_sky);
 TEXTURE(ATLAS_TEXTURE, atlas);
 TEXTURE(FADING_ATLAS_TEXTURE, fading_atlas);
 
-const int MAX_TAPS = 6;
+const int MAX_ANISOTROPY = 6;
+
+vec3 rotate_y(vec3 v, float cosine, float sine)
+{
+	return vec3(cosine * v.x + sine * v.z, v.y, cosine * v.z - sine * v.x);
+}
+
+// The sky is turned about z by sky-rotation, and then about y by sky-tilt. Both follow the right-hand rule.
+vec3 from_sky_frame(vec3 v)
+{
+	return rotate_y(turn_about_z(v, light.sky_cos, light.sky_sin), light.sky_tilt_cos, light.sky_tilt_sin);
+}
 
 vec3 in_sky_frame(vec3 v)
 {
-	return turn_about_z(v, light.sky_cos, -light.sky_sin);
+	return turn_about_z(rotate_y(v, light.sky_tilt_cos, -light.sky_tilt_sin), light.sky_cos, -light.sky_sin);
 }
 
-// The rate is worked out from the direction's, not from neighbouring texture coordinates, so there is no seam.
-vec2 uv_rate(vec3 direction, vec3 rate)
+bool sky_is_fading()
 {
-	float ring2 = max(dot(direction.xy, direction.xy), 1e-12);
-	float turn = (direction.y * rate.x - direction.x * rate.y) / ring2;
-	float tilt = (direction.z * dot(direction.xy, rate.xy) - ring2 * rate.z) * inversesqrt(ring2);
-	return vec2(clamp(turn, -PI, PI) / (2 * PI), tilt / PI);
+	return HAS(WITH_FADE) && light.sky_gains.y > 0;
 }
 
-// Taps along the footprint's long axis, from the level that suits its short one. At a pole, where it spans
-// many columns, the level is held to the angle that it covers.
-vec3 filtered(vec2 uv, vec2 dx, vec2 dy, float angle)
+// Anisotropic filtering: taps along the footprint's major axis, from the mip level that suits its minor axis. Near a
+// pole the footprint spans many columns, so the level is also limited by `angle`, its size in radians.
+vec3 sample_anisotropic(vec2 uv, vec2 uv_dx, vec2 uv_dy, float angle)
 {
-	vec2 size = light.sky_sizes.xy, x = dx * size, y = dy * size;
-	float longer = sqrt(max(dot(x, x), dot(y, y)));
-	float shorter = max(abs(x.x * y.y - x.y * y.x) / max(longer, TINY), max(longer / MAX_TAPS, 1.));
-	vec2 axis = dot(x, x) > dot(y, y) ? dx : dy;
-	// The taps spread out from a point as the footprint lengthens, so no edge shows where a second joins the first.
-	float aspect = max(longer / shorter, 1.), taps = ceil(aspect - 0.1),
-	      lod = log2(min(shorter, max(angle * size.y / PI, 1.)));
-	vec2 stride = axis * (1 - 1 / aspect) / max(taps - 1, 1.);
+	vec2 size = light.sky_sizes.xy, x = uv_dx * size, y = uv_dy * size;
+	float major = sqrt(max(dot(x, x), dot(y, y)));
+	float minor = max(abs(x.x * y.y - x.y * y.x) / max(major, TINY), max(major / MAX_ANISOTROPY, 1.));
+	float lod = log2(min(minor, max(angle * size.y / PI, 1.)));
+	float anisotropy = max(major / minor, 1.), taps = ceil(anisotropy - 0.1);
+	// The taps spread out from one point as the footprint lengthens, so no edge shows where their number changes.
+	vec2 stride = (dot(x, x) > dot(y, y) ? uv_dx : uv_dy) * (1 - 1 / anisotropy) / max(taps - 1, 1.);
 	vec3 sum = vec3(0);
 	for (float tap = 0; tap < taps; tap++) {
 		sum += textureLod(sky, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
@@ -45,78 +53,88 @@ vec3 filtered(vec2 uv, vec2 dx, vec2 dy, float angle)
 	return sum / taps;
 }
 
+// Returns the mean radiance over a footprint, without the stars.
 vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
 {
-	direction = in_sky_frame(direction), dx = in_sky_frame(dx), dy = in_sky_frame(dy);
-	vec2 uv = equirect_uv(direction), texels = light.sky_sizes.xy / vec2(2 * PI, PI); // to a radian
+	direction = in_sky_frame(direction);
+	vec2 uv = equirect_uv(direction), texels_per_radian = light.sky_sizes.xy / vec2(2 * PI, PI);
 	float angle = sqrt(max(length2(dx), length2(dy)));
-	bool fades = HAS(WITH_FADE) && light.sky_gains.y > 0;
-	if (ON_SOFTWARE == 0 && !fades && angle * max(texels.x, texels.y) < length(direction.xy)) // within one texel
+	bool within_one_texel = angle * max(texels_per_radian.x, texels_per_radian.y) < length(direction.xy);
+	if (ON_SOFTWARE == 0 && !sky_is_fading() && within_one_texel) // a software driver would run both branches
 		return light.sky_gains.x * textureLod(sky, uv, 0).rgb;
-	vec3 radiance = light.sky_gains.x * filtered(uv, uv_rate(direction, dx), uv_rate(direction, dy), angle);
-	if (fades)
+	vec2 uv_dx = equirect_derivative(direction, in_sky_frame(dx));
+	vec2 uv_dy = equirect_derivative(direction, in_sky_frame(dy));
+	vec3 radiance = light.sky_gains.x * sample_anisotropic(uv, uv_dx, uv_dy, angle);
+	if (sky_is_fading())
 		radiance += light.sky_gains.y * textureLod(fading_sky, uv, log2(angle * light.sky_sizes.w / PI + TINY)).rgb;
 	return radiance;
 }
 
+// Returns the stars' radiance in a pixel. `off_center` is the ray's offset from the pixel's centre, in pixels.
 vec3 sky_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 {
 	if (!HAS(WITH_STARS) || light.sky_gains.z == 0)
 		return vec3(0);
-	return light.sky_gains.z * stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
+	return light.sky_gains.z * filter_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
 }
 
-vec3 atlas_level(vec2 uv, int level)
+vec3 sample_atlas(vec2 uv, int level)
 {
-	vec2 texel = (uv * atlas_cells(level) + vec2(0.5, 0.5 + atlas_top(level))) / vec2(ATLAS_WIDTH, ATLAS_HEIGHT);
-	vec3 radiance = light.sky_gains.x * textureLod(atlas, texel, 0).rgb;
-	if (HAS(WITH_FADE) && light.sky_gains.y > 0)
-		radiance += light.sky_gains.y * textureLod(fading_atlas, texel, 0).rgb;
+	vec2 texel = uv * atlas_map_size(level) + vec2(0.5, 0.5 + atlas_first_row(level));
+	vec2 atlas_uv = texel / vec2(ATLAS_WIDTH, ATLAS_HEIGHT);
+	vec3 radiance = light.sky_gains.x * textureLod(atlas, atlas_uv, 0).rgb;
+	if (sky_is_fading())
+		radiance += light.sky_gains.y * textureLod(fading_atlas, atlas_uv, 0).rgb;
 	return radiance;
 }
 
-vec3 sky_irradiance(vec3 normal) // over pi
+// Returns the irradiance over pi, which is the radiance of a white Lambertian surface.
+vec3 sky_irradiance(vec3 normal)
 {
-	return atlas_level(equirect_uv(in_sky_frame(normal)), ATLAS_LEVELS - 1);
+	return sample_atlas(equirect_uv(in_sky_frame(normal)), ATLAS_LEVELS - 1);
 }
 
-// As a GGX surface reflects it. Below the atlas's first roughness, the sky's own levels stand in for the lobe's core.
+// Returns the radiance convolved with a GGX lobe. `footprint` is the ray's own width, in radians. Below the atlas's
+// first roughness, the sky's mip levels stand in for the core of the lobe.
 vec3 sky_blurred(vec3 direction, float roughness, float footprint)
 {
 	float level = max(roughness - FIRST_ROUGHNESS, 0.) / ROUGHNESS_STEP;
 	int lower = min(int(level), ATLAS_LEVELS - 2);
 	vec2 uv = equirect_uv(in_sky_frame(direction));
-	vec3 radiance = mix(atlas_level(uv, lower), atlas_level(uv, lower + 1), level - lower);
+	vec3 radiance = mix(sample_atlas(uv, lower), sample_atlas(uv, lower + 1), level - lower);
 	if (roughness < FIRST_ROUGHNESS) {
-		vec3 east = length(vec2(footprint, 1.5 * roughness * roughness)) * east_of(direction),
-		     north = cross(direction, east);
-		vec3 core = sky_sharp(direction, east, north) + sky_stars(direction, east, north, vec2(0));
+		vec3 dx = length(vec2(footprint, 1.5 * square(roughness))) * east_of(direction);
+		vec3 dy = cross(direction, dx);
+		vec3 core = sky_sharp(direction, dx, dy) + sky_stars(direction, dx, dy, vec2(0));
 		radiance = mix(core, radiance, square(square(roughness / FIRST_ROUGHNESS)));
 	}
 	return radiance;
 }
 
+// The sky's dominant light, such as a sun, as a disc that can cast shadows.
 struct SkyLight {
-	vec3 toward, power; // the second over pi
-	float size;         // its angular radius
+	vec3 toward; // a unit vector
+	vec3 power;  // radiance times solid angle, over pi
+	float size;  // the angular radius
 };
 
 SkyLight brightest_light()
 {
-	vec4 place = texelFetch(atlas, BRIGHTEST_PLACE, 0);
-	return SkyLight(turn_about_z(normalize(place.xyz + 1e-9), light.sky_cos, light.sky_sin),
-	                light.sky_gains.x * texelFetch(atlas, BRIGHTEST_POWER, 0).rgb, max(place.w, 0.01));
+	vec4 disc = texelFetch(atlas, DOMINANT_DIRECTION_TEXEL, 0);
+	vec3 power = light.sky_gains.x * texelFetch(atlas, DOMINANT_POWER_TEXEL, 0).rgb;
+	return SkyLight(from_sky_frame(normalize(disc.xyz + 1e-9)), power, max(disc.w, 0.01));
 }
 
-// A blurred background has its stars in it.
-vec3 background_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
-{
-	return HAS(WITH_BLUR) ? vec3(0) : light.sky_gains.w * sky_stars(direction, dx, dy, off_center);
-}
-
+// Returns the sky as the camera sees it, which `sky off` hides and `sky-blur` blurs. Add background_stars to it.
 vec3 background(vec3 direction, vec3 dx, vec3 dy)
 {
 	if (HAS(WITH_BLUR))
 		return light.sky_gains.w * sky_blurred(direction, light.sky_roughness, max(length(dx), length(dy)));
 	return light.sky_gains.w * sky_sharp(direction, dx, dy);
+}
+
+// A blurred background already includes its stars.
+vec3 background_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
+{
+	return HAS(WITH_BLUR) ? vec3(0) : light.sky_gains.w * sky_stars(direction, dx, dy, off_center);
 }

@@ -1,7 +1,7 @@
 // Blurs the sky with the GGX lobe of each roughness, viewed head on (Karis 2013). The sum is over the sky's
 // quadtree, as Barnes and Hut sum over stars: no light is missed or drawn at random, so a tiny sun leaves no blotches.
 // Walking the tree is most of the cost, so each thread does it for a block of 4 x 4 texels, held as matrices.
-#include "sky_equirect.glsl"
+#include "sky_patch.glsl"
 #include "sky_lighting.h"
 
 THREAD_PER_PIXEL;
@@ -45,9 +45,9 @@ void main()
 {
 	ivec2 corner = ATLAS_BLOCK * THIS_PIXEL;
 	int level = ATLAS_LEVELS - 1;
-	while (atlas_top(level) > corner.y)
+	while (atlas_first_row(level) > corner.y)
 		level--;
-	ivec2 first = corner - ivec2(0, atlas_top(level)), cells = atlas_cells(level);
+	ivec2 first = corner - ivec2(0, atlas_first_row(level)), cells = atlas_map_size(level);
 	if (outside(first, cells + 1))
 		return;
 	vec4 across = (first.x + vec4(0, 1, 2, 3)) / cells.x, down = (first.y + vec4(0, 1, 2, 3)) / cells.y;

@@ -1,6 +1,6 @@
 // Finds the sky's brightest light, which casts the spheres' shadows: all that stands well above the sky's mean, near
 // the brightest node of its quadtree.
-#include "base.glsl"
+#include "sky_patch.glsl"
 #include "sky_lighting.h"
 
 const int SEARCHERS = 64, SEARCH_LEVEL = 2;
@@ -36,6 +36,6 @@ void main()
 	for (int other = 1; other < SEARCHERS; other++)
 		sum = TreeNode(sum.power + found[other].power, sum.center + found[other].center);
 	vec3 mean = sum.center.w > 0 ? sum.center.xyz / sum.center.w : vec3(0, 0, 1);
-	imageStore(atlas, BRIGHTEST_PLACE, vec4(normalize(mean), clamp(2 * sqrt(max(1 - length(mean), 0.)), 0.01, 0.5)));
-	imageStore(atlas, BRIGHTEST_POWER, vec4(sum.power.rgb / PI, 1));
+	imageStore(atlas, DOMINANT_DIRECTION_TEXEL, vec4(normalize(mean), clamp(2 * sqrt(max(1 - length(mean), 0.)), 0.01, 0.5)));
+	imageStore(atlas, DOMINANT_POWER_TEXEL, vec4(sum.power.rgb / PI, 1));
 }

@@ -1,55 +1,69 @@
-// How a sky's light is stored, for C++ and GLSL.
+// How the sky's prefiltered lighting and its stars are stored, for C++ and GLSL. sky_prefilter.comp makes the
+// lighting, src/image_star_tree.cpp makes the star tree, and sky.glsl reads both.
 #pragma once
 
 #include "base_shared.h"
 
-// A quadtree over the sky, level after level from the leaves up, each in Morton order.
-const int TREE_LEAVES_DOWN = 128, TREE_LEAVES = 2 * TREE_LEAVES_DOWN * TREE_LEAVES_DOWN, TREE_LEVELS = 6;
+// The passes of sky_prefilter.comp, in the order in which they run.
+const int PREFILTER_QUADTREE = 0, PREFILTER_DOMINANT_LIGHT = 1, PREFILTER_ATLAS = 2;
 
-struct TreeNode {
-	float4 power;  // radiance times solid angle; w is the solid angle
-	float4 center; // directions weighted by luminance, and summed
+struct SkyLevelArgs {
+	int sky_level;  // the mip level to read
+	int tree_level; // the quadtree level to write
 };
 
-// The atlas stacks the sky blurred for roughness 0.2, 0.3 ... 1, each with texels on its poles and both sides
-// of its seam. At roughness 1 the GGX lobe is a cosine, so the last is also the diffuse irradiance over pi.
-const int ATLAS_LEVELS = 9, ATLAS_BLOCK = 4; // each level is padded to whole blocks
+// A quadtree of the sky's light. Its levels are stored from the leaves up, each in Morton order.
+const int TREE_LEAVES_DOWN = 128; // there are twice as many across
+const int TREE_LEAVES = 2 * TREE_LEAVES_DOWN * TREE_LEAVES_DOWN;
+const int TREE_LEVELS = 6;
+
+struct TreeNode {
+	float4 power;  // rgb: radiance times solid angle. w: the solid angle
+	float4 center; // the sum of the directions, weighted by luminance and solid angle
+};
+
+// The atlas stacks equirectangular maps of the sky, prefiltered for roughness 0.2, 0.3 ... 1. At roughness 1 the GGX
+// lobe is a cosine, so the last map is also the diffuse irradiance over pi. Each map has texels on both poles and on
+// both sides of its seam, and is padded to whole blocks.
+const int ATLAS_LEVELS = 9;
+const int ATLAS_BLOCK = 4; // texels along the side of the block that one thread filters
 const int ATLAS_WIDTH = 516, ATLAS_HEIGHT = 260 + 132 + 6 * 68 + 132;
 const float FIRST_ROUGHNESS = 0.2f, ROUGHNESS_STEP = 0.1f;
 
-// Stars are in a quadtree on each face of a cube, in depth-first order: a node's first child follows it.
+// Stars are in a quadtree on each face of a cube. Nodes are in depth-first order, so a node's first child follows it.
 struct StarNode {
-	float4 place; // the direction of its light's centre, and the radius that holds its stars
-	float4 flux;  // w is the node after all of its own
+	float4 place; // xyz: the direction of the centre of light. w: the angular radius that holds all its stars
+	float4 flux;  // rgb: the summed flux. w: the index of the next node outside this subtree
 };
 
-const int STAR_ROW = 4096, MAX_STAR_NODES = 1 << 24; // the first is texels; a float counts no further than the second
+const int STAR_ROW = 4096;          // the width of the star textures, in texels
+const int MAX_STAR_NODES = 1 << 24; // indices are stored as floats
 
-// A grid for each of the first levels holds the node of each cell, or -1.
+// Each of the tree's top levels has a grid on every face, whose cells hold a node's index or -1. Returns a cell's
+// index.
 constexpr int star_cell(int level, int face, int x, int y)
 {
 	return 2 * ((1 << 2 * level) - 1) + (((face << level) + y) << level) + x;
 }
 
-// Equatorial directions, with x toward the equinox.
-const float4 GALACTIC_POLE = {-0.86767f, -0.19808f, 0.45598f, 0.f},
-             GALACTIC_CENTER = {-0.05488f, -0.87344f, -0.48383f, 0.f};
+// Unit vectors in equatorial coordinates, with x toward the equinox.
+const float4 GALACTIC_POLE = {-0.86767f, -0.19808f, 0.45598f, 0.f};
+const float4 GALACTIC_CENTER = {-0.05488f, -0.87344f, -0.48383f, 0.f};
 
 #ifdef GLSL
-// The atlas has room for the sky's brightest light too.
-const ivec2 BRIGHTEST_PLACE = ivec2(ATLAS_WIDTH - 1, ATLAS_HEIGHT - 1), BRIGHTEST_POWER = BRIGHTEST_PLACE - 1;
+// Two spare texels of the atlas hold the dominant light: its direction and angular radius, and its power over pi.
+const ivec2 DOMINANT_DIRECTION_TEXEL = ivec2(ATLAS_WIDTH - 1, ATLAS_HEIGHT - 1);
+const ivec2 DOMINANT_POWER_TEXEL = DOMINANT_DIRECTION_TEXEL - 1;
 
-int tree_start(int level)
+// Returns the number of intervals across and down one map of the atlas. It has one more texel each way.
+ivec2 atlas_map_size(int level)
 {
-	return (TREE_LEAVES - (TREE_LEAVES >> 2 * level)) * 4 / 3;
+	if (level == 0)
+		return ivec2(512, 256);
+	return level == 1 || level == ATLAS_LEVELS - 1 ? ivec2(256, 128) : ivec2(128, 64);
 }
 
-ivec2 atlas_cells(int level)
-{
-	return ivec2(2, 1) * (level == 0 ? 256 : level == 1 || level == ATLAS_LEVELS - 1 ? 128 : 64);
-}
-
-int atlas_top(int level)
+int atlas_first_row(int level)
 {
 	return level < 2 ? 260 * level : 260 + 132 + 68 * (level - 2);
 }

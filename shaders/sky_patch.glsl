@@ -24,3 +24,8 @@ TreeNode sky_patch(ivec2 cell, ivec2 cells, int level)
 	}
 	return sum;
 }
+
+int tree_start(int level)
+{
+	return (TREE_LEAVES - (TREE_LEAVES >> 2 * level)) * 4 / 3;
+}

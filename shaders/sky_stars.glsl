@@ -1,5 +1,6 @@
-// Stars are points, so they are in no texture. A lens changes only a star's place and its brightness: each one under
-// a pixel's footprint is taken back to the picture and filtered there (Bruneton 2020).
+// Point stars. A lens changes a star's position and brightness but leaves it a point, so stars cannot go in a texture.
+// Each star under a pixel's footprint is instead mapped back to the picture and filtered there, after Bruneton (2020).
+// Directions are in the sky's frame. sky_lighting.h describes the tree that is searched.
 #pragma once
 
 #include "scene_camera.glsl"
@@ -8,133 +9,147 @@
 TEXTURE(STAR_NODES_TEXTURE, star_nodes);
 TEXTURE(STAR_CELLS_TEXTURE, star_cells);
 
-const float MOST_MAGNIFIED = 60; // on a caustic, where a star's small disc would set the limit
-const float FILTER_REACH = 1.5;  // pixels
+const float MAX_MAGNIFICATION = 60;   // on a caustic, where a real star's finite size sets the limit
+const float FILTER_REACH = 1.5;       // the radius of star_filter, in pixels
+const float MAX_STAR_FOOTPRINT = 0.1; // in radians; a wider footprint is clamped, since its stars are noise anyway
 
-const float WIDEST_FOOTPRINT = 0.1; // beyond this it is noise in any case, and is drawn in
-
-// How the picture lies on the sky about one ray.
+// A search for the stars near one ray, where the lens is taken to be linear.
 struct StarSearch {
 	vec3 direction;
-	vec3 to_x, to_y; // from an offset on the sky to one in pixels
-	vec2 off_center; // of the ray in its pixel
-	float reach;     // in pixels, each way
-	float finest;    // a group of stars smaller than this is as good as one
-	float gain;      // from flux to radiance
-	int visits;      // that are left; after them, groups are taken whole
+	vec3 to_x, to_y; // the rows of the inverse Jacobian, which turns an offset on the sky into pixels
+	vec2 off_center; // the ray's offset from its pixel's centre, in pixels
+	float reach;     // the half width of the square that is searched, in pixels
+	float finest;    // a node of a smaller angular radius counts as one star
+	float gain;      // turns flux into radiance
+	int visits;      // the nodes that may still be visited; after that, none is opened
 };
 
-// dx and dy are how far the direction moves from this pixel to the next.
+// dx and dy are the ray differentials.
 StarSearch search_about(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, float reach, int visits)
 {
-	float area = dot(cross(dx, dy), direction), longer = sqrt(max(length2(dx), length2(dy)));
+	float area = dot(cross(dx, dy), direction); // the pixel's signed solid angle on the sky
 	area = abs(area) > 1e-22 ? area : 1e-22;
-	// Flux over the footprint's solid angle holds the magnification.
-	float least_area = square(view.pixel) / MOST_MAGNIFIED, crowding = square(min(least_area / abs(area), 1e6));
+	float major = sqrt(max(length2(dx), length2(dy))), minor = abs(area) / major;
+	// Radiance is flux over area, which includes the magnification. A smooth maximum keeps the area above min_area.
+	float min_area = square(view.pixel) / MAX_MAGNIFICATION;
+	float excess = square(min(min_area / abs(area), 1e6));
+	float gain = 1 / (abs(area) * sqrt(sqrt(1 + square(excess))));
 	return StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center, reach,
-	                  0.6 * max(abs(area) / longer, longer / 8), 1 / (abs(area) * sqrt(sqrt(1 + square(crowding)))),
-	                  visits);
+	                  0.6 * max(minor, major / 8), gain, visits);
 }
 
-vec2 pixels_to(vec3 place, StarSearch search)
+// Returns where a direction appears in the picture, in pixels from the centre of the search's pixel.
+vec2 pixels_to(vec3 direction, StarSearch search)
 {
-	vec3 offset = place - search.direction;
+	vec3 offset = direction - search.direction;
 	return vec2(dot(offset, search.to_x), dot(offset, search.to_y)) + search.off_center;
 }
 
-// The quadratic B-spline: nearly round, and its weights sum to 1 wherever the star falls.
+// The quadratic B-spline. It is nearly round, and its weights sum to 1 wherever the star falls.
 float star_filter(vec2 pixels)
 {
-	vec2 away = abs(pixels), tail = max(1.5 - away, 0.), core = max(0.5 - away, 0.);
+	vec2 tail = max(1.5 - abs(pixels), 0.), core = max(0.5 - abs(pixels), 0.);
 	vec2 weights = 0.5 * tail * tail - 1.5 * core * core;
 	return weights.x * weights.y;
 }
 
-ivec2 in_rows(int index)
+vec4 fetch_star_texel(sampler2D table, int index)
 {
-	return ivec2(uint(index) % STAR_ROW, uint(index) / STAR_ROW);
+	return texelFetch(table, ivec2(uint(index) % STAR_ROW, uint(index) / STAR_ROW), 0);
 }
 
-StarNode star_node(int node)
+StarNode star_node(int index)
 {
-	return StarNode(texelFetch(star_nodes, in_rows(2 * node), 0), texelFetch(star_nodes, in_rows(2 * node + 1), 0));
+	return StarNode(fetch_star_texel(star_nodes, 2 * index), fetch_star_texel(star_nodes, 2 * index + 1));
 }
 
-// Is told of each star or group within reach. A shader may have its own.
+// A shader may define this before including the file, to collect the index of each node that a search finds.
 #ifndef ON_STAR
-#define ON_STAR(node)
+#define ON_STAR(index)
 #endif
 
-vec3 flux_under(int node, inout StarSearch search)
+// Returns the filtered flux of the subtree at `index`, which is -1 for an empty cell. The traversal is stackless.
+vec3 search_star_subtree(int index, inout StarSearch search)
 {
-	vec2 stretch = vec2(length(search.to_x), length(search.to_y));
+	vec2 pixels_per_radian = vec2(length(search.to_x), length(search.to_y));
 	vec3 flux = vec3(0);
-	for (int end = node < 0 ? node : MAX_STAR_NODES; node < end;) {
-		StarNode stars = star_node(node);
-		vec2 pixels = pixels_to(stars.place.xyz, search);
-		bool near = all(lessThan(abs(pixels), search.reach + stars.place.w * stretch));
-		bool opened = near && stars.place.w > search.finest && search.visits > 0;
-		if (near && !opened) {
-			flux += stars.flux.rgb * star_filter(pixels);
-			ON_STAR(node);
+	int end = index < 0 ? index : MAX_STAR_NODES; // until the root has been read
+	while (index < end) {
+		StarNode node = star_node(index);
+		vec2 pixels = pixels_to(node.place.xyz, search);
+		bool overlaps = all(lessThan(abs(pixels), search.reach + node.place.w * pixels_per_radian));
+		bool descends = overlaps && node.place.w > search.finest && search.visits > 0;
+		if (overlaps && !descends) {
+			flux += node.flux.rgb * star_filter(pixels);
+			ON_STAR(index);
 		}
-		end = end == MAX_STAR_NODES ? int(stars.flux.w) : end;
-		node = opened ? node + 1 : int(stars.flux.w);
+		int skip = int(node.flux.w);
+		end = end == MAX_STAR_NODES ? skip : end;
+		index = descends ? index + 1 : skip;
 		search.visits--;
-		LAST_ROUND_IF(node >= end);
+		LAST_ROUND_IF(index >= end);
 	}
 	return flux;
 }
 
-// Starts from the finest level at which the footprint lies within two cells each way.
-vec3 flux_on_face(int axis, float reach, inout StarSearch search)
+// Searches the cube face across an axis. It starts from the finest grid in which `angle` spans at most 2 x 2 cells.
+vec3 search_star_face(int axis, float angle, inout StarSearch search)
 {
-	vec3 turned = axis == 0 ? search.direction.yzx : axis == 1 ? search.direction.zxy : search.direction;
-	vec2 middle = turned.xy / abs(turned.z),
-	     half_width = 1.1 * reach * sqrt(1 + middle * middle) / max(abs(turned.z) - reach, 0.2);
-	int level = clamp(int(-log2(max(half_width.x, half_width.y))), 0, light.star_levels - 1), side = 1 << level;
-	ivec2 low = ivec2(max((middle - half_width + 1) * 0.5 * side, 0.));
-	ivec2 high = min(ivec2(floor((middle + half_width + 1) * 0.5 * side)), side - 1), span = max(high - low + 1, 0);
+	vec3 local = search.direction; // with that axis as z
+	if (axis < 2)
+		local = axis == 0 ? local.yzx : local.zxy;
+	int face = 2 * axis + int(local.z < 0);
+	vec2 center = local.xy / abs(local.z);
+	vec2 half_width = 1.1 * angle * sqrt(1 + center * center) / max(abs(local.z) - angle, 0.2);
+	int level = clamp(int(-log2(max(half_width.x, half_width.y))), 0, light.star_levels - 1);
+	int side = 1 << level;
+	ivec2 first = ivec2(max((center - half_width + 1) * 0.5 * side, 0.));
+	ivec2 last = min(ivec2(floor((center + half_width + 1) * 0.5 * side)), side - 1);
+	ivec2 count = max(last - first + 1, 0);
 	vec3 flux = vec3(0);
-	for (int index = 0; index < span.x * span.y; index++) {
-		ivec2 cell = low + (span.x == 1 ? ivec2(0, index) : ivec2(index & 1, index >> 1));
-		int node =
-		    int(texelFetch(star_cells, in_rows(star_cell(level, 2 * axis + int(turned.z < 0), cell.x, cell.y)), 0).r);
-		flux += flux_under(node, search);
-		LAST_ROUND_IF(index + 1 == span.x * span.y);
+	for (int i = 0; i < count.x * count.y; i++) {
+		ivec2 cell = first + (count.x == 1 ? ivec2(0, i) : ivec2(i & 1, i >> 1));
+		flux +=
+		    search_star_subtree(int(fetch_star_texel(star_cells, star_cell(level, face, cell.x, cell.y)).r), search);
+		LAST_ROUND_IF(i + 1 == count.x * count.y);
 	}
 	return flux;
 }
 
-// Where the lens shrinks the sky, stars are many and faint, and the search is cut short: the sooner, the smaller a
-// pixel.
-int visits_for(float footprint)
-{
-	return int(clamp(400 * square(view.pixel / footprint), clamp(7e4 * view.pixel, 24., 96.), 400.));
-}
-
+// Returns the angular radius on the sky that bounds the search's square.
 float angle_reached(StarSearch search, vec3 dx, vec3 dy)
 {
-	return (search.reach + max(abs(search.off_center.x), abs(search.off_center.y))) *
-	       sqrt(max(length2(dx + dy), length2(dx - dy)));
+	float pixels = search.reach + max(abs(search.off_center.x), abs(search.off_center.y));
+	return pixels * sqrt(max(length2(dx + dy), length2(dx - dy)));
 }
 
+// Returns the filtered flux of the stars on every cube face within `angle` of the ray.
 vec3 flux_within(float angle, inout StarSearch search)
 {
 	vec3 size = abs(search.direction), flux = vec3(0);
-	int faces = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4)));
-	for (; faces != 0; faces &= faces - 1) {
-		flux += flux_on_face(findLSB(faces), angle, search);
-		LAST_ROUND_IF((faces & faces - 1) == 0);
+	int axes = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4))); // a bit for each
+	while (axes != 0) {
+		flux += search_star_face(findLSB(axes), angle, search);
+		axes &= axes - 1;
+		LAST_ROUND_IF(axes == 0);
 	}
 	return flux;
 }
 
-vec3 stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
+// Where the lens demagnifies the sky, stars are many and faint, so a search is cut short; sooner if pixels are small.
+int star_visit_budget(float footprint)
 {
-	dx *= min(WIDEST_FOOTPRINT * inversesqrt(length2(dx) + TINY), 1.);
-	dy *= min(WIDEST_FOOTPRINT * inversesqrt(length2(dy) + TINY), 1.);
-	StarSearch search =
-	    search_about(direction, dx, dy, off_center, FILTER_REACH, visits_for(sqrt(max(length2(dx), length2(dy)))));
+	const float MAX_VISITS = 400;
+	float min_visits = clamp(7e4 * view.pixel, 24., 96.);
+	return int(clamp(MAX_VISITS * square(view.pixel / footprint), min_visits, MAX_VISITS));
+}
+
+// Returns the stars' radiance in one pixel.
+vec3 filter_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
+{
+	dx *= min(MAX_STAR_FOOTPRINT * inversesqrt(length2(dx) + TINY), 1.);
+	dy *= min(MAX_STAR_FOOTPRINT * inversesqrt(length2(dy) + TINY), 1.);
+	int visits = star_visit_budget(sqrt(max(length2(dx), length2(dy))));
+	StarSearch search = search_about(direction, dx, dy, off_center, FILTER_REACH, visits);
 	return flux_within(angle_reached(search, dx, dy), search) * search.gain;
 }

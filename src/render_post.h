@@ -1,49 +1,52 @@
-// Post-processing and the overlay: state and entry points of their passes.
+// Post-processing: what its passes keep from frame to frame. An effect that is off holds no memory.
 #pragma once
 
 #include "image.h"
 #include "render.h"
-#include "shaders/post_look.h"
+#include "shaders/post.h"
 
-// The effects, which turn radiance into a finished picture.
+// One of the two resolutions at which depth of field blurs the picture.
+struct DofLayer {
+	Texture color, coverage;
+	Texture far_field, near_field;
+};
 
-// What one effect keeps from frame to frame. One that is off holds no memory.
-struct Scratch {
-	Bindings results; // for the composite, of an effect that reaches across the picture
-	BloomArgs bloom;
-	std::vector<Texture> textures;
-	Buffer buffer;
+// The fastest velocities, for motion blur.
+struct VelocityTiles {
+	Texture column_max, tile_max, neighbor_max;
+};
+
+struct Bloom {
+	std::vector<Texture> pyramid;
+	Texture result; // the level that holds the weighted sum of all
+	double rows;    // that level's height, before it was rounded up
+};
+
+struct AutoExposure {
+	Texture zones;
+	Buffer adapted_log2; // of the luminance
 };
 
 struct Post {
 	Buffer uniforms;
-	std::array<Texture, 2> relays; // the full-size steps take turns to write these
-	std::vector<Scratch> scratch;  // for each effect
-	Texture aliased;               // before FXAA
+	std::array<Texture, 2> ping_pong; // the targets of the full-size passes
+	std::array<DofLayer, 2> dof;      // coarse and fine
+	VelocityTiles velocity_tiles;
+	Bloom bloom;
+	AutoExposure auto_exposure;
+	Texture fxaa_input;
+
 	std::shared_ptr<const Lut> lut = std::make_shared<Lut>();
 	std::string lut_name = "none";
 	FileStamp lut_stamp;
-	int lut_version;
-	Buffer lut_entries, lut_rest;
+	int lut_version;     // counts the changes of LUT
+	Texture lut_texture; // uploaded on first use
 };
 
-// The picture on its way through them.
-struct Chain {
-	const Look &look;
-	Bindings bindings; // with the picture so far as the source, and whatever earlier steps left for the composite
-	Texture source, motion;
-	std::span<Texture> relays;
-	int variant;
-	size_t relays_used;
-	BloomArgs bloom;
-	bool is_band; // so bloom and the light meter give what they last made of the whole picture
-};
-
-void run_effects(int fx, Chain &chain, std::vector<Scratch> &scratch); // and releases those that are off
+// Turns radiance into the encoded sRGB picture, in renderer.picture.
 void post_process(Renderer &renderer, const Texture &color, const Settings &settings, const RenderRequest &request);
-void release_post(Post &post);
 
-// The font, and the shapes on their way to the GPU.
+// The overlay's font and shapes on the GPU.
 struct Painter {
 	int font_pixels;
 	std::u32string glyphs; // in the font's texture, in order

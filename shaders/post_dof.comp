@@ -1,0 +1,98 @@
+// Depth of field by scatter-as-gather, with separate near and far fields, after Jimenez (2014). Large circles of
+// confusion (CoC) are blurred in a coarse layer and small ones in a fine layer. OWN_VARIANT is one of three passes:
+//   DOF_DOWNSAMPLE  makes a layer from the pixels that belong in it
+//   DOF_GATHER      blurs a layer into a far field and a near field, each premultiplied by its alpha
+//   DOF_COMBINE     composites all four fields with the sharp picture
+#define ARGS DofArgs
+#include "post.glsl"
+
+THREAD_PER_PIXEL;
+TEXTURE(COVERAGE_TEXTURE, coverage);
+TEXTURE(COARSE_FAR_TEXTURE, coarse_far);
+TEXTURE(COARSE_NEAR_TEXTURE, coarse_near);
+TEXTURE(FINE_FAR_TEXTURE, fine_far);
+TEXTURE(FINE_NEAR_TEXTURE, fine_near);
+OUTPUT(RESULT_IMAGE, result);
+OUTPUT(DOF_SECOND_IMAGE, second_result);
+
+// Returns 0 for a pixel that is in focus, and 1 for one that the layers replace.
+float defocus(float coc)
+{
+	return smoothstep(0.5, 0.5 + args.fine_factor, abs(coc));
+}
+
+// Writes the mean colour with the CoC in alpha, and the fraction of the texel that is in the layer. Sharp pixels are
+// in neither layer, so they do not bleed into the blur behind them.
+void downsample(ivec2 texel)
+{
+	int factor = args.is_fine != 0 ? args.fine_factor : args.coarse_factor;
+	vec4 sum = vec4(0);
+	float total = 0;
+	for (int y = 0; y < factor; y++)
+		for (int x = 0; x < factor; x++) {
+			ivec2 pixel = texel * factor + ivec2(x, y);
+			float coc = circle_of_confusion(pixel);
+			float coarse = smoothstep(0.6 * FINE_BLUR_LIMIT, FINE_BLUR_LIMIT, abs(coc) / args.coarse_factor);
+			float weight = (args.is_fine != 0 ? (1 - coarse) * defocus(coc) : coarse) + 1e-6;
+			sum += weight * vec4(fetch(source, pixel).rgb, coc / factor);
+			total += weight;
+		}
+	imageStore(result, texel, sum / total);
+	imageStore(second_result, texel, vec4(total / (factor * factor)));
+}
+
+// Returns the fraction of a disc's light that falls on a texel at this distance from its centre.
+float bokeh_weight(float radius, float from_center)
+{
+	radius = max(radius, 0.5);
+	return saturate(radius + 0.5 - from_center) / max(PI * (radius * radius + 1. / 12), 1.);
+}
+
+// Only the near field may spill over what is sharp. The coarse far field is made opaque, so that it fills in the
+// background that the other fields hide.
+void gather(ivec2 texel)
+{
+	bool is_fine = args.is_fine != 0;
+	float own_coc = fetch(source, texel).a;
+	// In the coarse layer, a more distant surface spreads no farther than this texel does, which hides it.
+	float max_far_coc = is_fine ? HUGE : mix(float(args.radius), abs(own_coc), fetch(coverage, texel).r);
+	vec4 far = vec4(0), near = vec4(0);
+	for (int y = -args.radius; y <= args.radius; y++) {
+		int half_width = int(sqrt(square(args.radius + 0.5) - y * y));
+		for (int x = -half_width; x <= half_width; x++) {
+			vec4 tap = fetch(source, texel + ivec2(x, y));
+			vec4 color = fetch(coverage, texel + ivec2(x, y)).r * vec4(tap.rgb, 1);
+			float coc = tap.a, offset = length(vec2(x, y));
+			float in_front = is_fine ? step(coc, 0.) : saturate(min(own_coc, 0.) - coc - 0.5);
+			near += in_front * bokeh_weight(-coc, offset) * color;
+			far += (1 - in_front) * bokeh_weight(min(abs(coc), max_far_coc), offset) * color;
+		}
+	}
+	imageStore(result, texel, far / max(far.a, is_fine ? 1. : TINY));
+	imageStore(second_result, texel, near / max(near.a, 1.));
+}
+
+void combine(ivec2 pixel)
+{
+	const float SMOOTHING = 0.3; // hides the coarse layer's texels
+	vec2 coarse = (pixel + 0.5) / args.coarse_factor, fine = (pixel + 0.5) / args.fine_factor;
+	vec4 far = bilinear(fine_far, fine);
+	far += (1 - far.a) * four_taps(coarse_far, coarse, SMOOTHING);
+	vec4 near = four_taps(coarse_near, coarse, SMOOTHING) + bilinear(fine_near, fine);
+	near /= max(near.a, 1.);
+	vec4 behind = mix(fetch(source, pixel), vec4(far.rgb, 1), defocus(circle_of_confusion(pixel)));
+	imageStore(result, pixel, behind * (1 - near.a) + near);
+}
+
+void main()
+{
+	ivec2 texel = THIS_PIXEL;
+	if (outside(texel, imageSize(result)))
+		return;
+	if (OWN_VARIANT == DOF_DOWNSAMPLE)
+		downsample(texel);
+	else if (OWN_VARIANT == DOF_GATHER)
+		gather(texel);
+	else
+		combine(texel);
+}
