@@ -1,5 +1,5 @@
-// Expands config.h's settings with the row macros that the includer has defined, then forgets them. One that
-// defines only NUMBER gets the numbers, of every kind.
+// Expands config.h's settings table (an X macro) with the row macros that the including file has defined, and then
+// undefines them. A file that defines only NUMBER gets it for every floating-point setting, and skips the other rows.
 #ifndef GROUP
 #define GROUP(...)
 #define SCALE NUMBER
@@ -15,7 +15,13 @@
 #define TEXT(...)
 #endif
 
+// config_fields.h, which the Makefile derives from config.h, has only the rows' names. Files that include it are not
+// compiled again when a default changes.
+#ifdef WITH_VALUES
 #include "config.h"
+#else
+#include "config_fields.h"
+#endif
 
 #undef GROUP
 #undef NUMBER

@@ -1,92 +1,202 @@
-// What the actions with no window share: the request and the texture for each file.
+// Runs the actions that need no window: starts a GPU backend, and then prints, compares, exports and times the scene.
 #include "cmd.h"
 
-std::vector<int> channels_in(int bits)
+// The backend.
+
+static bool has_hardware_opengl()
 {
-	std::vector<int> channels;
-	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-		if (bits >> channel & 1)
-			channels.push_back(channel);
-	return bits ? channels : std::vector{CHANNEL_COLOR};
+	Strings names;
+	return !gpu_list_devices(BACKEND_GL, names) && !is_software(names[0]);
 }
 
-// Only colour shows the editor's view: data comes from the simulation's camera.
-RenderRequest file_request(const Settings &settings, int channel, int format, int channels)
+void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start)
 {
-	RenderRequest request =
-	    camera_request(settings, channel == CHANNEL_COLOR ? active_camera(settings) : ActiveCamera::SIMULATION);
-	request.channel = channel;
-	request.other_channels = channels;
-	request.to_srgb = !holds_floats(format);
-	request.deep = format == FORMAT_PPM && settings.depth == DEPTH_16;
-	request.colorbar = settings.colorbar;
-	return request;
-}
-
-RenderRequest frame_request(const Options &options, const Scene &whole, const Settings &settings, int frame,
-                            int channel, int format)
-{
-	RenderRequest request = file_request(settings, channel, format, options.channels);
-	request.previous = file_request(settings_at(options, whole, frame, -1), channel, format, options.channels).camera;
-	request.number = frame;
-	return request;
-}
-
-bool averages_moments(const Settings &settings, const RenderRequest &request)
-{
-	return request.channel == CHANNEL_COLOR && settings.fx & FX_MOTION_BLUR && settings.subframes > 1;
-}
-
-// The moments go from the shutter's ends to its middle, whose depth the other effects then read.
-void expose(const Batch &batch, const Scene &middle, RenderRequest &request)
-{
-	Scene scene = middle;
-	const double open = scene.settings.shutter / 360;
-	const int count = request.subframes = scene.settings.subframes;
-	for (request.subframe = 0; request.subframe < count; request.subframe++) {
-		int place = request.subframe % 2 ? count - 1 - request.subframe / 2 : request.subframe / 2;
-		scene.settings = settings_at(batch.options, batch.scene, request.number, open * ((place + 0.5) / count - 0.5));
-		scene.settings.env = middle.settings.env; // the one that is loaded
-		RenderRequest moment = request;
-		moment.previous = moment.camera = camera_request(scene.settings, active_camera(scene.settings)).camera;
-		moment.skip_post_process = true;
-		render(batch.renderer, scene, moment);
-		gpu_wait(gpu_submit());
+	const bool named = names_setting(options, "backend");
+	if (!named && !(WITH_GL && WITH_VULKAN))
+		backend = WITH_GL ? BACKEND_GL : BACKEND_VK;
+	const bool may_fall_back = !named && WITH_GL && backend == BACKEND_VK;
+	Error error = start({backend, options.device, options.debug});
+	if (!error && may_fall_back && gpu_info().software && options.device.empty() && has_hardware_opengl()) {
+		gpu_stop();
+		error = {"Vulkan has only a software driver here"};
 	}
+	if (error && !may_fall_back)
+		die(error.why);
+	if (error) {
+		if (const Error opengl_error = start({BACKEND_GL, options.device, options.debug}))
+			die(error.why + "; " + opengl_error.why);
+		warn(error.why + "; using OpenGL");
+	}
+	if (gpu_info().software && !named && options.device.empty() && stderr_is_terminal())
+		warn(NO_GPU);
 }
 
-Error prepare_output(const Batch &batch, const Scene &scene, Size whole)
+void need_gpu(const Options &options, int backend)
 {
-	int channels = batch.options.channels ? batch.options.channels : COLOR_BIT;
-	if (channels & COLOR_BIT && scene.settings.env == BUILT_IN_STARS)
-		built_in_star_tree(); // while the driver starts
-	need_gpu(batch.options, scene.settings.backend);
-	Error error = check_fits(scene.settings, whole, channels);
-	return error || !(channels & COLOR_BIT) ? error : load_assets(batch.renderer, scene);
+	if (!gpu_running())
+		start_backend(options, backend, gpu_start);
 }
 
-RenderResult render_output(const Batch &batch, const Scene &scene, const RenderRequest &request)
+void stop_gpu(const Options &options, int backend)
 {
-	if (batch.render_with_overlay && request.channel == CHANNEL_COLOR && request.to_srgb)
-		return {batch.render_with_overlay(scene, request)};
-	return render(batch.renderer, scene, request);
+	if (!options.trace.empty()) {
+		need_gpu(options, backend);
+		gpu_wait(gpu_submit());
+		pass_times(); // collects the last frames' timings
+		check(write_trace(options.trace));
+	}
+	if (gpu_running())
+		gpu_stop();
 }
 
-void check_unless_pipe_closed(const Error &error)
+// --compare: screenshot regression.
+
+constexpr int RGBA = 4;
+constexpr int TILE_SIDE = 16;
+constexpr double TILE_TOLERANCE = 8; // times --tolerance
+constexpr int DIFFERENCE_GAIN = 8;   // so that a faint difference can be seen
+
+// Statistics of the differences in a rectangle, out of 255 and per colour component. Alpha's difference is added in.
+struct Difference {
+	double rms, mean;
+	int largest;
+	int x, y; // the rectangle's top left pixel
+};
+
+static Difference measure_difference(std::span<const uint8_t> differences, int width, int x, int y, Size size)
 {
-	if (error.why != PIPE_CLOSED.why)
-		check(error);
+	double sum = 0, squares = 0;
+	int largest = 0;
+	for (int row = y; row < y + size.height; row++)
+		for (const int value : differences.subspan((area({width, row}) + x) * RGBA, area({size.width, RGBA}))) {
+			sum += value;
+			squares += value * value;
+			largest = std::max(largest, value);
+		}
+	const double count = 3.0 * size.width * size.height;
+	return {std::sqrt(squares / count), sum / count, largest, x, y};
+}
+
+// The tiles at the right and bottom edges move inward, so that every tile is whole.
+static Difference find_worst_tile(std::span<const uint8_t> differences, Size size)
+{
+	const Size tile = {std::min(TILE_SIDE, size.width), std::min(TILE_SIDE, size.height)};
+	Difference worst = {};
+	for (int y = 0; y < size.height; y += tile.height)
+		for (int x = 0; x < size.width; x += tile.width) {
+			const Difference here = measure_difference(differences, size.width, std::min(x, size.width - tile.width),
+			                                           std::min(y, size.height - tile.height), tile);
+			if (here.rms > worst.rms)
+				worst = here;
+		}
+	return worst;
+}
+
+static Error write_difference(const Path &path, std::vector<uint8_t> differences, Size size)
+{
+	for (size_t i = 0; i < differences.size(); i++)
+		differences[i] = i % RGBA == 3 ? 255 : std::min(DIFFERENCE_GAIN * differences[i], 255);
+	return write_file(path, encode_picture({.size = size, .is_color = true, .rgba = differences}, FORMAT_PNG));
+}
+
+// Renders the scene at the reference's size, and gives the absolute difference of each byte.
+static Error render_differences(ExportJob &job, Size &size, std::vector<uint8_t> &differences)
+{
+	if (Error error = read_png(job.options.compare, size, differences))
+		return error;
+	Settings &settings = job.scene.settings;
+	const int channel = channels_in(job.options.channels)[0];
+	settings.size = channel != CHANNEL_COLOR && settings.colorbar ? without_colorbar(size) : size;
+	job.compared_size = settings.size;
+	job.pictures = {{"", FORMAT_PNG, channel}};
+	if (Error error = prepare_renderer(job, size))
+		return error;
+	const Texture picture = render_with_subframes(job, frame_request(job, channel, FORMAT_PNG)).texture;
+	if (picture.size != size)
+		return {job.options.compare + " is not the size of any picture with a colour bar"};
+	const std::vector<uint8_t> bytes = gpu_read<uint8_t>(picture, {0, size.height});
+	for (size_t i = 0; i < bytes.size(); i++)
+		differences[i] = std::abs(bytes[i] - differences[i]);
+	return {};
+}
+
+// A difference beyond the tolerance is an error.
+static Error compare_with_reference(ExportJob &job)
+{
+	Size size = {};
+	std::vector<uint8_t> differences;
+	if (Error error = render_differences(job, size, differences))
+		return error;
+	const Difference whole = measure_difference(differences, size.width, 0, 0, size);
+	const Difference tile = find_worst_tile(differences, size);
+	if (Error error = print_output(format("rms %.4f\nmean %.4f\nlargest %d\ntile_rms %.4f\ntile_x %d\ntile_y %d\n",
+	                                      whole.rms, whole.mean, whole.largest, tile.rms, tile.x, tile.y)))
+		return error;
+
+	const double tolerance = job.options.tolerance;
+	const Path path = difference_path(job.options.compare);
+	if (whole.rms <= tolerance && tile.rms <= TILE_TOLERANCE * tolerance) {
+		std::error_code ignored;
+		if (std::filesystem::is_regular_file(path, ignored))
+			std::filesystem::remove(path, ignored);
+		return {};
+	}
+	const std::string amount = whole.rms > tolerance
+	                               ? format("%.4f, beyond the tolerance of %g", whole.rms, tolerance)
+	                               : format("%.4f in the tile at %d,%d, beyond a tile's tolerance of %g", tile.rms,
+	                                        tile.x, tile.y, TILE_TOLERANCE * tolerance);
+	const Error unwritten = write_difference(path, std::move(differences), size);
+	return {"the picture differs from " + job.options.compare + " by " + amount + "; " +
+	        (unwritten ? unwritten.why : "see " + path.string())};
+}
+
+// -o, --profile, --totals and --rays.
+
+static Error export_frames(ExportJob &job)
+{
+	const Options &options = job.options;
+	int format = FORMAT_PPM;
+	if (options.output == "-")
+		widen_stdout();
+	else if (!options.output.empty())
+		check(format_of(options.output, format));
+	job.pictures.clear();
+	if (!options.output.empty())
+		for (const int channel : channels_in(options.channels))
+			job.pictures.push_back({output_path(options, options.output, channel, -1), format, channel});
+	job.files_per_frame = static_cast<int>(job.pictures.size());
+	job.frame_count = job.series.last - job.series.first + 1;
+	job.files_queued = files_written();
+	job.shows_progress = stderr_is_terminal();
+	job.start_seconds = seconds_now();
+	while (!step_export(job, true)) {
+	}
+	const Error error = finish_export(job), unsaved = save_totals();
+	return error ? error : unsaved;
 }
 
 Error run_batch(const Batch &batch)
 {
 	const Options &options = batch.options;
+	ExportJob job = {.options = options, .renderer = &batch.renderer, .overlay = batch.overlay};
+	static const Batch *current = &batch; // SUPERSEDED
+	if (batch.render_with_overlay)        // SUPERSEDED
+		job.overlay = {reinterpret_cast<Session *>(&job), [](Session &, const Scene &s, const RenderRequest &r) {
+			               return current->render_with_overlay(s, r);
+		               }};
+	check(plan_series(options, batch.scene, job.series));
+	check(check_outputs(options, job.series));
+	print_notices(options, job.series);
+	job.scene = {frame_settings(job.series, job.series.first), batch.scene.spheres};
+
 	if (options.print)
-		check_unless_pipe_closed(write_stdout(scene_text(batch.scene)));
-	Error differs = options.compare.empty() ? Error{} : compare(batch);
-	if (writes_frames(options))
-		check_unless_pipe_closed(write_frames(batch));
-	if (options.bench)
-		check_unless_pipe_closed(bench(batch));
-	return differs;
+		check(print_output(scene_text(batch.scene)));
+	Error mismatch = options.compare.empty() ? Error{} : compare_with_reference(job); // -o is written all the same
+	if (writes_frames(options) && (options.compare.empty() || job.compared_size.width > 0))
+		check(export_frames(job));
+	if (options.bench) {
+		job.scene.settings = keyed_settings(batch.scene);
+		check(run_benchmark(job));
+	}
+	return mismatch;
 }

@@ -1,49 +1,78 @@
-// --bench: frames timed by the wall clock. The sky, its lighting and the probes are made once, as in the window.
+// --bench: times frames by the wall clock. As in the window, the sky, its lighting and the light probes are made once.
 #include "cmd.h"
 
 #include <map>
 
-constexpr double WARM_UP_SECONDS = 0.1; // after the shaders are compiled, for a GPU to raise its clock
-constexpr int PROFILED_FRAMES = 9;
+constexpr double WARM_UP_SECONDS = 0.1; // after the shaders are compiled, for the GPU to raise its clock
+constexpr int PROFILED_FRAMES = 9;      // for the times of the passes
+
+struct Benchmark {
+	ExportJob &job;
+	std::vector<RenderRequest> requests; // one for each channel
+	Texture fill_target; // if it exists, a frame only fills it, which is the least that a frame can cost
+};
+
+static void record_frame(Benchmark &bench)
+{
+	if (bench.fill_target.id) {
+		gpu_dispatch_pixels({"base_fill"}, {{RESULT_IMAGE, bench.fill_target}}, bench.fill_target.size);
+		return;
+	}
+	bench.job.scene.settings.time += TICK;
+	if (!bench.job.options.at_rest)
+		invalidate_caches(*bench.job.renderer);
+	for (const RenderRequest &request : bench.requests)
+		render_instant(bench.job, request);
+}
+
+static FenceValue submit_frame(Benchmark &bench)
+{
+	record_frame(bench);
+	return gpu_submit();
+}
+
+static void run_traced_frame(Benchmark &bench, double start_seconds)
+{
+	record_frame(bench);
+	end_timed_frame();
+	gpu_wait(gpu_submit());
+	trace_cpu("frame", start_seconds);
+}
 
 static double median(std::vector<double> values)
 {
-	std::ranges::sort(values);
+	std::sort(values.begin(), values.end());
 	return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-// From one frame's end to the next's, with the next already submitted, as it is in any real run.
-static double median_seconds(int frames, const std::function<void()> &frame)
+// Returns the median time from the end of one frame to the end of the next. On a GPU the next frame is already
+// submitted, as in any real run.
+static double time_frames(Benchmark &bench, int count)
 {
-	auto submit = [&] {
-		frame();
-		return gpu_submit();
-	};
-	gpu_wait(submit());
-	if (!gpu_info().software)
-		for (double until = seconds_now() + WARM_UP_SECONDS; seconds_now() < until;)
-			gpu_wait(submit());
-	std::vector<double> seconds(frames);
-	FenceValue running = gpu_info().software ? 0 : submit();
-	double last = seconds_now();
-	for (double &taken : seconds) {
-		FenceValue next = submit();
-		gpu_wait(gpu_info().software ? next : std::exchange(running, next));
-		taken = seconds_now() - std::exchange(last, seconds_now());
+	const bool pipelined = !gpu_info().software;
+	gpu_wait(submit_frame(bench));
+	for (const double until = seconds_now() + WARM_UP_SECONDS; pipelined && seconds_now() < until;)
+		gpu_wait(submit_frame(bench));
+	std::vector<double> intervals(count);
+	FenceValue running = pipelined ? submit_frame(bench) : 0;
+	double previous_end = seconds_now();
+	for (double &interval : intervals) {
+		const FenceValue next = submit_frame(bench);
+		gpu_wait(pipelined ? running : next);
+		running = next;
+		const double end = seconds_now();
+		interval = end - previous_end;
+		previous_end = end;
 	}
-	return median(seconds);
+	return median(intervals);
 }
 
-static std::string pass_report(int frames, const std::function<void()> &frame)
+static std::string report_passes(Benchmark &bench)
 {
 	std::map<std::string, std::vector<double>> times;
 	start_timing();
-	for (int count = 0; count < std::min(frames, PROFILED_FRAMES); count++) {
-		double started = seconds_now();
-		frame();
-		end_timed_frame();
-		gpu_wait(gpu_submit());
-		trace_cpu("frame", started);
+	for (int frame = 0; frame < std::min(bench.job.options.bench, PROFILED_FRAMES); frame++) {
+		run_traced_frame(bench, seconds_now());
 		for (const PassTime &pass : pass_times())
 			times[pass.name].push_back(pass.seconds);
 	}
@@ -53,64 +82,56 @@ static std::string pass_report(int frames, const std::function<void()> &frame)
 	return report;
 }
 
-// As in the window: a slice of the new sky, then a frame, until it has faded in.
-static std::string swap_report(Renderer &renderer, Scene &scene, const std::string &name,
-                               const std::function<void()> &frame)
+// Loads a new sky as the window does: one step before each frame, until it has faded in.
+static std::string report_sky_swap(Benchmark &bench)
 {
-	check(with_context("--swap", assign(scene.settings, *find_setting("env"), name)));
-	double longest = 0, first = seconds_now();
-	for (AssetStatus sky = {}; (sky = asset_status(renderer, scene)).fading || !sky.ready;) {
-		double started = seconds_now();
+	Renderer &renderer = *bench.job.renderer;
+	Scene &scene = bench.job.scene;
+	check(with_context("--swap", assign(scene.settings, *find_setting("env"), bench.job.options.swap)));
+	const double swap_start = seconds_now();
+	double longest = 0;
+	while (asset_status(renderer, scene).fading || !asset_status(renderer, scene).ready) {
+		const double frame_start = seconds_now();
 		check(step_sky(renderer, scene, false));
 		fade_sky(renderer, TICK);
-		frame();
-		end_timed_frame();
-		gpu_wait(gpu_submit());
-		trace_cpu("frame", started);
-		longest = std::max(longest, seconds_now() - started);
+		run_traced_frame(bench, frame_start);
+		longest = std::max(longest, seconds_now() - frame_start);
 	}
-	return format("swap_ms %.1f\nswap_longest_frame_ms %.4f\n", (seconds_now() - first) * 1e3, longest * 1e3);
+	return format("swap_ms %.1f\nswap_longest_frame_ms %.4f\n", (seconds_now() - swap_start) * 1e3, longest * 1e3);
 }
 
-Error bench(const Batch &batch)
+Error run_benchmark(ExportJob &job)
 {
-	const Options &options = batch.options;
-	Scene scene = {keyed_settings(batch.scene), batch.scene.spheres};
-	const Size size = scene.settings.size;
-	if (Error error = prepare_output(batch, scene, size))
+	const Options &options = job.options;
+	const Settings &settings = job.scene.settings;
+	const Size size = settings.size;
+	if (Error error = prepare_renderer(job, size))
 		return error;
-	std::vector<RenderRequest> requests;
-	double rays_a_pixel = 0;
-	for (int channel : channels_in(options.channels)) {
-		bool is_color = channel == CHANNEL_COLOR, is_picture = is_color && scene.settings.inspect != INSPECT_RAYS;
-		RenderRequest &request = requests.emplace_back(
-		    file_request(scene.settings, channel, is_picture ? FORMAT_PNG : FORMAT_PFM, options.channels));
-		request.previous.azimuth -= options.at_rest ? 0 : ORBIT_SPEED * TICK; // gives motion blur its work
-		rays_a_pixel += is_color && !request.rasterised ? request.samples : 1;
+	Benchmark bench = {job};
+	double rays_per_pixel = 0;
+	for (const int channel : channels_in(options.channels)) {
+		const bool is_color = channel == CHANNEL_COLOR, is_picture = is_color && settings.inspect != INSPECT_RAYS;
+		RenderRequest request = file_request(settings, channel, is_picture ? FORMAT_PNG : FORMAT_PFM, options.channels);
+		if (!options.at_rest) // so that motion blur has work to do
+			request.previous.azimuth -= ORBIT_SPEED * TICK;
+		rays_per_pixel += is_color && !request.rasterised ? request.samples : 1;
+		bench.requests.push_back(request);
 	}
-	auto frame = [&] {
-		scene.settings.time += TICK;
-		if (!options.at_rest)
-			invalidate_caches(batch.renderer);
-		for (const RenderRequest &request : requests)
-			render_output(batch, scene, request);
-	};
+	const double frame_seconds = time_frames(bench, options.bench);
+	const size_t memory = gpu_bytes_in_use();
 
-	double seconds = median_seconds(options.bench, frame);
-	size_t memory = gpu_bytes_in_use();
-	Texture target = {};
-	gpu_ensure(target, {size, requests[0].channel == CHANNEL_COLOR ? Format::RGBA32F : Format::R32F});
-	double fill_seconds = median_seconds(std::max(options.bench, PROFILED_FRAMES), [&] {
-		gpu_dispatch_pixels({"base_fill"}, {{RESULT_IMAGE, target}}, size);
-	});
-	gpu_release(target);
+	Benchmark fill = {job};
+	gpu_ensure(fill.fill_target, {size, bench.requests[0].channel == CHANNEL_COLOR ? Format::RGBA32F : Format::R32F});
+	const double fill_seconds = time_frames(fill, std::max(options.bench, PROFILED_FRAMES));
+	fill.fill_target = {};
+
 	std::string report = format(
 	    "device %s\nbackend %s\nsize %dx%d\nframes %d\nframe_ms %.4f\nrays_per_s %.0f\nfill_ms %.4f\ngpu_mb %zu\n",
 	    gpu_info().device.c_str(), split(BACKEND_NAMES)[gpu_info().backend].c_str(), size.width, size.height,
-	    options.bench, seconds * 1e3, rays_a_pixel * size.width * size.height / seconds, fill_seconds * 1e3,
-	    memory / 1000000);
-	report += pass_report(options.bench, frame);
+	    options.bench, frame_seconds * 1e3, rays_per_pixel * size.width * size.height / frame_seconds,
+	    fill_seconds * 1e3, memory / 1000000);
+	report += report_passes(bench);
 	if (!options.swap.empty())
-		report += swap_report(batch.renderer, scene, options.swap, frame);
-	return write_stdout(report);
+		report += report_sky_swap(bench);
+	return print_output(report);
 }

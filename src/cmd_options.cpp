@@ -1,12 +1,14 @@
-// The command line.
+// Parses the command line into Options, and writes --help. Every setting in config.h is a flag; the table here holds
+// the other flags, which are mostly actions.
 #include "cmd.h"
 
 #include <bit>
 
 static Error parse_frames(std::string_view text, Options &options)
 {
-	options.to_last_keyframe = lowercase(trim(text)) == "auto";
-	return parse_integer(options.to_last_keyframe ? "1" : text, 1, MAX_FRAMES, options.frames);
+	options.frames = 0;
+	options.frames_auto = lowercase(trim(text)) == "auto";
+	return options.frames_auto ? Error{} : parse_integer(text, 1, MAX_FRAMES, options.frames);
 }
 
 static Error parse_range(std::string_view text, Options &options)
@@ -17,78 +19,129 @@ static Error parse_range(std::string_view text, Options &options)
 	options.first_frame = round_to_int(range.low);
 	options.last_frame = round_to_int(range.high);
 	if (options.first_frame != range.low || options.last_frame != range.high || range.low > range.high)
-		return {quoted_excerpt(text) + " is not two whole numbers, the lower first"};
+		return {quoted_excerpt(text) + " is not two whole numbers with the lower first"};
+	return {};
+}
+
+static Error parse_sweep(std::string_view text, Options &options)
+{
+	const size_t equals = text.find('=');
+	if (equals == std::string_view::npos)
+		return {quoted_excerpt(text) + " is not NAME=FROM:TO"};
+	const std::string_view name = trim(text.substr(0, equals)), values = trim(text.substr(equals + 1));
+	const Setting *setting = find_setting(name);
+	if (!setting)
+		return unknown_name("setting", setting_names(), name);
+	if (!is_number(*setting))
+		return {setting->name + " is not a number"};
+	for (const Sweep &earlier : options.sweeps)
+		if (earlier.setting == setting)
+			return {setting->name + " is swept twice"};
+	const bool logarithmic = lowercase(values).ends_with(":log");
+	Interval ends = {};
+	if (Error error =
+	        parse_pair(logarithmic ? values.substr(0, values.rfind(':')) : values, setting->least, setting->most, ends))
+		return with_context(setting->name, error);
+	if (logarithmic && !(ends.low * ends.high > 0))
+		return {setting->name + ": a logarithmic sweep cannot reach or cross 0"};
+	options.sweeps.push_back({setting, ends.low, ends.high, logarithmic});
 	return {};
 }
 
 static Error parse_channels(std::string_view text, Options &options)
 {
-	options.channels = options.channels ? options.channels : COLOR_BIT; // for a list with signs to change
-	Error error = parse_list(text, split(CHANNEL_NAMES), options.channels);
-	return !error && options.channels == 0 ? Error{"name at least one"} : error;
+	if (!options.channels)
+		options.channels = COLOR_BIT; // which a relative list starts from
+	if (Error error = parse_list(text, split(CHANNEL_NAMES), options.channels))
+		return error;
+	return options.channels ? Error{} : Error{"name at least one channel"};
 }
 
-// A flag that is not a setting. It keeps its text, sets a switch, or has a parser of its own.
+static Error parse_demo(std::string_view text, Options &options)
+{
+	options.demo = text;
+	return check_demo_name(options.demo);
+}
+
+static Error parse_key_list(std::string_view text, Options &options)
+{
+	options.keys += std::string(text) + " ";
+	return check_keys(options.keys);
+}
+
+static Error parse_tolerance(std::string_view text, Options &options)
+{
+	return parse_number(text, 0, 255, options.tolerance);
+}
+
+static Error parse_bench(std::string_view text, Options &options)
+{
+	return parse_integer(text, 1, MAX_FRAMES, options.bench);
+}
+
+// A flag that is not a setting. Exactly one of `text`, `on` and `parse` is set.
 struct Flag {
-	const char *name, *value, *help;
-	std::string Options::*text;
-	bool Options::*on;
-	Error (*parse)(std::string_view text, Options &options);
+	const char *name;
+	const char *value; // for the help
+	const char *help;
+	bool common; // the short help lists it
+	std::string Options::*text = nullptr;
+	bool Options::*on = nullptr;
+	Error (*parse)(std::string_view text, Options &options) = nullptr;
 };
 
 // clang-format off
 constexpr Flag FLAGS[] = {
-	{"-o", "PATH", "render with no window: .png .pfm .csv .npy .fits .hdr .ppm .exr, or - for PPM on stdout", &Options::output},
-	{"--channels", "LIST", "a file for each of these channels, or all", {}, {}, parse_channels},
-	{"--frames", "N", "a numbered series, with time advancing at --fps; auto ends at the last keyframe", {}, {}, parse_frames},
-	{"--table", "FILE.csv", "a frame for each row, under a header of settings", &Options::table},
-	{"--sweep", "NAME=FROM:TO", "run a numeric setting over the frames; may end in :log, and repeat", {}, {}, parse_sweep},
-	{"--range", "A:B", "only frames A to B, counting from 0", {}, {}, parse_range},
-	{"--profile", "PATH", "write the disk's line profile: .csv .npy .fits .pfm, or - for CSV on stdout", &Options::profile},
-	{"--totals", "PATH", "write the source's flux in Jy and its centroid, a row a frame, as CSV; - is stdout", &Options::totals},
-	{"--rays", "PATH", "write each pixel's light path as CSV; - is stdout", &Options::rays},
-	{"--demo", "NAME", "start from a built-in scene", &Options::demo},
-	{"--keys", "KEYS", "play keystrokes first, such as \"2 n ctrl+z e\"", {}, {},
-	 [](std::string_view text, Options &options) { return check_keys(options.keys.append(text).append(" ")); }},
-	{"--compare", "REF.png", "exit 1 if the picture differs from REF, and write REF_diff.png", &Options::compare},
-	{"--tolerance", "RMS", "the root-mean-square difference, of 255, that --compare allows", {}, {},
-	 [](std::string_view text, Options &options) { return parse_number(text, 0, 255, options.tolerance); }},
-	{"--print", "", "write the effective scene to stdout", {}, &Options::print},
-	{"--bench", "N", "time N frames with nothing reused", {}, {},
-	 [](std::string_view text, Options &options) { return parse_integer(text, 1, MAX_FRAMES, options.bench); }},
-	{"--at-rest", "", "with --bench: keep the rays, and only turn the disk", {}, &Options::at_rest},
-	{"--swap", "SKY", "with --bench: also time the frames while this sky replaces the first", &Options::swap},
-	{"--trace", "PATH", "write CPU and GPU timings as a Chrome trace", &Options::trace},
-	{"--list-devices", "", "list each backend's devices, the best first", {}, &Options::list_devices},
-	{"--device", "NAME", "use the device with this number, or with this in its name", &Options::device},
-	{"--debug", "", "turn on OpenGL's debug output or Vulkan's validation", {}, &Options::debug},
-	{"--help", "", "this text; also -h", {}, &Options::help},
-	{"--version", "", "the version", {}, &Options::version},
+	{"-o", "PATH", "render to .png .pfm .csv .npy .fits .hdr .ppm or .exr; - is PPM on stdout", true, &Options::output},
+	{"--channels", "LIST", "write a file for each of these channels, or for all", true, {}, {}, parse_channels},
+	{"--frames", "N|auto", "write a numbered series; auto runs to the last keyframe", true, {}, {}, parse_frames},
+	{"--sweep", "NAME=FROM:TO", "vary a setting over the frames; add :log for a logarithmic sweep", true, {}, {}, parse_sweep},
+	{"--table", "FILE.csv", "write a frame for each row of a table of settings", true, &Options::table},
+	{"--range", "A:B", "render only frames A to B, counting from 0", true, {}, {}, parse_range},
+	{"--totals", "PATH", "write the flux, centroid and polarisation as CSV; - is stdout", true, &Options::totals},
+	{"--profile", "PATH", "write the disk's line profile as .csv .npy .fits or .pfm; - is stdout", true, &Options::profile},
+	{"--rays", "PATH", "write each pixel's light path as CSV; - is stdout", true, &Options::rays},
+	{"--demo", "NAME", "start from a built-in scene", true, {}, {}, parse_demo},
+	{"--print", "", "write the whole scene to stdout, as a scene file", true, {}, &Options::print},
+	{"--compare", "REF.png", "exit with 1, and write REF_diff.png, if the picture differs from REF", true, &Options::compare},
+	{"--tolerance", "RMS", "the rms difference out of 255 that --compare allows; 8 times that in a tile", false, {}, {}, parse_tolerance},
+	{"--keys", "KEYS", "play keystrokes first, such as \"2 n ctrl+z e\"", false, {}, {}, parse_key_list},
+	{"--bench", "N", "time N frames, each traced and shaded afresh", true, {}, {}, parse_bench},
+	{"--at-rest", "", "with --bench: reuse the rays, and only turn the disk", false, {}, &Options::at_rest},
+	{"--swap", "SKY", "with --bench: also time the frames while this sky loads", false, &Options::swap},
+	{"--trace", "PATH", "write CPU and GPU timings as a Chrome trace", false, &Options::trace},
+	{"--list-devices", "", "list each backend's devices, the best first", false, {}, &Options::list_devices},
+	{"--device", "NAME", "use the device with this number, or with this text in its name", false, &Options::device},
+	{"--debug", "", "turn on OpenGL's debug output or Vulkan's validation", false, {}, &Options::debug},
+	{"--help", "[all]", "print the short help, or with all, every action and setting; also -h", true, {}, &Options::help},
+	{"--version", "", "print the version", false, {}, &Options::version},
 };
 // clang-format on
 
 static const Flag *find_flag(std::string_view name)
 {
-	const Flag *found = std::ranges::find(FLAGS, name == "-h" ? "--help" : name, &Flag::name);
-	return found == std::end(FLAGS) ? nullptr : found;
+	for (const Flag &flag : FLAGS)
+		if (flag.name == (name == "-h" ? "--help" : name))
+			return &flag;
+	return nullptr;
 }
 
 static Error unknown_flag(const std::string &name)
 {
 	Strings names;
-	for (const Flag &flag : FLAGS)
-		names.emplace_back(flag.name);
 	for (const Setting &setting : all_settings())
 		names.push_back("--" + setting.name);
+	for (const Flag &flag : FLAGS)
+		names.emplace_back(flag.name);
 	return unknown_name("flag", names, name);
 }
 
-static Error take_value(const Flag *flag, const Setting *setting, const std::string &value, Options &options)
+static Error parse_value(const Flag *flag, const Setting *setting, const std::string &value, Options &options)
 {
 	if (setting) {
-		Settings trial;
+		Settings scratch;
 		options.flags.assignments.push_back({setting, value, "--" + setting->name});
-		return parse_setting(trial, *setting, value);
+		return parse_setting(scratch, *setting, value);
 	}
 	if (flag->parse)
 		return flag->parse(value, options);
@@ -96,28 +149,39 @@ static Error take_value(const Flag *flag, const Setting *setting, const std::str
 	return value.empty() ? Error{"the value is empty"} : Error{};
 }
 
-// Takes one flag and its value from the front of the arguments.
-static Error take_flag(std::span<const std::string> &arguments, Options &options)
+// Parses the flag at arguments[index], and moves `index` to the last argument that it has used.
+static Error parse_flag(std::span<const std::string> arguments, size_t &index, Options &options)
 {
-	std::string word = arguments[0], name = word.substr(0, word.find('='));
-	arguments = arguments.subspan(1);
+	const std::string &word = arguments[index];
+	const std::string name = word.substr(0, word.find('='));
 	const Flag *flag = find_flag(name);
 	const Setting *setting = !flag && name.starts_with("--") ? find_setting(name.substr(2)) : nullptr;
 	if (!flag && !setting)
 		return unknown_flag(name);
 	if (flag && flag->on) {
 		options.*flag->on = true;
-		if (options.help && !arguments.empty() && arguments[0] == "all")
-			arguments = arguments.subspan(1);
-		return name == word ? Error{} : Error{name + " takes no value"};
+		options.help_all |= word == "--help=all";
+		return name == word || word == "--help=all" ? Error{} : Error{name + " takes no value"};
 	}
 	if (name != word)
-		return with_context(name, take_value(flag, setting, word.substr(name.size() + 1), options));
-	if (arguments.empty() || arguments[0].starts_with("--"))
+		return with_context(name, parse_value(flag, setting, word.substr(name.size() + 1), options));
+	if (index + 1 == arguments.size() || arguments[index + 1].starts_with("--"))
 		return {name + " needs a value: " + (flag ? flag->value : setting_syntax(*setting))};
-	std::string value = arguments[0];
-	arguments = arguments.subspan(1);
-	return with_context(name, take_value(flag, setting, value, options));
+	index++;
+	return with_context(name, parse_value(flag, setting, arguments[index], options));
+}
+
+// A table's extension may be anything but that of a format which cannot hold it.
+static Error check_table_formats(const Options &options)
+{
+	int format = FORMAT_CSV;
+	if (!format_of(options.profile, format) && (format == FORMAT_HDR || format == FORMAT_EXR || !holds_floats(format)))
+		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
+	if (!format_of(options.totals, format) && format != FORMAT_CSV)
+		return {"--totals writes only CSV"};
+	if (!format_of(options.rays, format) && format != FORMAT_CSV)
+		return {"--rays writes only CSV"};
+	return {};
 }
 
 static Error check_formats(const Options &options)
@@ -126,88 +190,92 @@ static Error check_formats(const Options &options)
 	if (options.output != "-" && !options.output.empty())
 		if (Error error = format_of(options.output, format))
 			return with_context("-o", error);
-	if (int table = FORMAT_CSV;
-	    !format_of(options.profile, table) && (table == FORMAT_HDR || table == FORMAT_EXR || !holds_floats(table)))
-		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
-	for (auto [flag, path] : {std::pair{"--totals", options.totals}, {"--rays", options.rays}})
-		if (int table = FORMAT_CSV; !format_of(path, table) && table != FORMAT_CSV)
-			return with_context(flag, {"it writes only CSV"});
 	if (format == FORMAT_EXR && !WITH_EXR)
 		return with_context("-o", {NO_EXR_OUTPUT});
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
 		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
 	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
 		return {"--channels: -o - and --compare take one channel at a time"};
-	if ((options.output == "-") + (options.profile == "-") + (options.totals == "-") + (options.rays == "-") +
-	        options.print + (options.bench > 0) + !options.compare.empty() >
-	    1)
-		return {"only one of -o -, --profile -, --totals -, --rays -, --print, --bench and --compare can have stdout"};
-	return {};
+	return check_table_formats(options);
 }
 
-static Error check_together(const Options &options)
+static Error check_combination(const Options &options)
 {
-	bool ranged = options.last_frame >= 0;
-	if (!options.frames && (ranged || !options.sweeps.empty()))
-		return {format("%s needs --frames", ranged ? "--range" : "--sweep")};
-	if (options.frames && !writes_frames(options))
-		return {format("%s needs -o, --profile, --totals or --rays", options.table.empty() ? "--frames" : "--table")};
-	if (options.frames && (options.profile == "-" || options.rays == "-" || !options.compare.empty()))
-		return {"--frames cannot go with --compare, --profile - or --rays -"};
+	const char *series_flag = options.table.empty() ? "--frames" : "--table";
+	const bool has_range = options.last_frame >= 0;
+	const int stdout_users = (options.output == "-") + (options.profile == "-") + (options.totals == "-") +
+	                         (options.rays == "-") + options.print + (options.bench > 0) + !options.compare.empty();
+	if ((options.frames || options.frames_auto) && !options.table.empty())
+		return {"--table cannot be used with --frames: its rows are the frames"};
+	if (!is_series(options) && (has_range || !options.sweeps.empty()))
+		return {format("%s needs --frames", has_range ? "--range" : "--sweep")};
+	if (is_series(options) && !writes_frames(options))
+		return {format("%s needs -o, --profile, --totals or --rays", series_flag)};
+	if (is_series(options) && (options.profile == "-" || options.rays == "-" || !options.compare.empty()))
+		return {format("%s cannot be used with --compare, --profile - or --rays -", series_flag)};
 	if (options.channels && options.output.empty() && options.compare.empty() && !options.bench)
 		return {"--channels needs -o, --compare or --bench; --show picks the window's channel"};
 	if ((options.at_rest || !options.swap.empty()) && !options.bench)
 		return {format("%s needs --bench", options.at_rest ? "--at-rest" : "--swap")};
 	if (options.at_rest && options.channels & ~COLOR_BIT)
 		return {"--at-rest times only colour: at rest, the other channels need no work"};
+	if (stdout_users > 1)
+		return {"only one of -o -, --profile -, --totals -, --rays -, --print, --bench and --compare can use stdout"};
 	return check_formats(options);
 }
 
-// What the flags imply comes after them. A sweep's first value is checked with the other settings, and a view or
-// a camera on the command line is not hidden by a scene file that was saved in the editor.
+bool implies_simulation(const Setting &setting)
+{
+	return setting.group == Group::CAMERA || setting.integer == &Settings::view;
+}
+
+// A sweep counts as a flag with its first value. A flag for the camera would have no effect on a scene that was saved
+// in the editor, so it implies the simulation workspace.
 static void add_implied_flags(Options &options)
 {
 	std::vector<Assignment> &flags = options.flags.assignments;
-	for (const auto &[setting, range, in_logarithm] : options.sweeps) {
-		std::string first = number_text(setting->number ? range.low : std::round(range.low));
-		flags.push_back({setting, first, "--sweep: " + setting->name});
+	for (const Sweep &sweep : options.sweeps) {
+		const double first = sweep.setting->number ? sweep.from : std::round(sweep.from);
+		flags.push_back({sweep.setting, number_text(first), "--sweep: " + sweep.setting->name});
 	}
-	auto is_camera = [](const Assignment &flag) { return flag.setting->group == Group::CAMERA; };
-	if ((names_setting(options, "view") || std::ranges::any_of(flags, is_camera)) &&
-	    !names_setting(options, "workspace"))
+	bool simulation = false;
+	for (const Assignment &flag : flags)
+		simulation |= implies_simulation(*flag.setting);
+	if (simulation && !names_setting(options, "workspace"))
 		flags.push_back({find_setting("workspace"), "simulation", "--workspace"});
 }
 
 Error parse_options(std::span<const std::string> arguments, Options &options)
 {
-	for (bool flags_ended = false; !arguments.empty();) {
-		std::string word = arguments[0];
-		if (!flags_ended && word.starts_with('-') && word != "--") {
-			if (Error error = take_flag(arguments, options))
-				return error;
-			continue;
-		}
-		arguments = arguments.subspan(1);
-		if (word == "--" && !flags_ended)
+	bool flags_ended = false;
+	for (size_t index = 0; index < arguments.size(); index++) {
+		const std::string &word = arguments[index];
+		if (!flags_ended && word == "--") {
 			flags_ended = true;
-		else if (word.empty())
+		} else if (!flags_ended && word.starts_with('-')) {
+			if (Error error = parse_flag(arguments, index, options))
+				return error;
+		} else if (options.help && lowercase(word) == "all") {
+			options.help_all = true;
+		} else if (word.empty()) {
 			return {"the scene file's name is empty"};
-		else if (options.scene_file.empty())
-			options.scene_file = word;
-		else
+		} else if (!options.scene_file.empty()) {
 			return {"there can be only one scene file, not both " + quoted_excerpt(options.scene_file) + " and " +
 			        quoted_excerpt(word)};
+		} else {
+			options.scene_file = word;
+		}
 	}
 	add_implied_flags(options);
-	if (options.frames && !options.table.empty())
-		return {"--table cannot go with --frames: its rows are the frames"};
-	options.frames += !options.table.empty(); // until it is read
-	return options.help || options.version ? Error{} : check_together(options);
+	return options.help || options.version ? Error{} : check_combination(options);
 }
 
 bool names_setting(const Options &options, std::string_view name)
 {
-	return std::ranges::count(options.flags.assignments, find_setting(name), &Assignment::setting) > 0;
+	for (const Assignment &flag : options.flags.assignments)
+		if (flag.setting->name == name)
+			return true;
+	return false;
 }
 
 bool writes_frames(const Options &options)
@@ -215,30 +283,74 @@ bool writes_frames(const Options &options)
 	return !(options.output + options.profile + options.totals + options.rays).empty();
 }
 
-int last_frame(const Options &options)
+bool is_series(const Options &options)
 {
-	return options.last_frame >= 0 ? options.last_frame : std::max(options.frames - 1, 0);
+	return options.frames > 0 || options.frames_auto || !options.table.empty();
 }
 
-std::string help_text()
+std::vector<int> channels_in(int bits)
 {
-	std::string text =
-	    "usage: isco [options] [scene-file]\n\n"
-	    "Traces light round a spinning black hole. With no action it opens a window, where ? lists the keys.\n"
-	    "Values come from config.h, then the scene file, then the flags. `man isco` has the rest.\n\nActions\n";
-	for (const Flag &flag : FLAGS)
-		text += format("  %-22s %s\n", (flag.name + std::string(" ") + flag.value).c_str(), flag.help);
-	text += format("\nChannels: %s\nDemos: %s\n", CHANNEL_NAMES, join(demo_names(), " ").c_str());
+	std::vector<int> channels;
+	for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+		if (bits >> channel & 1)
+			channels.push_back(channel);
+	return bits ? channels : std::vector{CHANNEL_COLOR};
+}
 
-	Settings defaults;
-	apply_preset(defaults);
+// Help.
+
+constexpr const char *COMMON_SETTINGS =
+    "spin mass distance inclination fov temperature env preset exposure time size samples";
+
+constexpr const char *HELP_INTRODUCTION = R"(usage: isco [options] [scene-file]
+
+Traces light round a spinning black hole. With no action it opens a window, where ? lists the keys.
+Lengths are in Schwarzschild radii (r_s), and angles in degrees.
+)";
+
+constexpr const char *HELP_EXAMPLES = R"(
+A scene file has one setting or object on each line. Flags override it.
+  spin 0.9
+  sphere -9 0 2 1.5 gold            # X Y Z RADIUS MATERIAL
+  at 8 distance 6                   # a keyframe at 8 seconds
+
+Examples
+  isco --demo planets
+  isco --spin 0.9 --inclination 75 --size 1920x1080 -o hole.png
+  isco --channels redshift,radius -o disk.npy
+  isco --frames 120 --sweep azimuth=0:360 -o frame.png
+  isco --demo m87 --totals -
+
+`isco --help all` lists every setting with its range and default. `man isco` is the full reference.
+)";
+
+static std::string default_text(const Setting &setting)
+{
+	return quote(setting_text(default_settings(), setting));
+}
+
+std::string help_text(bool all)
+{
+	std::string text = std::string(HELP_INTRODUCTION) + "\nActions\n";
+	for (const Flag &flag : FLAGS)
+		if (all || flag.common)
+			text += format("  %-22s %s\n", format("%s %s", flag.name, flag.value).c_str(), flag.help);
+	text += all ? format("\nChannels: %s\n", CHANNEL_NAMES) : "\n";
+	text += "Demos: " + join(demo_names(), " ") + "\n";
+	if (!all) {
+		text += "\nCommon settings, with their defaults\n";
+		for (const std::string &name : split(COMMON_SETTINGS))
+			if (const Setting *setting = find_setting(name))
+				text += format("  --%-20s %s\n", (name + " " + default_text(*setting)).c_str(), setting->help);
+		return text + HELP_EXAMPLES;
+	}
 	const Setting *previous = nullptr;
 	for (const Setting &setting : all_settings()) {
 		if (!previous || previous->group != setting.group)
 			text += format("\n%s\n", group_title(setting.group));
 		previous = &setting;
 		text += format("  --%-20s %s\n  %22s %s; default %s\n", setting.name.c_str(), setting.help, "",
-		               setting_syntax(setting).c_str(), quote(setting_text(defaults, setting)).c_str());
+		               setting_syntax(setting).c_str(), default_text(setting).c_str());
 	}
 	return text;
 }

@@ -1,117 +1,430 @@
-// A series of frames: how many there are, and the settings of each.
+// A series of frames: how many there are, the settings of each, and the checks that run before the first is rendered.
+// For each setting, a sweep or a table's cell overrides a flag, which overrides keyframes.
 #include "cmd.h"
 
-Error parse_sweep(std::string_view text, Options &options)
+#include <numbers>
+#include <set>
+
+// --table.
+
+static HeaderMatch match_settings(std::span<const TableColumn> columns)
 {
-	size_t equals = text.find('=');
-	if (equals == std::string_view::npos)
-		return {quoted_excerpt(text) + " is not NAME=FROM:TO"};
-	std::string_view name = trim(text.substr(0, equals)), range = trim(text.substr(equals + 1));
-	Sweep sweep = {.setting = find_setting(name), .in_logarithm = lowercase(range).ends_with(":log")};
-	if (!sweep.setting)
-		return unknown_name("setting", setting_names(), name);
-	if (!is_number(*sweep.setting))
-		return {sweep.setting->name + " is not a number"};
-	if (std::ranges::count(options.sweeps, sweep.setting, &Sweep::setting))
-		return {sweep.setting->name + " is swept twice"};
-	range = sweep.in_logarithm ? range.substr(0, range.rfind(':')) : range;
-	Error error = parse_pair(range, sweep.setting->least, sweep.setting->most, sweep.range);
-	if (!error && sweep.in_logarithm && !(sweep.range.low * sweep.range.high > 0))
-		error = {"a sweep in the logarithm cannot touch or cross 0"};
-	options.sweeps.push_back(sweep);
-	return with_context(sweep.setting->name, error);
+	int known = 0, unknown = 0;
+	for (const TableColumn &column : columns)
+		if (find_setting(column.name))
+			known++;
+		else if (!column.name.empty())
+			unknown++;
+	if (known == 0)
+		return HeaderMatch::NONE;
+	return unknown == 0 ? HeaderMatch::FULL : HeaderMatch::PARTIAL;
 }
 
-static Error read_row(const Table &table, const Strings &cells, const Options &options, std::vector<Assignment> &row)
+// A unit that a table's header may give.
+struct Unit {
+	const char *settings;
+	const char *spellings; // letter case matters: M is not m
+	double factor;         // to the setting's own unit
+};
+
+constexpr const char *LENGTHS = "distance inner outer flow-radius spot-radius spot-size dof-focus editor-distance";
+constexpr const char *ANGLES = "inclination azimuth yaw pitch roll fov sky-rotation sky-tilt riaf-pitch shutter "
+                               "source-ra source-dec";
+constexpr Unit UNITS[] = {
+    {LENGTHS, "r_s rs R_s Rs R_S RS", 1},
+    {LENGTHS, "M r_g rg R_g Rg GM/c^2 GM/c2", 1 / M_PER_RS},
+    {ANGLES, "deg Deg DEG degree degrees Degrees \u00b0", 1},
+    {ANGLES, "rad radian radians", 180 / std::numbers::pi},
+    {"spin", "a/M a a* M", 1},
+    {"mass", "Msun M_sun MSun Msol solMass M\u2609", 1},
+    {"temperature riaf-temperature white-point", "K kelvin", 1},
+    {"time loop", "s sec seconds", 1},
+    {"accretion", "g/s gs-1", 1},
+    {"riaf-density", "cm^-3 cm-3 1/cm3 1/cm^3", 1},
+    {"boost-right boost-up boost-in", "c", 1},
+    {"exposure", "stops EV", 1},
+    {"frequency", "Hz hz", 1},
+    {"frequency", "MHz", 1e6},
+    {"frequency", "GHz", 1e9},
+    {"frequency", "THz", 1e12},
+    {"frequency", "keV", 2.417989242e17},
+    {"source-distance", "pc parsec parsecs", 1},
+    {"source-distance", "kpc", 1e3},
+    {"source-distance", "Mpc", 1e6},
+    {"field beam", "uas \u00b5as \u03bcas microarcsec microarcseconds", 1},
+    {"field beam", "mas", 1e3},
+};
+
+static Error find_unit(const Setting &setting, const std::string &typed, double &factor)
 {
-	for (size_t column = 0; column < cells.size(); column++) {
-		const Setting *setting = find_setting(table.names[column]);
-		if (cells[column].empty())
+	const std::string name = replace_all(typed, " ", "");
+	factor = 1;
+	if (name.empty() || name == "-" || name == "1" || is_one_of(name, "dimensionless none"))
+		return {};
+	Strings known;
+	for (const Unit &unit : UNITS) {
+		if (!is_one_of(setting.name, unit.settings))
+			continue;
+		const Strings spellings = split(unit.spellings);
+		factor = unit.factor;
+		if (std::find(spellings.begin(), spellings.end(), name) != spellings.end())
+			return {};
+		known.push_back(spellings[0]);
+	}
+	return {
+	    setting.name + ": unknown unit " + quoted_excerpt(typed) +
+	    (known.empty() ? "; leave it out, and give the values as its flag takes them" : "; use " + join(known, ", "))};
+}
+
+static bool is_swept(const Series &series, const Setting &setting)
+{
+	for (const Sweep &sweep : series.sweeps)
+		if (sweep.setting == &setting)
+			return true;
+	return false;
+}
+
+// How to read one column of the table.
+struct ColumnMeaning {
+	const Setting *setting; // null if the column has no name
+	double factor;          // from the column's unit to the setting's
+};
+
+static Error read_header(const TableReader &table, const Series &series, std::vector<ColumnMeaning> &meanings)
+{
+	std::vector<const Setting *> seen;
+	meanings.clear();
+	for (const TableColumn &column : table.columns) {
+		const Setting *setting = find_setting(column.name);
+		meanings.push_back({setting, 1});
+		if (column.name.empty())
 			continue;
 		if (!setting)
-			return unknown_name("setting", setting_names(), table.names[column]);
+			return unknown_name("setting", setting_names(), column.name);
+		if (contains_setting(seen, *setting) || is_swept(series, *setting))
+			return {setting->name + " is given twice"};
 		if (!can_animate(*setting) && setting->number != &Settings::time && setting->size != &Settings::size)
 			return {setting->name + " cannot change from frame to frame"};
-		if (std::ranges::count(options.sweeps, setting, &Sweep::setting) ||
-		    std::ranges::count(row, setting, &Assignment::setting))
-			return {setting->name + " is given twice"};
-		Settings trial;
-		std::string value = is_number(*setting) ? table_number(table, cells[column]) : cells[column];
-		if (Error error = parse_setting(trial, *setting, value, Path(options.table).parent_path()))
-			return with_context(setting->name, error);
-		row.insert(setting->integer == &Settings::preset ? row.begin() : row.end(),
-		           {setting, setting->path ? trial.*setting->path : value});
+		if (Error error = find_unit(*setting, column.unit, meanings.back().factor))
+			return error;
+		seen.push_back(setting);
 	}
 	return {};
 }
 
-static Error read_rows(Options &options)
+static Error read_row(const TableReader &table, std::span<const ColumnMeaning> meanings, const Path &folder,
+                      std::vector<Assignment> &row)
+{
+	Settings parsed;
+	for (size_t i = 0; i < meanings.size(); i++) {
+		const auto [setting, factor] = meanings[i];
+		std::string value;
+		if (Error error = read_cell(table, table.columns[i],
+		                            setting && is_number(*setting) ? CellType::NUMBER : CellType::TEXT, value))
+			return error;
+		if (value.empty())
+			continue;
+		if (!setting)
+			return {quoted_excerpt(value) + " is in a column with no name"};
+		if (double number = 0; factor != 1 && !parse_number(value, -INFINITY, INFINITY, number))
+			value = number_text(rounded(number * factor));
+		if (Error error = parse_setting(parsed, *setting, value, folder))
+			return with_context(setting->name, error);
+		// A preset comes first, so that the row's other cells win.
+		row.insert(is_preset(*setting) ? row.begin() : row.end(),
+		           {setting, setting->path ? parsed.*setting->path : value});
+	}
+	return {};
+}
+
+static Error read_rows(const std::string &path, Series &series)
 {
 	std::string text;
-	if (Error error = read_file(options.table, MAX_TEXT_BYTES, text))
+	TableReader table;
+	if (Error error = read_file(path, MAX_TEXT_BYTES, text))
 		return error;
-	Table table = {.header_needs = "the names of settings"};
-	table.is_header = [&](const Strings &names) {
-		auto is_known = [](const std::string &name) { return name.empty() || find_setting(name); };
-		bool settled = !table.names.empty() && std::ranges::all_of(table.names, is_known);
-		return !settled && std::ranges::any_of(names, find_setting);
-	};
-	Error error = read_table(text, options.table, table, [&](const Strings &cells) {
-		return options.rows.size() == MAX_FRAMES ? Error{format("too many rows: the limit is %d", MAX_FRAMES)}
-		                                         : read_row(table, cells, options, options.rows.emplace_back());
-	});
-	options.frames = static_cast<int>(options.rows.size());
-	return error || options.frames ? error : Error{options.table + ": there is no row in it"};
-}
-
-Error count_frames(Options &options, const Scene &scene)
-{
-	if (options.to_last_keyframe) {
-		if (scene.keyframes.empty())
-			return {"--frames auto: the scene has no keyframes"};
-		double frames = frames_to_last_keyframe(scene, scene.settings.time);
-		if (frames > MAX_FRAMES)
-			return {format("--frames auto: the keyframes need more than %d frames", MAX_FRAMES)};
-		options.frames = round_to_int(frames);
+	if (Error error = open_table(table, text, path, match_settings, "the names of settings"))
+		return error;
+	std::vector<ColumnMeaning> meanings;
+	while (next_row(table)) {
+		if (table.row_count == 1) { // a file may hold several tables
+			if (Error error = read_header(table, series, meanings))
+				return with_context(path, error);
+			for (const ColumnMeaning &meaning : meanings)
+				if (meaning.setting && !contains_setting(series.columns, *meaning.setting))
+					series.columns.push_back(meaning.setting);
+		}
+		if (series.rows.size() == MAX_FRAMES)
+			return {format("%s: too many rows: the limit is %d", line_location(table.lines).c_str(), MAX_FRAMES)};
+		if (Error error = read_row(table, meanings, Path(path).parent_path(), series.rows.emplace_back()))
+			return with_context(line_location(table.lines), error);
 	}
-	if (Error error = options.table.empty() ? Error{} : read_rows(options))
-		return error;
-	if (options.last_frame >= options.frames)
-		return {format("--range: the frames are numbered from 0 to %d", options.frames - 1)};
-	return {};
+	if (table.error)
+		return table.error;
+	if (!table.notice.empty())
+		warn(path + ": " + table.notice);
+	return series.rows.empty() ? Error{path + ": the table has no rows"} : Error{};
 }
 
-Settings settings_at(const Options &options, const Scene &scene, int frame, double offset)
+// Each frame's settings.
+
+std::vector<const Setting *> varied_settings(const Series &series)
 {
-	Scene now = {scene.settings, {}, scene.keyframes, scene.held};
-	const std::vector<Assignment> &row = options.rows.empty() ? std::vector<Assignment>() : options.rows[frame];
-	now.settings.time = rounded(now.settings.time + frame / now.settings.fps);
+	std::vector<const Setting *> settings;
+	settings.reserve(series.sweeps.size() + series.columns.size());
+	for (const Sweep &sweep : series.sweeps)
+		settings.push_back(sweep.setting);
+	settings.insert(settings.end(), series.columns.begin(), series.columns.end());
+	return settings;
+}
+
+static void apply_row(const Series &series, const std::vector<Assignment> &row, Scene &scene)
+{
 	for (const Assignment &cell : row) {
-		check(assign(now.settings, *cell.setting, cell.value));
-		if (cell.setting->integer == &Settings::preset) // which is first in its row, and yields to the flags
-			for (const Setting *held : scene.held)
-				if (held != cell.setting && (held->group == Group::LOOK || held->group == Group::EFFECTS))
-					copy_setting(now.settings, scene.settings, *held);
-		now.held.push_back(cell.setting);
+		check(assign(scene.settings, *cell.setting, cell.value));
+		if (is_preset(*cell.setting)) // which does not override flags for the look
+			for (const Setting *flag : series.scene.held)
+				if (is_set_by_preset(*flag))
+					copy_setting(scene.settings, series.scene.settings, *flag);
+		scene.held.push_back(cell.setting);
 	}
-	now.settings.time += offset / now.settings.fps;
-	double along = options.frames > 1 ? (frame + offset) / (options.frames - 1) : 0;
-	for (const auto &[setting, range, in_logarithm] : options.sweeps)
-		set_number(now.settings, *setting,
-		           in_logarithm ? range.low * std::pow(range.high / range.low, along)
-		                        : std::lerp(range.low, range.high, along));
-	Settings settings = keyed_settings(now);
-	if (offset != 0)
+}
+
+Settings frame_settings(const Series &series, int frame, double offset)
+{
+	const Scene &base = series.scene;
+	Scene scene = {base.settings, {}, base.keyframes, base.held, base.pinned};
+	if (frame > 0 && !series.holds_time)
+		scene.settings.time = rounded(base.settings.time + frame / base.settings.fps);
+	if (!series.rows.empty())
+		apply_row(series, series.rows[frame], scene);
+	scene.settings.time += offset / base.settings.fps;
+	const double t = series.count > 1 ? (frame + offset) / (series.count - 1) : 0;
+	for (const auto &[setting, from, to, logarithmic] : series.sweeps)
+		set_number(scene.settings, *setting, logarithmic ? from * std::pow(to / from, t) : std::lerp(from, to, t));
+
+	Settings settings = keyed_settings(scene);
+	if (!series.clocks.empty()) {
+		const double seconds_after_frame = offset == 0 ? 0 : settings.time - frame_settings(series, frame).time;
+		set_simulation_time(settings, series.clocks[frame] + settings.speed * seconds_after_frame);
+		settings.loop_offset = settings.loop * (base.settings.speed - settings.speed); // so the loop keeps its length
+	}
+	if (offset != 0) // the frames themselves have been checked, but not the times between them
 		keep_cameras_outside(settings);
 	return settings;
 }
 
-Error check_frames(const Options &options, const Scene &scene)
+// Integrates a swept or tabulated `speed` over time. That is exact for a sweep, and the trapezium rule for a table.
+static std::vector<double> integrate_speed(const Series &series)
 {
-	const char *cause = !options.table.empty() ? "--table" : !options.sweeps.empty() ? "--sweep" : "the keyframes";
-	bool varies = !options.table.empty() || !options.sweeps.empty() || !scene.keyframes.empty();
-	for (int frame = 0; varies && frame < std::max(options.frames, 1); frame++)
-		if (auto [error, setting] = camera_fault(settings_at(options, scene, frame)); error)
-			return with_context(format("%s: frame %d: %s", cause, frame, setting), error);
+	bool logarithmic = false;
+	for (const Sweep &sweep : series.sweeps)
+		logarithmic |= sweep.setting->number == &Settings::speed && sweep.logarithmic;
+	Settings previous = frame_settings(series, 0);
+	std::vector<double> clocks = {simulation_time(previous)};
+	for (int frame = 1; frame < series.count; frame++) {
+		const Settings next = frame_settings(series, frame);
+		const double change = next.speed - previous.speed;
+		const double mean_speed =
+		    logarithmic && change != 0 ? change / std::log1p(change / previous.speed) : previous.speed + change / 2;
+		clocks.push_back(clocks.back() + mean_speed * (next.time - previous.time));
+		previous = next;
+	}
+	return clocks;
+}
+
+// A run that writes numbers for a set of models gives them all one time. Rows that have times of their own are
+// independent of each other. Anything else is a film, whose clock integrates its speed.
+static void plan_time(const Options &options, Series &series)
+{
+	const std::vector<const Setting *> varied = varied_settings(series);
+	const Setting &time = *find_setting("time");
+	const bool writes_numbers =
+	    options.channels & ~COLOR_BIT || !options.totals.empty() || !options.profile.empty() || !options.rays.empty();
+	const bool varies = !series.sweeps.empty() || !series.rows.empty();
+	series.holds_time = varies && writes_numbers && !contains_setting(varied, time);
+	if (!series.holds_time && !contains_setting(series.columns, time) &&
+	    contains_setting(varied, *find_setting("speed")))
+		series.clocks = integrate_speed(series);
+}
+
+static Error count_frames(const Options &options, Series &series)
+{
+	Scene &scene = series.scene;
+	series.count = std::max({options.frames, static_cast<int>(series.rows.size()), 1});
+	if (options.frames_auto) {
+		if (scene.keyframes.empty())
+			return {"--frames auto: the scene has no keyframes"};
+		if (!names_setting(options, "time"))
+			scene.settings.time = film_start(scene);
+		const double count = frames_to_last_keyframe(scene, scene.settings.time);
+		if (count > MAX_FRAMES)
+			return {format("--frames auto: the keyframes need more than %d frames", MAX_FRAMES)};
+		series.count = round_to_int(count);
+	}
+	if (options.last_frame >= series.count)
+		return {format("--range: the frames are numbered from 0 to %d", series.count - 1)};
+	series.first = options.first_frame;
+	series.last = options.last_frame >= 0 ? options.last_frame : series.count - 1;
 	return {};
+}
+
+// Checks.
+
+// Returns how many frames have to be examined: one, if they differ only in time.
+static int count_distinct_frames(const Series &series)
+{
+	return series.sweeps.empty() && series.rows.empty() && series.scene.keyframes.empty() ? 1 : series.count;
+}
+
+static Error check_tables(const Options &options, const Settings &settings)
+{
+	const Size size = settings.size;
+	if (!options.rays.empty() && area(size) > MAX_PATHS)
+		return {
+		    format("--rays: %dx%d is more than %d pixels; give a smaller --size", size.width, size.height, MAX_PATHS),
+		    EXIT_USAGE};
+	const bool needs_light = !options.totals.empty() && !is_series(options) && !has_gas(settings);
+	if ((options.profile.empty() && !needs_light) || has_disk(telescope_settings(settings)))
+		return {};
+	if (needs_light)
+		return {"--totals: nothing shines: there is no disk and no gas"};
+	if (settings.disk == DISK_AUTO && has_gas(settings))
+		return {"--profile: there is no disk, since the gas has turned it off; add --disk on"};
+	return {"--profile: there is no disk"};
+}
+
+static Error check_readable(const Path &path)
+{
+	std::string start;
+	const Error error = read_file(path, 0, start);
+	return start.empty() ? error : Error{};
+}
+
+// `checked` holds the files that need no check. A pipe is left alone, since it can be read only once.
+static Error check_asset_files(const Settings &settings, std::set<std::string> &checked)
+{
+	std::error_code ignored;
+	if (checked.insert(settings.env).second && !is_built_in(*find_setting("env"), settings.env) &&
+	    !std::filesystem::is_other(Path(settings.env), ignored))
+		if (Error error = check_readable(settings.env))
+			return with_context("env", error);
+	Lut lut;
+	if (checked.insert(settings.lut).second && !is_built_in(*find_setting("lut"), settings.lut) &&
+	    !std::filesystem::is_other(Path(settings.lut), ignored))
+		return with_context("lut", load_lut(settings.lut, lut));
+	return {};
+}
+
+static Error check_frames(const Options &options, const Series &series)
+{
+	const bool writes_color = !options.output.empty() && channels_in(options.channels)[0] == CHANNEL_COLOR;
+	const Settings first = frame_settings(series, series.first);
+	std::set<std::string> checked = {first.env, first.lut}; // these are loaded before anything is written
+	const char *source = series.sweeps.empty() ? "the keyframes" : "--sweep";
+	if (!series.rows.empty())
+		source = "--table";
+	const int count = count_distinct_frames(series);
+	for (int frame = 0; frame < count; frame++) {
+		const Settings settings = frame_settings(series, frame);
+		const bool rendered = count == 1 || (frame >= series.first && frame <= series.last);
+		const CameraFault fault = camera_fault(settings);
+		if (fault.error) {
+			const Error error = with_context(format("%s: frame %d: %s", source, frame, fault.setting), fault.error);
+			return series.sweeps.empty() && series.rows.empty() ? error : usage_error(error);
+		}
+		Error error = rendered ? check_tables(options, settings) : Error{};
+		if (!error && writes_color)
+			error = check_asset_files(settings, checked);
+		if (error)
+			return count > 1 ? with_context(format("frame %d", frame), error) : error;
+	}
+	return {};
+}
+
+Error plan_series(const Options &options, const Scene &scene, Series &series)
+{
+	series = {.scene = scene, .sweeps = options.sweeps};
+	if (!options.table.empty())
+		if (Error error = read_rows(options.table, series))
+			return error;
+	for (const Setting *column : series.columns)
+		if (implies_simulation(*column) && !names_setting(options, "workspace"))
+			series.scene.settings.workspace = WORKSPACE_SIMULATION;
+	if (Error error = count_frames(options, series))
+		return usage_error(error);
+	plan_time(options, series);
+	return check_frames(options, series);
+}
+
+// Notices.
+
+// A setting that the user has chosen for this run, and that has had no effect in the frames examined so far.
+struct IdleSetting {
+	const Setting *setting;
+	std::string subject; // of the notice
+	std::string needs;   // empty until it has a value that suggests an oversight
+	bool in_effect;
+};
+
+static std::vector<IdleSetting> list_chosen_settings(const Options &options, const Series &series)
+{
+	std::vector<IdleSetting> chosen;
+	for (const Setting &setting : all_settings()) {
+		if (contains_setting(series.columns, setting))
+			chosen.push_back({&setting, "the table's " + setting.name});
+		else if (names_setting(options, setting.name))
+			chosen.push_back({&setting, "--" + setting.name});
+		else if (is_keyed(series.scene, setting))
+			chosen.push_back({&setting, "the keyframed " + setting.name});
+	}
+	return chosen;
+}
+
+static void examine_idle_setting(IdleSetting &idle, const Settings &settings)
+{
+	if (idle.in_effect)
+		return;
+	const Requirement requirement = unmet_requirement(settings, *idle.setting);
+	idle.in_effect = requirement.text.empty();
+	if (requirement.unasked && !same_value(settings, default_settings(), *idle.setting))
+		idle.needs = replace_all(requirement.text, " or ", " or --");
+}
+
+static std::string temperature_notice(const Settings &settings)
+{
+	const double hottest = settings.accretion == 0 ? max_visible_temperature(settings) : 0;
+	if (hottest == 0 || hottest >= 0.99 * settings.temperature)
+		return "";
+	return format("the disk's edges cut off its hottest ring, so it peaks at %.4g K, not at the temperature given",
+	              hottest);
+}
+
+void print_notices(const Options &options, const Series &series)
+{
+	std::vector<IdleSetting> chosen = list_chosen_settings(options, series);
+	bool check_temperature = false, check_spot = true;
+	for (const IdleSetting &idle : chosen)
+		check_temperature |= idle.setting->number == &Settings::temperature;
+	const int count = count_distinct_frames(series);
+	for (int frame = 0; frame < count; frame++) {
+		const Settings settings = frame_settings(series, frame);
+		const std::string context = count > 1 ? format("frame %d: ", frame) : "";
+		for (IdleSetting &idle : chosen)
+			examine_idle_setting(idle, settings);
+		if (const std::string notice = check_temperature ? temperature_notice(settings) : ""; !notice.empty()) {
+			warn(context + notice);
+			check_temperature = false;
+		}
+		if (check_spot && settings.spot && settings.hole && spot_outruns_light(settings)) {
+			warn(context + "the spot would outrun light on that orbit, so most of it is dark: raise spot-radius");
+			check_spot = false;
+		}
+	}
+	// Keys, or keyframes at other times, may still turn on what a setting needs.
+	if (!options.keys.empty() || (!series.scene.keyframes.empty() && !is_series(options)))
+		return;
+	for (const IdleSetting &idle : chosen)
+		if (!idle.in_effect && !idle.needs.empty())
+			warn(idle.subject + " does nothing without --" + idle.needs);
 }

@@ -1,27 +1,17 @@
-// What follows from the settings: the edges of things, and their sizes.
+// Quantities derived from the settings: the simulation's clock, physical units, and the disk and gas in the Kerr
+// metric.
 #include "scene.h"
 
 #include <numbers>
+
+using std::numbers::pi;
 
 int sphere_count(const Scene &scene)
 {
 	return static_cast<int>(scene.spheres.size());
 }
 
-bool is_disk_enabled(const Settings &settings)
-{
-	return settings.disk == DISK_AUTO ? !has_gas(settings) : settings.disk == DISK_ON;
-}
-
-bool has_disk(const Settings &settings)
-{
-	return settings.hole && is_disk_enabled(settings) && disk_outer_edge(settings) > disk_inner_edge(settings);
-}
-
-double disk_outer_edge(const Settings &settings)
-{
-	return settings.outer == AUTOMATIC ? CAMERA_DISK_OUTER : settings.outer;
-}
+// The simulation's clock.
 
 double simulation_time(const Settings &settings)
 {
@@ -47,15 +37,7 @@ double texture_time(const Settings &settings)
 	return std::fmod(simulation_time(settings), loop_period(settings));
 }
 
-double disk_inner_edge(const Settings &settings)
-{
-	return std::max(settings.inner, isco_radius(settings.spin) / M_PER_RS);
-}
-
-double horizon_in_rs(const Settings &settings)
-{
-	return horizon_radius(settings.spin) / M_PER_RS;
-}
+// Physical units.
 
 double metres_per_rs(const Settings &settings)
 {
@@ -72,28 +54,122 @@ double radians_per_rs(const Settings &settings)
 	return metres_per_rs(settings) / (settings.source_distance * PARSEC_METRES);
 }
 
-// Page and Thorne's flux is 3 Mdot c^2 / (8 pi (GM/c^2)^2) times that of DiskFlux.
+// Radii and orbits in the Kerr metric, in units of M (Bardeen, Press and Teukolsky 1972).
+
+double horizon_radius(double spin)
+{
+	return 1 + std::sqrt(1 - spin * spin);
+}
+
+double innermost_photon_orbit(double spin)
+{
+	return 2 + 2 * std::cos(2.0 / 3 * std::acos(-std::abs(spin)));
+}
+
+double outermost_photon_orbit(double spin)
+{
+	return 2 + 2 * std::cos(2.0 / 3 * std::acos(std::abs(spin)));
+}
+
+double isco_radius(double spin)
+{
+	const double z1 = 1 + std::cbrt(1 - spin * spin) * (std::cbrt(1 + spin) + std::cbrt(1 - spin));
+	const double z2 = std::sqrt(3 * spin * spin + z1 * z1);
+	return 3 + z2 - std::copysign(std::sqrt(std::fmax(3 - z1, 0) * (3 + z1 + 2 * z2)), spin);
+}
+
+double orbital_period(double spin, double radius)
+{
+	return 2 * pi * (std::pow(radius, 1.5) + spin);
+}
+
+double horizon_in_rs(const Settings &settings)
+{
+	return horizon_radius(settings.spin) / M_PER_RS;
+}
+
+// The thin disk (Page and Thorne 1974).
+
+bool is_disk_enabled(const Settings &settings)
+{
+	return settings.disk == DISK_AUTO ? !has_gas(settings) : settings.disk == DISK_ON;
+}
+
+bool has_disk(const Settings &settings)
+{
+	return settings.hole && is_disk_enabled(settings) && disk_outer_edge(settings) > disk_inner_edge(settings);
+}
+
+double disk_inner_edge(const Settings &settings)
+{
+	return std::max(settings.inner, isco_radius(settings.spin) / M_PER_RS);
+}
+
+double disk_outer_edge(const Settings &settings)
+{
+	return settings.outer == AUTOMATIC ? CAMERA_DISK_OUTER : settings.outer;
+}
+
+DiskFlux disk_flux(double spin)
+{
+	DiskFlux flux = {.spin = spin, .x0 = std::sqrt(isco_radius(spin))};
+	for (int i = 0; i < 3; i++) {
+		const double x = 2 * std::cos((std::acos(-spin) + 2 * pi * i) / 3); // a root of x^3 - 3x + 2a
+		flux.root[i] = x;
+		// The paper's weight, 3 (x - a)^2 / (x (x - x') (x - x'')), in a form that stays finite at a = 0.
+		flux.weight[i] = x * (x * x - 1) / 4;
+	}
+	return flux;
+}
+
+static double evaluate_flux(const DiskFlux &flux, double x)
+{
+	double torque = x - flux.x0 - 1.5 * flux.spin * std::log(x / flux.x0);
+	for (int i = 0; i < 3; i++)
+		torque -= flux.weight[i] * std::log((x - flux.root[i]) / (flux.x0 - flux.root[i]));
+	return torque / (std::pow(x, 4) * (x * x * x - 3 * x + 2 * flux.spin));
+}
+
+// The flux has one maximum, which a ternary search finds.
+double peak_flux(const DiskFlux &flux, Interval radii)
+{
+	double low = flux.x0, high = 2 * flux.x0;
+	while (high - low > 1e-5) {
+		const double third = (high - low) / 3;
+		if (evaluate_flux(flux, low + third) < evaluate_flux(flux, high - third))
+			low += third;
+		else
+			high -= third;
+	}
+	return evaluate_flux(flux, std::clamp(low, std::sqrt(radii.low), std::sqrt(radii.high)));
+}
+
+// The physical flux is DiskFlux times 3 Mdot c^2 / (8 pi r_g^2), where r_g = GM/c^2.
 double accretion_for(const Settings &settings, double peak_kelvin)
 {
-	double radii_a_second = LIGHT_CM_PER_SECOND / (100 * metres_per_rs(settings) / M_PER_RS);
-	double flux_a_gram = 3 / (8 * std::numbers::pi) * std::pow(radii_a_second, 2) * peak_flux(disk_flux(settings.spin));
-	return STEFAN * std::pow(peak_kelvin, 4) / flux_a_gram;
+	const double r_g_cm = 100 * metres_per_rs(settings) / M_PER_RS;
+	const double flux_per_rate =
+	    3 / (8 * pi) * std::pow(LIGHT_CM_PER_SECOND / r_g_cm, 2) * peak_flux(disk_flux(settings.spin));
+	return STEFAN * std::pow(peak_kelvin, 4) / flux_per_rate;
 }
 
 double peak_temperature(const Settings &settings)
 {
-	return settings.accretion > 0 ? std::pow(settings.accretion / accretion_for(settings, 1), 0.25)
-	                              : settings.temperature;
+	if (settings.accretion == 0)
+		return settings.temperature;
+	return std::pow(settings.accretion / accretion_for(settings, 1), 0.25);
 }
 
 double max_visible_temperature(const Settings &settings)
 {
-	DiskFlux flux = disk_flux(settings.spin);
-	Interval radii = {disk_inner_edge(settings) * M_PER_RS, disk_outer_edge(settings) * M_PER_RS};
-	return has_disk(settings)
-	           ? peak_temperature(settings) * std::pow(std::max(peak_flux(flux, radii), 0.0) / peak_flux(flux), 0.25)
-	           : 0;
+	if (!has_disk(settings))
+		return 0;
+	const DiskFlux flux = disk_flux(settings.spin);
+	const Interval radii = {disk_inner_edge(settings) * M_PER_RS, disk_outer_edge(settings) * M_PER_RS};
+	return peak_temperature(settings) * std::pow(std::max(peak_flux(flux, radii), 0.0) / peak_flux(flux), 0.25);
 }
+
+// The hot gas.
 
 bool has_gas(const Settings &settings)
 {
@@ -102,12 +178,14 @@ bool has_gas(const Settings &settings)
 
 double spot_angular_velocity(const Settings &settings)
 {
-	double period = orbital_period(settings.spin, settings.spot_radius * M_PER_RS) / M_PER_RS;
-	return settings.hole ? 2 * std::numbers::pi / period : 0;
+	const double period = orbital_period(settings.spin, settings.spot_radius * M_PER_RS) / M_PER_RS;
+	return settings.hole ? 2 * pi / period : 0;
 }
 
 bool spot_outruns_light(const Settings &settings)
 {
-	return settings.spot_radius * M_PER_RS <=
-	       (settings.spin > 0 ? innermost_photon_orbit : outermost_photon_orbit)(settings.spin);
+	const bool prograde = settings.spin > 0;
+	const double photon_orbit =
+	    prograde ? innermost_photon_orbit(settings.spin) : outermost_photon_orbit(settings.spin);
+	return settings.spot_radius * M_PER_RS <= photon_orbit;
 }

@@ -1,13 +1,16 @@
-// The camera's place and aim, as the settings give it and as vectors.
+// The camera's position and orientation in flat space: from the settings' angles to vectors, and back.
+// scene_observer.cpp adds its motion.
 #include "scene.h"
 
 #include <numbers>
 
 using std::numbers::pi;
 
+// Where each of the two cameras keeps a field in the settings.
 struct CameraField {
-	double Camera::*own;
-	double Settings::*simulation, Settings::*editor;
+	double Camera::*member;
+	double Settings::*simulation;
+	double Settings::*editor;
 };
 
 constexpr CameraField CAMERA_FIELDS[] = {
@@ -25,18 +28,43 @@ ActiveCamera active_camera(const Settings &settings)
 	return settings.workspace == WORKSPACE_EDITOR ? ActiveCamera::EDITOR : ActiveCamera::SIMULATION;
 }
 
-Camera camera_of(const Settings &settings, ActiveCamera rig)
+Camera camera_of(const Settings &settings, ActiveCamera which)
 {
 	Camera camera = {};
 	for (const CameraField &field : CAMERA_FIELDS)
-		camera.*field.own = settings.*(rig == ActiveCamera::EDITOR ? field.editor : field.simulation);
+		camera.*field.member = settings.*(which == ActiveCamera::EDITOR ? field.editor : field.simulation);
 	return camera;
 }
 
-void set_camera(Settings &settings, ActiveCamera rig, const Camera &camera)
+void set_camera(Settings &settings, ActiveCamera which, const Camera &camera)
 {
 	for (const CameraField &field : CAMERA_FIELDS)
-		settings.*(rig == ActiveCamera::EDITOR ? field.editor : field.simulation) = camera.*field.own;
+		settings.*(which == ActiveCamera::EDITOR ? field.editor : field.simulation) = camera.*field.member;
+}
+
+Camera still_pinhole(const Camera &camera)
+{
+	return {.distance = camera.distance,
+	        .inclination = camera.inclination,
+	        .azimuth = camera.azimuth,
+	        .yaw = camera.yaw,
+	        .pitch = camera.pitch,
+	        .roll = camera.roll,
+	        .fov = std::min(camera.fov, MAX_PINHOLE_FOV)};
+}
+
+Camera camera_between(Camera from, const Camera &to, double t)
+{
+	if (from.in_rain_frame != to.in_rain_frame || from.projection != to.projection)
+		return from;
+	for (double Camera::*scale : {&Camera::distance, &Camera::fov})
+		from.*scale *= std::pow(to.*scale / from.*scale, t);
+	for (double Camera::*angle : {&Camera::inclination, &Camera::azimuth, &Camera::yaw, &Camera::pitch, &Camera::roll})
+		from.*angle += t * std::remainder(to.*angle - from.*angle, 360);
+	for (int axis = 0; axis < 4; axis++)
+		for (int component = 0; component < 4; component++)
+			from.frame[axis][component] += t * (to.frame[axis][component] - from.frame[axis][component]);
+	return from;
 }
 
 SineCosine sin_cos(double degrees)
@@ -76,9 +104,9 @@ Basis facing_hole(const Camera &camera)
 	        .forward = make_vec3(-sin_theta * cos_phi, -sin_theta * sin_phi, -cos_theta)};
 }
 
-vec3s along_basis(const Basis &basis, vec3s amounts)
+vec3s along_basis(const Basis &basis, vec3s components)
 {
-	return glms_mat3_mulv({.col = {basis.right, basis.up, basis.forward}}, amounts);
+	return glms_mat3_mulv({.col = {basis.right, basis.up, basis.forward}}, components);
 }
 
 vec3s in_basis(const Basis &basis, vec3s v)
@@ -91,11 +119,11 @@ Basis camera_aim(const Camera &camera)
 	auto [sin_yaw, cos_yaw] = sin_cos(camera.yaw);
 	auto [sin_pitch, cos_pitch] = sin_cos(camera.pitch);
 	auto [sin_roll, cos_roll] = sin_cos(camera.roll);
-	Basis level = {.right = make_vec3(cos_yaw, 0, -sin_yaw),
-	               .up = make_vec3(-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
-	               .forward = make_vec3(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)};
-	return {along_basis(level, make_vec3(cos_roll, -sin_roll, 0)), along_basis(level, make_vec3(sin_roll, cos_roll, 0)),
-	        level.forward};
+	Basis unrolled = {.right = make_vec3(cos_yaw, 0, -sin_yaw),
+	                  .up = make_vec3(-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch),
+	                  .forward = make_vec3(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch)};
+	return {along_basis(unrolled, make_vec3(cos_roll, -sin_roll, 0)),
+	        along_basis(unrolled, make_vec3(sin_roll, cos_roll, 0)), unrolled.forward};
 }
 
 Basis camera_axes(const Camera &camera)
@@ -113,8 +141,8 @@ double pixel_size(const Camera &camera, Size size)
 {
 	if (camera.projection == PROJECTION_EQUIRECT)
 		return pi * std::max(2.0 / size.width, 1.0 / size.height);
-	double half = camera.fov * pi / 360;
-	return 2 * (camera.projection == PROJECTION_FISHEYE ? half : std::tan(half)) / size.height;
+	double half_fov = camera.fov * pi / 360;
+	return 2 * (camera.projection == PROJECTION_FISHEYE ? half_fov : std::tan(half_fov)) / size.height;
 }
 
 void place_camera(Camera &camera, vec3s position)
@@ -131,14 +159,14 @@ void aim_camera(Camera &camera, vec3s forward, vec3s up)
 	camera.yaw = in_degrees(std::atan2(aim.x, aim.z));
 	camera.pitch = in_degrees(std::atan2(aim.y, std::hypot(aim.x, aim.z)));
 	camera.roll = 0;
-	vec3s lean = in_basis(camera_axes(camera), up);
-	camera.roll = in_degrees(std::atan2(lean.x, lean.y));
+	vec3s local_up = in_basis(camera_axes(camera), up);
+	camera.roll = in_degrees(std::atan2(local_up.x, local_up.y));
 }
 
 bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel)
 {
-	vec3s seen = in_basis(camera_axes(camera), glms_vec3_sub(point, camera_position(camera)));
-	double scale = 1 / (seen.z * pixel_size(camera, size));
-	pixel = make_vec2(size.width / 2.0 + seen.x * scale, size.height / 2.0 - seen.y * scale);
-	return seen.z > 1e-4 * camera.distance;
+	vec3s view = in_basis(camera_axes(camera), glms_vec3_sub(point, camera_position(camera)));
+	double scale = 1 / (view.z * pixel_size(camera, size));
+	pixel = make_vec2(size.width / 2.0 + view.x * scale, size.height / 2.0 - view.y * scale);
+	return view.z > 1e-4 * camera.distance;
 }

@@ -2,6 +2,8 @@
 // defaults, ranges or help, so a change to one of those recompiles only this file.
 #include "scene.h"
 
+#define WITH_VALUES // see shaders/scene_rows.h
+
 // clang-format off
 Settings::Settings()
 {

@@ -1,109 +1,232 @@
-// Reads scenes. One is built from layers, each over the last: a demo, a scene file, the flags.
+// Reads scene files and material tables. A scene is built in layers, each of which overrides those before it:
+// config.h, a demo, the scene file, the flags. scene_save.cpp writes scenes.
 #include "scene.h"
 
+#include <map>
+
 constexpr std::string_view DEMO_FOLDER = "assets/demos/";
+constexpr size_t GEOMETRY_VALUES = 4;                        // X Y Z RADIUS
+constexpr size_t OPAQUE_VALUES = std::size(MATERIAL_VALUES); // R G B METALLIC ROUGHNESS; IOR may follow
 
-constexpr size_t GEOMETRY = 4; // words before the material
+// Materials.
 
-static Error parse_geometry(const Strings &words, Sphere &sphere)
+static Error parse_material_values(std::span<const Token> values, Material &material)
 {
-	for (int axis = 0; axis < 3; axis++)
-		if (Error error = parse_number(words[axis], -MAX_COORDINATE, MAX_COORDINATE, sphere.position[axis]))
-			return with_context({"xyz"[axis]}, error);
-	return with_context("radius", parse_number(words[3], MIN_RADIUS, MAX_COORDINATE, sphere.radius));
+	for (size_t i = 0; i < OPAQUE_VALUES; i++)
+		if (Error error = parse_number(values[i].text, 0, 1, material.*MATERIAL_VALUES[i].field))
+			return with_context(MATERIAL_VALUES[i].name, error);
+	if (values.size() == OPAQUE_VALUES)
+		return {};
+	return with_context("ior", parse_number(values.back().text, IOR_RANGE.low, IOR_RANGE.high, material.ior));
 }
 
-static Error parse_star(const Strings &words, Sphere &sphere)
+static Error parse_material_name(std::span<const Token> words, Material &material)
 {
-	if (words.size() != GEOMETRY + 1)
-		return {"expected X Y Z RADIUS KELVIN"};
-	Error error = parse_geometry(words, sphere);
-	return error ? error
-	             : with_context("kelvin",
-	                            parse_number(words[GEOMETRY], STAR_KELVINS.low, STAR_KELVINS.high, sphere.kelvin));
+	std::string name;
+	for (const Token &word : words)
+		name += word.text + " ";
+	material.name = canonical_name(name);
+	return material.name.empty() ? Error{"the material's name is empty"} : Error{};
 }
 
-static Error parse_sphere(const Strings &words, Sphere &sphere)
+// Tells a material's value from the end of a name such as "Steel 304". A decimal comma counts, so that it is reported.
+static bool is_fraction(const Token &token)
 {
-	const size_t with_values = GEOMETRY + std::size(MATERIAL_VALUES);
-	bool by_value = words.size() > GEOMETRY && looks_numeric(words[GEOMETRY]) &&
-	                (words.size() == with_values || looks_numeric(words.back()));
-	if (words.size() <= GEOMETRY || (by_value && words.size() != with_values && words.size() != with_values + 1))
-		return {"expected X Y Z RADIUS, then a material's name or R G B METALLIC ROUGHNESS"};
-	if (Error error = parse_geometry(words, sphere))
+	double value = 0;
+	return !token.quoted && !parse_number(replace_all(token.text, ",", "."), 0, 1, value);
+}
+
+static Error parse_library_line(std::string_view line, Material &material)
+{
+	const std::string usage = "a material is NAME R G B METALLIC ROUGHNESS [IOR]";
+	std::vector<Token> tokens;
+	if (Error error = tokenize(line, VALUE_LIST, tokens))
 		return error;
-	std::span<const std::string> material = std::span(words).subspan(GEOMETRY);
-	if (by_value)
-		return parse_material_values(material, sphere.material);
-	Error error = unquote(join(material, " "), sphere.material.name);
-	return !error && sphere.material.name.empty() ? Error{"the material's name is empty"} : error;
+	if (tokens.size() <= OPAQUE_VALUES)
+		return {usage};
+	size_t name_length = tokens.size() - OPAQUE_VALUES;
+	if (name_length > 1 && is_fraction(tokens[name_length - 1]))
+		name_length--;
+	if (is_fraction(tokens[name_length - 1]))
+		return {usage + "; quote a name that ends in a number from 0 to 1"};
+	if (Error error = parse_material_name(std::span(tokens).first(name_length), material))
+		return error;
+	return parse_material_values(std::span(tokens).subspan(name_length), material);
 }
 
-std::string_view after_name(std::string_view line)
+Error parse_library(std::string_view text, const std::string &source, MaterialLibrary &library)
 {
-	std::string_view rest = trim(line.substr(split(line, " \t=:#")[0].size()));
-	return rest.starts_with('=') || rest.starts_with(':') ? trim(rest.substr(1)) : rest;
-}
-
-static Error parse_line(std::string_view line, const std::string &origin, SceneLayer &layer)
-{
-	Strings first = split(line, " \t=:#");
-	if (first.empty() || !line.starts_with(first[0]))
-		return {"expected a setting's name, not " + quoted_excerpt(line)};
-	std::string name = first[0];
-	std::string_view rest = after_name(line);
-
-	if (std::string kind = canonical_name(name); kind == "sphere" || kind == "star") {
-		if (layer.spheres.size() == MAX_SPHERES)
-			return {format("too many spheres: the limit is %d", MAX_SPHERES)};
-		layer.sphere_origins.push_back(origin);
-		return with_context(
-		    kind, (kind == "star" ? parse_star : parse_sphere)(split_values(rest), layer.spheres.emplace_back()));
+	LineReader lines;
+	if (Error error = open_lines(lines, text, source))
+		return error;
+	MaterialLibrary parsed;
+	std::map<std::string, size_t> indices;
+	while (next_line(lines)) {
+		Material material = {};
+		Error error = parse_library_line(lines.line, material);
+		if (!error && !indices.emplace(material.name, parsed.size()).second)
+			error = {"there is already a material named " + quoted_excerpt(material.name)};
+		if (error)
+			return with_context(line_location(lines), error);
+		parsed.push_back(material);
 	}
+	if (parsed.empty())
+		return {source + ": the file has no materials"};
+	library = parsed;
+	return {};
+}
 
-	if (canonical_name(name) == "at")
-		return with_context("at", parse_keyframes(rest.substr(0, comment_start(rest)), layer.folder, layer.keyframes));
+Error load_library(const std::string &path, MaterialLibrary &library)
+{
+	std::string text(embedded("assets/materials.txt"));
+	if (path != "built-in")
+		if (Error error = read_file(path, MAX_TEXT_BYTES, text))
+			return error;
+	return parse_library(text, path, library);
+}
 
-	const Setting *setting = find_setting(name);
-	if (!setting) {
+Error find_material(const MaterialLibrary &library, std::string_view name, Material &material)
+{
+	const std::string canonical = canonical_name(name);
+	Strings names;
+	for (const Material &known : library) {
+		if (known.name == canonical) {
+			material = known;
+			return {};
+		}
+		names.push_back(known.name);
+	}
+	return unknown_name("material", names, name);
+}
+
+Error look_up_materials(const MaterialLibrary &library, std::span<Sphere> spheres, const Strings &origins)
+{
+	std::map<std::string, size_t> indices;
+	for (size_t i = 0; i < library.size(); i++)
+		indices[library[i].name] = i;
+	for (size_t i = 0; i < spheres.size(); i++) {
+		Material &material = spheres[i].material;
+		if (indices.contains(material.name))
+			material = library[indices[material.name]];
+		else if (!material.name.empty())
+			if (Error error = find_material(library, material.name, material))
+				return origins.empty() ? error : with_context(origins[i], error);
+	}
+	return {};
+}
+
+// The lines of a scene file.
+
+struct Keyword {
+	const char *name;
+	LineKind kind;
+	Syntax syntax;
+};
+
+constexpr Keyword KEYWORDS[] = {{"sphere", LineKind::SPHERE, VALUE_LIST},
+                                {"star", LineKind::STAR, VALUE_LIST},
+                                {"at", LineKind::KEYFRAMES, NAME_VALUE_PAIRS},
+                                {"demo", LineKind::DEMO, ONE_VALUE},
+                                {"keyframes", LineKind::KEYFRAME_RULES, ONE_VALUE}};
+
+static Error identify_line(std::string_view name, SceneLine &line, Syntax &syntax)
+{
+	line.name = canonical_name(name);
+	for (const Keyword &keyword : KEYWORDS)
+		if (line.name == keyword.name) {
+			line.kind = keyword.kind;
+			syntax = keyword.syntax;
+			return {};
+		}
+	line.setting = find_setting(name);
+	if (!line.setting) {
 		Strings names = setting_names();
-		names.insert(names.end(), {"sphere", "star", "at"});
+		names.insert(names.end(), {"sphere", "star", "at", "demo"});
 		return unknown_name("setting", names, name);
 	}
-	std::string value;
-	Settings trial;
-	Error error = unquote(rest, value);
-	if (setting->text &&
-	    (error || rest.find_first_of("\"'") != 0)) // prose may start with a quotation, or number things
-		value = trim(rest.substr(0, comment_start_in_prose(rest))), error = {};
-	if (!error)
-		error = value.empty() && !setting->text ? Error{"needs a value: " + setting_syntax(*setting)}
-		                                        : parse_setting(trial, *setting, value);
-	layer.assignments.push_back({setting, value, origin + ": " + setting->name});
-	return with_context(setting->name, error);
+	line.kind = LineKind::SETTING;
+	syntax = line.setting->text ? ONE_PROSE_VALUE : ONE_VALUE;
+	return {};
 }
 
-// What an older format meant by leaving a setting out goes before its own lines.
-static Error migrate(std::string_view text, const std::string &source, SceneLayer &layer)
+Error split_scene_line(std::string_view text, SceneLine &line)
 {
-	size_t at = text.find(FORMAT_LINE);
-	if (at == std::string_view::npos)
+	line = {};
+	text = trim(text.starts_with(BYTE_ORDER_MARK) ? text.substr(BYTE_ORDER_MARK.size()) : text);
+	if (text.empty() || text[0] == '#')
 		return {};
-	int version = atoi(std::string(text.substr(at + FORMAT_LINE.size(), 6)).c_str());
-	if (version == 1)
-		layer.assignments.push_back({find_setting("glow"), "0", source});
-	return version > SCENE_FORMAT ? Error{format("%s: format %d needs a newer isco", source.c_str(), version)}
-	                              : Error{};
+	const std::string_view name = text.substr(0, std::min(text.find_first_of(" \t=:#"), text.find("\u00a0")));
+	if (name.empty())
+		return {"expected a setting's name, not " + quoted_excerpt(text)};
+	Syntax syntax = ONE_VALUE;
+	if (Error error = identify_line(name, line, syntax))
+		return error;
+	std::string_view arguments = trim(text.substr(name.size())), comment;
+	if (arguments.starts_with('=') || arguments.starts_with(':'))
+		arguments = trim(arguments.substr(1));
+	Error error = tokenize(arguments, syntax, line.tokens, &comment);
+	line.value = trim(arguments.substr(0, arguments.size() - comment.size()));
+	return with_context(line.name, error);
 }
 
-Error parse_layer(std::string_view text, const std::string &source, SceneLayer &layer)
+static Error parse_geometry(const std::vector<Token> &tokens, Sphere &sphere)
 {
-	if (Error error = migrate(text, source, layer))
-		return error;
-	return read_lines(text, source, [&](std::string_view line, int number) {
-		return parse_line(line, format("%s:%d", source.c_str(), number), layer);
-	});
+	for (int axis = 0; axis < 3; axis++)
+		if (Error error = parse_number(tokens[axis].text, -MAX_COORDINATE, MAX_COORDINATE, sphere.position[axis]))
+			return with_context({"xyz"[axis]}, error);
+	return with_context("radius", parse_number(tokens[3].text, MIN_RADIUS, MAX_COORDINATE, sphere.radius));
 }
+
+static Error parse_star(const std::vector<Token> &tokens, Sphere &sphere)
+{
+	if (tokens.size() != GEOMETRY_VALUES + 1)
+		return {"expected X Y Z RADIUS KELVIN"};
+	if (Error error = parse_geometry(tokens, sphere))
+		return error;
+	return with_context("kelvin", parse_number(tokens.back().text, STAR_KELVINS.low, STAR_KELVINS.high, sphere.kelvin));
+}
+
+static Error parse_sphere(const std::vector<Token> &tokens, Sphere &sphere)
+{
+	constexpr const char *USAGE = "expected X Y Z RADIUS, then a material's name or R G B METALLIC ROUGHNESS [IOR]";
+	if (tokens.size() <= GEOMETRY_VALUES)
+		return {USAGE};
+	if (Error error = parse_geometry(tokens, sphere))
+		return error;
+	const std::span<const Token> material = std::span(tokens).subspan(GEOMETRY_VALUES);
+	const bool count_fits = material.size() == OPAQUE_VALUES || material.size() == OPAQUE_VALUES + 1;
+	const bool has_values = looks_numeric(material[0].raw) && (count_fits || looks_numeric(material.back().raw));
+	if (!has_values)
+		return parse_material_name(material, sphere.material);
+	return count_fits ? parse_material_values(material, sphere.material) : Error{USAGE};
+}
+
+Error parse_keyframes(const SceneLine &line, const Path &folder, std::vector<Keyframe> &keys)
+{
+	static const Setting &time_setting = *find_setting("time");
+	const std::vector<Token> &tokens = line.tokens;
+	if (tokens.size() < 3 || tokens.size() % 2 == 0)
+		return {"expected TIME, then a NAME and a VALUE for each setting"};
+	double time = 0;
+	if (Error error = parse_number(tokens[0].text, time_setting.least, time_setting.most, time))
+		return with_context("time", error);
+	Settings parsed;
+	for (size_t i = 1; i < tokens.size(); i += 2) {
+		const Setting *setting = find_setting(tokens[i].text);
+		const std::string &value = tokens[i + 1].text;
+		if (!setting)
+			return unknown_name("setting", setting_names(), tokens[i].text);
+		if (!can_animate(*setting))
+			return {setting->name + " cannot have keyframes"};
+		if (Error error = parse_setting(parsed, *setting, value, folder))
+			return with_context(setting->name, error);
+		// A list stays as it was typed, since it may be relative.
+		keys.push_back({time, setting, setting->kind == Kind::LIST ? value : setting_text(parsed, *setting)});
+	}
+	return {};
+}
+
+// Layers.
 
 Strings demo_names()
 {
@@ -114,111 +237,213 @@ Strings demo_names()
 	return names;
 }
 
-Error demo_layer(const std::string &name, SceneLayer &layer)
+static std::string_view demo_text(const std::string &name)
 {
-	std::string_view text = embedded(std::string(DEMO_FOLDER) + canonical_name(name) + ".scene");
-	if (text.empty())
-		return {quoted_excerpt(name) + " is not one of " + join(demo_names(), ", ")};
-	return parse_layer(text, "demo " + name, layer);
+	return embedded(std::string(DEMO_FOLDER) + canonical_name(name) + ".scene");
 }
 
-void apply_preset(Settings &settings)
+Error check_demo_name(const std::string &name)
 {
-	const Settings defaults;
-	for (const Setting &setting : all_settings())
-		if ((setting.group == Group::LOOK || setting.group == Group::EFFECTS) && setting.integer != &Settings::preset &&
-		    !setting.path)
-			copy_setting(settings, defaults, setting);
-	SceneLayer look;
-	check(parse_layer(preset_text(settings.preset), "config.h: PRESETS", look));
-	for (const Assignment &line : look.assignments)
-		check(parse_setting(settings, *line.setting, line.value));
+	return demo_text(name).empty() ? Error{quoted_excerpt(name) + " is not one of " + join(demo_names(), ", ")}
+	                               : Error{};
 }
 
-Error assign(Settings &settings, const Setting &setting, std::string_view value, const Path &folder)
-{
-	Error error = parse_setting(settings, setting, value, folder);
-	if (!error && setting.integer == &Settings::preset)
-		apply_preset(settings);
-	return error;
-}
-
-// config.h is checked like any other source of values.
-static SceneLayer config_layer()
+SceneLayer demo_layer(const std::string &name)
 {
 	SceneLayer layer;
-	Settings defaults;
-	apply_preset(defaults);
-	for (const Setting &setting : all_settings())
-		layer.assignments.push_back({&setting, setting_text(defaults, setting), "config.h: " + setting.name});
+	if (!name.empty())
+		check(parse_layer(demo_text(name), "demo " + name, layer));
 	return layer;
 }
 
-static Error apply_layer(SceneLayer layer, Settings &settings)
+int format_line_version(std::string_view line)
 {
-	auto is_preset = [](const Assignment &line) { return line.setting->integer == &Settings::preset; };
-	std::stable_partition(layer.assignments.begin(), layer.assignments.end(), is_preset);
-	for (const Assignment &line : layer.assignments)
-		if (Error error = assign(settings, *line.setting, line.value, layer.folder))
-			return with_context(line.origin, error);
+	line = trim(line.starts_with(BYTE_ORDER_MARK) ? line.substr(BYTE_ORDER_MARK.size()) : line);
+	return line.starts_with(FORMAT_LINE) ? atoi(std::string(line.substr(FORMAT_LINE.size(), 6)).c_str()) : 0;
+}
+
+// A file with no format line is in the current format.
+static int find_format(std::string_view text)
+{
+	while (!text.empty())
+		if (const int version = format_line_version(take_text_line(text)); version > 0)
+			return version;
+	return SCENE_FORMAT;
+}
+
+struct LayerParser {
+	SceneLayer &layer;
+	LineReader lines;
+	std::vector<Keyframe> keys;
+	int keyframe_lines;
+	bool format_2; // see Keyframes
+};
+
+static Error parse_line(LayerParser &parser, const SceneLine &line)
+{
+	SceneLayer &layer = parser.layer;
+	const std::string value = line.tokens.empty() ? "" : line.tokens[0].text;
+	switch (line.kind) {
+	case LineKind::COMMENT:
+		return {};
+	case LineKind::SETTING: {
+		if (value.empty() && !line.setting->text)
+			return {"needs a value: " + setting_syntax(*line.setting)};
+		Settings scratch;
+		layer.assignments.push_back({line.setting, value, line_location(parser.lines) + ": " + line.name});
+		return parse_setting(scratch, *line.setting, value);
+	}
+	case LineKind::SPHERE:
+	case LineKind::STAR: {
+		if (layer.spheres.size() == MAX_SPHERES)
+			return {format("too many spheres: the limit is %d", MAX_SPHERES)};
+		layer.sphere_origins.push_back(line_location(parser.lines));
+		Sphere &sphere = layer.spheres.emplace_back();
+		return line.kind == LineKind::STAR ? parse_star(line.tokens, sphere) : parse_sphere(line.tokens, sphere);
+	}
+	case LineKind::KEYFRAMES:
+		if (++parser.keyframe_lines > MAX_KEYFRAMES)
+			return {format("too many keyframes: the limit is %d", MAX_KEYFRAMES)};
+		return parse_keyframes(line, layer.folder, parser.keys);
+	case LineKind::DEMO:
+		layer.demo = canonical_name(value);
+		return check_demo_name(value);
+	case LineKind::KEYFRAME_RULES:
+		parser.format_2 = true;
+		return canonical_name(value) == "format-2" ? Error{} : Error{"expected format-2; a keyframe starts with 'at'"};
+	}
 	return {};
 }
 
-static std::string last_origin(std::span<const SceneLayer> layers, const Setting *setting)
+Error parse_layer(std::string_view text, const std::string &source, SceneLayer &layer)
 {
+	const int version = find_format(text);
+	if (version > SCENE_FORMAT)
+		return {format("%s: format %d needs a newer isco", source.c_str(), version)};
+	if (version == 1) // which had no glow
+		layer.assignments.push_back({find_setting("glow"), "0", source});
+	LayerParser parser = {.layer = layer, .format_2 = version <= 2};
+	if (Error error = open_lines(parser.lines, text, source))
+		return error;
+	while (next_line(parser.lines)) {
+		SceneLine line;
+		Error error = split_scene_line(parser.lines.line, line);
+		if (!error)
+			error = with_context(line.name, parse_line(parser, line));
+		if (error)
+			return with_context(line_location(parser.lines), error);
+	}
+	layer.keyframes = make_keyframes(std::move(parser.keys), parser.format_2);
+	return {};
+}
+
+// Building the scene.
+
+// config.h's values are checked like any others.
+static Settings parse_defaults()
+{
+	Settings defaults;
+	apply_preset(defaults);
+	for (const Setting &setting : all_settings())
+		check(with_context("config.h: " + setting.name,
+		                   parse_setting(defaults, setting, setting_text(defaults, setting))));
+	return defaults;
+}
+
+const Settings &default_settings()
+{
+	static const Settings defaults = parse_defaults();
+	return defaults;
+}
+
+// A layer's preset comes first wherever it stands, so that the layer's other settings win.
+Settings layered_settings(std::span<const SceneLayer> layers)
+{
+	Settings settings = default_settings();
+	for (const SceneLayer &layer : layers)
+		for (const bool presets : {true, false})
+			for (const Assignment &line : layer.assignments)
+				if (is_preset(*line.setting) == presets)
+					check(assign(settings, *line.setting, line.value, layer.folder));
+	return settings;
+}
+
+// The error names the last line or flag that set the setting at fault.
+Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings)
+{
+	CameraFault fault = camera_fault(settings);
+	if (!fault.error)
+		return {};
 	std::string origin = "config.h";
 	for (const SceneLayer &layer : layers)
 		for (const Assignment &line : layer.assignments)
-			if (line.setting == setting)
+			if (line.setting->name == fault.setting) {
 				origin = line.origin;
-	return origin;
+				fault.error.status = layer.is_flags ? EXIT_USAGE : EXIT_FAILURE;
+			}
+	return with_context(origin, fault.error);
 }
 
-Error build_settings(std::span<const SceneLayer> layers, Settings &settings)
+// Returns the settings of the look that a file sets. A file that lists the whole look, as --print does, has chosen none
+// of them in particular: there, only the values that differ from the preset's count as its own.
+static std::vector<const Setting *> find_pinned_settings(const SceneLayer &file)
 {
-	settings = {};
-	check(apply_layer(config_layer(), settings));
-	for (const SceneLayer &layer : layers)
-		if (Error error = apply_layer(layer, settings))
-			return error;
+	std::vector<const Setting *> pinned;
+	bool lists_all = true;
+	for (const Setting &setting : all_settings()) {
+		if (!is_set_by_preset(setting))
+			continue;
+		bool named = false;
+		for (const Assignment &line : file.assignments)
+			named |= line.setting == &setting && !(setting.kind == Kind::LIST && is_relative_list(line.value));
+		lists_all &= named;
+		if (named)
+			pinned.push_back(&setting);
+	}
+	if (lists_all)
+		pinned.clear();
+	return pinned;
+}
+
+Error load_scene(const std::string &demo_name, const SceneFile &file, const SceneLayer &flags, LoadedScene &loaded)
+{
+	SceneLayer own = {.folder = file.path.parent_path()};
+	if (Error error = parse_layer(file.text, file.path.string(), own))
+		return error;
+	const SceneLayer demo = demo_layer(demo_name.empty() ? own.demo : demo_name);
+	const SceneLayer layers[] = {demo, own, flags};
+	const SceneLayer &with_spheres = own.spheres.empty() ? demo : own;
+	Scene scene = {layered_settings(layers), with_spheres.spheres, (own.keyframes.empty() ? demo : own).keyframes};
+	if (is_keyed(scene, *find_setting("preset")) && !scene.keyframes.format_2)
+		scene.pinned = find_pinned_settings(own);
+	for (const Assignment &flag : flags.assignments)
+		scene.held.push_back(flag.setting);
+
+	MaterialLibrary library;
+	if (Error error = check_cameras(layers, scene.settings))
+		return error;
+	if (Error error = load_library(scene.settings.materials, library))
+		return error;
+	if (Error error = look_up_materials(library, scene.spheres, with_spheres.sphere_origins))
+		return error;
+	loaded = {.scene = scene, .library = library, .demo_name = canonical_name(demo_name), .flags = flags, .file = file};
+	loaded.demo = demo; // SUPERSEDED
 	return {};
 }
 
-Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings)
+Error open_scene(const std::string &demo_name, const Path &path, const SceneLayer &flags, LoadedScene &loaded)
 {
-	auto [error, setting] = camera_fault(settings);
-	return error ? with_context(last_origin(layers, find_setting(setting)), error) : error;
+	SceneFile file = {path};
+	if (!path.empty())
+		if (Error error = read_file(path, MAX_TEXT_BYTES, file.text))
+			return error;
+	return load_scene(demo_name, file, flags, loaded);
 }
 
-Error build_scene(std::span<const SceneLayer> layers, Scene &scene, MaterialLibrary &library)
+Settings file_settings(const std::string &demo_name, const SceneFile &file)
 {
-	Error error = build_settings(layers, scene.settings);
-	if (error || (error = check_cameras(layers, scene.settings)) ||
-	    (error = load_library(scene.settings.materials, library)))
-		return error;
-	Strings origins;
-	scene.spheres.clear();
-	scene.keyframes.clear();
-	for (const SceneLayer &layer : layers) {
-		if (!layer.spheres.empty()) {
-			scene.spheres = layer.spheres;
-			origins = layer.sphere_origins;
-		}
-		if (!layer.keyframes.empty())
-			scene.keyframes = layer.keyframes;
-	}
-	return look_up_materials(library, scene.spheres, origins);
-}
-
-Error open_scene(const std::string &demo, const Path &file, const SceneLayer &flags, LoadedScene &opened)
-{
-	opened = {.demo_name = canonical_name(demo), .flags = flags, .file = {file}};
-	SceneLayer lines = {.folder = file.parent_path()};
-	Error error = demo.empty() ? Error{} : with_context("--demo", demo_layer(demo, opened.demo));
-	if (error || (!file.empty() && (error = read_file(file, MAX_TEXT_BYTES, opened.file.text))) ||
-	    (error = parse_layer(opened.file.text, file.string(), lines)))
-		return error;
-	for (const Assignment &flag : flags.assignments)
-		opened.scene.held.push_back(flag.setting);
-	return build_scene(std::array{opened.demo, lines, flags}, opened.scene, opened.library);
+	SceneLayer own = {.folder = file.path.parent_path()};
+	check(parse_layer(file.text, file.path.string(), own));
+	const SceneLayer layers[] = {demo_layer(demo_name.empty() ? own.demo : demo_name), own};
+	return layered_settings(layers);
 }

@@ -1,5 +1,183 @@
-// Keyframes: reading and writing their lines, and the scene that they give at a time.
+// Keyframe animation. The keys are indexed once, as a track for each setting, so that the settings at any time cost
+// one binary search a track. Numbers are interpolated, and everything else changes at its key.
 #include "scene.h"
+
+// What a list's keys have done so far. A key such as `fx +dof` changes some bits and leaves the others.
+struct ListEdits {
+	int bits;                 // the values of the changed bits
+	int changed;              // a mask
+	int changed_since_preset; // a mask, for the keys since the latest key of `preset`
+};
+
+struct Knot {
+	double time;
+	const Keyframe *key;
+	double value;    // of a number
+	double y;        // what is interpolated: the value, or its logarithm
+	double integral; // of `speed`, from the track's first knot
+	ListEdits list;
+};
+
+struct Track {
+	const Setting *setting;
+	std::vector<Knot> knots;
+	bool interpolated; // it is a number, and no key is `auto`
+	bool logarithmic;
+};
+
+struct Timeline {
+	std::vector<Keyframe> keys;
+	std::vector<Track> tracks; // in the order of config.h, where `preset` comes before the settings that it sets
+};
+
+// Monotone cubic interpolation (Fritsch and Butland 1984).
+
+static double segment_duration(const Track &track, size_t segment)
+{
+	return track.knots[segment + 1].time - track.knots[segment].time;
+}
+
+static double secant(const Track &track, size_t segment)
+{
+	return (track.knots[segment + 1].y - track.knots[segment].y) / segment_duration(track, segment);
+}
+
+// Inside the track, a weighted harmonic mean of the two secants, which never overshoots. At an end, a clamped
+// three-point estimate.
+static double tangent(const Track &track, size_t knot)
+{
+	const size_t last = track.knots.size() - 1;
+	if (last == 1)
+		return secant(track, 0);
+	if (knot > 0 && knot < last) {
+		const double left = secant(track, knot - 1), right = secant(track, knot);
+		const double left_weight = 2 * segment_duration(track, knot) + segment_duration(track, knot - 1);
+		const double right_weight = segment_duration(track, knot) + 2 * segment_duration(track, knot - 1);
+		return left * right > 0 ? (left_weight + right_weight) / (left_weight / left + right_weight / right) : 0;
+	}
+	const size_t outer = knot == 0 ? 0 : last - 1, inner = knot == 0 ? 1 : last - 2;
+	const double slope = secant(track, outer), duration = segment_duration(track, outer);
+	const double estimate =
+	    slope + (slope - secant(track, inner)) * duration / (duration + segment_duration(track, inner));
+	return std::clamp(estimate, std::min(0.0, 3 * slope), std::max(0.0, 3 * slope));
+}
+
+// Evaluates the cubic Hermite segment that starts at this knot.
+static double interpolate_segment(const Track &track, size_t segment, double time)
+{
+	const Knot &from = track.knots[segment], &to = track.knots[segment + 1];
+	const double duration = to.time - from.time, t = (time - from.time) / duration;
+	const double y = std::lerp(from.y, to.y, t * t * (3 - 2 * t)) +
+	                 duration * t * (1 - t) * ((1 - t) * tangent(track, segment) - t * tangent(track, segment + 1));
+	return track.logarithmic ? std::exp(y) : y;
+}
+
+// Integrates from a segment's start by three-point Gauss-Legendre quadrature. That is exact for a cubic. The
+// exponential of a cubic gets more panels the more it changes.
+static double integrate_segment(const Track &track, size_t segment, double time)
+{
+	constexpr double NODE = 0.3872983346207417; // sqrt(3/5) / 2
+	constexpr double PANELS_PER_E_FOLD = 16;
+	const Knot &from = track.knots[segment], &to = track.knots[segment + 1];
+	const int panels = track.logarithmic ? 1 + round_to_int(PANELS_PER_E_FOLD * std::abs(to.y - from.y)) : 1;
+	const double width = (time - from.time) / panels;
+	double sum = 0;
+	for (int panel = 0; panel < panels; panel++) {
+		const double middle = from.time + (panel + 0.5) * width;
+		sum += 5 * interpolate_segment(track, segment, middle - NODE * width) +
+		       8 * interpolate_segment(track, segment, middle) +
+		       5 * interpolate_segment(track, segment, middle + NODE * width);
+	}
+	return sum * width / 18;
+}
+
+// Building the timeline.
+
+static bool is_earlier_key(const Keyframe &a, const Keyframe &b)
+{
+	return a.time != b.time ? a.time < b.time : a.setting < b.setting;
+}
+
+static void add_list_edits(Track &track, Knot &knot, double preset_time)
+{
+	ListEdits edits = {};
+	if (!track.knots.empty()) {
+		edits = track.knots.back().list;
+		if (track.knots.back().time < preset_time)
+			edits.changed_since_preset = 0;
+	}
+	int from_none = 0, from_all = ~0;
+	check(parse_list(knot.key->value, track.setting->names, from_none));
+	check(parse_list(knot.key->value, track.setting->names, from_all));
+	const int changed = ~(from_none ^ from_all);
+	knot.list = {(edits.bits & ~changed) | from_none, edits.changed | changed, edits.changed_since_preset | changed};
+}
+
+static void prepare_interpolation(Track &track)
+{
+	track.interpolated = true;
+	track.logarithmic = track.setting->kind == Kind::SCALE;
+	for (Knot &knot : track.knots) {
+		const bool automatic = knot.key->value == "auto";
+		knot.value = automatic ? AUTOMATIC : strtod(knot.key->value.c_str(), nullptr);
+		track.interpolated &= !automatic;
+		track.logarithmic &= knot.value > 0;
+	}
+	for (Knot &knot : track.knots)
+		knot.y = track.logarithmic ? std::log(knot.value) : knot.value;
+	if (track.setting->number == &Settings::speed)
+		for (size_t i = 1; i < track.knots.size(); i++)
+			track.knots[i].integral =
+			    track.knots[i - 1].integral + integrate_segment(track, i - 1, track.knots[i].time);
+}
+
+static std::vector<Track> make_tracks(const std::vector<Keyframe> &keys)
+{
+	std::vector<Track> by_setting(all_settings().size()), tracks;
+	double preset_time = -INFINITY;
+	for (const Keyframe &key : keys) {
+		Track &track = by_setting[key.setting - all_settings().data()];
+		Knot knot = {key.time, &key};
+		track.setting = key.setting;
+		if (is_preset(*key.setting))
+			preset_time = key.time;
+		if (key.setting->kind == Kind::LIST)
+			add_list_edits(track, knot, preset_time);
+		track.knots.push_back(knot);
+	}
+	for (Track &track : by_setting) {
+		if (!track.setting)
+			continue;
+		if (is_number(*track.setting))
+			prepare_interpolation(track);
+		tracks.push_back(std::move(track));
+	}
+	return tracks;
+}
+
+Keyframes make_keyframes(std::vector<Keyframe> keys, bool format_2)
+{
+	if (keys.empty())
+		return {};
+	std::stable_sort(keys.begin(), keys.end(), is_earlier_key);
+	const auto timeline = std::make_shared<Timeline>();
+	bool format_matters = false;
+	for (size_t i = 0; i < keys.size(); i++) {
+		format_matters |= keys[i].setting->number == &Settings::speed || is_preset(*keys[i].setting);
+		if (i + 1 == keys.size() || is_earlier_key(keys[i], keys[i + 1]))
+			timeline->keys.push_back(std::move(keys[i]));
+	}
+	timeline->tracks = make_tracks(timeline->keys);
+	return {{timeline->keys}, timeline, format_2 && format_matters};
+}
+
+bool Keyframes::operator==(const Keyframes &other) const
+{
+	return format_2 == other.format_2 &&
+	       (timeline == other.timeline || std::equal(begin(), end(), other.begin(), other.end()));
+}
+
+// Editing.
 
 bool can_animate(const Setting &setting)
 {
@@ -7,116 +185,125 @@ bool can_animate(const Setting &setting)
 	       setting.path != &Settings::materials;
 }
 
-// Parted by blanks or = outside quotes. A comma after one is only punctuation.
-static Strings split_pairs(std::string_view text)
+void set_keyframes(Keyframes &keyframes, std::span<const Keyframe> added)
 {
-	Strings words(1);
-	for (size_t at = 0, last = 0; at < text.size(); at = last + 1) {
-		last = words.back().empty() ? past_quotes(text, at) : at;
-		if (text[at] != ' ' && text[at] != '\t' && text[at] != '=')
-			words.back() += text.substr(at, last + 1 - at);
-		else if (!words.back().empty())
-			words.emplace_back();
-	}
-	for (std::string &word : words)
-		word.resize(word.find_last_not_of(",;:") + 1);
-	std::erase(words, "");
-	return words;
+	std::vector<Keyframe> keys(keyframes.begin(), keyframes.end());
+	keys.insert(keys.end(), added.begin(), added.end());
+	keyframes = make_keyframes(std::move(keys), keyframes.format_2);
 }
 
-void set_keyframe(std::vector<Keyframe> &keyframes, const Keyframe &key)
+void set_keyframe(Keyframes &keyframes, const Keyframe &key)
 {
-	std::erase_if(keyframes, [&](const Keyframe &old) { return old.time == key.time && old.setting == key.setting; });
-	auto order = [](const Keyframe &each) { return std::pair(each.time, each.setting); };
-	keyframes.insert(std::ranges::upper_bound(keyframes, order(key), {}, order), key);
+	set_keyframes(keyframes, {&key, 1});
 }
 
-void delete_keyframes_at(std::vector<Keyframe> &keyframes, double time)
+void delete_keyframes_at(Keyframes &keyframes, double time)
 {
-	std::erase_if(keyframes, [&](const Keyframe &key) { return key.time == time; });
+	std::vector<Keyframe> keys;
+	for (const Keyframe &key : keyframes)
+		if (key.time != time)
+			keys.push_back(key);
+	keyframes = make_keyframes(std::move(keys), keyframes.format_2);
 }
 
-Error parse_keyframes(std::string_view text, const Path &folder, std::vector<Keyframe> &keyframes)
+const Keyframe *find_keyframe(const Keyframes &keyframes, const Keyframe &key)
 {
-	const Strings words = split_pairs(text);
-	if (words.size() < 3 || words.size() % 2 == 0)
-		return {"expected TIME, then a NAME and a VALUE for each setting"};
-	double time = 0;
-	if (Error error = parse_number(words[0], find_setting("time")->least, find_setting("time")->most, time))
-		return with_context("time", error);
-	for (size_t at = 1; at < words.size(); at += 2) {
-		const Setting *setting = find_setting(words[at]);
-		if (!setting)
-			return unknown_name("setting", setting_names(), words[at]);
-		if (!can_animate(*setting))
-			return {setting->name + " cannot have keyframes"};
-		std::string value;
-		Settings trial;
-		Error error = unquote(words[at + 1], value);
-		if (error || (error = parse_setting(trial, *setting, value, folder)))
-			return with_context(setting->name, error);
-		set_keyframe(keyframes, {time, setting, setting->kind == Kind::LIST ? value : setting_text(trial, *setting)});
-	}
-	return {};
+	const auto found = std::lower_bound(keyframes.begin(), keyframes.end(), key, is_earlier_key);
+	return found != keyframes.end() && *found == key ? &*found : nullptr;
 }
+
+// Playing.
 
 bool is_keyed(const Scene &scene, const Setting &setting)
 {
-	return std::ranges::count(scene.keyframes, &setting, &Keyframe::setting) &&
-	       !std::ranges::count(scene.held, &setting);
+	if (scene.keyframes.empty() || contains_setting(scene.held, setting))
+		return false;
+	for (const Track &track : scene.keyframes.timeline->tracks)
+		if (track.setting == &setting)
+			return true;
+	return false;
 }
 
-struct Knot {
-	double time, value;
-};
-
-// Fritsch and Butland's (1984): a harmonic mean, which never overshoots. At an end it comes from three knots.
-static double slope_at(std::span<const Knot> knots, size_t at)
+static bool is_before_knot(double time, const Knot &knot)
 {
-	auto width = [&](size_t piece) { return knots[piece + 1].time - knots[piece].time; };
-	auto rise = [&](size_t piece) { return (knots[piece + 1].value - knots[piece].value) / width(piece); };
-	if (knots.size() == 2)
-		return rise(0);
-	if (at > 0 && at + 1 < knots.size()) {
-		double before = 2 * width(at) + width(at - 1), after = width(at) + 2 * width(at - 1);
-		return rise(at - 1) * rise(at) > 0 ? (before + after) / (before / rise(at - 1) + after / rise(at)) : 0;
+	return time < knot.time;
+}
+
+// Returns the index of the latest knot at or before this time, or 0 if there is none.
+static size_t find_knot(const Track &track, double time)
+{
+	return std::upper_bound(track.knots.begin() + 1, track.knots.end(), time, is_before_knot) - track.knots.begin() - 1;
+}
+
+static bool is_inside_segment(const Track &track, size_t knot, double time)
+{
+	return track.interpolated && time > track.knots[knot].time && knot + 1 < track.knots.size();
+}
+
+static void play_number(const Track &track, Settings &settings)
+{
+	const Setting &setting = *track.setting;
+	const size_t knot = find_knot(track, settings.time);
+	if (is_inside_segment(track, knot, settings.time))
+		set_number(settings, setting, interpolate_segment(track, knot, settings.time));
+	else if (setting.number)
+		settings.*setting.number = track.knots[knot].value;
+	else
+		settings.*setting.integer = round_to_int(track.knots[knot].value);
+}
+
+// Integrates from the track's first knot. The value is constant before that knot and after the last.
+static double integrate_track(const Track &track, double time)
+{
+	const size_t index = find_knot(track, time);
+	const Knot &knot = track.knots[index];
+	if (is_inside_segment(track, index, time))
+		return knot.integral + integrate_segment(track, index, time);
+	return knot.integral + knot.value * (time - knot.time);
+}
+
+static void play_clock(const Track &speed, Settings &settings)
+{
+	const double origin = integrate_track(speed, 0);
+	set_simulation_time(settings, integrate_track(speed, settings.time) - origin);
+	settings.loop_offset = integrate_track(speed, settings.loop) - origin - settings.loop * settings.speed;
+}
+
+// A key of `preset` sets the look, as a `preset` line does: whatever the scene sets for itself stays.
+static void play_preset(const Scene &scene, const Keyframe &key, Settings &settings)
+{
+	check(assign(settings, *key.setting, key.value));
+	if (scene.keyframes.format_2)
+		return;
+	const Settings &own = scene.settings, &base = preset_settings(own.preset);
+	for (const Setting &setting : all_settings()) {
+		if (!is_set_by_preset(setting))
+			continue;
+		if (contains_setting(scene.pinned, setting))
+			copy_setting(settings, own, setting);
+		else if (setting.integer == &Settings::fx)
+			settings.fx = (settings.fx | (own.fx & ~base.fx)) & ~(base.fx & ~own.fx);
+		else if (!same_value(own, base, setting))
+			copy_setting(settings, own, setting);
 	}
-	size_t near = at == 0 ? 0 : at - 1, far = at == 0 ? 1 : at - 2;
-	double slope = rise(near) + (rise(near) - rise(far)) * width(near) / (width(near) + width(far));
-	return std::clamp(slope, std::min(0.0, 3 * rise(near)), std::max(0.0, 3 * rise(near)));
 }
 
-// The time is strictly between the first knot's and the last's.
-static double monotone_cubic(std::span<const Knot> knots, double time)
+// Applies the latest key of a setting that is not a number. A later key of `preset` cancels a key of the look.
+static void play_step(const Scene &scene, const Track &track, double &preset_time, Settings &settings)
 {
-	size_t next = std::ranges::upper_bound(knots, time, {}, &Knot::time) - knots.begin();
-	const Knot &from = knots[next - 1], &to = knots[next];
-	double width = to.time - from.time, t = (time - from.time) / width;
-	return std::lerp(from.value, to.value, t * t * (3 - 2 * t)) +
-	       width * t * (1 - t) * ((1 - t) * slope_at(knots, next - 1) - t * slope_at(knots, next));
-}
-
-static void follow_number(const std::vector<Keyframe> &keyframes, const Setting &setting, Settings &settings)
-{
-	std::vector<Knot> knots;
-	const Keyframe *latest = nullptr;
-	bool smooth = true, in_logarithm = setting.kind == Kind::SCALE;
-	for (const Keyframe &key : keyframes)
-		if (key.setting == &setting) {
-			latest = !latest || key.time <= settings.time ? &key : latest;
-			smooth = smooth && looks_numeric(key.value);
-			in_logarithm =
-			    knots.emplace_back(Knot{key.time, strtod(key.value.c_str(), nullptr)}).value > 0 && in_logarithm;
-		}
-	if (!latest)
+	const Setting &setting = *track.setting;
+	const Knot &knot = track.knots[find_knot(track, settings.time)];
+	if (knot.time > settings.time || (knot.time < preset_time && is_set_by_preset(setting)))
 		return;
-	check(parse_setting(settings, setting, latest->value));
-	if (!smooth || settings.time <= latest->time || settings.time >= knots.back().time)
-		return;
-	for (Knot &knot : knots)
-		knot.value = in_logarithm ? std::log(knot.value) : knot.value;
-	double value = monotone_cubic(knots, settings.time);
-	set_number(settings, setting, in_logarithm ? std::exp(value) : value);
+	if (is_preset(setting)) {
+		preset_time = knot.time;
+		play_preset(scene, *knot.key, settings);
+	} else if (setting.kind == Kind::LIST) {
+		const int mask = std::isfinite(preset_time) ? knot.list.changed_since_preset : knot.list.changed;
+		settings.*setting.integer = (settings.*setting.integer & ~mask) | (knot.list.bits & mask);
+	} else {
+		check(parse_setting(settings, setting, knot.key->value));
+	}
 }
 
 Settings keyed_settings(const Scene &scene)
@@ -124,14 +311,22 @@ Settings keyed_settings(const Scene &scene)
 	Settings settings = scene.settings;
 	if (scene.keyframes.empty())
 		return settings;
-	for (const Keyframe &key : scene.keyframes)
-		if (key.time <= settings.time && !is_number(*key.setting) && !std::ranges::count(scene.held, key.setting))
-			check(assign(settings, *key.setting, key.value));
-	for (const Setting &setting : all_settings())
-		if (is_number(setting))
-			follow_number(scene.keyframes, setting, settings);
-	for (const Setting *setting : scene.held)
+	const Track *speed = nullptr;
+	double preset_time = -INFINITY;
+	for (const Track &track : scene.keyframes.timeline->tracks) {
+		if (contains_setting(scene.held, *track.setting))
+			continue;
+		if (is_number(*track.setting))
+			play_number(track, settings);
+		else
+			play_step(scene, track, preset_time, settings);
+		if (track.setting->number == &Settings::speed)
+			speed = &track;
+	}
+	for (const Setting *setting : scene.held) // which a key of `preset` may have changed
 		copy_setting(settings, scene.settings, *setting);
+	if (speed && !scene.keyframes.format_2)
+		play_clock(*speed, settings);
 	return settings;
 }
 
@@ -142,5 +337,6 @@ double film_start(const Scene &scene)
 
 double frames_to_last_keyframe(const Scene &scene, double start)
 {
-	return std::max(std::ceil((scene.keyframes.back().time - start) * scene.settings.fps - 1e-6), 0.0) + 1;
+	constexpr double ROUNDING = 1e-6; // of a frame
+	return std::max(std::ceil((scene.keyframes.back().time - start) * scene.settings.fps - ROUNDING), 0.0) + 1;
 }

@@ -1,63 +1,316 @@
-// Who carries the camera, and how that one moves. G = c = M = 1; with the hole off, M is 0.
-#include "scene_motion.h"
+// The camera as an observer in the Kerr metric: its tetrad, its geodesic when it coasts, and the places where it
+// cannot be. Units are G = c = M = 1, and M is 0 when the hole is off.
+//
+// A tetrad is given relative to a reference observer at the same place. That is the ZAMO (zero angular momentum
+// observer; Bardeen, Press and Teukolsky 1972), or the "rain" observer who has fallen from rest at infinity
+// (Doran 2000) and, unlike the ZAMO, also exists inside the horizon.
+#include "scene.h"
+
+#include <mutex>
 
 Metric metric_at(const Settings &settings, double distance, double inclination)
 {
-	double mass = settings.hole, a = mass * settings.spin, r = distance * M_PER_RS;
-	auto [sine, cosine] = sin_cos(inclination);
-	double delta = r * r - 2 * mass * r + a * a, A = (r * r + a * a) * (r * r + a * a) - a * a * delta * sine * sine;
-	return {mass,
-	        a,
-	        r,
-	        sine,
-	        cosine,
-	        r * r + a * a * cosine * cosine,
-	        delta,
-	        A,
-	        2 * a * r / A,
-	        std::sqrt(2 * mass * r * (r * r + a * a) / A)};
+	const double mass = settings.hole ? 1 : 0, a = mass * settings.spin, r = distance * M_PER_RS;
+	const auto [sine, cosine] = sin_cos(inclination);
+	const double delta = r * r - 2 * mass * r + a * a;
+	const double A = (r * r + a * a) * (r * r + a * a) - a * a * delta * sine * sine;
+	return {.mass = mass,
+	        .a = a,
+	        .r = r,
+	        .sine = sine,
+	        .cosine = cosine,
+	        .sigma = r * r + a * a * cosine * cosine,
+	        .delta = delta,
+	        .A = A,
+	        .dragging = 2 * a * r / A,
+	        .fall = std::sqrt(2 * mass * r * (r * r + a * a) / A)};
 }
 
-// In the ingoing azimuth it turns by a / (P + sqrt(2 r P)) for each unit of r, with P = r^2 + a^2.
+// Integrates a / (P + sqrt(2 r P)) from here to infinity, where P = r^2 + a^2, by Simpson's rule in u = sqrt(r0 / r).
 double rain_azimuth_offset(const Metric &here)
 {
-	constexpr int PAIRS = 64; // of Simpson's rule, in sqrt(r here / r)
+	constexpr int INTERVALS = 128;
 	double sum = 0;
-	for (int node = 1; node <= 2 * PAIRS; node++) {
-		double root = 0.5 * node / PAIRS, r = here.r / (root * root), P = r * r + here.a * here.a;
-		sum += (node == 2 * PAIRS ? 1 : 2 + 2 * (node % 2)) * 2 * r / root / (P + std::sqrt(2 * r * P));
+	for (int node = 1; node <= INTERVALS; node++) {
+		const double u = 1.0 * node / INTERVALS, r = here.r / (u * u), P = r * r + here.a * here.a;
+		const int weight = node == INTERVALS ? 1 : 2 + 2 * (node % 2);
+		sum += weight * 2 * r / u / (P + std::sqrt(2 * r * P));
 	}
-	return -here.a * sum / (6 * PAIRS);
+	return -here.a * sum / (3 * INTERVALS);
 }
 
-Tetrad boosted(const Tetrad &frame, const FourVector &velocity)
+// The ingoing Kerr azimuth minus the Boyer-Lindquist azimuth: the integral of a / Delta from infinity.
+static double ingoing_azimuth_offset(const Metric &here)
+{
+	const double root = std::sqrt(1 - here.a * here.a);
+	return here.a == 0 ? 0 : here.a / (2 * root) * std::log((here.r - 1 - root) / (here.r - 1 + root));
+}
+
+// Lorentz boosts.
+
+// Returns the tetrad of an observer who has this four-velocity in `frame`, with no rotation.
+static Tetrad boost_tetrad(const Tetrad &frame, const FourVector &velocity)
 {
 	Tetrad result = {};
-	for (int axis = 0; axis < 4; axis++)
-		for (int along = 0; along < 4; along++) {
-			double share = axis == TIME || along == TIME
-			                   ? velocity[axis + along - TIME]
-			                   : (axis == along) + velocity[axis] * velocity[along] / (1 + velocity[TIME]);
-			for (int part = 0; part < 4; part++)
-				result[axis][part] += share * frame[along][part];
+	for (int row = 0; row < 4; row++)
+		for (int column = 0; column < 4; column++) {
+			double element = (row == column) + velocity[row] * velocity[column] / (1 + velocity[TIME]);
+			if (row == TIME || column == TIME)
+				element = velocity[std::min(row, column)];
+			for (int component = 0; component < 4; component++)
+				result[row][component] += element * frame[column][component];
 		}
 	return result;
 }
 
-static FourVector at_speed(double right, double up, double inward)
+static double minkowski_dot(const FourVector &a, const FourVector &b)
 {
-	double speed = std::hypot(right, up, inward), held = speed > MAX_BOOST ? MAX_BOOST / speed : 1;
-	double gamma = 1 / std::sqrt(1 - held * held * speed * speed);
-	return {gamma * held * right, gamma * held * up, gamma * held * inward, gamma};
+	return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] - a[TIME] * b[TIME];
 }
 
-// Past the zamo, of one whom nothing pulls along r.
+// A tetrad is a boost times a rotation. This replaces the boost and keeps the rotation.
+static Tetrad replace_velocity(const Tetrad &frame, const FourVector &velocity)
+{
+	const Tetrad old_boost = boost_tetrad(COMOVING, frame[TIME]), new_boost = boost_tetrad(COMOVING, velocity);
+	Tetrad result = {{{}, {}, {}, velocity}};
+	for (int row = 0; row < 3; row++)
+		for (int column = 0; column < 3; column++) {
+			const double rotation = minkowski_dot(frame[row], old_boost[column]);
+			for (int component = 0; component < 4; component++)
+				result[row][component] += rotation * new_boost[column][component];
+		}
+	return result;
+}
+
+// Returns the four-velocity of the three boost settings, with its speed clamped to MAX_BOOST.
+static FourVector boost_velocity(const Settings &settings)
+{
+	const double speed = std::hypot(settings.boost_right, settings.boost_up, settings.boost_in);
+	const double scale = speed > MAX_BOOST ? MAX_BOOST / speed : 1;
+	const double gamma = 1 / std::sqrt(1 - scale * scale * speed * speed);
+	return {gamma * scale * settings.boost_right, gamma * scale * settings.boost_up, gamma * scale * settings.boost_in,
+	        gamma};
+}
+
+// Returns the speed, relative to the ZAMO, of circular motion with no radial acceleration.
 static double orbit_speed(const Settings &settings)
 {
-	Metric here = metric_at(settings, settings.distance, settings.inclination);
-	double kepler = std::sqrt(here.mass * (2 * here.r * here.r - here.sigma) / here.r) / here.sigma;
-	double sweep = kepler / (1 + here.a * kepler * here.sine); // Omega sin(theta)
-	return (sweep - here.dragging * here.sine) * here.A / (here.sigma * std::sqrt(here.delta));
+	const Metric here = metric_at(settings, settings.distance, settings.inclination);
+	const double kepler = std::sqrt(here.mass * (2 * here.r * here.r - here.sigma) / here.r) / here.sigma;
+	const double omega_sine = kepler / (1 + here.a * kepler * here.sine);
+	return (omega_sine - here.dragging * here.sine) * here.A / (here.sigma * std::sqrt(here.delta));
+}
+
+// Expresses a camera's tetrad and azimuth relative to the rain observer. The camera itself does not change.
+static Camera to_rain_frame(const Settings &settings, Camera camera)
+{
+	if (camera.in_rain_frame || !settings.hole)
+		return camera;
+	const Metric here = metric_at(settings, camera.distance, camera.inclination);
+	const double gamma = 1 / std::sqrt(1 - here.fall * here.fall);
+	for (FourVector &axis : camera.frame)
+		axis = {axis[0], axis[1], gamma * (axis[INWARD] - here.fall * axis[TIME]),
+		        gamma * (axis[TIME] - here.fall * axis[INWARD])};
+	camera.azimuth += in_degrees(ingoing_azimuth_offset(here) - rain_azimuth_offset(here));
+	camera.in_rain_frame = true;
+	return camera;
+}
+
+// Free fall. The timelike geodesic has the form that shaders/README.md gives for light, in ingoing Kerr coordinates,
+// which are regular at the horizon.
+
+constexpr double STEP_SIZE = 0.01;       // roughly in radians round the hole, or in e-folds of r
+constexpr int MAX_STEPS = 2000000;       // some 3000 orbits, after which the camera stops
+constexpr int STEPS_PER_CHECKPOINT = 64; // the most that a cached geodesic integrates again
+constexpr int LOOKAHEAD_STEPS = 5000;    // in which to look for the end of a fall
+
+// The angular position is the unit vector N, rotated by PSI about z. A RATE is a derivative in Mino time.
+enum { R, R_RATE, NX, NY, NZ, NX_RATE, NY_RATE, NZ_RATE, PSI, ADVANCED_TIME, STATE_SIZE };
+using GeodesicState = std::array<double, STATE_SIZE>;
+
+struct Geodesic {
+	double mass, a;
+	double E, L;       // energy and angular momentum
+	double J;          // Q + L^2, where Q is Carter's constant
+	double K;          // Q + (L - a E)^2
+	double r_min;      // where a fall ends
+	double r_min_past; // where it ends backward in time, outside the horizon that it would have come out of
+	GeodesicState state;
+	double proper_time;
+	int steps;
+	bool ended;
+	bool operator==(const Geodesic &) const = default;
+};
+
+double nearest_hover(const Settings &settings)
+{
+	return HORIZON_MARGIN * horizon_in_rs(settings);
+}
+
+// A falling camera stops outside the inner horizon.
+static double min_fall_distance(const Settings &settings)
+{
+	const double inner_horizon = settings.hole ? 1 - horizon_in_rs(settings) : 0;
+	return std::max(DEEPEST, HORIZON_MARGIN * inner_horizon);
+}
+
+// Starts the geodesic of a camera that is in the rain frame, at an azimuth of 0.
+static Geodesic launch_geodesic(const Settings &settings, const Camera &camera)
+{
+	const Metric here = metric_at(settings, camera.distance, camera.inclination);
+	const auto [right, up, inward, gamma] = camera.frame[TIME];
+	const double a = here.a, sine = here.sine, cosine = here.cosine;
+	const double L_over_sine = right * std::sqrt(here.A / here.sigma), L = L_over_sine * sine;
+	const double p_theta = -up * std::sqrt(here.sigma);
+	const double E = gamma + here.fall * inward + here.dragging * L;
+	const double Q = p_theta * p_theta + cosine * cosine * (L_over_sine * L_over_sine - a * a * (E * E - 1));
+	const double r_rate = -(inward + here.fall * gamma) * std::sqrt(here.A);
+	return {.mass = here.mass,
+	        .a = a,
+	        .E = E,
+	        .L = L,
+	        .J = Q + L * L,
+	        .K = Q + (L - a * E) * (L - a * E),
+	        .r_min = min_fall_distance(settings) * M_PER_RS,
+	        .r_min_past = nearest_hover(settings) * M_PER_RS,
+	        .state = {here.r, r_rate, sine, 0, cosine, p_theta * cosine, L_over_sine, -p_theta * sine,
+	                  rain_azimuth_offset(here), 0}};
+}
+
+static double kerr_sigma(const Geodesic &path, const GeodesicState &y)
+{
+	return y[R] * y[R] + path.a * path.a * y[NZ] * y[NZ];
+}
+
+// Returns the state's derivative in proper time.
+static GeodesicState geodesic_derivative(const Geodesic &path, const GeodesicState &y)
+{
+	const double r = y[R], a = path.a, r2_a2 = r * r + a * a, delta = r2_a2 - 2 * path.mass * r;
+	const double P = path.E * r2_a2 - a * path.L;
+	const double polar_potential = a * a * (path.E * path.E - 1);
+	const double centripetal = -path.J - 2 * polar_potential * y[NZ] * y[NZ];
+	// (P + r') / Delta. While the camera falls, an equal form avoids 0 / 0 at the horizon.
+	const double ingoing = y[R_RATE] < 0 ? (r * r + path.K) / (P - y[R_RATE]) : (P + y[R_RATE]) / delta;
+	GeodesicState derivative = {y[R_RATE],
+	                            2 * r * (path.E * P - delta / 2) - (r - path.mass) * (r * r + path.K),
+	                            y[NX_RATE],
+	                            y[NY_RATE],
+	                            y[NZ_RATE],
+	                            centripetal * y[NX],
+	                            centripetal * y[NY],
+	                            (centripetal + polar_potential) * y[NZ],
+	                            a * (ingoing - path.E),
+	                            a * (path.L - a * path.E * (1 - y[NZ] * y[NZ])) + r2_a2 * ingoing};
+	const double sigma = kerr_sigma(path, y);
+	for (double &component : derivative)
+		component /= sigma;
+	return derivative;
+}
+
+// Returns the state after one classical Runge-Kutta step of h in proper time.
+static GeodesicState runge_kutta_4(const Geodesic &path, double h)
+{
+	constexpr double NODES[] = {0, 0.5, 0.5, 1}, WEIGHTS[] = {1, 2, 2, 1};
+	GeodesicState result = path.state, slope = {};
+	for (int stage = 0; stage < 4; stage++) {
+		GeodesicState trial = path.state;
+		for (int i = 0; i < STATE_SIZE; i++)
+			trial[i] += NODES[stage] * h * slope[i];
+		slope = geodesic_derivative(path, trial);
+		for (int i = 0; i < STATE_SIZE; i++)
+			result[i] += WEIGHTS[stage] * h / 6 * slope[i];
+	}
+	return result;
+}
+
+// Takes one step toward the proper time `target`. Returns false if the step was cut short, by the target or by the end
+// of the fall. Full steps do not depend on the target.
+static bool step_geodesic(Geodesic &path, double target)
+{
+	const GeodesicState &y = path.state;
+	const double rate = std::abs(y[R_RATE]) / y[R] + std::sqrt(std::abs(path.J) + path.mass * y[R] + 1e-12);
+	double h = std::copysign(STEP_SIZE * kerr_sigma(path, y) / rate, target);
+	const bool overshoots = std::abs(path.proper_time + h) > std::abs(target);
+	if (overshoots)
+		h = target - path.proper_time;
+	GeodesicState next = runge_kutta_4(path, h);
+	const double r_min = h < 0 && path.mass > 0 ? std::min(path.r_min_past, y[R]) : path.r_min;
+	path.ended = next[R] < r_min;
+	if (path.ended) {
+		h *= (y[R] - r_min) / (y[R] - next[R]);
+		next = runge_kutta_4(path, h);
+	}
+	path.state = next;
+	path.proper_time = overshoots && !path.ended ? target : path.proper_time + h;
+	path.steps++;
+	return !overshoots && !path.ended;
+}
+
+static bool is_before_checkpoint(double duration, const Geodesic &checkpoint)
+{
+	return duration < std::abs(checkpoint.proper_time);
+}
+
+// Returns the geodesic at a proper time. Checkpoints along the latest geodesic keep the cost of a film linear in its
+// length. They follow only full steps, so the result is the same bit for bit whichever times were asked for before.
+static Geodesic advance_geodesic(const Geodesic &start, double target)
+{
+	static std::mutex guard;
+	static std::vector<Geodesic> future, past;
+	const std::scoped_lock lock(guard);
+	std::vector<Geodesic> &checkpoints = target < 0 ? past : future;
+	if (checkpoints.empty() || checkpoints[0] != start)
+		checkpoints = {start};
+	Geodesic path =
+	    std::upper_bound(checkpoints.begin(), checkpoints.end(), std::abs(target), is_before_checkpoint)[-1];
+	while (path.proper_time != target && path.steps < MAX_STEPS && step_geodesic(path, target))
+		if (path.steps == checkpoints.back().steps + STEPS_PER_CHECKPOINT)
+			checkpoints.push_back(path);
+	return path;
+}
+
+// Returns the coordinate time, made finite at the horizon, minus the distance, in r_s/c. The disk's `delay` counts
+// back from this time.
+static double retarded_time(const Geodesic &path)
+{
+	const double r = path.state[R];
+	return (path.state[ADVANCED_TIME] - 2 * r - 2 * path.mass * std::log(r)) / M_PER_RS;
+}
+
+// Returns the four-velocity in the rain frame, which inverts launch_geodesic. `phi` is the azimuth of N.
+static FourVector geodesic_velocity(const Geodesic &path, const Metric &here, double phi)
+{
+	const GeodesicState &y = path.state;
+	const double cylindrical_rate = y[NX_RATE] * std::cos(phi) + y[NY_RATE] * std::sin(phi);
+	const double L_over_sine = y[NY_RATE] * std::cos(phi) - y[NX_RATE] * std::sin(phi);
+	const double right = L_over_sine * std::sqrt(here.sigma / here.A);
+	const double up = (y[NZ_RATE] * here.sine - cylindrical_rate * here.cosine) / std::sqrt(here.sigma);
+	// The light-cone components gamma -/+ inward have the product `transverse`, and stay finite at the horizon.
+	const double energy = path.E - here.dragging * path.L, infall = -y[R_RATE] / std::sqrt(here.A);
+	const double transverse = 1 + right * right + up * up;
+	const double minus =
+	    infall > 0 ? transverse * (1 + here.fall) / (energy + infall) : (energy - infall) / (1 - here.fall);
+	const double plus = transverse / minus;
+	return {right, up, (plus - minus) / 2, (plus + minus) / 2};
+}
+
+// Returns where a camera that was released at time 0 is now.
+static Camera coast_camera(const Settings &settings, const Camera &released)
+{
+	Camera camera = to_rain_frame(settings, released);
+	const Geodesic start = launch_geodesic(settings, camera);
+	const Geodesic path = advance_geodesic(start, simulation_time(settings) * M_PER_RS);
+	const GeodesicState &y = path.state;
+	const double phi = std::atan2(y[NY], y[NX]);
+	camera.distance = y[R] / M_PER_RS;
+	if (y[NZ] != 0 || y[NZ_RATE] != 0) // an equatorial camera stays at exactly 90 degrees
+		camera.inclination = in_degrees(std::atan2(std::hypot(y[NX], y[NY]), y[NZ]));
+	const Metric here = metric_at(settings, camera.distance, camera.inclination);
+	camera.azimuth += in_degrees(phi + y[PSI] - rain_azimuth_offset(here));
+	camera.frame = replace_velocity(camera.frame, geodesic_velocity(path, here, phi));
+	camera.proper_time = path.proper_time / M_PER_RS;
+	camera.clock_gain = retarded_time(path) - retarded_time(start) - simulation_time(settings);
+	return camera;
 }
 
 Camera moving_camera(const Settings &settings)
@@ -67,74 +320,53 @@ Camera moving_camera(const Settings &settings)
 	camera.in_rain_frame = settings.observer == OBSERVER_RAIN && settings.hole;
 	if (settings.observer == OBSERVER_ORBIT) {
 		double speed = orbit_speed(settings);
-		speed =
-		    std::abs(speed) < 1 ? speed : MAX_BOOST; // between keyframes, the window may pass where there is no orbit
-		camera.frame =
-		    boosted(COMOVING, {speed / std::sqrt(1 - speed * speed), 0, 0, 1 / std::sqrt(1 - speed * speed)});
+		if (!(std::abs(speed) < 1)) // between keyframes, the window may pass a place that has no orbit
+			speed = MAX_BOOST;
+		const double inverse_gamma = std::sqrt(1 - speed * speed);
+		camera.frame = boost_tetrad(COMOVING, {speed / inverse_gamma, 0, 0, 1 / inverse_gamma});
 	}
-	camera.frame = boosted(camera.frame, at_speed(settings.boost_right, settings.boost_up, settings.boost_in));
-	return settings.coast ? coasted(settings, camera) : camera;
-}
-
-Camera still_pinhole(const Camera &camera)
-{
-	return {camera.distance,
-	        camera.inclination,
-	        camera.azimuth,
-	        camera.yaw,
-	        camera.pitch,
-	        camera.roll,
-	        std::min(camera.fov, MAX_PINHOLE_FOV)};
-}
-
-Camera camera_between(Camera one, const Camera &other, double part)
-{
-	if (one.in_rain_frame != other.in_rain_frame || one.projection != other.projection)
-		return one;
-	for (double Camera::*length : {&Camera::distance, &Camera::fov})
-		one.*length *= std::pow(other.*length / one.*length, part);
-	for (double Camera::*angle : {&Camera::inclination, &Camera::azimuth, &Camera::yaw, &Camera::pitch, &Camera::roll})
-		one.*angle += part * std::remainder(other.*angle - one.*angle, 360);
-	for (int axis = 0; axis <= TIME; axis++)
-		for (int along = 0; along <= TIME; along++)
-			one.frame[axis][along] += part * (other.frame[axis][along] - one.frame[axis][along]);
-	return one;
+	camera.frame = boost_tetrad(camera.frame, boost_velocity(settings));
+	return settings.coast ? coast_camera(settings, camera) : camera;
 }
 
 double speed_past_zamo(const Settings &settings, const Camera &camera)
 {
-	double fall = camera.in_rain_frame ? metric_at(settings, camera.distance, camera.inclination).fall : 0;
-	double energy = camera.frame[TIME][TIME] + fall * camera.frame[TIME][INWARD];
+	const double fall = camera.in_rain_frame ? metric_at(settings, camera.distance, camera.inclination).fall : 0;
+	const double energy = camera.frame[TIME][TIME] + fall * camera.frame[TIME][INWARD];
 	return fall < 1 ? std::sqrt(std::max(1 - (1 - fall * fall) / (energy * energy), 0.0)) : NAN;
 }
 
-double nearest_hover(const Settings &settings)
+double time_left(const Settings &settings, const Camera &camera)
 {
-	return HORIZON_MARGIN * horizon_in_rs(settings);
+	Geodesic path = launch_geodesic(settings, to_rain_frame(settings, camera));
+	while (path.steps < LOOKAHEAD_STEPS && !path.ended)
+		step_geodesic(path, INFINITY);
+	return path.ended ? path.proper_time / M_PER_RS : INFINITY;
 }
 
-double nearest_distance(const Settings &settings, ActiveCamera rig)
+// Limits that involve several settings.
+
+static bool is_rain(const Settings &settings, ActiveCamera which)
 {
-	return rig == ActiveCamera::SIMULATION && settings.observer == OBSERVER_RAIN ? deepest_distance(settings)
-	                                                                             : nearest_hover(settings);
+	return which == ActiveCamera::SIMULATION && settings.observer == OBSERVER_RAIN;
 }
 
-double deepest_distance(const Settings &settings)
+double nearest_distance(const Settings &settings, ActiveCamera which)
 {
-	return std::max(DEEPEST, settings.hole * HORIZON_MARGIN * (1 - horizon_in_rs(settings)));
+	return is_rain(settings, which) ? min_fall_distance(settings) : nearest_hover(settings);
 }
 
-static Error check_distance(const Settings &settings, ActiveCamera rig)
+static Error check_distance(const Settings &settings, ActiveCamera which)
 {
 	constexpr double ROUNDING = 1e-9;
-	double distance = camera_of(settings, rig).distance, least = nearest_distance(settings, rig);
+	const double distance = camera_of(settings, which).distance, least = nearest_distance(settings, which);
 	if (distance >= least - ROUNDING)
 		return {};
-	bool rains = rig == ActiveCamera::SIMULATION && settings.observer == OBSERVER_RAIN;
+	const bool rain = is_rain(settings, which);
 	return {format("%g is too near the %shorizon: at spin %g it must be from %g to %g%s", distance,
-	               rains ? "inner " : "", settings.spin, std::ceil(least * 1e5 - 1e-6) / 1e5,
+	               rain ? "inner " : "", settings.spin, std::ceil(least * 1e5 - 1e-6) / 1e5,
 	               find_setting("distance")->most,
-	               rains || rig == ActiveCamera::EDITOR ? "" : ", or the observer must be rain")};
+	               rain || which == ActiveCamera::EDITOR ? "" : ", or the observer must be rain")};
 }
 
 CameraFault camera_fault(const Settings &settings)
@@ -144,26 +376,26 @@ CameraFault camera_fault(const Settings &settings)
 	if (Error error = check_distance(settings, ActiveCamera::EDITOR))
 		return {error, "editor-distance"};
 	if (settings.projection == PROJECTION_PINHOLE && settings.fov > MAX_PINHOLE_FOV)
-		return {{format("%g is not from %g to %g, as a pinhole's must be", settings.fov, find_setting("fov")->least,
-		                MAX_PINHOLE_FOV)},
+		return {{format("%g is out of range: for a pinhole it must be from %g to %g", settings.fov,
+		                find_setting("fov")->least, MAX_PINHOLE_FOV)},
 		        "fov"};
-	if (double boost = std::hypot(settings.boost_right, settings.boost_up, settings.boost_in);
-	    boost > MAX_BOOST + 1e-12)
-		return {{format("the boosts come to %.4g c together, and the most is %g", boost, MAX_BOOST)},
+	const double boost = std::hypot(settings.boost_right, settings.boost_up, settings.boost_in);
+	if (boost > MAX_BOOST + 1e-12)
+		return {{format("the boosts add up to %.4g c, and the limit is %g", boost, MAX_BOOST)},
 		        settings.boost_in != 0 ? "boost-in" : "boost-up"};
-	if (double speed = orbit_speed(settings); settings.observer == OBSERVER_ORBIT && !(std::abs(speed) < 1))
-		return {
-		    {format("an orbit at a distance of %g would need %.4g times the speed of light", settings.distance, speed)},
-		    "observer"};
+	if (settings.observer == OBSERVER_ORBIT && !(std::abs(orbit_speed(settings)) < 1))
+		return {{format("an orbit at a distance of %g would need %.4g times the speed of light", settings.distance,
+		                orbit_speed(settings))},
+		        "observer"};
 	return {};
 }
 
 void keep_cameras_outside(Settings &settings)
 {
-	for (ActiveCamera rig : {ActiveCamera::SIMULATION, ActiveCamera::EDITOR})
-		if (check_distance(settings, rig))
-			(rig == ActiveCamera::EDITOR ? settings.editor_distance : settings.distance) =
-			    nearest_distance(settings, rig);
+	if (check_distance(settings, ActiveCamera::SIMULATION))
+		settings.distance = nearest_distance(settings, ActiveCamera::SIMULATION);
+	if (check_distance(settings, ActiveCamera::EDITOR))
+		settings.editor_distance = nearest_distance(settings, ActiveCamera::EDITOR);
 	if (settings.projection == PROJECTION_PINHOLE)
 		settings.fov = std::min(settings.fov, MAX_PINHOLE_FOV);
 }
