@@ -2,7 +2,7 @@
 // tables, and the files that are built into the binary.
 #pragma once
 
-#include "config.h"
+#include "config_constants.h"
 
 #include <algorithm>
 #include <array>

@@ -1,105 +1,117 @@
-// Bytes to pixels and back: every output format, skies and colour tables.
+// The image layer turns files into pixels and back, on the CPU: it writes every output format, reads skies, star
+// catalogues and colour LUTs, and knows the colour of a black body.
 #pragma once
 
 #include "os.h"
 #include "shaders/sky_lighting.h"
 
-#include <condition_variable>
-#include <future>
+#include <atomic>
 #include <memory>
-#include <mutex>
-#include <thread>
-#include <variant>
 
-// A line of a FITS header. One with no name is a comment.
+// ---- Output formats (image_write.cpp) ----
+
+// The value of a FITS card: a string, a real, an integer or a logical.
+struct FitsValue {
+	std::string text; // as it is written, but without quotes
+	bool is_string = false;
+
+	FitsValue() = default;
+	FitsValue(std::string value) : text(std::move(value)), is_string(true) {}
+	FitsValue(const char *value) : text(value), is_string(true) {}
+	FitsValue(int value) : text(std::to_string(value)) {}
+	FitsValue(bool value) : text(value ? "T" : "F") {}
+	FitsValue(double value);
+};
+
+// One line of a FITS header. A card with no name is a COMMENT.
 struct FitsCard {
 	std::string name;
-	std::variant<std::string, double, int, bool> value;
+	FitsValue value;
 	std::string comment;
 };
 
-// Row 0 is the top. PNG and PPM are made from `rgba`, every other format from `values`.
+// A view of the pixels to encode. Row 0 is the top. PNG and PPM use `rgba`, and every other format uses `values`.
 struct Picture {
 	Size size;
 	bool is_color;
-	std::span<const float> values; // one a pixel; for colour four, of which the last is not used
-	std::span<const uint8_t> rgba;
+	std::span<const float> values; // one for each pixel, or for colour four: RGB and an unused alpha
+	std::span<const uint8_t> rgba; // sRGB-encoded
 	std::vector<FitsCard> header;
-	bool deep; // PPM has 16 bits, from `values` between 0 and 1 if there are any
+	bool deep; // write a 16-bit PPM, from `values` in 0..1 if there are any
 };
 
 constexpr const char *NO_EXR_OUTPUT = "this build writes no OpenEXR files: rebuild with make EXR=1";
 
-Error format_of(const Path &path, int &format); // by its extension
+Error format_of(const Path &path, int &format); // finds the FORMAT_ constant from the extension
 bool holds_floats(int format);
 std::string encode_picture(const Picture &picture, int format);
-std::string encode_fits_table(const Picture &table, const Strings &columns); // whose rows are the table's
+std::string encode_fits_extension(const Picture &picture);                   // an image to append to a FITS file
+std::string encode_fits_table(const Picture &table, const Strings &columns); // each row of pixels is a table row
+
+// ---- Reference pictures (image_photo.cpp) ----
+
 Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba);
 
-// Colour look-up tables in the .cube format, in both Adobe's and Resolve's dialects.
+// ---- Colour look-up tables (image_lut.cpp) ----
+
 using Triple = std::array<float, 3>;
 
 struct LutStage {
-	int size; // entries along a side; 0 if the file has no such stage
-	Triple low = {0, 0, 0}, high = {1, 1, 1};
+	int size;                                 // entries along each side; 0 if the file has no such stage
+	Triple low = {0, 0, 0}, high = {1, 1, 1}; // the input colours of the first and last entries
 };
 
 struct Lut {
-	LutStage curve, cube;        // the 1D table applies first
-	std::vector<Triple> entries; // the curve's, then the cube's with red running fastest
+	LutStage curve;              // the 1D table, which is applied first
+	LutStage cube;               // the 3D table
+	std::vector<Triple> entries; // the curve's, and then the cube's with red changing fastest
 };
 
 Error parse_lut(std::string_view text, const std::string &source, Lut &lut);
 Error load_lut(const Path &path, Lut &lut);
 
-// A black body's linear Rec. 709 at unit luminance, and in w the log2 of the true luminance, up to a constant.
-float4 blackbody(double kelvin);
-float4 tabled_blackbody(double kelvin); // much quicker
-std::array<double, 3> rec_709_from_xyz(std::array<double, 3> xyz);
+// ---- Black bodies (image_color.cpp) ----
 
-// Stars, as two textures that are STAR_ROW wide.
+// In xyz, the linear Rec. 709 colour at unit luminance. In w, log2 of the true luminance, up to a constant.
+float4 blackbody(double kelvin);
+float4 tabled_blackbody(double kelvin); // the same, interpolated in a table, which is much faster
+
+// ---- Stars (image_stars.cpp) ----
+
+// The quadtree that the star shaders search, as the contents of two textures that are STAR_ROW texels wide.
 struct StarTree {
-	int levels;
-	std::vector<float> cells;
-	std::vector<StarNode> nodes;
+	int grid_levels;             // how many levels of the tree `cells` covers
+	std::vector<float> cells;    // the node of each cell at star_cell(), or -1 for an empty cell
+	std::vector<StarNode> nodes; // in depth-first order
 };
 
 constexpr const char *BUILT_IN_STARS = "stars";
-std::shared_future<std::shared_ptr<StarTree>> built_in_star_tree(); // the first call sets a thread to making it
 
-// The thread that reads skies. It hands each one over in bands of rows, through one mapped upload buffer.
-constexpr size_t SKY_BAND_BYTES = 8 << 20;
+void built_in_star_tree(); // starts building the built-in stars' tree on a thread, so that it is ready sooner
 
-// The buffer holds these rows as RGBA half floats, unless there is an error. Bands come in order from the
-// top.
-struct SkyBand {
+// ---- Skies (image_sky.cpp) ----
+
+constexpr size_t SKY_TEXEL_BYTES = 8; // RGBA half floats
+
+// An equirectangular sky in linear Rec. 709, ready to upload.
+struct SkyImage {
+	Size size;
+	std::unique_ptr<float[]> storage;      // holds RGB floats while the file is decoded, and then `texels`
+	std::span<const std::byte> texels;     // row 0 is the top; every value is finite and not negative
+	float scale;                           // a texel times this is the value in the file
+	std::shared_ptr<const StarTree> stars; // of a star catalogue, whose picture is black
+	std::string remark;                    // a notice for the user on how the file was read
+};
+
+// A sky that a loader thread is reading. Dropping every pointer to the job cancels it.
+struct SkyJob {
+	std::atomic<bool> done; // read the other fields only once this is set; done.wait(false) blocks until then
 	Error error;
-	Size size; // of the whole sky
-	int first_row, row_count;
-	float scale;                           // a texel times this is the file's value
-	std::string remark;                    // what the user should know of how it was read
-	std::shared_ptr<const StarTree> stars; // of a catalogue, whose picture is black
+	SkyImage image;
 };
 
-struct SkyLoader {
-	std::thread thread;
-	std::mutex guard;
-	std::condition_variable changed;
-	std::span<std::byte> buffer;
-	int max_side = 0;
-	std::string path; // empty once the newest request has no more bands to make
-	int request = 0;  // counts them, so that the thread can see that its work is stale
-	std::optional<SkyBand> band;
-	bool buffer_in_use = false, quitting = false;
-};
+// `path` is a picture, a star catalogue or BUILT_IN_STARS. `max_side` is the device's largest texture.
+std::shared_ptr<SkyJob> start_sky_job(const std::string &path, int max_side);
 
-void loader_start(SkyLoader &loader, std::span<std::byte> buffer, int max_side);
-void loader_stop(SkyLoader &loader); // safe if it never started
-
-// The newest request wins: no band of an older one is taken after this. An empty path only cancels.
-void loader_request(SkyLoader &loader, const std::string &path);
-
-// After a band with no error, the buffer is the caller's until it gives it back. Waiting returns nothing
-// when no band can come: none is owed, or the caller has the buffer.
-std::optional<SkyBand> loader_take(SkyLoader &loader, bool wait);
-void loader_give_back(SkyLoader &loader);
+// Checks that a sky can be read and has a sound header, without decoding its pixels.
+Error check_sky(const Path &path);

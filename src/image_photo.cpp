@@ -1,163 +1,291 @@
-// What a JPEG or a PNG says beside its pixels: which way up it is, what part of a panorama, and in what colours.
-#include "image_codecs.h"
+// Reads JPEG and PNG files. stb_image decodes the pixels. This file parses the metadata that it ignores: the EXIF
+// orientation, the place in a panorama, and the colour space.
+#include "image_readers.h"
 
+#include <climits>
 #include <stb/stb_image.h>
 
 using namespace std::string_view_literals;
 
-constexpr size_t NOWHERE = std::string_view::npos;
+// ---- EXIF ----
 
-// Neither goes past the end, whatever a damaged file says.
-static std::string_view part_of(std::string_view bytes, size_t start, size_t length = NOWHERE)
+constexpr Chromaticities ADOBE_RGB_PRIMARIES = {0.64, 0.33, 0.21, 0.71, 0.15, 0.06, 0.3127, 0.329};
+constexpr double ADOBE_RGB_GAMMA = 563 / 256.0;
+
+// EXIF data is a TIFF structure, in either byte order.
+static size_t read_tiff_number(std::string_view tiff, size_t start, size_t length)
 {
-	return bytes.substr(std::min(start, bytes.size()), length);
+	std::string bytes(slice_bytes(tiff, start, length));
+	if (tiff.starts_with("II"))
+		std::reverse(bytes.begin(), bytes.end());
+	return read_big_endian(bytes, 0, length);
 }
 
-static size_t number_at(std::string_view bytes, size_t start, size_t length, bool little_endian = false)
+// Returns the offset of a tag's entry in an image file directory (IFD), or the end of the data if it is absent.
+static size_t find_tiff_entry(std::string_view tiff, size_t directory, size_t tag)
 {
-	size_t number = 0, shift = 0;
-	for (uint8_t byte : part_of(bytes, start, length))
-		number = little_endian ? number | size_t{byte} << 8 * shift++ : number << 8 | byte;
-	return number;
+	constexpr size_t ENTRY_BYTES = 12;
+	const size_t count = directory > 0 ? read_tiff_number(tiff, directory, 2) : 0;
+	for (size_t index = 0; index < count; index++) {
+		const size_t entry = directory + 2 + ENTRY_BYTES * index;
+		if (read_tiff_number(tiff, entry, 2) == tag)
+			return entry;
+	}
+	return tiff.size();
 }
 
-// Cameras mark Adobe RGB only by a name in the third of a chain of directories.
+// Returns a SHORT or a LONG, or 0 if the tag is absent.
+static size_t read_tiff_integer(std::string_view tiff, size_t directory, size_t tag)
+{
+	constexpr size_t TYPE_SHORT = 3;
+	const size_t entry = find_tiff_entry(tiff, directory, tag);
+	return read_tiff_number(tiff, entry + 8, read_tiff_number(tiff, entry + 2, 2) == TYPE_SHORT ? 2 : 4);
+}
+
 static void read_exif(std::string_view tiff, PhotoTags &tags)
 {
-	constexpr size_t ENTRY_BYTES = 12, ORIENTATION = 0x112, EXIF_DIRECTORY = 0x8769, INTEROPERABILITY = 0xa005,
-	                 NAME = 1;
-	auto number = [&](size_t start, size_t length) { return number_at(tiff, start, length, tiff.starts_with("II")); };
-	auto value_of = [&](size_t tag, size_t directory) {
-		for (size_t entry = 0; entry < number(directory, 2); entry++)
-			if (size_t start = directory + 2 + ENTRY_BYTES * entry; number(start, 2) == tag)
-				return start + 8;
-		return tiff.size();
-	};
-	size_t first = number(4, 4), value = value_of(ORIENTATION, first);
-	size_t code = number(value, number(value - 6, 2) == 4 ? 4 : 2); // some write a long
-	tags.turn = {.transposed = code >= 5 && code <= 8,
-	             .leftward = code == 2 || code == 3 || code == 6 || code == 7,
-	             .upward = code == 3 || code == 4 || code == 7 || code == 8};
-	size_t second = number(value_of(EXIF_DIRECTORY, first), 4), third = number(value_of(INTEROPERABILITY, second), 4);
-	if (second && third && part_of(tiff, value_of(NAME, third), 3) == "R03" && tags.colors.empty())
-		tags.colors = "Adobe RGB";
+	constexpr size_t ORIENTATION = 0x112, EXIF_IFD = 0x8769, COLOR_SPACE = 0xa001, INTEROP_IFD = 0xa005,
+	                 INTEROP_INDEX = 1;
+	const size_t main_ifd = read_tiff_number(tiff, 4, 4), code = read_tiff_integer(tiff, main_ifd, ORIENTATION);
+	tags.orientation = {.transposed = code >= 5 && code <= 8,
+	                    .flip_x = code == 2 || code == 3 || code == 6 || code == 7,
+	                    .flip_y = code == 3 || code == 4 || code == 7 || code == 8};
+
+	// Cameras mark Adobe RGB by the interoperability index R03, and a few by the colour space 2.
+	const size_t exif_ifd = read_tiff_integer(tiff, main_ifd, EXIF_IFD);
+	const size_t index_entry = find_tiff_entry(tiff, read_tiff_integer(tiff, exif_ifd, INTEROP_IFD), INTEROP_INDEX);
+	const size_t color_space = read_tiff_integer(tiff, exif_ifd, COLOR_SPACE);
+	const bool is_srgb = color_space == 1;
+	if (color_space == 2 || (!is_srgb && slice_bytes(tiff, index_entry + 8, 3) == "R03")) {
+		tags.color.curves.fill(gamma_curve(ADOBE_RGB_GAMMA));
+		primaries_to_rec709(ADOBE_RGB_PRIMARIES, tags.color.to_rec709);
+	}
 }
 
-// Google's GPano properties, as attributes or as elements.
+// ---- XMP ----
+
+// Reads a property that is an XML attribute or an element. Returns 0 if it is absent.
+static double read_xmp_number(std::string_view xmp, const std::string &name)
+{
+	const std::string_view property = slice_bytes(xmp, xmp.find(":" + name));
+	const Strings words = split(slice_bytes(property, name.size() + 1, 80), "=\"'<> \t\r\n");
+	double value = 0;
+	return words.empty() || parse_number(words[0], -1e6, 1e6, value) ? 0 : value;
+}
+
+// Google's Photo Sphere (GPano) properties say what part of the sphere a picture covers.
 static void read_xmp(std::string_view xmp, PhotoTags &tags)
 {
-	auto number = [&](const std::string &name) {
-		std::string_view rest = part_of(xmp, xmp.find(":" + name));
-		Strings words = split(part_of(rest, name.size() + 1, 80), "=\"'<> \t\r\n");
-		double value = 0;
-		return words.empty() || parse_number(words[0], -1e6, 1e6, value) ? 0 : value;
-	};
-	Panorama found = {number("FullPanoWidthPixels"),         number("FullPanoHeightPixels"),
-	                  number("CroppedAreaLeftPixels"),       number("CroppedAreaTopPixels"),
-	                  number("CroppedAreaImageWidthPixels"), number("CroppedAreaImageHeightPixels")};
-	found.full_height = found.full_height >= 1 ? found.full_height : found.full_width / 2;
-	if (found.width >= 1 && found.height >= 1 && found.full_width >= found.width)
-		tags.panorama = found;
+	Panorama panorama = {.full_width = read_xmp_number(xmp, "FullPanoWidthPixels"),
+	                     .full_height = read_xmp_number(xmp, "FullPanoHeightPixels"),
+	                     .left = read_xmp_number(xmp, "CroppedAreaLeftPixels"),
+	                     .top = read_xmp_number(xmp, "CroppedAreaTopPixels"),
+	                     .width = read_xmp_number(xmp, "CroppedAreaImageWidthPixels"),
+	                     .height = read_xmp_number(xmp, "CroppedAreaImageHeightPixels")};
+	if (panorama.full_height < 1)
+		panorama.full_height = panorama.full_width / 2;
+	if (panorama.width >= 1 && panorama.height >= 1 && panorama.full_width >= panorama.width)
+		tags.panorama = panorama;
 }
 
-// Its description is in ASCII up to version 2, and then in UTF-16.
-static void read_icc(std::string_view profile, PhotoTags &tags)
-{
-	constexpr size_t TABLE = 128, ENTRY_BYTES = 12;
-	std::string name;
-	for (size_t at = TABLE + 4, left = number_at(profile, TABLE, 4); left-- && at < profile.size(); at += ENTRY_BYTES)
-		if (part_of(profile, at, 4) == "desc") {
-			std::string_view tag = part_of(profile, number_at(profile, at + 4, 4));
-			name = tag.starts_with("mluc") ? part_of(tag, number_at(tag, 24, 4), number_at(tag, 20, 4))
-			                               : part_of(tag, 12, number_at(tag, 8, 4));
-		}
-	std::erase_if(name, [](char c) { return c < ' ' || c > '~'; });
-	auto says = [&](const char *word) { return lowercase(name).find(word) != NOWHERE; };
-	bool is_srgb =
-	    (says("srgb") || says("61966-2") || name == "c2" || name == "uRGB") && !says("linear") && !says("g10");
-	tags.colors = is_srgb ? "" : name.empty() ? "a profile with no name" : "the profile " + quoted_excerpt(name);
-}
+constexpr const char *UNSUPPORTED_PROFILE = "its ICC profile is not of the matrix kind, so it is not applied";
 
-size_t next_jpeg_marker(std::string_view bytes, size_t from)
+// ---- JPEG ----
+
+// Returns the position of the next marker that is not a restart marker, or the end of the file.
+static size_t find_jpeg_marker(std::string_view file, size_t from)
 {
-	for (size_t at = from; (at = bytes.find('\xff', at)) != NOWHERE; at++)
-		if (size_t code = number_at(bytes, at + 1, 1); code >= 0xc0 && code != 0xff && (code & 0xf8) != 0xd0)
+	for (size_t at = file.find('\xff', from); at != std::string_view::npos; at = file.find('\xff', at + 1)) {
+		const size_t code = read_big_endian(file, at + 1, 1);
+		if (code >= 0xc0 && code != 0xff && (code & 0xf8) != 0xd0)
 			return at;
-	return bytes.size();
+	}
+	return file.size();
 }
 
-std::string read_jpeg_tags(std::string_view bytes, PhotoTags &tags)
+std::string read_jpeg_tags(std::string_view file, PhotoTags &tags)
 {
-	constexpr size_t END = 0xd9, SCAN = 0xda, APP1 = 0xe1, APP2 = 0xe2;
-	constexpr auto EXIF = "Exif\0\0"sv, XMP = "http://ns.adobe.com/xap/1.0/"sv, ICC = "ICC_PROFILE\0"sv;
-	std::string clean(part_of(bytes, 0, 2)), profile;
-	for (size_t at = 2, end = 0, code = 0; code != END && (at = next_jpeg_marker(bytes, at)) < bytes.size(); at = end) {
-		code = number_at(bytes, at + 1, 1);
-		end = at + 2 + (code == END ? 0 : number_at(bytes, at + 2, 2));
-		std::string_view contents = part_of(part_of(bytes, 0, end), at + 4);
-		if (code == APP1 && contents.starts_with(EXIF))
-			read_exif(contents.substr(EXIF.size()), tags);
-		else if (code == APP1 && contents.starts_with(XMP))
-			read_xmp(contents, tags);
-		else if (code == APP2 && contents.starts_with(ICC))
-			profile += part_of(contents, ICC.size() + 2);
-		end = code == SCAN ? next_jpeg_marker(bytes, end) : end;
-		clean += part_of(bytes, at, end - at);
+	constexpr size_t END_OF_IMAGE = 0xd9, START_OF_SCAN = 0xda, APP1 = 0xe1, APP2 = 0xe2;
+	constexpr std::string_view EXIF = "Exif\0\0"sv, XMP = "http://ns.adobe.com/xap/1.0/", ICC = "ICC_PROFILE\0"sv;
+	std::string clean(slice_bytes(file, 0, 2));
+	std::array<std::string_view, 256> profile_parts; // a large profile spans numbered segments
+	for (size_t start = find_jpeg_marker(file, 2); start < file.size();) {
+		const size_t marker = read_big_endian(file, start + 1, 1);
+		if (marker == END_OF_IMAGE) {
+			clean += file.substr(start, 2);
+			break;
+		}
+		size_t end = start + 2 + read_big_endian(file, start + 2, 2);
+		const std::string_view payload = slice_bytes(file.substr(0, end), start + 4);
+		if (marker == APP1 && payload.starts_with(EXIF))
+			read_exif(payload.substr(EXIF.size()), tags);
+		else if (marker == APP1 && payload.starts_with(XMP))
+			read_xmp(payload, tags);
+		else if (marker == APP2 && payload.starts_with(ICC))
+			profile_parts[read_big_endian(payload, ICC.size(), 1)] = slice_bytes(payload, ICC.size() + 2);
+		else if (marker == START_OF_SCAN)
+			end = find_jpeg_marker(file, end);
+		clean += file.substr(start, end - start);
+		start = find_jpeg_marker(file, end);
 	}
-	if (!profile.empty())
-		read_icc(profile, tags);
+	std::string profile;
+	for (std::string_view part : profile_parts)
+		profile += part;
+	if (!profile.empty() && !parse_icc_profile(profile, tags.color))
+		tags.notice = UNSUPPORTED_PROFILE;
 	return clean;
 }
 
-static std::string inflated(std::string_view bytes)
+// ---- PNG ----
+
+// Returns the data of the first chunk of a type that starts with `prefix`, or nothing if there is none.
+static std::string_view find_png_chunk(std::string_view file, std::string_view type, std::string_view prefix = "")
 {
-	constexpr int MOST_BYTES = 16 << 20;
-	std::string plain(MOST_BYTES, 0);
-	plain.resize(
-	    std::max(stbi_zlib_decode_buffer(plain.data(), MOST_BYTES, bytes.data(), static_cast<int>(bytes.size())), 0));
-	return plain;
+	constexpr size_t SIGNATURE_BYTES = 8, FRAME_BYTES = 12; // a chunk's length, type and checksum
+	for (size_t at = SIGNATURE_BYTES; at + FRAME_BYTES <= file.size(); at += FRAME_BYTES + read_big_endian(file, at, 4))
+		if (file.substr(at + 4, 4) == type && file.substr(at + 8).starts_with(prefix))
+			return file.substr(at + 8, read_big_endian(file, at, 4));
+	return {};
 }
 
-// After its keyword, whether it is compressed and how, a language, and the keyword in that language.
-static std::string international_text(std::string_view chunk)
+// Returns nothing if the stream is damaged or too long.
+static std::string inflate_chunk(std::string_view zlib)
 {
-	size_t flag = chunk.find('\0') + 1;
-	std::string_view text = part_of(chunk, chunk.find('\0', chunk.find('\0', flag + 2) + 1) + 1);
-	return number_at(chunk, flag, 1) ? inflated(text) : std::string(text);
+	constexpr int MAX_BYTES = 16 << 20;
+	const std::unique_ptr<char[]> buffer(new char[MAX_BYTES]);
+	const int length = stbi_zlib_decode_buffer(buffer.get(), MAX_BYTES, zlib.data(), static_cast<int>(zlib.size()));
+	return {buffer.get(), buffer.get() + std::max(length, 0)};
 }
 
-// By ITU-T H.273's numbers for the primaries and the transfer function.
-static std::string coded_colors(size_t primaries, size_t transfer)
+// An iTXt chunk holds a keyword, a compression flag and method, a language, a translated keyword and the text.
+static std::string read_itxt(std::string_view chunk)
 {
-	const char *gamut = primaries == 12 ? "Display P3" : primaries == 9 ? "Rec. 2020" : "the colour space";
-	return primaries == 1 && transfer == 13 ? "" : format("%s (cICP %zu/%zu)", gamut, primaries, transfer);
+	const size_t flag = chunk.find('\0') + 1, translation = chunk.find('\0', flag + 2) + 1;
+	const std::string_view text = slice_bytes(chunk, chunk.find('\0', translation) + 1);
+	return read_big_endian(chunk, flag, 1) ? inflate_chunk(text) : std::string(text);
 }
 
-void read_png_tags(std::string_view bytes, PhotoTags &tags)
+static void read_chrm_and_gama(std::string_view chrm, std::string_view gama, PhotoTags &tags)
 {
-	auto chunk = [&](std::string_view type, std::string_view start = "") {
-		for (size_t at = 8; at + 12 <= bytes.size(); at += 12 + number_at(bytes, at, 4))
-			if (bytes.substr(at + 4, 4) == type && bytes.substr(at + 8).starts_with(start))
-				return bytes.substr(at + 8, number_at(bytes, at, 4));
-		return ""sv;
-	};
-	auto fraction = [&](const char *type, int index) {
-		return static_cast<double>(number_at(chunk(type), 4 * index, 4)) / 1e5;
-	};
-	if (std::string_view exif = chunk("eXIf"); !exif.empty())
-		read_exif(exif, tags);
-	read_xmp(international_text(chunk("iTXt", "XML:com.adobe.xmp")), tags);
+	constexpr double UNIT = 1e5;
+	if (!chrm.empty()) {
+		Chromaticities primaries = {};
+		for (size_t index = 0; index < primaries.size(); index++) // the chunk starts with white
+			primaries[index] = static_cast<double>(read_big_endian(chrm, 4 * ((index + 2) % 8), 4)) / UNIT;
+		if (!primaries_to_rec709(primaries, tags.color.to_rec709))
+			tags.notice = "its cHRM chunk is not a colour space, so it is not applied";
+	}
+	// Writers describe sRGB as a gamma of 1/2.2 with Rec. 709's primaries, so that pair keeps the sRGB curve.
+	const double encoding_gamma = static_cast<double>(read_big_endian(gama, 0, 4)) / UNIT;
+	const bool is_srgb = std::abs(encoding_gamma - 1 / 2.2) < 0.005 && tags.color.to_rec709 == IDENTITY_MATRIX;
+	if (encoding_gamma > 0 && !is_srgb)
+		tags.color.curves.fill(gamma_curve(1 / encoding_gamma));
+}
 
-	// The first of these that it has is the one that counts.
-	if (std::string_view code = chunk("cICP"); !code.empty())
-		tags.colors = coded_colors(number_at(code, 0, 1), number_at(code, 1, 1));
-	else if (std::string_view profile = chunk("iCCP"); !profile.empty())
-		read_icc(inflated(part_of(profile, profile.find('\0') + 2)), tags);
-	else if (!chunk("sRGB").empty())
-		tags.colors.clear();
-	else if (double gamma = fraction("gAMA", 0); gamma > 0 && std::abs(gamma - 1 / 2.2) > 0.01)
-		tags.colors = format("a gamma of %.3g", 1 / gamma);
-	else if (double red = fraction("cHRM", 2), green = fraction("cHRM", 4);
-	         red > 0 && std::hypot(red - 0.64, green - 0.3) > 0.01)
-		tags.colors = "primaries of its own (cHRM)";
+void read_png_tags(std::string_view file, PhotoTags &tags)
+{
+	read_exif(find_png_chunk(file, "eXIf"), tags);
+	read_xmp(read_itxt(find_png_chunk(file, "iTXt", "XML:com.adobe.xmp")), tags);
+
+	// The colour chunks, in the PNG specification's order of precedence.
+	const std::string_view cicp = find_png_chunk(file, "cICP"), iccp = find_png_chunk(file, "iCCP");
+	if (parse_cicp(cicp, tags.color))
+		return;
+	if (!iccp.empty() && parse_icc_profile(inflate_chunk(slice_bytes(iccp, iccp.find('\0') + 2)), tags.color))
+		return;
+	if (!cicp.empty())
+		tags.notice = format("its colour space, cICP %zu/%zu, is not supported, so it is not applied",
+		                     read_big_endian(cicp, 0, 1), read_big_endian(cicp, 1, 1));
+	else if (!iccp.empty())
+		tags.notice = UNSUPPORTED_PROFILE;
+	if (find_png_chunk(file, "sRGB").empty())
+		read_chrm_and_gama(find_png_chunk(file, "cHRM"), find_png_chunk(file, "gAMA"), tags);
+	else
+		tags.color = {};
+}
+
+// ---- Pixels ----
+
+static const stbi_uc *as_stb_bytes(std::string_view file)
+{
+	return reinterpret_cast<const stbi_uc *>(file.data());
+}
+
+Error read_photo_size(std::string_view file, Size &size)
+{
+	if (!stbi_info_from_memory(as_stb_bytes(file), static_cast<int>(file.size()), &size.width, &size.height, nullptr))
+		return {"the header is damaged, claims an absurd size, or is of a kind that is not supported"};
+	return {};
+}
+
+// stb_image reads through these callbacks, so that we know how far it got when it fails.
+struct StbStream {
+	std::string_view file;
+	size_t position;
+};
+
+// In a JPEG, each read ends just after a possible marker, so `position` points at the marker that stops the decoder.
+static int stb_read(void *context, char *buffer, int capacity)
+{
+	StbStream &stream = *static_cast<StbStream *>(context);
+	std::string_view piece = stream.file.substr(stream.position, capacity);
+	const size_t marker = piece.find('\xff');
+	if (stream.file.starts_with('\xff') && stream.position > 0 && marker != std::string_view::npos)
+		piece = piece.substr(0, marker + 2);
+	stream.position += piece.copy(buffer, piece.size());
+	return static_cast<int>(piece.size());
+}
+
+static void stb_skip(void *context, int count)
+{
+	StbStream &stream = *static_cast<StbStream *>(context);
+	stream.position = std::min(stream.position + count, stream.file.size());
+}
+
+static int stb_at_end(void *context)
+{
+	const StbStream &stream = *static_cast<StbStream *>(context);
+	return stream.position == stream.file.size();
+}
+
+// Some cameras pad a JPEG scan with stray bytes, and only decoding shows where the scan ends. stb_image fails at a 0xff
+// in the padding, so the padding is cut out from there and the file is decoded again.
+Error decode_photo(std::string file, PhotoPixels &pixels)
+{
+	constexpr int MAX_SCANS = 16;
+	constexpr stbi_io_callbacks CALLBACKS = {stb_read, stb_skip, stb_at_end};
+	const bool is_jpeg = file.starts_with('\xff');
+	const int channels = is_jpeg ? 3 : 4;
+	for (int attempt = 0; attempt < MAX_SCANS; attempt++) {
+		StbStream stream = {file};
+		Size size = {};
+		if (uint16_t *codes =
+		        stbi_load_16_from_callbacks(&CALLBACKS, &stream, &size.width, &size.height, nullptr, channels)) {
+			pixels = {{codes, stbi_image_free}, channels};
+			return {};
+		}
+		const size_t padding = file.rfind('\xff', stream.position - 2), marker = find_jpeg_marker(file, padding);
+		if (!is_jpeg || stbi_failure_reason() != "unknown marker"sv || padding >= marker)
+			break;
+		file.erase(padding, marker - padding);
+	}
+	return {"the file is damaged or cut off"};
+}
+
+Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba)
+{
+	std::string file;
+	if (Error error = read_file(path, INT_MAX, file))
+		return error;
+	if (!file.starts_with("\x89PNG") || read_photo_size(file, size))
+		return {path.string() + ": not a PNG that can be read"};
+	if (size.width > MAX_SIDE || size.height > MAX_SIDE)
+		return {format("%s: %dx%d is more than %d a side", path.string().c_str(), size.width, size.height, MAX_SIDE)};
+	stbi_uc *pixels =
+	    stbi_load_from_memory(as_stb_bytes(file), static_cast<int>(file.size()), &size.width, &size.height, nullptr, 4);
+	if (!pixels)
+		return {path.string() + ": the PNG is damaged or cut off"};
+	rgba.assign(pixels, pixels + 4 * area(size));
+	stbi_image_free(pixels);
+	return {};
 }

@@ -1,288 +1,378 @@
-// A sky's file, as linear floats.
-#include "image_codecs.h"
+// Loads a sky on a background thread. The decoder for the file's format passes its rows to store_row(), which turns
+// them upright and into linear Rec. 709. The finished picture is packed into half floats for render_sky.cpp to upload.
+#include "image_readers.h"
 
+#include <bit>
 #include <climits>
 #include <cstring>
-#include <fstream>
-#include <stb/stb_image.h>
+#include <semaphore>
+#include <thread>
 
 #if WITH_EXR
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
-#include <ImfHeader.h>
 #include <ImfInputFile.h>
+#include <ImfStandardAttributes.h>
 #endif
 
-constexpr const char *CANCELLED = "cancelled";
+constexpr const char *CATALOGUE_EXTENSIONS = "csv tsv txt ecsv ipac tbl tab dat psv";
 
-struct Reading {
+// The state of reading one sky.
+struct SkyReader {
+	std::string path;
 	int max_side;
-	const Cancelled &cancelled;
-	SkyImage &image;
+	bool header_only;          // for check_sky()
+	std::weak_ptr<SkyJob> job; // expires when the job is cancelled
+
+	// How the file's pixels map to the sky's.
+	Size stored;
+	Orientation orientation;
+	int left, top;  // the offset of a partial panorama
+	int shrink = 1; // this many of the file's pixels span one texel, where the whole sphere would be too large
+	Matrix3 to_rec709 = IDENTITY_MATRIX;
+
+	SkyImage image;
+	float peak; // the highest value so far
+	Strings notices;
 };
 
-std::span<float> sky_rows(const SkyImage &image, int first, int count)
+// ---- From a file's rows to the sky ----
+
+static Size orient_size(Size size, Orientation orientation)
 {
-	return {image.rgb.get() + 3 * area({image.size.width, first}), 3 * area({image.size.width, count})};
+	return orientation.transposed ? Size{size.height, size.width} : size;
 }
 
-static Error make_room(const Reading &reading, Size size)
+static bool is_stored_upright(const SkyReader &reader)
 {
-	int side = std::max(size.width, size.height);
+	const Orientation &orientation = reader.orientation;
+	return reader.stored == reader.image.size && !orientation.transposed && !orientation.flip_x &&
+	       !orientation.flip_y && reader.left == 0 && reader.top == 0;
+}
+
+static Error allocate_sky(SkyReader &reader, Size size)
+{
+	const int side = std::max(size.width, size.height);
 	if (side > MAX_SKY_WIDTH || area(size) > MAX_SKY_TEXELS)
 		return {format("%dx%d is too large for a sky: the limit is %dx%d", size.width, size.height, MAX_SKY_WIDTH,
 		               MAX_SKY_TEXELS / MAX_SKY_WIDTH)};
-	if (side > reading.max_side)
+	if (side > reader.max_side)
 		return {format("%dx%d is too large for this device: its limit is %d a side", size.width, size.height,
-		               reading.max_side)};
-	reading.image.size = size;
-	reading.image.rgb.reset(new (std::nothrow) float[3 * area(size)]);
-	return reading.image.rgb ? Error{} : Error{"out of memory"};
-}
-
-// Where a file's pixels go in the sky.
-struct Placement {
-	Size stored;
-	Turn turn;
-	int left, top, shrink = 1; // of a part of a panorama
-};
-
-static Size turned(Size size, Turn turn)
-{
-	return turn.transposed ? Size{size.height, size.width} : size;
-}
-
-static void place_row(const SkyImage &image, const Placement &placement, int row, std::span<const float> rgb)
-{
-	const auto &[stored, turn, left, top, shrink] = placement;
-	const Size upright = turned(stored, turn);
-	for (int along = 0; along < stored.width; along++) {
-		auto [x, y] = turned({along, row}, turn);
-		x = wrap_index(left + (turn.leftward ? upright.width - 1 - x : x), image.size.width * shrink) / shrink;
-		y = top + (turn.upward ? upright.height - 1 - y : y);
-		for (int primary = 0; primary < 3 && y >= 0 && y / shrink < image.size.height; primary++)
-			sky_rows(image, y / shrink, 1)[3 * x + primary] +=
-			    rgb[3 * along + primary] / static_cast<float>(shrink * shrink);
-	}
-}
-
-// Has `decode` fill each of the file's rows in turn, and makes their values harmless.
-static Error fill_rows(const Reading &reading, const Placement &placement,
-                       const std::function<Error(int row, std::span<float> rgb)> &decode)
-{
-	SkyImage &image = reading.image;
-	const Turn turn = placement.turn;
-	bool in_place = placement.stored == image.size && !turn.transposed && !turn.leftward && !turn.upward &&
-	                !placement.left && !placement.top;
-	std::vector<float> loose(in_place ? 0 : 3 * placement.stored.width);
-	if (!in_place)
-		std::ranges::fill(sky_rows(image, 0, image.size.height), 0.0f);
-	float peak = 0;
-	for (int row = 0; row < placement.stored.height; row++) {
-		std::span<float> rgb = in_place ? sky_rows(image, row, 1) : loose;
-		if (Error error = reading.cancelled() ? Error{CANCELLED} : decode(row, rgb))
-			return error;
-		for (float &value : rgb) {
-			value = value > 0 && std::isfinite(value) ? value : 0;
-			peak = std::max(peak, value);
-		}
-		if (!in_place)
-			place_row(image, placement, row, rgb);
-	}
-	image.peak = peak;
+		               reader.max_side)};
+	if (reader.header_only)
+		return {};
+	reader.image.size = size;
+	reader.image.storage.reset(new (std::nothrow) float[3 * area(size)]);
+	if (!reader.image.storage)
+		return {"out of memory"};
+	if (!is_stored_upright(reader))
+		std::fill_n(reader.image.storage.get(), 3 * area(size), 0.0f);
 	return {};
 }
 
-static void remark(SkyImage &image, const std::string &text)
+// Adds a row's pixels to the texels that they fall in. A partial panorama may cross the seam.
+static void scatter_row(SkyReader &reader, int row, std::span<const float> rgb)
 {
-	image.remark += (image.remark.empty() ? "" : "; ") + text;
+	const Size sky = reader.image.size, upright = orient_size(reader.stored, reader.orientation);
+	const float weight = 1 / static_cast<float>(reader.shrink * reader.shrink);
+	for (int column = 0; column < reader.stored.width; column++) {
+		auto [x, y] = orient_size({column, row}, reader.orientation);
+		x = reader.left + (reader.orientation.flip_x ? upright.width - 1 - x : x);
+		y = reader.top + (reader.orientation.flip_y ? upright.height - 1 - y : y);
+		if (y < 0 || y / reader.shrink >= sky.height)
+			continue;
+		const size_t texel =
+		    area({sky.width, y / reader.shrink}) + wrap_index(x, sky.width * reader.shrink) / reader.shrink;
+		for (int primary = 0; primary < 3; primary++)
+			reader.image.storage[3 * texel + primary] += weight * rgb[3 * column + primary];
+	}
 }
 
-static Error read_hdr(const Reading &reading, std::string_view bytes)
+// Takes one of the file's rows, as linear light in the file's primaries.
+static Error store_row(SkyReader &reader, int row, std::span<float> rgb)
 {
-	RgbeHeader header = {};
-	Error error = read_rgbe_header(bytes, header);
-	if (error || (error = make_room(reading, turned(header.stored, header.turn))))
+	if (reader.job.expired())
+		return {"cancelled"};
+	if (reader.to_rec709 != IDENTITY_MATRIX) {
+		for (size_t at = 0; at < rgb.size(); at += 3) {
+			const Vector3 color = transform_color(reader.to_rec709, {rgb[at], rgb[at + 1], rgb[at + 2]});
+			std::copy(color.begin(), color.end(), &rgb[at]);
+		}
+	}
+	float peak = reader.peak;
+	for (float &value : rgb) {
+		value = value > 0 && value < INFINITY ? value : 0; // a colour outside Rec. 709's gamut is clipped here
+		peak = std::max(peak, value);
+	}
+	reader.peak = peak;
+	if (is_stored_upright(reader))
+		std::copy(rgb.begin(), rgb.end(), &reader.image.storage[row * rgb.size()]);
+	else
+		scatter_row(reader, row, rgb);
+	return {};
+}
+
+// Converts a value from 0 to 65504 to a half float, rounding to nearest even as a GPU does.
+static uint16_t to_half(float value)
+{
+	constexpr float MIN_NORMAL = 0x1p-14f;
+	constexpr uint32_t DROPPED_BITS = 13, BIAS_DIFFERENCE = (127 - 15) << 23;
+	if (value < MIN_NORMAL) // floats just above 0.5 have the same spacing as subnormal halves
+		return std::bit_cast<uint32_t>(value + 0.5f) - std::bit_cast<uint32_t>(0.5f);
+	const uint32_t bits = std::bit_cast<uint32_t>(value) - BIAS_DIFFERENCE;
+	const uint32_t odd = bits >> DROPPED_BITS & 1, below_halfway = (1 << (DROPPED_BITS - 1)) - 1;
+	return (bits + below_halfway + odd) >> DROPPED_BITS;
+}
+
+// Replaces the RGB floats with RGBA halves, in place. The scale puts the peak just under 2^14, which leaves the most
+// precision for the dim parts and some headroom for sums.
+static void pack_half_texels(SkyImage &image, float peak)
+{
+	constexpr int PEAK_EXPONENT = 14, MIN_EXPONENT = -100;
+	int exponent = 0;
+	std::frexp(peak, &exponent);
+	image.scale = std::ldexp(1.0f, std::max(exponent - PEAK_EXPONENT, MIN_EXPONENT));
+	const float gain = 1 / image.scale;
+	const std::span<float> rgb(image.storage.get(), 3 * area(image.size));
+	const std::span<std::byte> texels = std::as_writable_bytes(rgb).first(SKY_TEXEL_BYTES * area(image.size));
+	for (size_t index = 0; index < area(image.size); index++) {
+		const float *color = &rgb[3 * index];
+		const uint16_t texel[] = {to_half(color[0] * gain), to_half(color[1] * gain), to_half(color[2] * gain),
+		                          to_half(1)};
+		memcpy(&texels[SKY_TEXEL_BYTES * index], texel, sizeof texel);
+	}
+	image.texels = texels;
+}
+
+// ---- The formats ----
+
+static Error read_radiance_sky(SkyReader &reader, std::string_view file)
+{
+	RadianceHeader header = {};
+	if (Error error = read_radiance_header(file, header))
 		return error;
-	if (!header.colors.empty())
-		remark(reading.image, "it has " + header.colors + ", and is read as Rec. 709");
-	return fill_rows(reading, {header.stored, header.turn},
-	                 [&](int, std::span<float> rgb) { return read_rgbe_row(bytes, header, rgb); });
+	reader.stored = header.stored;
+	reader.orientation = header.orientation;
+	reader.to_rec709 = header.to_rec709;
+	reader.notices.push_back(header.notice);
+	if (Error error = allocate_sky(reader, orient_size(header.stored, header.orientation)); error || reader.header_only)
+		return error;
+	std::vector<float> rgb(3 * header.stored.width);
+	for (int row = 0; row < header.stored.height; row++) {
+		if (Error error = read_radiance_scanline(file, rgb))
+			return error;
+		if (Error error = store_row(reader, row, rgb))
+			return error;
+	}
+	return {};
 }
 
-// The size of the whole sky. The tags count the pixels of the first save, and the picture may have been scaled since.
-static Size place_panorama(const Reading &reading, const Panorama &panorama, Placement &placement)
+// Returns the size of the whole sky. The picture may have been resized since its panorama tags were written.
+static Size place_panorama(SkyReader &reader, const Panorama &panorama)
 {
-	const Size upright = turned(placement.stored, placement.turn);
-	double scale = upright.width / panorama.width;
+	constexpr int MAX_SHRINK = 16;
+	const Size upright = orient_size(reader.stored, reader.orientation);
+	if (panorama.width == 0)
+		return upright;
+	const double scale = upright.width / panorama.width;
 	if (std::abs(scale * panorama.height - upright.height) > 1 + 0.01 * upright.height) {
-		remark(reading.image, "its panorama tags are for another shape, and are not used");
+		reader.notices.push_back("its panorama tags are for another shape, and are not used");
 		return upright;
 	}
-	Size whole = {round_to_int(scale * panorama.full_width), std::max(round_to_int(scale * panorama.full_height), 1)};
-	placement.left = round_to_int(scale * std::fmod(panorama.left, panorama.full_width));
-	placement.top = round_to_int(scale * panorama.top);
-	placement.shrink = std::min(divide_up(whole.width, std::min(MAX_SKY_WIDTH, reading.max_side)), 16);
-	return divide_up(whole, placement.shrink);
+	const Size whole = {round_to_int(scale * panorama.full_width),
+	                    std::max(round_to_int(scale * panorama.full_height), 1)};
+	reader.left = round_to_int(scale * std::fmod(panorama.left, panorama.full_width));
+	reader.top = round_to_int(scale * panorama.top);
+	reader.shrink = std::min(divide_up(whole.width, std::min(MAX_SKY_WIDTH, reader.max_side)), MAX_SHRINK);
+	return divide_up(whole, reader.shrink);
 }
 
-static std::vector<float> srgb_to_linear_table()
-{
-	std::vector<float> table(UINT16_MAX + 1);
-	for (int code = 0; code <= UINT16_MAX; code++) {
-		double level = code / double{UINT16_MAX};
-		table[code] = static_cast<float>(level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4));
-	}
-	return table;
-}
-
-static Error read_png_or_jpeg(const Reading &reading, std::string bytes)
+static Error read_photo_sky(SkyReader &reader, std::string file)
 {
 	PhotoTags tags = {};
-	if (bytes.starts_with('\xff'))
-		bytes = read_jpeg_tags(bytes, tags);
+	if (file.starts_with('\xff'))
+		file = read_jpeg_tags(file, tags);
 	else
-		read_png_tags(bytes, tags);
-	Placement placement = {.turn = tags.turn};
-	Size &stored = placement.stored;
-	if (!stbi_info_from_memory(reinterpret_cast<const stbi_uc *>(bytes.data()), static_cast<int>(bytes.size()),
-	                           &stored.width, &stored.height, nullptr))
-		return {"the header is damaged, claims an absurd size, or is of a kind that is not supported"};
-	if (Error error = make_room(reading, tags.panorama ? place_panorama(reading, *tags.panorama, placement)
-	                                                   : turned(stored, tags.turn)))
+		read_png_tags(file, tags);
+	reader.orientation = tags.orientation;
+	reader.to_rec709 = tags.color.to_rec709;
+	reader.notices.push_back(tags.notice);
+	if (Error error = read_photo_size(file, reader.stored))
 		return error;
-	if (!tags.colors.empty())
-		remark(reading.image, "it has " + tags.colors + ", and is read as sRGB");
-	Codes codes = decode_unless_cancelled(std::move(bytes), reading.cancelled);
-	if (!codes)
-		return {reading.cancelled() ? CANCELLED : "the file is damaged or cut off"};
-	const std::vector<float> linear = srgb_to_linear_table();
-	return fill_rows(reading, placement, [&](int row, std::span<float> rgb) {
-		std::span<const uint16_t> from(codes.get() + row * rgb.size(), rgb.size());
-		std::ranges::transform(from, rgb.begin(), [&](uint16_t code) { return linear[code]; });
-		return Error{};
-	});
+	if (Error error = allocate_sky(reader, place_panorama(reader, tags.panorama)); error || reader.header_only)
+		return error;
+	PhotoPixels pixels = {};
+	if (Error error = decode_photo(std::move(file), pixels))
+		return error;
+
+	std::vector<Triple> linear(UINT16_MAX + 1);
+	for (int code = 0; code <= UINT16_MAX; code++)
+		for (int primary = 0; primary < 3; primary++)
+			linear[code][primary] = to_float(to_linear(tags.color.curves[primary], code / double{UINT16_MAX}));
+	std::vector<float> rgb(3 * reader.stored.width);
+	const uint16_t *pixel = pixels.codes.get();
+	for (int row = 0; row < reader.stored.height; row++) {
+		for (size_t at = 0; at < rgb.size(); at += 3) {
+			const float alpha = pixels.channels == 4 ? static_cast<float>(pixel[3]) / UINT16_MAX : 1; // over black
+			for (int primary = 0; primary < 3; primary++)
+				rgb[at + primary] = alpha * linear[pixel[primary]][primary];
+			pixel += pixels.channels;
+		}
+		if (Error error = store_row(reader, row, rgb))
+			return error;
+	}
+	return {};
 }
 
 #if WITH_EXR
-// OpenEXR reports failure by throwing.
-static Error read_exr(const Reading &reading, const std::string &path)
+// OpenEXR reports failure by throwing. Its colours are premultiplied, so alpha needs no attention.
+static Error read_exr_sky(SkyReader &reader)
 try {
-	Imf::Header::setMaxImageSize(MAX_SKY_WIDTH,
-	                             MAX_SKY_WIDTH); // opening a file already allocates by its size
+	Imf::Header::setMaxImageSize(MAX_SKY_WIDTH, MAX_SKY_WIDTH); // opening a file allocates by its size
 	Imf::Header::setMaxTileSize(MAX_SKY_WIDTH, MAX_SKY_WIDTH);
-	Imf::InputFile file(path.c_str());
-	const Imath::Box2i &window = file.header().dataWindow();
-	if (Error error = make_room(reading, {window.size().x + 1, window.size().y + 1}))
-		return error;
-	auto has = [&](const char *name) { return file.header().channels().findChannel(name) != nullptr; };
-	bool grey = !has("R") && !has("G") && !has("B");
-	if (grey && (!has("Y") || has("RY")))
+	Imf::InputFile file(reader.path.c_str());
+	const Imf::ChannelList &channels = file.header().channels();
+	const bool is_gray = !channels.findChannel("R") && !channels.findChannel("G") && !channels.findChannel("B");
+	if (is_gray && (!channels.findChannel("Y") || channels.findChannel("RY")))
 		return {"it has neither R, G and B channels nor Y alone"};
+	if (Imf::hasChromaticities(file.header())) {
+		const Imf::Chromaticities &c = Imf::chromaticities(file.header());
+		if (!primaries_to_rec709({c.red.x, c.red.y, c.green.x, c.green.y, c.blue.x, c.blue.y, c.white.x, c.white.y},
+		                         reader.to_rec709))
+			reader.notices.push_back("its chromaticities are not a colour space, so it is read as Rec. 709");
+	}
+	const Imath::Box2i &window = file.header().dataWindow();
+	reader.stored = {window.size().x + 1, window.size().y + 1};
+	if (Error error = allocate_sky(reader, reader.stored); error || reader.header_only)
+		return error;
+
+	float *pixels = reader.image.storage.get();
 	Imf::FrameBuffer slices;
-	float *first = reading.image.rgb.get();
-	for (const char *name : grey ? std::vector{"Y"} : std::vector{"R", "G", "B"})
-		slices.insert(name, Imf::Slice::Make(Imf::FLOAT, first++, window, 3 * sizeof(float)));
+	for (const std::string &name : split(is_gray ? "Y" : "R G B"))
+		slices.insert(name, Imf::Slice::Make(Imf::FLOAT, pixels++, window, 3 * sizeof(float)));
 	file.setFrameBuffer(slices);
-	return fill_rows(reading, {reading.image.size}, [&](int row, std::span<float> rgb) {
+	std::vector<float> rgb(3 * reader.stored.width);
+	for (int row = 0; row < reader.stored.height; row++) {
 		file.readPixels(window.min.y + row);
-		for (size_t at = 0; grey && at < rgb.size(); at += 3)
-			rgb[at + 1] = rgb[at + 2] = rgb[at];
-		return Error{};
-	});
+		for (size_t at = 0; at < rgb.size(); at++)
+			rgb[at] = reader.image.storage[row * rgb.size() + (is_gray ? at - at % 3 : at)];
+		if (Error error = store_row(reader, row, rgb))
+			return error;
+	}
+	return {};
 } catch (const std::exception &failure) {
 	return {failure.what()};
 }
 #else
-static Error read_exr(const Reading &, const std::string &)
+static Error read_exr_sky(SkyReader &)
 {
 	return {"this build reads no OpenEXR files: rebuild with make EXR=1"};
 }
 #endif
 
-static Error read_bytes(std::ifstream &file, size_t count, const Cancelled &cancelled, std::string &bytes)
+static bool is_radiance(std::string_view start)
 {
-	constexpr size_t READ_BYTES = 4 << 20;
-	if (count > INT_MAX)
-		return {strerror(EFBIG)};
-	bytes.reserve(count);
-	while (bytes.size() < count) {
-		size_t start = bytes.size();
-		bytes.resize(std::min(start + READ_BYTES, count));
-		if (cancelled())
-			return {CANCELLED};
-		if (!file.read(&bytes[start], std::ssize(bytes) - start))
-			return {"the file could not be read to its end"};
-	}
-	return {};
+	RadianceHeader header = {};
+	return start.starts_with("#?") || start.find("FORMAT=32-bit_rle_") != std::string_view::npos ||
+	       !read_radiance_header(start, header);
 }
 
-std::shared_future<std::shared_ptr<StarTree>> built_in_star_tree()
+// The contents tell the format, since downloads are often misnamed.
+static Error read_picture_sky(SkyReader &reader)
 {
-	static const auto tree = std::async(std::launch::async, [] {
-		                         return std::make_shared<StarTree>(build_star_tree(built_in_stars()));
-	                         }).share();
-	return tree;
-}
-
-static Error read_stars(const Reading &reading, const std::string &path)
-{
-	if (Error error = make_room(reading, {2, 1}))
-		return error;
-	std::ranges::fill(sky_rows(reading.image, 0, 1), 0.0f);
-	if (path == BUILT_IN_STARS) {
-		reading.image.stars = built_in_star_tree().get();
-		return {};
-	}
-	std::vector<Star> stars;
-	std::string text;
-	int skipped = 0;
-	if (Error error = read_file(path, INT_MAX, text);
-	    error || (error = read_catalogue(text, path, reading.cancelled, stars, skipped)))
-		return error;
-	if (skipped > 0)
-		reading.image.remark = format("%s: %d of its stars have no magnitude, and are left out", path.c_str(), skipped);
-	reading.image.stars = std::make_shared<StarTree>(build_star_tree(stars));
-	return {};
-}
-
-// The first bytes tell the format, since downloads are often misnamed.
-static Error read_any(const Reading &reading, const std::string &path)
-{
-	constexpr size_t MAGIC_BYTES = 8;
+	constexpr size_t SNIFFED_BYTES = 1 << 16, MAX_METADATA_BYTES = 16 << 20;
 	std::error_code failed;
-	size_t length = std::filesystem::file_size(Path(path), failed); // also refuses a pipe, which could block for ever
+	const uintmax_t length = std::filesystem::file_size(Path(reader.path), failed); // refuses a pipe, which could block
 	if (failed)
 		return {failed == std::errc::not_supported ? "not a regular file" : failed.message()};
-	std::ifstream file(Path(path).c_str(), std::ios::binary);
-	if (!file)
-		return {strerror(errno)};
-	std::string bytes;
-	if (Error error = read_bytes(file, std::min(length, MAGIC_BYTES), reading.cancelled, bytes))
+	if (length == 0 || length > INT_MAX)
+		return {length == 0 ? "the file is empty" : strerror(EFBIG)};
+	std::string file;
+	if (Error error = read_file_start(reader.path, SNIFFED_BYTES, file))
 		return error;
-	bool hdr = bytes.starts_with("#?"), png_or_jpeg = bytes.starts_with("\x89PNG") || bytes.starts_with("\xff\xd8");
-	if (!hdr && !png_or_jpeg) {
-		if (bytes.starts_with("v/1\1") || extension_of(path) == "exr")
-			return read_exr(reading, path);
-		if (bytes.ends_with("ftyp"))
+	const bool is_photo = file.starts_with("\x89PNG") || file.starts_with("\xff\xd8");
+	if (!is_photo && !is_radiance(file)) {
+		if (file.starts_with("v/1\1") || extension_of(reader.path) == "exr")
+			return read_exr_sky(reader);
+		if (slice_bytes(file, 4, 4) == "ftyp")
 			return {"HEIC and AVIF pictures cannot be read: save it as JPEG"};
-		return {bytes.empty() ? "the file is empty" : "not a Radiance .hdr, PNG, JPEG or OpenEXR picture"};
+		return {"not a Radiance .hdr, PNG, JPEG or OpenEXR picture, nor a star catalogue named .csv, .tsv or .txt"};
 	}
-	if (Error error = read_bytes(file, length, reading.cancelled, bytes))
+	if (Error error = read_file_start(reader.path, reader.header_only ? MAX_METADATA_BYTES : length, file))
 		return error;
-	return hdr ? read_hdr(reading, bytes) : read_png_or_jpeg(reading, std::move(bytes));
+	return is_photo ? read_photo_sky(reader, std::move(file)) : read_radiance_sky(reader, file);
 }
 
-Error read_sky(const std::string &path, int max_side, const Cancelled &cancelled, SkyImage &image)
+// A catalogue's sky is a tree of stars over a black picture.
+static Error read_star_sky(SkyReader &reader)
 {
-	if (std::error_code failed; path == BUILT_IN_STARS || (find_name(split("csv tsv txt"), extension_of(path)) >= 0 &&
-	                                                       std::filesystem::is_regular_file(Path(path), failed)))
-		return read_stars({max_side, cancelled, image}, path);
+	if (Error error = allocate_sky(reader, {2, 1}))
+		return error;
+	if (reader.path == BUILT_IN_STARS) {
+		reader.image.stars = built_in_stars();
+		return {};
+	}
+	std::string text;
+	if (Error error = read_file(reader.path, INT_MAX, text))
+		return error;
+	std::vector<Star> stars;
+	if (Error error = read_catalogue(text, reader.path, stars, reader.notices); error || reader.header_only)
+		return error;
+	reader.image.stars = std::make_shared<StarTree>(build_star_tree(stars));
+	return {};
+}
+
+static Error read_sky(SkyReader &reader)
+{
+	const bool is_catalogue =
+	    is_one_of(extension_of(reader.path), CATALOGUE_EXTENSIONS) && file_stamp(reader.path).size > 0;
+	if (is_catalogue || reader.path == BUILT_IN_STARS)
+		return read_star_sky(reader);
+	return with_context(reader.path, read_picture_sky(reader));
+}
+
+Error check_sky(const Path &path)
+{
+	SkyReader reader = {.path = path.string(), .max_side = MAX_SKY_WIDTH, .header_only = true};
+	return read_sky(reader);
+}
+
+// ---- The loader thread ----
+
+static void finish_sky(SkyReader &reader)
+{
 	constexpr double SHAPE_TOLERANCE = 0.1;
-	Error error = read_any({max_side, cancelled, image}, path);
-	auto [width, height] = image.size;
-	if (!error && std::abs(width / (2.0 * height) - 1) > SHAPE_TOLERANCE)
-		remark(image, format("at %dx%d it is far from the 2:1 of a whole sky, and is stretched to fit", width, height));
-	image.remark = with_context(path, {image.remark}).why;
-	return with_context(path, error);
+	const auto [width, height] = reader.image.size;
+	if (std::abs(width / (2.0 * height) - 1) > SHAPE_TOLERANCE)
+		reader.notices.push_back(
+		    format("at %dx%d it is far from the 2:1 of a whole sky, and is stretched to fit", width, height));
+	std::erase(reader.notices, "");
+	if (!reader.notices.empty())
+		reader.image.remark = reader.path + ": " + join(reader.notices, "; ");
+	pack_half_texels(reader.image, reader.peak);
+}
+
+// Nothing ever waits for this thread to end, since stb_image cannot be stopped halfway. It owns all that it touches.
+static void run_sky_job(SkyReader reader)
+{
+	// A cancelled job may still be decoding beside the newest one. More than two could take gigabytes each.
+	static std::counting_semaphore<2> free_slots(2);
+	free_slots.acquire();
+	const Error error = reader.job.expired() ? Error{"cancelled"} : read_sky(reader);
+	if (!error)
+		finish_sky(reader);
+	if (const std::shared_ptr<SkyJob> job = reader.job.lock()) {
+		job->error = error;
+		job->image = std::move(reader.image);
+		job->done = true;
+		job->done.notify_all();
+	}
+	free_slots.release();
+}
+
+std::shared_ptr<SkyJob> start_sky_job(const std::string &path, int max_side)
+{
+	std::shared_ptr<SkyJob> job = std::make_shared<SkyJob>();
+	std::thread(run_sky_job, SkyReader{.path = path, .max_side = max_side, .job = job}).detach();
+	return job;
 }

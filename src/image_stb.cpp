@@ -1,4 +1,4 @@
-// The stb libraries are compiled in, with only the decoders that we offer.
+// Compiles the stb libraries: the JPEG and PNG decoders, the picture encoders and the font rasteriser.
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #define STBI_NO_STDIO
@@ -8,19 +8,20 @@
 #if WITH_DEFLATE
 #include <libdeflate.h>
 
-// Its quickest level still beats stb's own compressor on size.
-static unsigned char *deflated(const unsigned char *bytes, int count, int *deflated_count, int)
+// Replaces stb's own zlib compressor. libdeflate's fastest level is quicker, and still makes smaller files.
+static unsigned char *compress_zlib(const unsigned char *bytes, int length, int *compressed_length, int)
 {
 	libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-	size_t room = libdeflate_zlib_compress_bound(nullptr, count);
-	auto *result = compressor ? static_cast<unsigned char *>(malloc(room)) : nullptr;
-	if (result)
-		*deflated_count = static_cast<int>(libdeflate_zlib_compress(compressor, bytes, count, result, room));
+	const size_t capacity = libdeflate_zlib_compress_bound(nullptr, length);
+	auto *compressed = compressor ? static_cast<unsigned char *>(malloc(capacity)) : nullptr;
+	if (compressed)
+		*compressed_length =
+		    static_cast<int>(libdeflate_zlib_compress(compressor, bytes, length, compressed, capacity));
 	libdeflate_free_compressor(compressor);
-	return result;
+	return compressed;
 }
 
-#define STBIW_ZLIB_COMPRESS deflated
+#define STBIW_ZLIB_COMPRESS compress_zlib
 #define STBIW_CRC32(bytes, count) libdeflate_crc32(0, bytes, count)
 #endif
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -29,5 +30,5 @@ static unsigned char *deflated(const unsigned char *bytes, int count, int *defla
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <stb/stb_truetype.h>
 
-// By default it tries five filters on every row. One alone is less work.
+// By default stb tries all five PNG filters on every row. Using only the Sub filter is faster.
 [[maybe_unused]] static const int PNG_FILTER = stbi_write_force_png_filter = 1;

@@ -1,15 +1,20 @@
-// Linux and macOS: files, the process and its signals.
+// The os layer on Linux and macOS: files, standard output and signals.
 #include "os_system.h"
 
 #include <csignal>
+#include <cstring>
 #include <fcntl.h>
-#include <sys/resource.h>
+#include <sys/mman.h>
 #include <thread>
 #include <unistd.h>
 
-int open_file(const Path &path, Opening how)
+// ---- Files and paths ----
+
+int open_file(const Path &path, OpenMode mode)
 {
-	int flags = how == Opening::READ ? O_RDONLY : how == Opening::WRITE ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL;
+	int flags = mode == OpenMode::READ ? O_RDONLY : O_WRONLY;
+	if (mode == OpenMode::CREATE_EXCLUSIVE)
+		flags |= O_CREAT | O_EXCL;
 	return open(path.c_str(), flags | O_CLOEXEC, 0666);
 }
 
@@ -50,6 +55,8 @@ Path folded_path(const Path &path)
 #endif
 }
 
+// ---- The process ----
+
 Strings start_process(std::span<char *const> argv)
 {
 	return {argv.begin() + 1, argv.end()};
@@ -60,47 +67,95 @@ size_t system_memory()
 	return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 
-// The main thread may be deep in a driver or blocked on a pipe, so a thread of its own takes the signal. The program
-// ends by the signal itself, so that a shell or a job runner sees how it ended.
-static void await_signal(sigset_t signals, const std::function<void()> &last_words)
+bool stdout_is_terminal()
 {
-	int number = 0;
-	sigwait(&signals, &number);
-	wind_down(last_words, [=] {
-		signal(number, SIG_DFL);
-		pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-		raise(number);
-	});
+	return isatty(STDOUT_FILENO);
 }
 
-// Drivers do not check for memory or a thread that they were refused, so under a limit that is the likely cause.
-static void explain_crashes()
+bool stderr_is_terminal()
 {
-	rlimit memory = {};
-	if (getrlimit(RLIMIT_AS, &memory) != 0 || memory.rlim_cur == RLIM_INFINITY)
-		return;
-	for (int number : {SIGSEGV, SIGABRT})
-		signal(number, [](int) {
-			write_fully(STDERR_FILENO,
-			            "isco: crashed, most likely because the limit on memory (ulimit -v) is too low\n");
-			_Exit(EXIT_FAILURE);
-		});
+	return isatty(STDERR_FILENO);
 }
 
-void catch_signals(const std::function<void()> &last_words)
+Error write_stdout(std::string_view bytes)
 {
-	signal(SIGPIPE, SIG_IGN); // both are then errors that a write returns
+	const int failure = write_fully(STDOUT_FILENO, bytes);
+	if (failure == EPIPE)
+		return {PIPE_CLOSED_MESSAGE, EXIT_SUCCESS};
+	return failure ? Error{format("cannot write to stdout: %s", strerror(failure))} : Error{};
+}
+
+#ifdef __linux__
+void widen_stdout()
+{
+	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
+}
+
+// On a fast GPU the pipe limits a film's frame rate. vmsplice gives it references to the frame's pages in place of a
+// copy, which is about half as fast again. Partial pages, and any that vmsplice refuses, are written as usual.
+Error send_frame(std::string &bytes)
+{
+	const size_t page = sysconf(_SC_PAGESIZE);
+	const size_t pages_start = std::min(-reinterpret_cast<uintptr_t>(bytes.data()) % page, bytes.size());
+	const size_t pages_end = pages_start + (bytes.size() - pages_start) / page * page;
+	if (Error error = write_stdout({bytes.data(), pages_start}))
+		return error;
+	size_t sent = pages_start;
+	while (sent < pages_end) {
+		const iovec rest = {&bytes[sent], pages_end - sent};
+		const ssize_t count = vmsplice(STDOUT_FILENO, &rest, 1, 0);
+		if (count < 0)
+			break;
+		sent += count;
+	}
+	Error error = write_stdout(std::string_view(bytes).substr(sent));
+	// The reader may not have read the pages yet. Unmapping them keeps the allocator from writing to them again.
+	if (sent > pages_start)
+		madvise(&bytes[pages_start], pages_end - pages_start, MADV_DONTNEED);
+	return error;
+}
+#else
+void widen_stdout() {}
+
+Error send_frame(std::string &bytes)
+{
+	return write_stdout(bytes);
+}
+#endif
+
+// ---- Signals ----
+
+static sigset_t caught_signals;
+static int received_signal;
+
+// The program ends by the signal itself, so that a shell or a job runner sees how it ended.
+static void reraise_signal()
+{
+	signal(received_signal, SIG_DFL);
+	pthread_sigmask(SIG_UNBLOCK, &caught_signals, nullptr);
+	raise(received_signal);
+}
+
+// The main thread may be deep in a driver or blocked on a pipe, so a dedicated thread takes the signal.
+static void wait_for_signal(const std::function<void()> &on_interrupt)
+{
+	sigwait(&caught_signals, &received_signal);
+	handle_interrupt(on_interrupt, reraise_signal);
+}
+
+void catch_signals(const std::function<void()> &on_interrupt)
+{
+	// With these ignored, a closed pipe or a full quota is an error that write() returns.
+	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	explain_crashes();
 	before_dying(remove_unfinished);
-	sigset_t signals;
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGTERM);
-	if (signal(SIGHUP, SIG_IGN) != SIG_IGN) { // which it is under nohup
-		sigaddset(&signals, SIGHUP);
+	sigemptyset(&caught_signals);
+	sigaddset(&caught_signals, SIGINT);
+	sigaddset(&caught_signals, SIGTERM);
+	if (signal(SIGHUP, SIG_IGN) != SIG_IGN) { // under nohup, SIGHUP stays ignored
+		sigaddset(&caught_signals, SIGHUP);
 		signal(SIGHUP, SIG_DFL);
 	}
-	pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-	std::thread(await_signal, signals, last_words).detach();
+	pthread_sigmask(SIG_BLOCK, &caught_signals, nullptr);
+	std::thread(wait_for_signal, on_interrupt).detach();
 }

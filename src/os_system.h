@@ -1,20 +1,17 @@
-// What each system's own files give the rest of this layer.
+// The interface between os.cpp, which is portable, and os_posix.cpp or os_windows.cpp.
 #pragma once
 
 #include "os.h"
 
-#include <chrono>
-
-// Descriptors are binary, and not inherited. A failure is negative or false, and sets errno.
-enum class Opening { READ, WRITE, NEW };
-int open_file(const Path &path, Opening how);
+// Each system provides these. Descriptors are binary and not inherited. A failure returns -1 or false, and sets errno.
+enum class OpenMode { READ, WRITE, CREATE_EXCLUSIVE };
+int open_file(const Path &path, OpenMode mode);
 bool flush_to_disk(int descriptor);
 bool may_write(const Path &path);
-std::error_code replace_file(const Path &from, const Path &to); // in one step
+std::error_code replace_file(const Path &from, const Path &to); // an atomic rename
 
-// What they need of it in turn.
-constexpr std::chrono::milliseconds LONGEST_FAREWELL(1000); // which may be to a pipe that nobody reads
-
-int write_fully(int descriptor, std::string_view bytes); // 0, or errno
+// os.cpp provides these.
+constexpr const char *PIPE_CLOSED_MESSAGE = "the reader has closed the pipe";
+int write_fully(int descriptor, std::string_view bytes); // returns 0 or errno
 void remove_unfinished();
-void wind_down(const std::function<void()> &last_words, const std::function<void()> &end); // the second must not return
+void handle_interrupt(const std::function<void()> &on_interrupt, void (*terminate)()); // does not return

@@ -1,32 +1,32 @@
-// Windows: files, the console and Ctrl+C.
+// The os layer on Windows: files, the console and Ctrl+C.
 #include "os_system.h"
 
-#include <cstring>
 #include <fcntl.h>
 #include <io.h>
-#include <thread>
 #include <windows.h>
 
-// A laptop's drivers look for these, and then give OpenGL the faster GPU.
+// On a laptop with two GPUs, exporting these symbols makes the drivers give OpenGL the discrete one.
 extern "C" {
 [[gnu::dllexport]] DWORD NvOptimusEnablement = 1, AmdPowerXpressRequestHighPerformance = 1;
 }
 
-static std::error_code last_failure()
+static std::error_code last_windows_error()
 {
 	return {static_cast<int>(GetLastError()), std::system_category()};
 }
 
-// It is shared in every way, so that it can be removed or replaced while it is open, as elsewhere.
-int open_file(const Path &path, Opening how)
+// ---- Files and paths ----
+
+// Files are opened with every sharing flag, so that an open file can be removed or replaced, as on POSIX.
+int open_file(const Path &path, OpenMode mode)
 {
-	const bool reading = how == Opening::READ;
-	HANDLE file = CreateFileW(path.c_str(), reading ? GENERIC_READ : GENERIC_WRITE,
-	                          FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-	                          how == Opening::NEW ? CREATE_NEW : OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
+	const bool reading = mode == OpenMode::READ;
+	HANDLE file = CreateFileW(
+	    path.c_str(), reading ? GENERIC_READ : GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+	    nullptr, mode == OpenMode::CREATE_EXCLUSIVE ? CREATE_NEW : OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
 	if (file != INVALID_HANDLE_VALUE)
 		return _open_osfhandle(reinterpret_cast<intptr_t>(file), _O_BINARY | (reading ? _O_RDONLY : _O_WRONLY));
-	const int code = last_failure().default_error_condition().value();
+	const int code = last_windows_error().default_error_condition().value();
 	std::error_code failed;
 	errno = code == EACCES && std::filesystem::is_directory(path, failed) ? EISDIR : code;
 	return -1;
@@ -37,20 +37,20 @@ bool flush_to_disk(int descriptor)
 	return _commit(descriptor) == 0;
 }
 
-// A folder's read-only mark means something else here.
+// On Windows, a folder's read-only attribute does not stop files from being created in it.
 bool may_write(const Path &path)
 {
 	std::error_code failed;
 	return std::filesystem::is_directory(path, failed) || _waccess(path.c_str(), W_OK) == 0;
 }
 
-// A virus scanner or an indexer may hold either file for a moment.
+// A virus scanner or an indexer may hold either file open for a moment, so the rename is retried.
 std::error_code replace_file(const Path &from, const Path &to)
 {
 	constexpr int ATTEMPTS = 20;
 	for (int attempt = 1; !MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING); attempt++) {
 		if (attempt == ATTEMPTS)
-			return last_failure();
+			return last_windows_error();
 		Sleep(20);
 	}
 	return {};
@@ -62,10 +62,10 @@ Path home_folder()
 	return std::filesystem::path(home ? home : L"");
 }
 
-// No name can hold a line's end, so one that was read from "C:\new" is put back as it was typed.
+// In a scene file, the \n of a quoted "C:\new" reads as a line break. No file name can hold one, so it is changed back.
 Path typed_path(std::string_view text)
 {
-	const std::string name = replace_all(replace_all(std::string(text), "\n", "\\n"), "\r", "\\r");
+	const std::string name = replace_all(replace_all(text, "\n", "\\n"), "\r", "\\r");
 	return name.starts_with("~/") || name.starts_with("~\\") ? home_folder() / name.substr(2) : Path(name);
 }
 
@@ -75,6 +75,8 @@ Path folded_path(const Path &path)
 	CharUpperW(name.data());
 	return std::filesystem::path(name);
 }
+
+// ---- The process ----
 
 static bool is_console(DWORD stream)
 {
@@ -96,15 +98,19 @@ void widen_stdout() {}
 
 Error write_stdout(std::string_view bytes)
 {
-	constexpr size_t AT_ONCE = 1 << 24;
-	for (DWORD count = 0; !bytes.empty(); bytes.remove_prefix(count))
-		if (!WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), bytes.data(), std::min(bytes.size(), AT_ONCE), &count,
-		               nullptr)) {
-			const std::error_code failure = last_failure();
+	constexpr size_t MAX_WRITE = 1 << 24;
+	HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
+	while (!bytes.empty()) {
+		DWORD count = 0;
+		if (!WriteFile(output, bytes.data(), std::min(bytes.size(), MAX_WRITE), &count, nullptr)) {
+			const std::error_code failure = last_windows_error();
 			const int code = failure.value();
-			bool closed = code == ERROR_NO_DATA || code == ERROR_BROKEN_PIPE || code == ERROR_PIPE_NOT_CONNECTED;
-			return closed ? PIPE_CLOSED : Error{"cannot write to stdout: " + failure.message()};
+			if (code == ERROR_NO_DATA || code == ERROR_BROKEN_PIPE || code == ERROR_PIPE_NOT_CONNECTED)
+				return {PIPE_CLOSED_MESSAGE, EXIT_SUCCESS};
+			return {"cannot write to stdout: " + failure.message()};
 		}
+		bytes.remove_prefix(count);
+	}
 	return {};
 }
 
@@ -113,7 +119,7 @@ Error send_frame(std::string &bytes)
 	return write_stdout(bytes);
 }
 
-// main's own arguments are in the user's code page, which has few of the world's letters.
+// main's argv is in the user's code page, which cannot hold all of Unicode, so the UTF-16 command line is read instead.
 Strings start_process(std::span<char *const>)
 {
 	_setmode(_fileno(stderr), _O_BINARY);
@@ -136,18 +142,25 @@ size_t system_memory()
 	return memory.ullTotalPhys;
 }
 
-static std::function<void()> farewell;
+// ---- Ctrl+C ----
 
-// Windows calls it on a thread of its own.
+static std::function<void()> interrupt_callback;
+
+static void terminate_as_interrupted()
+{
+	TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
+}
+
+// Windows calls this on a new thread.
 static BOOL WINAPI on_console_event(DWORD)
 {
-	wind_down(farewell, [] { TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT); });
+	handle_interrupt(interrupt_callback, terminate_as_interrupted);
 	return TRUE;
 }
 
-void catch_signals(const std::function<void()> &last_words)
+void catch_signals(const std::function<void()> &on_interrupt)
 {
-	farewell = last_words;
+	interrupt_callback = on_interrupt;
 	before_dying(remove_unfinished);
 	SetConsoleCtrlHandler(on_console_event, TRUE);
 }

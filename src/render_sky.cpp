@@ -1,187 +1,270 @@
-// The sky on the GPU. A new one is uploaded, filtered and lit a slice at a time while the old one still shows.
+// Prepares a sky on the GPU, in steps that are short enough to fit between two frames:
+//
+//   1. paint it if it is built in, and upload what the loader thread has read, a band of rows at a time
+//   2. make its mipmaps
+//   3. if the scene has spheres or a blurred sky, bake the prefiltered atlas
 #include "render_passes.h"
 
-constexpr Size PAINTED_SIZE = {2048, 1024};
-constexpr int TREE_SOURCE_WIDTH = 1024; // the quadtree's leaves are summed from a level no wider than twice this
-constexpr int TREE_THREADS = 32;
+#include <cstring>
+#include <thread>
 
-static void release_image(SkyTextures &image)
+constexpr Size PAINTED_SIZE = {2048, 1024}; // of a built-in sky
+constexpr size_t STAGING_BYTES = 8 << 20;   // the most that one step uploads
+
+static void create_radiance(SkyTextures &textures, Size size, float scale)
 {
-	gpu_release_all(image.radiance, image.atlas, image.star_cells, image.star_nodes);
-	image = {};
+	gpu_ensure(textures.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::AROUND, .mipmapped = true});
+	textures.scale = scale;
+	textures.mip_levels_done = 1;
 }
 
-static void make_radiance(SkyTextures &image, Size size, float scale)
+// Returns the SKY_ constant of a built-in sky, or -1 for a file.
+static int find_built_in_sky(const std::string &name)
 {
-	gpu_ensure(image.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::AROUND, .mipmapped = true});
-	image.scale = scale;
-	image.levels = 1;
+	return find_name(split(SKY_NAMES), name);
 }
 
-static void begin_sky(Sky &sky, const std::string &name)
+static void paint_sky(SkyTextures &textures)
 {
+	create_radiance(textures, PAINTED_SIZE, 1);
+	gpu_dispatch_pixels({"sky_procedural", 0, find_built_in_sky(textures.name)}, {{RESULT_IMAGE, textures.radiance}},
+	                    PAINTED_SIZE);
+}
+
+// ---- Uploading ----
+
+static void free_sky_job(std::shared_ptr<SkyJob> job)
+{
+	job.reset();
+}
+
+// Cancels the job if it is still running. Freeing a large picture takes milliseconds, so another thread does that.
+static void drop_sky_job(Sky &sky)
+{
+	if (sky.job)
+		std::thread(free_sky_job, std::move(sky.job)).detach();
+	sky.textures_uploaded = sky.rows_uploaded = 0;
+}
+
+static void request_sky(Sky &sky, const std::string &name)
+{
+	const bool is_new = name != sky.shown.name || sky.file_changed;
 	sky.wanted = name;
-	release_image(sky.coming);
-	int built_in = find_name(split(SKY_NAMES), name);
-	bool is_new = name != sky.shown.name || std::exchange(sky.shown.is_stale, false);
-	// With the first sky, since mapping it would cost a later frame.
-	if (gpu_ensure(sky.band, SKY_BAND_BYTES, Memory::UPLOAD))
-		loader_start(sky.loader, mapped_as<std::byte>(sky.band), gpu_info().max_side);
-	loader_request(sky.loader, is_new && built_in != SKY_STUDIO ? name : "");
+	sky.file_changed = false;
+	sky.incoming = {};
+	drop_sky_job(sky);
+	gpu_ensure(sky.staging, STAGING_BYTES, Memory::UPLOAD); // with the first sky, since mapping it would stall a frame
 	if (!is_new)
 		return;
-	sky.coming.name = name;
-	sky.coming.stamp = file_stamp(name);
-	if (built_in >= 0) {
-		make_radiance(sky.coming, PAINTED_SIZE, 1);
-		gpu_dispatch_pixels({"sky_paint", 0, built_in}, {{RESULT_IMAGE, sky.coming.radiance}}, PAINTED_SIZE);
-		sky.coming.rows = PAINTED_SIZE.height;
-	}
+	sky.incoming = {.name = name, .stamp = file_stamp(name)};
+	if (find_built_in_sky(name) != SKY_STUDIO)
+		sky.job = start_sky_job(name, gpu_info().max_side);
 }
 
-static void return_band(Sky &sky, bool may_wait)
+struct TextureUpload {
+	Texture texture;
+	std::span<const std::byte> texels;
+};
+
+// Creates the textures for a finished job, unless they exist, and lists what goes into each.
+static std::vector<TextureUpload> list_uploads(SkyTextures &textures, const SkyImage &image)
 {
-	if (sky.band_read && may_wait)
-		gpu_wait(sky.band_read);
-	if (sky.band_read && gpu_done(sky.band_read)) {
-		loader_give_back(sky.loader);
-		sky.band_read = 0;
+	std::vector<TextureUpload> uploads;
+	if (find_built_in_sky(textures.name) < 0) {
+		create_radiance(textures, image.size, image.scale);
+		uploads.push_back({textures.radiance, image.texels});
 	}
+	if (image.stars) {
+		const StarTree &tree = *image.stars;
+		gpu_ensure(textures.star_cells, {{STAR_ROW, static_cast<int>(tree.cells.size()) / STAR_ROW}, Format::R32F});
+		gpu_ensure(textures.star_nodes,
+		           {{STAR_ROW, 2 * static_cast<int>(tree.nodes.size()) / STAR_ROW}, Format::RGBA32F});
+		textures.star_levels = tree.grid_levels;
+		uploads.push_back({textures.star_cells, std::as_bytes(std::span(tree.cells))});
+		uploads.push_back({textures.star_nodes, std::as_bytes(std::span(tree.nodes))});
+	}
+	return uploads;
 }
 
+// Uploads the next band of rows, if the job has finished and the staging buffer is free.
 static Error upload_band(Sky &sky, bool may_wait)
 {
-	std::optional<SkyBand> band = loader_take(sky.loader, may_wait);
-	if (!band)
-		return {};
-	if (band->error) {
-		release_image(sky.coming);
-		return band->error;
+	if (may_wait) {
+		sky.job->done.wait(false);
+		gpu_wait(sky.staging_fence);
 	}
-	sky.coming.stars = band->stars;
-	if (sky.coming.radiance.id && band->stars) { // the built-in ones have a painted sky behind them
-		loader_give_back(sky.loader);
+	if (!sky.job->done || !gpu_done(sky.staging_fence))
 		return {};
+	if (Error error = sky.job->error) {
+		sky.incoming = {};
+		drop_sky_job(sky);
+		return error;
 	}
-	make_radiance(sky.coming, band->size, band->scale);
-	sky.coming.remark = band->remark;
-	gpu_upload(sky.band, sky.coming.radiance, {band->first_row, band->row_count});
-	sky.band_read = gpu_submit();
-	sky.coming.rows += band->row_count;
+	const std::vector<TextureUpload> uploads = list_uploads(sky.incoming, sky.job->image);
+	const auto &[texture, texels] = uploads[sky.textures_uploaded];
+	const size_t row_bytes = texels.size() / texture.size.height;
+	const int rows = std::min(static_cast<int>(STAGING_BYTES / row_bytes), texture.size.height - sky.rows_uploaded);
+	memcpy(sky.staging.mapped, &texels[sky.rows_uploaded * row_bytes], rows * row_bytes);
+	gpu_upload(sky.staging, texture, {sky.rows_uploaded, rows});
+	sky.staging_fence = gpu_submit();
+
+	sky.rows_uploaded += rows;
+	if (sky.rows_uploaded == texture.size.height) {
+		sky.textures_uploaded++;
+		sky.rows_uploaded = 0;
+	}
+	if (sky.textures_uploaded == std::ssize(uploads)) {
+		sky.incoming.remark = sky.job->image.remark;
+		drop_sky_job(sky);
+	}
 	return {};
 }
 
-// The cells, and then the nodes some rows at a time.
-static void upload_stars(SkyTextures &image)
-{
-	constexpr int ROWS = SKY_BAND_BYTES / (STAR_ROW * sizeof(float4)), NODES_ACROSS = STAR_ROW / 2;
-	const StarTree &tree = *image.stars;
-	if (gpu_ensure(image.star_cells, {{STAR_ROW, static_cast<int>(tree.cells.size()) / STAR_ROW}, Format::R32F}))
-		return gpu_write(image.star_cells, std::as_bytes(std::span(tree.cells)));
-	gpu_ensure(image.star_nodes, {.size = {STAR_ROW, static_cast<int>(tree.nodes.size()) / NODES_ACROSS}});
-	int rows = std::min(ROWS, image.star_nodes.size.height - image.star_rows);
-	gpu_write(image.star_nodes,
-	          std::as_bytes(std::span(tree.nodes).subspan(image.star_rows * NODES_ACROSS, rows * NODES_ACROSS)),
-	          image.star_rows);
-	if ((image.star_rows += rows) == image.star_nodes.size.height)
-		image.star_levels = std::exchange(image.stars, nullptr)->levels;
-}
+// ---- Filtering ----
 
-// A large level is a slice by itself; the small ones go together.
-static void filter_levels(SkyTextures &image)
+// A large mip level takes a step by itself, and the small ones share one.
+static void make_mip_levels(SkyTextures &textures)
 {
-	for (size_t texels = 0; image.levels < level_count(image.radiance) && texels < area(PAINTED_SIZE); image.levels++) {
-		Size size = level_size(image.radiance.size, image.levels);
-		Texture level = image.radiance;
-		level.level = image.levels;
-		gpu_dispatch_pixels({"sky_mip"}, {{SKY_TEXTURE, image.radiance}, {RESULT_IMAGE, level}}, size,
-		                    SkyLevelArgs{.sky_level = image.levels - 1});
+	size_t texels = 0;
+	while (textures.mip_levels_done < level_count(textures.radiance) && texels < area(PAINTED_SIZE)) {
+		Texture target = textures.radiance;
+		target.level = textures.mip_levels_done++;
+		const Size size = level_size(target.size, target.level);
+		gpu_dispatch_pixels({"sky_mip"}, {{SKY_TEXTURE, textures.radiance}, {RESULT_IMAGE, target}}, size,
+		                    SkyLevelArgs{.sky_level = target.level - 1});
 		texels += area(size);
 	}
 }
 
-static void build_tree(Sky &sky, const SkyTextures &image)
+static void build_light_tree(Buffer &tree, const Texture &radiance)
 {
-	int source = 0;
-	while (std::max(image.radiance.size.width, image.radiance.size.height) >> source > 2 * TREE_SOURCE_WIDTH)
-		source++;
-	gpu_ensure(sky.tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3);
+	constexpr int MAX_SOURCE_SIDE = 2048; // the leaves are summed from the largest mip level that is no larger
+	int source_level = 0;
+	while (std::max(radiance.size.width, radiance.size.height) >> source_level > MAX_SOURCE_SIDE)
+		source_level++;
+	gpu_ensure(tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3);
 	for (int level = 0; level < TREE_LEVELS; level++)
-		gpu_dispatch({"sky_tree"}, {{SKY_TREE_BUFFER, sky.tree}, {SKY_TEXTURE, image.radiance}},
-		             {(TREE_LEAVES >> 2 * level) / TREE_THREADS, 1},
-		             SkyLevelArgs{.sky_level = source, .tree_level = level});
+		gpu_dispatch_pixels({"sky_prefilter", 0, PREFILTER_QUADTREE},
+		                    {{SKY_TREE_BUFFER, tree}, {SKY_TEXTURE, radiance}},
+		                    {2 * TREE_LEAVES_DOWN >> level, TREE_LEAVES_DOWN >> level},
+		                    SkyLevelArgs{.sky_level = source_level, .tree_level = level});
 }
 
-static void bake_atlas_rows(Sky &sky, SkyTextures &image)
+static void bake_atlas_rows(Buffer &tree, SkyTextures &textures)
 {
-	if (image.atlas_rows == 0) {
-		gpu_ensure(image.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
-		build_tree(sky, image);
-		gpu_dispatch({"sky_brightest"}, {{SKY_TREE_BUFFER, sky.tree}, {RESULT_IMAGE, image.atlas}}, {1, 1});
+	if (textures.atlas_rows_done == 0) {
+		gpu_ensure(textures.atlas, {.size = {ATLAS_WIDTH, ATLAS_HEIGHT}, .format = Format::RGBA16F});
+		build_light_tree(tree, textures.radiance);
+		gpu_dispatch({"sky_prefilter", 0, PREFILTER_DOMINANT_LIGHT},
+		             {{SKY_TREE_BUFFER, tree}, {RESULT_IMAGE, textures.atlas}}, {1, 1});
 	}
-	int count = std::min((gpu_info().software ? 1 : 4) * GROUP_HEIGHT * ATLAS_BLOCK, ATLAS_HEIGHT - image.atlas_rows);
-	gpu_dispatch_rows({"sky_atlas"}, {{SKY_TREE_BUFFER, sky.tree}, {RESULT_IMAGE, image.atlas}},
-	                  ATLAS_WIDTH / ATLAS_BLOCK, {image.atlas_rows / ATLAS_BLOCK, count / ATLAS_BLOCK});
-	image.atlas_rows += count;
+	const int workgroup_rows = gpu_info().software ? 1 : 4;
+	const int rows = std::min(workgroup_rows * GROUP_HEIGHT * ATLAS_BLOCK, ATLAS_HEIGHT - textures.atlas_rows_done);
+	gpu_dispatch_rows({"sky_prefilter", 0, PREFILTER_ATLAS}, {{SKY_TREE_BUFFER, tree}, {RESULT_IMAGE, textures.atlas}},
+	                  ATLAS_WIDTH / ATLAS_BLOCK, {textures.atlas_rows_done / ATLAS_BLOCK, rows / ATLAS_BLOCK});
+	textures.atlas_rows_done += rows;
 }
 
-Texture finished_atlas(const SkyTextures &image)
+Texture finished_atlas(const SkyTextures &textures)
 {
-	return image.atlas_rows == ATLAS_HEIGHT ? image.atlas : Texture{};
+	return textures.atlas_rows_done == ATLAS_HEIGHT ? textures.atlas : Texture{};
 }
 
-static bool needs_atlas(const SkyTextures &image, const Scene &scene)
+static bool needs_atlas(const SkyTextures &textures, const Scene &scene)
 {
-	bool lit = (!scene.spheres.empty() && !shows_no_light(scene.settings)) || scene.settings.sky_blur > 0;
-	return lit && image.radiance.id && !finished_atlas(image).id;
+	const bool is_used = (!scene.spheres.empty() && !shows_no_light(scene.settings)) || scene.settings.sky_blur > 0;
+	return is_used && textures.radiance.id && textures.atlas_rows_done < ATLAS_HEIGHT;
+}
+
+// ---- The steps in order ----
+
+void queue_sky_pipelines(const Scene &scene)
+{
+	SkyTextures scratch = {.name = scene.settings.env};
+	if (find_built_in_sky(scratch.name) >= 0)
+		paint_sky(scratch);
+	create_radiance(scratch, {2, 1}, 1);
+	make_mip_levels(scratch);
+	Buffer tree = {};
+	if (needs_atlas(scratch, scene))
+		bake_atlas_rows(tree, scratch);
 }
 
 bool sky_ready(const Sky &sky, const Scene &scene)
 {
-	return sky.wanted == scene.settings.env && sky.coming.name.empty() && !needs_atlas(sky.shown, scene);
+	return sky.wanted == scene.settings.env && sky.incoming.name.empty() && !needs_atlas(sky.shown, scene);
+}
+
+static void show_incoming_sky(Sky &sky)
+{
+	if (sky.incoming.atlas_rows_done < ATLAS_HEIGHT) // the scene stopped needing the atlas halfway
+		sky.incoming.atlas_rows_done = 0;
+	sky.fading = sky.shown;
+	sky.shown = sky.incoming;
+	sky.incoming = {};
+	sky.fade = 0;
+	sky.version++;
 }
 
 Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 {
 	Sky &sky = renderer.gpu_scene.sky;
-	return_band(sky, may_wait);
+	if (sky.wanted != scene.settings.env)
+		request_sky(sky, scene.settings.env);
 	if (sky_ready(sky, scene))
 		return {};
+	gpu_begin_dry_run();
+	queue_sky_pipelines(scene);
+	if (!gpu_end_dry_run() && !may_wait)
+		return {};
+
 	time_pass("sky");
-	SkyTextures &coming = sky.coming;
-	if (sky.wanted != scene.settings.env) {
-		begin_sky(sky, scene.settings.env);
-	} else if (needs_atlas(sky.shown, scene)) {
-		coming.atlas_rows = 0; // they share the tree
-		bake_atlas_rows(sky, sky.shown);
-		sky.version += !needs_atlas(sky.shown, scene);
-	} else if (!coming.radiance.id || coming.rows < coming.radiance.size.height ||
-	           (coming.name == BUILT_IN_STARS && !coming.stars && !coming.star_levels)) {
+	SkyTextures &incoming = sky.incoming;
+	if (needs_atlas(sky.shown, scene)) {
+		incoming.atlas_rows_done = 0; // this overwrites the light tree, so the incoming atlas must start again
+		bake_atlas_rows(sky.light_tree, sky.shown);
+		if (!needs_atlas(sky.shown, scene))
+			sky.version++;
+	} else if (!incoming.radiance.id && find_built_in_sky(incoming.name) >= 0) {
+		paint_sky(incoming);
+	} else if (sky.job) {
 		return upload_band(sky, may_wait);
-	} else if (coming.stars) {
-		upload_stars(coming);
-	} else if (coming.levels < level_count(coming.radiance)) {
-		filter_levels(coming);
-	} else if (needs_atlas(coming, scene)) {
-		bake_atlas_rows(sky, coming);
+	} else if (incoming.mip_levels_done < level_count(incoming.radiance)) {
+		make_mip_levels(incoming);
+	} else if (needs_atlas(incoming, scene)) {
+		bake_atlas_rows(sky.light_tree, incoming);
 	} else {
-		release_image(sky.fading);
-		sky.fading = std::exchange(sky.shown, std::exchange(coming, {}));
-		sky.shown.atlas_rows = finished_atlas(sky.shown).id ? ATLAS_HEIGHT : 0;
-		sky.fade = 0;
-		sky.version++;
+		show_incoming_sky(sky);
 	}
+	return {};
+}
+
+Error load_sky(Renderer &renderer, const Scene &scene)
+{
+	Sky &sky = renderer.gpu_scene.sky;
+	const std::string old_remark = sky.shown.remark;
+	while (!sky_ready(sky, scene)) {
+		if (Error error = step_sky(renderer, scene, true)) {
+			sky.wanted.clear(); // so that asking for this sky again fails again
+			return error;
+		}
+		gpu_submit();
+	}
+	fade_sky(renderer, INFINITY);
+	if (!sky.shown.remark.empty() && sky.shown.remark != old_remark)
+		warn(sky.shown.remark);
 	return {};
 }
 
 void refresh_sky(Renderer &renderer)
 {
 	Sky &sky = renderer.gpu_scene.sky;
-	FileStamp stamp = file_stamp(sky.shown.name);
-	if (stamp != FileStamp{} && sky.wanted == sky.shown.name && std::exchange(sky.shown.stamp, stamp) != stamp) {
-		sky.shown.is_stale = true;
-		sky.wanted.clear();
-	}
+	const FileStamp stamp = file_stamp(sky.shown.name);
+	if (stamp == FileStamp{} || stamp == sky.shown.stamp || sky.wanted != sky.shown.name)
+		return;
+	sky.shown.stamp = stamp;
+	sky.file_changed = true;
+	sky.wanted.clear();
 }
 
 void fade_sky(Renderer &renderer, double seconds)
@@ -189,14 +272,5 @@ void fade_sky(Renderer &renderer, double seconds)
 	Sky &sky = renderer.gpu_scene.sky;
 	sky.fade = std::min(sky.fade + seconds / SKY_FADE_SECONDS, 1.0);
 	if (sky.fade == 1)
-		release_image(sky.fading);
-}
-
-void release_sky(Sky &sky)
-{
-	loader_stop(sky.loader);
-	for (SkyTextures *image : {&sky.shown, &sky.fading, &sky.coming})
-		release_image(*image);
-	gpu_release(sky.band);
-	gpu_release(sky.tree);
+		sky.fading = {};
 }

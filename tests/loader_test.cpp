@@ -1,21 +1,19 @@
-// The sky loader, driven as the renderer drives it. Built with ThreadSanitizer.
-#include "image_codecs.h"
+// Tests the sky loader as the renderer drives it: exact values, damaged files, and cancelled jobs. It is built with
+// ThreadSanitizer.
+#include "image.h"
 #include "native.h"
 
-#include <array>
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <stb/stb_image_write.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
-#include <vector>
 
 #if WITH_EXR
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #endif
 
-using namespace std::chrono_literals;
 using namespace std::string_literals;
 
 const std::span<const EmbeddedFile> EMBEDDED_FILES;
@@ -23,88 +21,71 @@ const std::span<const EmbeddedFile> EMBEDDED_FILES;
 constexpr int DEVICE_SIDE = 2048;
 
 static Path folder;
-static SkyLoader loader;
-static std::vector<std::byte> buffer(DEVICE_SIDE *HALF_TEXEL_BYTES); // small, so that a sky takes many bands
 
-struct Sky {
-	Error error;
-	Size size;
-	std::vector<float> rgb;
-};
+static std::shared_ptr<SkyJob> load_and_wait(const Path &path)
+{
+	std::shared_ptr<SkyJob> job = start_sky_job(path.string(), DEVICE_SIDE);
+	job->done.wait(false);
+	return job;
+}
 
-static float half_at(std::span<const std::byte> halves, size_t index)
+static float read_half(std::span<const std::byte> halves, size_t index)
 {
 	uint16_t bits = 0;
 	memcpy(&bits, &halves[2 * index], sizeof bits);
-	int exponent = bits >> 10, fraction = bits & 1023;
+	const int exponent = bits >> 10, fraction = bits & 1023;
 	expect(exponent < 31, "a texel is finite and not negative");
 	return static_cast<float>(exponent ? std::ldexp(1024 + fraction, exponent - 25) : std::ldexp(fraction, -24));
 }
 
-static Sky collect()
-{
-	Sky sky = {};
-	while (std::optional<SkyBand> band = loader_take(loader, true)) {
-		if (band->error)
-			return {band->error};
-		sky.size = band->size;
-		expect(3 * area({sky.size.width, band->first_row}) == sky.rgb.size(), "bands come in order");
-		for (size_t texel = 0; texel < area({sky.size.width, band->row_count}); texel++) {
-			for (int component = 0; component < 3; component++)
-				sky.rgb.push_back(half_at(buffer, 4 * texel + component) * band->scale);
-			expect(half_at(buffer, 4 * texel + 3) == 1, "alpha is 1");
-		}
-		loader_give_back(loader);
-	}
-	expect(sky.rgb.size() == 3 * area(sky.size), "the bands make a whole sky");
-	return sky;
-}
-
 static void expect_sky(const Path &path, Size size, const std::vector<float> &rgb, float tolerance = 0)
 {
-	loader_request(loader, path);
-	Sky sky = collect();
-	expect(!sky.error && sky.size == size, path.string() + " loads at its own size " + sky.error.why);
-	for (size_t at = 0; at < rgb.size(); at++)
-		if (std::abs(sky.rgb[at] - rgb[at]) > tolerance * rgb[at])
-			expect(false, format("%s: value %zu is %g, not %g", path.c_str(), at, rgb[at], sky.rgb[at]));
+	expect(!check_sky(path), path.string() + " passes the quick check");
+	const std::shared_ptr<SkyJob> job = load_and_wait(path);
+	const SkyImage &image = job->image;
+	expect(!job->error && image.size == size, path.string() + " loads at its own size " + job->error.why);
+	for (size_t at = 0; at < rgb.size(); at++) {
+		const float value = image.scale * read_half(image.texels, at / 3 * 4 + at % 3);
+		if (std::abs(value - rgb[at]) > tolerance * rgb[at])
+			expect(false, format("%s: value %zu is %g, not %g", path.c_str(), at, rgb[at], value));
+	}
+	expect(read_half(image.texels, 4 * area(size) - 1) == 1, "alpha is 1");
 }
 
 static void expect_refusal(const Path &path, const std::string &cause)
 {
-	loader_request(loader, path);
-	std::string why = collect().error.why;
+	const std::string why = load_and_wait(path)->error.why;
 	expect(why.starts_with(path.string()) && why.find(cause) != why.npos && why.find('\n') == why.npos,
 	       format("%s is refused in one line that says '%s', not '%s'", path.c_str(), cause.c_str(), why.c_str()));
 }
 
-static Path put(const char *name, std::string_view bytes)
+static Path save(const char *name, std::string_view bytes)
 {
 	FILE *file = fopen((folder / name).c_str(), "w");
-	expect(file && fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fclose(file) == 0, "files write");
+	expect(file && fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fclose(file) == 0, "a file is written");
 	return folder / name;
 }
 
-static std::string contents_of(const Path &path)
-{
-	std::string bytes;
-	check(read_file(path, SIZE_MAX, bytes));
-	return bytes;
-}
-
-static std::string hdr_header(const std::string &size_line)
-{
-	return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n" + size_line + "\n";
-}
-
-static Path put_hdr(const char *name, Size size, const std::vector<float> &rgb)
+static Path save_hdr(const char *name, Size size, const std::vector<float> &rgb)
 {
 	stbi_write_hdr((folder / name).c_str(), size.width, size.height, 3, rgb.data());
 	return folder / name;
 }
 
-// Red in runs and the rest in literals, all exact in both RGBE and half floats.
-static std::vector<float> pattern(Size size, float gain = 1)
+static std::string read_whole(const Path &path)
+{
+	std::string bytes;
+	check(read_file(path, MAX_TEXT_BYTES, bytes));
+	return bytes;
+}
+
+static std::string hdr_header(const std::string &resolution)
+{
+	return "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n" + resolution + "\n";
+}
+
+// Red is coded as runs, and green and blue as literals. Every value is exact in both RGBE and half floats.
+static std::vector<float> make_pattern(Size size, float gain = 1)
 {
 	std::vector<float> rgb(3 * area(size));
 	for (size_t at = 0; at < rgb.size(); at++)
@@ -112,161 +93,130 @@ static std::vector<float> pattern(Size size, float gain = 1)
 	return rgb;
 }
 
-static void test_half_conversion()
-{
-	// Every half, every tie between two of them, and the floats on either side of those.
-	std::vector<float> rgb = {0, 0, 0};
-	for (auto bits = std::bit_cast<uint32_t>(0x1p-27f); bits < std::bit_cast<uint32_t>(65504.0f); bits += 1 << 12)
-		for (uint32_t near : {bits - 1, bits, bits + 1})
-			rgb.push_back(std::bit_cast<float>(near));
-	std::vector<std::byte> fast(rgb.size() / 3 * HALF_TEXEL_BYTES), portable(fast.size());
-	to_half_texels(rgb, 1, fast);
-	to_half_texels_portably(rgb, 1, portable);
-	expect(fast == portable, "the vector and the portable conversions agree");
-}
-
-static void test_hdr_values()
+static void test_radiance_values_are_exact()
 {
 	for (Size size : {Size{1, 1}, {7, 3}, {8, 1}, {1, 2048}, {2048, 2}, {300, 100}})
-		expect_sky(put_hdr("shape.hdr", size, pattern(size)), size, pattern(size));
+		expect_sky(save_hdr("shape.hdr", size, make_pattern(size)), size, make_pattern(size));
+	constexpr Size SMALL = {16, 8};
 	for (float gain : {0.0f, 0x1p-60f, 0x1p100f})
-		expect_sky(put_hdr("gain.hdr", {16, 8}, pattern({16, 8}, gain)), {16, 8}, pattern({16, 8}, gain));
-	std::vector<float> sunny = pattern({16, 8}, 0x1p-10f);
-	sunny[30] = sunny[31] = sunny[32] = 0x1.8p22f;
-	expect_sky(put_hdr("sun.hdr", {16, 8}, sunny), {16, 8}, sunny);
-	expect_sky(put("flat.hdr", hdr_header("-Y 2 +X 8") + std::string(64, '\x88')), {8, 2}, std::vector(48, 136.0f));
+		expect_sky(save_hdr("gain.hdr", SMALL, make_pattern(SMALL, gain)), SMALL, make_pattern(SMALL, gain));
+	// The sun is 2^25 times as bright as the rest, which are still normal halves. At 2^30 they are subnormal.
+	for (float sun : {0x1.8p22f, 0x1.8p27f}) {
+		std::vector<float> sunny = make_pattern(SMALL, 0x1p-10f);
+		sunny[30] = sunny[31] = sunny[32] = sun;
+		expect_sky(save_hdr("sun.hdr", SMALL, sunny), SMALL, sunny);
+	}
+	expect_sky(save("flat.hdr", hdr_header("-Y 2 +X 8") + std::string(64, '\x88')), {8, 2}, std::vector(48, 136.0f));
 }
 
-static void test_srgb_values()
+static void test_srgb_is_decoded()
 {
-	constexpr float MIDDLE_GREY = 0.21586f; // code 128
+	constexpr float MIDDLE_GRAY = 0.21586f; // code 128
+	constexpr float HALF_ULP = 0x1p-11f;
 	const uint8_t codes[] = {0, 10, 128, 255, 255, 255};
 	stbi_write_png((folder / "codes.png").c_str(), 2, 1, 3, codes, 0);
-	expect_sky(folder / "codes.png", {2, 1}, {0, 0.0030353f, MIDDLE_GREY, 1, 1, 1}, 1e-3f);
+	expect_sky(folder / "codes.png", {2, 1}, {0, 0.0030353f, MIDDLE_GRAY, 1, 1, 1}, HALF_ULP);
 
-	// One grey pixel of 16 bits, code 1, which 8 bits would lose.
-	std::string deep = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"
-	                   "\0\0\0\x0eIDAT\x78\1\1\3\0\xfc\xff\0\0\1\0\4\0\2\x0b\x21\x8b\x71\0\0\0\0IEND\xae\x42\x60\x82"s;
-	expect_sky(put("deep.png", deep), {1, 1}, std::vector(3, 1 / 65535.0f / 12.92f), 1e-3f);
+	// One grey pixel of 16 bits with the code 1, which 8 bits would lose.
+	const std::string deep =
+	    "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x10\0\0\0\0\x6a\xee\x47\x16"
+	    "\0\0\0\x0eIDAT\x78\1\1\3\0\xfc\xff\0\0\1\0\4\0\2\x0b\x21\x8b\x71\0\0\0\0IEND\xae\x42\x60\x82"s;
+	expect_sky(save("deep.png", deep), {1, 1}, std::vector(3, 1 / 65535.0f / 12.92f), HALF_ULP);
 
-	stbi_write_jpg((folder / "grey.jpg").c_str(), 16, 8, 1, std::vector<uint8_t>(128, 128).data(), 95);
-	expect_sky(folder / "grey.jpg", {16, 8}, std::vector(384, MIDDLE_GREY), 0.02f);
+	stbi_write_jpg((folder / "gray.jpg").c_str(), 16, 8, 1, std::vector<uint8_t>(128, 128).data(), 95);
+	expect_sky(folder / "gray.jpg", {16, 8}, std::vector(384, MIDDLE_GRAY), 0.02f);
+}
+
+#if WITH_EXR
+static Path save_exr(const char *name, const Imf::Header &header, const Imf::Rgba *pixels)
+{
+	Imf::RgbaOutputFile file((folder / name).c_str(), header);
+	file.setFrameBuffer(pixels, 1, 2);
+	file.writePixels(1);
+	return folder / name;
 }
 
 static void test_exr()
 {
-#if WITH_EXR
-	const Imf::Rgba pixels[] = {{-5.0f, NAN, INFINITY}, {1.0f, 2.0f, 60000.0f}};
-	{
-		Imf::RgbaOutputFile file((folder / "odd.exr").c_str(), 2, 1);
-		file.setFrameBuffer(pixels, 1, 2);
-		file.writePixels(1);
-	}
-	expect_sky(folder / "odd.exr", {2, 1}, {0, 0, 0, 1, 2, 60000});
-	std::string whole = contents_of(folder / "odd.exr");
-	expect_refusal(put("cut.exr", whole.substr(0, whole.size() - 4)), "");
-#else
-	expect_refusal(put("sky.exr", "v/1\1"), "make EXR=1");
-#endif
-}
+	Imf::Header header(2, 1);
+	const Imf::Rgba odd[] = {{-5.0f, NAN, INFINITY}, {1.0f, 2.0f, 60000.0f}};
+	expect_sky(save_exr("odd.exr", header, odd), {2, 1}, {0, 0, 0, 1, 2, 60000});
+	const std::string whole = read_whole(folder / "odd.exr");
+	expect_refusal(save("cut.exr", whole.substr(0, whole.size() - 4)), "");
 
-static void test_cut_off_files()
+	// ITU-R BT.2087's matrix takes Rec. 709's (1, 0.5, 0.25) to this colour in Rec. 2020.
+	Imf::addChromaticities(header, {{0.708f, 0.292f}, {0.17f, 0.797f}, {0.131f, 0.046f}, {0.3127f, 0.329f}});
+	const Imf::Rgba wide[] = {{0.8029f, 0.5317f, 0.2843f}, {1.0f, 1.0f, 1.0f}};
+	expect_sky(save_exr("wide.exr", header, wide), {2, 1}, {1, 0.5f, 0.25f, 1, 1, 1}, 2e-3f);
+}
+#else
+static void test_exr()
 {
-	std::string packed = contents_of(put_hdr("packed.hdr", {16, 2}, pattern({16, 2})));
-	for (const std::string &whole : {packed, hdr_header("-Y 2 +X 8") + std::string(64, '\x88')})
+	expect_refusal(save("sky.exr", "v/1\1"), "make EXR=1");
+}
+#endif
+
+static void test_truncated_files_are_refused()
+{
+	const std::string with_runs = read_whole(save_hdr("runs.hdr", {16, 2}, make_pattern({16, 2})));
+	for (const std::string &whole : {with_runs, hdr_header("-Y 2 +X 8") + std::string(64, '\x88')})
 		for (size_t length = 2; length < whole.size(); length++)
-			expect_refusal(put("cut.hdr", whole.substr(0, length)), "cut off");
+			expect_refusal(save("cut.hdr", whole.substr(0, length)), "cut off");
 	std::vector<uint8_t> noise(64 * 64);
 	for (size_t at = 0; at < noise.size(); at++)
 		noise[at] = at * at % 251;
 	stbi_write_png((folder / "noise.png").c_str(), 64, 64, 1, noise.data(), 0);
 	stbi_write_jpg((folder / "noise.jpg").c_str(), 64, 64, 1, noise.data(), 95);
 	for (const char *name : {"noise.png", "noise.jpg"}) {
-		std::string whole = contents_of(folder / name);
-		expect_refusal(put(name, whole.substr(0, whole.size() / 2)), "cut off");
+		const std::string whole = read_whole(folder / name);
+		expect_refusal(save(name, whole.substr(0, whole.size() / 2)), "cut off");
 	}
 }
 
-static void test_bad_files()
+static void test_bad_files_are_refused()
 {
-	for (const char *size : {"-Y 1 +X 16385", "-Y 8193 +X 16384", "-Y 2000000000 +X 2000000000"})
-		expect_refusal(put("huge.hdr", hdr_header(size)), "16384x8192");
-	for (const char *size : {"-Y 0 +X 8", "-Y 8 +X -8", "-Y 1 +X 99999999999", "+X 8 -X 8"})
-		expect_refusal(put("absurd.hdr", hdr_header(size)), "size");
-	expect_refusal(put("wide.hdr", hdr_header("-Y 1 +X 2049")), "device");
-	expect_refusal(put("stuck.hdr", hdr_header("-Y 1 +X 8") + "\2\2\0\x08\0\0\0\0"s), "damaged");
-	expect_refusal(put("empty.hdr", ""), "empty");
-	expect_refusal(put("page.hdr", "<html>"), "not a Radiance");
+	for (const char *resolution : {"-Y 1 +X 16385", "-Y 8193 +X 16384", "-Y 2000000000 +X 2000000000"})
+		expect_refusal(save("huge.hdr", hdr_header(resolution)), "16384x8192");
+	for (const char *resolution : {"-Y 0 +X 8", "-Y 8 +X -8", "-Y 1 +X 99999999999", "+X 8 -X 8"})
+		expect_refusal(save("absurd.hdr", hdr_header(resolution)), "size");
+	expect_refusal(save("wide.hdr", hdr_header("-Y 1 +X 2049")), "device");
+	expect_refusal(save("stuck.hdr", hdr_header("-Y 1 +X 8") + "\2\2\0\x08\0\0\0\0"s), "damaged");
+	expect_refusal(save("empty.hdr", ""), "empty");
+	expect_refusal(save("page.hdr", "<html>"), "not a Radiance");
 	expect_refusal(folder / "missing.hdr", strerror(ENOENT));
 	expect_refusal(folder, strerror(EISDIR));
 	mkfifo((folder / "pipe.hdr").c_str(), 0600);
 	expect_refusal(folder / "pipe.hdr", "not a regular file");
+	for (const char *name : {"huge.hdr", "absurd.hdr", "empty.hdr", "page.hdr", "missing.hdr", "pipe.hdr"})
+		expect(static_cast<bool>(check_sky(folder / name)), format("the quick check refuses %s", name));
 }
 
-static void test_newest_request_wins(const Path &slow)
+// Each round drops a job at a later stage of its work.
+static void test_cancelled_jobs_leave_the_newest_alone()
 {
-	Path old = put_hdr("old.hdr", {512, 16}, pattern({512, 16})), newest = put_hdr("new.hdr", {9, 5}, pattern({9, 5}));
-	for (int round = 0; round < 18; round++) {
-		loader_request(loader, std::array{old, slow, folder / "missing.hdr"}[round % 3]);
-		std::this_thread::sleep_for(round * 500us);
-		expect_sky(newest, {9, 5}, pattern({9, 5}));
+	constexpr Size LARGE = {512, 256}, SMALL = {9, 5};
+	const Path hdr = save("large.hdr", hdr_header("-Y 256 +X 512") + std::string(4 * area(LARGE), '\x88'));
+	const Path png = folder / "large.png", newest = save_hdr("newest.hdr", SMALL, make_pattern(SMALL));
+	stbi_write_png(png.c_str(), LARGE.width, LARGE.height, 1, std::vector<uint8_t>(area(LARGE)).data(), 0);
+	const Path cancelled[] = {hdr, png, folder / "missing.hdr"};
+	for (int round = 0; round < 12; round++) {
+		std::shared_ptr<SkyJob> job = start_sky_job(cancelled[round % 3].string(), DEVICE_SIDE);
+		std::this_thread::sleep_for(std::chrono::milliseconds(round * round));
+		job.reset();
+		expect_sky(newest, SMALL, make_pattern(SMALL));
 	}
-
-	loader_request(loader, old);
-	expect(loader_take(loader, true).has_value(), "a band comes");
-	std::vector<std::byte> held = buffer;
-	loader_request(loader, newest);
-	std::this_thread::sleep_for(50ms);
-	expect(!loader_take(loader, true) && buffer == held, "the buffer is left alone until it is given back");
-	loader_give_back(loader);
-	expect(collect().size == Size{9, 5}, "the newer sky follows");
-
-	loader_request(loader, old);
-	loader_request(loader, "");
-	expect(!loader_take(loader, true), "nothing comes after cancelling");
-}
-
-static void test_quitting(const Path &slow)
-{
-	double start = seconds_now();
-	loader_request(loader, slow);
-	expect(loader_take(loader, true).has_value(), "a band comes");
-	std::chrono::duration<double> decoding(seconds_now() - start);
-	loader_stop(loader); // with the buffer still out
-	for (double share : {0.0, 0.05, 0.2}) {
-		loader_start(loader, buffer, DEVICE_SIDE);
-		loader_request(loader, slow);
-		std::this_thread::sleep_for(share * decoding);
-		start = seconds_now();
-		loader_stop(loader);
-		expect(seconds_now() - start < decoding.count() / 2, "quitting does not wait for " + slow.string());
-	}
-	loader_start(loader, buffer, DEVICE_SIDE);
 }
 
 int main()
 {
 	alarm(120); // a hang is a failure
 	folder = make_scratch_folder();
-	loader_stop(loader);
-	loader_start(loader, buffer, DEVICE_SIDE);
-	expect(!loader_take(loader, true), "nothing comes unasked");
-	test_half_conversion();
-	test_hdr_values();
-	test_srgb_values();
+	test_radiance_values_are_exact();
+	test_srgb_is_decoded();
 	test_exr();
-	test_cut_off_files();
-	test_bad_files();
-
-	constexpr Size LARGE = {2048, 1024};
-	Path hdr = put("large.hdr", hdr_header("-Y 1024 +X 2048") + std::string(4 * area(LARGE), '\x88'));
-	Path png = folder / "large.png";
-	stbi_write_png(png.c_str(), LARGE.width, LARGE.height, 1, std::vector<uint8_t>(area(LARGE)).data(), 0);
-	for (const Path &slow : {hdr, png}) {
-		test_quitting(slow);
-		test_newest_request_wins(slow);
-	}
-	loader_stop(loader);
+	test_truncated_files_are_refused();
+	test_bad_files_are_refused();
+	test_cancelled_jobs_leave_the_newest_alone();
 	std::filesystem::remove_all(folder);
 	puts("loader_test: passed");
 }

@@ -1,4 +1,4 @@
-// What the C++ tests share.
+// Helpers for the tests that are C++ programs.
 #pragma once
 
 #include "os.h"
@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-inline void expect(bool holds, const std::string &claim)
+inline void expect(bool condition, const std::string &claim)
 {
-	if (holds)
+	if (condition)
 		return;
 	fprintf(stderr, "FAILED: %s\n", claim.c_str());
 	_Exit(EXIT_FAILURE);
