@@ -1,16 +1,17 @@
 // Binding slots and push constants of the lens and raster passes, for C++ and GLSL.
 #pragma once
 
-const int LISTS_BUFFER = BUFFERS + 2, POOL_BUFFER = BUFFERS + 3, ORDER_BUFFER = BUFFERS + 2, MOTION_IMAGE = IMAGES + 1;
-const int VEILS_BUFFER = BUFFERS + 4, RING_BUFFER = BUFFERS + 5;
-const int NEW_NODES_BUFFER = BUFFERS + 3, COLOR_TEXTURE = TEXTURES + 3;
+const int LISTS_BUFFER = BUFFERS + 2, NEW_NODES_BUFFER = BUFFERS + 3, RING_BUFFER = BUFFERS + 4;
+const int GBUFFER_TEXTURE = TEXTURES + 11, GBUFFER_IMAGE = IMAGES + 1, MOTION_IMAGE = IMAGES + 1;
+const int ORDER_BUFFER = BUFFERS + 2;
 
-struct LatticeArgs {
-	int band_top, cells_across, cells_down; // the part of the picture in hand
-	float tolerance; // of the sorting, in pixels; or of an edge's contrast, where 0 makes every pixel one
-	int ring_room;   // for cells
-	int sample_number, sample_count; // those in hand
-	int list;                        // that the threads are for
+struct LensArgs {
+	int band_top;                   // the first row of the picture in this band
+	int tiles_across, tiles_down;   // the size of the band
+	int list;                       // the work list that this dispatch runs over, or NO_LIST
+	int first_sample, sample_count; // this batch of samples
+	float tolerance;                // the interpolation error allowed, in pixels
+	float edge_contrast;            // the contrast that makes a traced pixel an edge; 0 makes them all edges
 };
 
 struct SortArgs {

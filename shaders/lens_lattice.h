@@ -1,25 +1,28 @@
-// The colour lattice, for C++ and GLSL. A cell has 3 x 3 nodes, and shares its border's with its neighbours.
+// The sizes of the lens passes' tiles and work lists, for C++ and GLSL. src/render_lens.cpp describes the passes.
 #pragma once
 
-const int CELL = 8, NODE_SPACING = CELL / 2; // in pixels
-const int CELL_PIXELS = CELL * CELL;
+#include "scene_world.h"
 
-// These lists are made afresh for each shading.
-const int LIST_CROWDED = 0;                 // cells of sky whose stars are looked for pixel by pixel
-const int LIST_DULL = 1, LIST_POLISHED = 2; // rough pixels that see a sphere. They fill one space from its two ends
-const int LIST_EDGES = 3;                   // rough pixels that need all their samples. It takes that space over
-const int LIST_CROSSED = 4;                 // pixels that the photon ring crosses. It comes after that space
-// These last as long as the rays do. Each cell is on one, and a rough one that the photon ring crosses on that too.
-const int LIST_SKY = 5, LIST_DISK = 6, LIST_VEILED = 7, LIST_ROUGH = 8, LIST_RING = 9, LIST_COUNT = 10;
+// On a GPU these features are uniform branches in the lens passes, so switching one compiles nothing.
+const int UNIFORM_BRANCH_BITS = WITH_STARS | WITH_FADE | WITH_BLUR | WITH_MOTION | WITH_INSPECT | WITH_TRANSLUCENCY |
+                                WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_POINT_LIGHTS | WITH_BOOST | PANORAMIC;
 
-// The lists of cells have room for every cell. Then come two tables as long, and the space for pixels.
-const int RING_PLACES = LIST_COUNT;       // each rough cell's place on the ring's list, or -1
-const int ROUGH_PLACES = RING_PLACES + 1; // each cell's place on the rough list, or its signature's complement
-const int PIXEL_LISTS = ROUGH_PLACES + 1;
+// A tile has 3 x 3 lattice nodes, and shares those on its border with its neighbours. Sizes are in pixels.
+const int TILE = 8, NODE_SPACING = TILE / 2, TILE_PIXELS = TILE * TILE;
 
-const int LIST_THREADS = 128;
-const int SAMPLES_AT_ONCE = 4; // always, so that a picture made in steps is rounded as one made whole is
-const int RING_NODES = 8;      // rays across each pixel of the photon ring, before any gap is cut
-const int MAX_BAND_CELLS = 65535 * (LIST_THREADS / CELL_PIXELS); // as many groups as any device can dispatch
+// Lists of pixels that need traced samples. They are rebuilt whenever the picture is shaded.
+const int LIST_EDGES = 0; // pixels that an edge crosses
+const int LIST_RING = 1;  // pixels that the photon ring crosses
+// Lists of tiles. Each tile is on exactly one, and they last until the rays change.
+const int LIST_SKY = 2;    // interpolated: sky with no stars
+const int LIST_DISK = 3;   // interpolated: the opaque disk, or the shadow
+const int LIST_MIXED = 4;  // interpolated: with stars or a translucent layer
+const int LIST_TRACED = 5; // a ray is traced for each pixel
+const int LIST_COUNT = 6, TILE_LISTS = LIST_COUNT - LIST_SKY, NO_LIST = -1;
 
-const int MOTION_BLOCK = 2; // pixels a side that share a velocity
+const int LIST_THREADS = 128;        // in a workgroup
+const int SAMPLES_AT_ONCE = 4;       // in a batch. It is fixed, so that rounding does not depend on how work is sliced
+const int MAX_RING_PIXELS = 1 << 17; // in a band; a ring that is thinner than a pixel crosses far fewer
+const int MAX_BAND_TILES = 65535 * (LIST_THREADS / TILE_PIXELS); // every device can dispatch 65535 workgroups
+
+const int MOTION_BLOCK = 2; // the side, in pixels, of the squares that share a velocity

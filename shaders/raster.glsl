@@ -1,7 +1,7 @@
 // What the scene view's fragment shaders share.
 #pragma once
 
-#include "sphere_mirror.glsl"
+#include "sphere_path.glsl"
 
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 motion;
@@ -25,6 +25,6 @@ vec3 sphere_radiance(int sphere, vec3 normal, vec3 heading, float pixel)
 		return marker_radiance(saturate(-dot(normal, heading)));
 	vec3 lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - heading); // over the left shoulder
 	vec3 lamplight = per_frame.lamp * spheres[sphere].albedo.rgb * square(0.55 + 0.45 * dot(normal, lamp));
-	return outlined(shade_seen_sphere(sphere, normal, heading, pixel, Photon(1., 0., 0., 0.)) + lamplight, sphere,
-	                normal, heading, pixel);
+	return add_outline(shade_seen_sphere(sphere, normal, heading, pixel) + lamplight,
+	                   selection_outline(sphere, normal, heading, pixel));
 }

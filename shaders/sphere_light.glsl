@@ -62,11 +62,10 @@ vec3 with_contact(vec3 irradiance, int sphere, vec3 position, vec3 normal)
 }
 
 // The sky's brightest light is taken out of its blurs, and comes back with the shining spheres, less their shadows.
-Lighting lighting_at(int sphere, vec3 position, vec3 normal, vec3 mirrored, float roughness, float footprint,
+Lighting lighting_at(int sphere, vec3 position, vec3 normal, vec3 mirrored, float roughness, vec3 sky_in_lobe,
                      const bool shadowed)
 {
-	Lighting sky = Lighting(sky_irradiance(normal), sky_blurred(mirrored, roughness, footprint)),
-	         direct = Lighting(vec3(0), vec3(0));
+	Lighting sky = Lighting(sky_irradiance(normal), sky_in_lobe), direct = Lighting(vec3(0), vec3(0));
 	if (shadowed) {
 		SkyLight sun = brightest_light();
 		vec3 diffuse = min(sun.power * max(dot(normal, sun.toward), 0.), 0.98 * sky.irradiance);

@@ -21,10 +21,13 @@ vec4 light_from(HitRecord end, float lapse)
 {
 	if (HAS(WITH_HOLE) && end.hit == HIT_DISK)
 		return min(disk_light(end.u, end.photon, lapse, vec2(0)), BRIGHTEST);
-	if (end.hit == HIT_SPHERE && spheres[end.sphere_hit.sphere].is_lamp == 0)
-		return vec4(
-		    shade_sphere(end.sphere_hit.sphere, end.sphere_hit.normal, end.sphere_hit.heading, 0.25, vec4(0), false),
-		    1);
+	if (end.hit == HIT_SPHERE && spheres[end.sphere_hit.sphere].is_lamp == 0) {
+		SphereHit hit = end.sphere_hit;
+		SpecularLobe lobe = specular_lobe(hit.sphere, hit.normal, hit.heading, 0.25);
+		vec3 sky = sky_blurred(lobe.direction, lobe.roughness, lobe.angle);
+		SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lobe, sky, false);
+		return vec4(surface.base + surface.reflectance * surface.glossy, 1);
+	}
 	return vec4(0, 0, 0, end.hit != HIT_SKY);
 }
 

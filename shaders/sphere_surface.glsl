@@ -73,46 +73,76 @@ vec3 sphere_shift(int sphere, vec3 normal, vec3 eye, Photon arriving, float furt
 	       max(heat_entry(TRUE_HEAT, kelvin).rgb, 1e-3);
 }
 
-// `mirrored` is what a reflected ray saw, and how much of the glossy light that stands for.
-vec3 shade_sphere(int sphere, vec3 normal, vec3 heading, float pixel, vec4 mirrored, const bool shadowed)
+// The cone of directions that a point of a sphere reflects.
+struct SpecularLobe {
+	vec3 direction;
+	float roughness; // the material's, widened by the variation of the normal over a pixel
+	float angle;     // the width of a pixel's reflected ray cone, in radians
+};
+
+// `pixel` is the width of a pixel at the sphere, in its radii.
+SpecularLobe specular_lobe(int sphere, vec3 normal, vec3 heading, float pixel)
+{
+	float roughness = spheres[sphere].roughness, footprint = normal_footprint(normal, heading, pixel);
+	return SpecularLobe(lobe_direction(within_rim(normal, heading, pixel), heading, roughness),
+	                    blurred_roughness(roughness, footprint), reflected_footprint(footprint, pixel));
+}
+
+// A surface's radiance is base + reflectance * glossy. A traced reflection can stand in for `glossy`.
+struct SurfaceLight {
+	vec3 base;        // diffuse, multiply scattered and emitted radiance
+	vec3 reflectance; // of the specular lobe
+	vec3 glossy;      // the radiance in that lobe, from the sky, the light probe and the point lights
+};
+
+SurfaceLight unlit_surface(vec3 radiance)
+{
+	return SurfaceLight(radiance, vec3(0), vec3(0));
+}
+
+SurfaceLight shade_surface(int sphere, vec3 normal, vec3 heading, SpecularLobe lobe, vec3 sky_in_lobe,
+                           const bool shadowed)
 {
 	float metallic = spheres[sphere].albedo.a, roughness = spheres[sphere].roughness;
-	float n_dot_v = saturate(-dot(normal, heading)), footprint = normal_footprint(normal, heading, pixel);
+	float n_dot_v = saturate(-dot(normal, heading));
 	vec3 albedo = spheres[sphere].albedo.rgb, position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
-	Lighting lighting =
-	    lighting_at(sphere, position, normal, lobe_direction(within_rim(normal, heading, pixel), heading, roughness),
-	                blurred_roughness(roughness, footprint), reflected_footprint(footprint, pixel), shadowed);
-	vec3 irradiance = lighting.irradiance, radiance = mix(lighting.glossy, mirrored.rgb, mirrored.a);
+	Lighting lighting = lighting_at(sphere, position, normal, lobe.direction, lobe.roughness, sky_in_lobe, shadowed);
 
 	// A half-metal is a mixture of two surfaces, not a surface with a mixed f0, which would lose energy.
 	vec2 split_sum = textureLod(brdf_table, (vec2(n_dot_v, roughness) * (BRDF_SIDE - 1) + 0.5) / BRDF_SIDE, 0).xy;
 	Reflectance coat = reflectance(vec3(DIELECTRIC_F0), split_sum), metal = reflectance(albedo, split_sum);
-	vec3 specular =
-	    mix(coat.single, metal.single, metallic) * radiance + mix(coat.multiple, metal.multiple, metallic) * irradiance;
-	vec3 diffuse = (1 - metallic) * albedo * (1 - coat.single - coat.multiple) * irradiance;
+	vec3 single = mix(coat.single, metal.single, metallic);
+	vec3 multiple = mix(coat.multiple, metal.multiple, metallic) * lighting.irradiance;
+	vec3 diffuse = (1 - metallic) * albedo * (1 - coat.single - coat.multiple) * lighting.irradiance;
 
 	if (HAS(WITH_INSPECT))
 		switch (per_frame.inspect) {
 		case INSPECT_ALBEDO:
-			return albedo;
+			return unlit_surface(albedo);
 		case INSPECT_NORMAL:
-			return 0.5 + 0.5 * normal;
+			return unlit_surface(0.5 + 0.5 * normal);
 		case INSPECT_ROUGHNESS:
-			return vec3(roughness);
+			return unlit_surface(vec3(roughness));
 		case INSPECT_METALLIC:
-			return vec3(metallic);
+			return unlit_surface(vec3(metallic));
 		case INSPECT_DIFFUSE:
-			return diffuse;
+			return unlit_surface(diffuse);
 		case INSPECT_SPECULAR:
-			return specular;
+			return SurfaceLight(multiple, single, lighting.glossy);
 		}
-	return HAS(WITH_POINT_LIGHTS) && spheres[sphere].emission.w > 0 ? spheres[sphere].emission.rgb : diffuse + specular;
+	if (HAS(WITH_POINT_LIGHTS) && spheres[sphere].emission.w > 0)
+		return unlit_surface(spheres[sphere].emission.rgb);
+	return SurfaceLight(diffuse + multiple, single, lighting.glossy);
 }
 
-// The selected sphere has a line round it, 1/300 of the picture wide.
-vec3 outlined(vec3 radiance, int sphere, vec3 normal, vec3 heading, float pixel)
+// The coverage of the line round the selected sphere, which is 1/300 of the picture's height wide.
+float selection_outline(int sphere, vec3 normal, vec3 heading, float pixel)
 {
 	float from_edge = (1 - length(cross(normal, heading))) / pixel;
-	float line = sphere == per_frame.selected ? saturate(max(view.full_height / 300, 1.) + 0.5 - from_edge) : 0.;
-	return mix(radiance, per_frame.outline_radiance * AMBER, line);
+	return sphere == per_frame.selected ? saturate(max(view.full_height / 300, 1.) + 0.5 - from_edge) : 0.;
+}
+
+vec3 add_outline(vec3 radiance, float coverage)
+{
+	return mix(radiance, per_frame.outline_radiance * AMBER, coverage);
 }

@@ -1,174 +1,214 @@
-// The lens view's colour. A coarse lattice of rays is traced first. Where it is smooth the pixels' rays are
-// interpolated from it; the rough cells are traced in full.
+// Colour in the lens view. The lens maps each point of the picture to where its ray ends, and over most of the picture
+// that map is smooth. So few rays are traced, and the rest are interpolated. The picture is cut into 8 x 8 pixel tiles,
+// and each band of tiles goes through these kernels:
+//
+//   lens_trace        traces a lattice of nodes, one every 4 pixels
+//   lens_classify     lists each tile as interpolated or traced
+//   lens_interpolate  shades the interpolated tiles
+//   lens_trace        again: fills the G-buffer, with a ray through each pixel of the traced tiles
+//   lens_shade        shades those pixels, and traces their reflections
+//   lens_edges        lists the pixels that an edge or the photon ring crosses
+//   lens_ring         integrates the photon ring's light
+//   lens_shade        again: traces and shades every sample of the listed pixels
+//
+// shaders/lens_lattice.glsl has their data structures, and shaders/README.md the method.
 #include "render_passes.h"
 #include "shaders/lens_lattice.h"
 
-constexpr size_t RAY_END_BYTES = 16;
-constexpr int RING_ROOM = 16384; // cells in one band; a ring round the largest picture has half as many
-constexpr int SPHERE_BITS = WITH_SPHERES | WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_POINT_LIGHTS | WITH_INSPECT;
-
-// What every pass over one band is given. Each shader's variant leaves out the bits that it does not read, lest it be
-// compiled again for nothing.
+// What every dispatch over one band is given.
 struct Band {
-	const Buffer &lists;
+	const Lens &lens;
 	Bindings bindings;
-	LatticeArgs args;
+	LensArgs args;
 	int variant;
 };
 
-static void run_list(const Band &band, int list, const Shader &shader)
+// The sizes of a Lens's resources.
+struct LensLayout {
+	size_t nodes;
+	TextureDesc gbuffer;
+	size_t list_bytes, ring_bytes;
+};
+
+static LensLayout plan_layout(Size tiles, bool translucent, bool lists_pixels)
 {
-	LatticeArgs args = band.args;
-	args.list = list;
-	gpu_dispatch_indirect(shader, band.bindings, band.lists, list * sizeof(ListHead), args);
+	const int layers = translucent ? 2 : 1;
+	const size_t pixels = lists_pixels ? area(tiles) * TILE_PIXELS : 0;
+	const size_t ring_pixels = std::clamp<size_t>(pixels, 1, MAX_RING_PIXELS);
+	const size_t entries = (1 + TILE_LISTS) * area(tiles) + pixels + ring_pixels;
+	return {.nodes = layers * area({2 * tiles.width + 1, 2 * tiles.height + 1}),
+	        .gbuffer = {.size = {TILE * tiles.width, TILE * tiles.height}, .layers = layers},
+	        .list_bytes = LIST_COUNT * sizeof(ListHead) + entries * sizeof(int),
+	        .ring_bytes = ring_pixels * SAMPLES_AT_ONCE * sizeof(float4)};
 }
 
-static void empty_lists(const Band &band, int count)
+// The size of a picture's bands, in tiles.
+static Size band_tiles(Size picture)
 {
-	std::array<ListHead, LIST_COUNT> heads;
-	heads.fill({0, 1, 1, 0});
-	heads[LIST_EDGES].groups_y = SAMPLES_AT_ONCE;
-	heads[LIST_CROSSED].groups_y = RING_NODES;
-	gpu_write(band.lists, std::as_bytes(std::span(heads).first(count)));
+	const Size tiles = divide_up(picture, TILE);
+	const int tiles_at_once = std::min(MAX_BAND_TILES, gpu_pixels_at_once() / TILE_PIXELS);
+	return {tiles.width, std::clamp(tiles_at_once / tiles.width, 1, tiles.height)};
 }
 
-static void trace_lattice(const Band &band, const Array &nodes)
+size_t lens_bytes(Size picture)
 {
-	time_pass("lattice");
-	const Size cells = {band.args.cells_across, band.args.cells_down};
-	const int rays = band.variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_TRANSLUCENCY);
-	gpu_dispatch_pixels(
-	    {"lens_nodes", rays & ~WITH_SPHERES},
-	    merge_bindings(band.bindings, {{RESULT_IMAGE, nodes.texture}, {NEW_NODES_BUFFER, nodes.buffer}}),
-	    {2 * cells.width + 1, 2 * cells.height + 1}, band.args);
-	gpu_dispatch_pixels({"lens_sort", rays | NO_DELAY | THICK_RAYS}, band.bindings, cells, band.args);
+	const LensLayout layout = plan_layout(band_tiles(picture), true, true);
+	const size_t texels = layout.nodes + area(layout.gbuffer.size) * layout.gbuffer.layers;
+	return texels * sizeof(float4) + layout.list_bytes + layout.ring_bytes;
 }
 
-// The smooth cells get the samples in hand, and the rough ones their middle rays. A few slow threads end most of these
-// passes, so each gpu_scene has one of the smooth lists to keep the GPU busy.
-static void shade_cells(const Band &band, bool traces, bool lights_ring)
+// Whether any pixel can need traced samples. A moving picture may be down to one sample, and still keeps its ring.
+static bool has_edges(const CacheKey &state)
 {
-	const int variant = band.variant, plain = variant & ~SPHERE_BITS;
-	const int rays = variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_TRANSLUCENCY);
-	const int sharp_stars = variant & WITH_BLUR ? 0 : variant & WITH_STARS; // which have a pass of their own
-	const int starry = variant & (WITH_HOLE | WITH_STARS | CAMERA_BITS);
-	const bool shades = !(variant & ONLY_GEOMETRY), is_first = band.args.sample_number == 0;
-	const bool has_stars = shades && sharp_stars, has_spheres = shades && is_first && variant & WITH_SPHERES;
-	auto run = [&](bool wanted, const char *pass, int list, const Shader &shader) {
-		if (wanted) {
-			time_pass(pass);
-			run_list(band, list, shader);
-		}
-	};
-	gpu_together([&] {
-		run(traces, "trace", LIST_ROUGH, {"lens_trace", rays});
-		run(true, "shade", LIST_SKY, {"lens_smooth", plain & ~(WITH_TRANSLUCENCY | sharp_stars), LIST_SKY});
-	});
-	gpu_together([&] {
-		run(lights_ring, "ring", LIST_RING, {"lens_crossed"});
-		if (has_stars) {
-			time_pass("stars");
-			gpu_dispatch({"lens_stars", starry}, band.bindings,
-			             {divide_up(band.args.cells_across * band.args.cells_down, LIST_THREADS), 1}, band.args);
-		}
-		run(is_first, "rough", LIST_ROUGH, {"lens_rough", plain | (variant & WITH_SPHERES)});
-		run(has_spheres, "spheres", LIST_ROUGH, {"lens_gather"});
-		run(variant & WITH_TRANSLUCENCY, "shade", LIST_VEILED, {"lens_smooth", plain, LIST_VEILED});
-	});
-	gpu_together([&] {
-		run(lights_ring, "ring", LIST_CROSSED, {"lens_ring", rays | (variant & (WITH_FADE | WITH_BLUR)) | NO_DELAY});
-		run(has_spheres, "spheres", LIST_POLISHED, {"lens_sphere", variant & ~WITH_BLUR});
-		run(has_spheres, "spheres", LIST_DULL, {"lens_sphere", variant & ~(WITH_BLUR | WITH_MIRRORS)});
-		run(has_stars, "stars", LIST_CROWDED, {"lens_crowds", starry});
-		run(variant & WITH_HOLE, "shade", LIST_DISK,
-		    {"lens_smooth", plain & ~(WITH_TRANSLUCENCY | WITH_STARS | WITH_FADE | WITH_BLUR), LIST_DISK});
-	});
+	return (state.world.view.samples > 1 || state.world.view.ring_rays > 0) && !(state.variant & ONLY_GEOMETRY);
 }
 
-// The middle rays may all miss a thing this small, and then they cannot tell where the edges are.
-static bool has_specks(const GpuScene &gpu_scene)
+static void ensure_resources(Lens &lens, Size tiles, const CacheKey &state)
 {
-	constexpr double LEAST_PIXELS = 1.5;
+	const LensLayout layout = plan_layout(tiles, state.variant & WITH_TRANSLUCENCY, has_edges(state));
+	const bool new_nodes = gpu_ensure(lens.nodes, layout.nodes);
+	if (gpu_ensure(lens.lists, layout.list_bytes) || new_nodes)
+		lens.traced = {};
+	gpu_ensure(lens.gbuffer, layout.gbuffer);
+	gpu_ensure(lens.ring_light, layout.ring_bytes);
+}
+
+// Whether the hole or a sphere is small enough to hide between the pixels' centres, where no edge would be found.
+static bool has_subpixel_objects(const GpuScene &gpu_scene)
+{
+	constexpr double LEAST_PIXELS = 1.5; // in radius
 	const View &view = gpu_scene.state.world.view;
-	const double least = LEAST_PIXELS * view.pixel * (2 * view.velocity.w - 1), distance = view.camera.distance;
-	auto is_speck = [&](const Sphere &sphere) {
+	const double angle = LEAST_PIXELS * view.pixel * (2 * view.velocity.w - 1); // widened by the camera's aberration
+	for (const Sphere &sphere : gpu_scene.spheres) {
 		const auto &[x, y, z] = sphere.position;
-		return sphere.radius < least * (distance + std::hypot(x, y, z));
-	};
-	return (gpu_scene.state.variant & WITH_HOLE && SHADOW_RADIUS < least * distance) ||
-	       std::ranges::any_of(gpu_scene.spheres, is_speck);
+		if (sphere.radius < angle * (view.camera.distance + std::hypot(x, y, z)))
+			return true;
+	}
+	return gpu_scene.state.variant & WITH_HOLE && SHADOW_RADIUS < angle * view.camera.distance;
 }
 
-static bool has_edges(const View &view)
-{
-	return view.samples > 1 || view.ring_rays;
-}
-
-static void sample_edges(const Band &band, const GpuScene &gpu_scene, const Texture &color)
+static float edge_contrast(const GpuScene &gpu_scene)
 {
 	const View &view = gpu_scene.state.world.view;
-	if (!has_edges(view) || band.variant & ONLY_GEOMETRY)
-		return;
-	time_pass("edges");
-	Band edges = {band.lists, merge_bindings(band.bindings, {{COLOR_TEXTURE, color}}), band.args, band.variant};
-	const bool is_thrifty = view.interpolate && view.samples <= SAMPLES_AT_ONCE && !has_specks(gpu_scene);
-	edges.args.tolerance = is_thrifty ? to_float(EDGE_CONTRAST) : 0;
-	run_list(edges, LIST_ROUGH, {"lens_edges"});
-	run_list(band, LIST_EDGES, {"lens_samples", band.variant & ~WITH_MOTION});
+	const bool is_adaptive = view.interpolate && view.samples <= SAMPLES_AT_ONCE && !has_subpixel_objects(gpu_scene);
+	return is_adaptive ? to_float(EDGE_CONTRAST) : 0;
 }
 
-static void fit_lens(Lens &lens, Size cells, const CacheKey &state)
+static void clear_lists(const Lens &lens, int count)
 {
-	const bool veiled = state.variant & WITH_TRANSLUCENCY;
-	const bool lists_pixels = state.variant & WITH_SPHERES || has_edges(state.world.view);
-	const size_t ring_pixels = std::min<size_t>(area(cells), RING_ROOM) * CELL_PIXELS;
-	const size_t entries = PIXEL_LISTS * area(cells) + (lists_pixels ? CELL_PIXELS * area(cells) + ring_pixels : 0);
-	size_t pool_bytes = area(cells) * CELL_PIXELS * RAY_END_BYTES;
-	gpu_ensure(lens.nodes, area({2 * cells.width + 1, (veiled ? 2 : 1) * (2 * cells.height + 2)}));
-	gpu_ensure(lens.lists, LIST_COUNT * sizeof(ListHead) + entries * sizeof(int));
-	gpu_ensure(lens.ring, ring_pixels * sizeof(float4));
-	gpu_ensure(lens.pool, pool_bytes);
-	if (veiled)
-		gpu_ensure(lens.veils, pool_bytes);
-	else
-		gpu_release(lens.veils);
+	const std::vector<ListHead> heads(count, {.groups_y = 1, .groups_z = 1});
+	gpu_write(lens.lists, std::as_bytes(std::span(heads)));
+}
+
+static void dispatch_list(const char *pass, const Band &band, int list, const Shader &shader, const Bindings &more = {})
+{
+	LensArgs args = band.args;
+	args.list = list;
+	time_pass(pass);
+	gpu_dispatch_indirect(shader, merge_bindings(band.bindings, more), band.lens.lists, list * sizeof(ListHead), args);
+}
+
+static Bindings trace_outputs(const Lens &lens)
+{
+	return {{RESULT_IMAGE, lens.nodes.texture}, {NEW_NODES_BUFFER, lens.nodes.buffer}, {GBUFFER_IMAGE, lens.gbuffer}};
+}
+
+// The lattice's rays pass through spheres. Tiles near a sphere are traced instead.
+static void classify_tiles(const Band &band)
+{
+	const Size tiles = {band.args.tiles_across, band.args.tiles_down};
+	time_pass("nodes");
+	gpu_dispatch_pixels({"lens_trace", band.variant & ~WITH_SPHERES},
+	                    merge_bindings(band.bindings, trace_outputs(band.lens)),
+	                    {2 * tiles.width + 1, 2 * tiles.height + 1}, band.args);
+	time_pass("classify");
+	gpu_dispatch_pixels({"lens_classify", band.variant | NO_DELAY | THICK_RAYS}, band.bindings, tiles, band.args);
+}
+
+static void interpolate_tiles(const char *pass, const Band &band, int list)
+{
+	dispatch_list(pass, band, list, {"lens_interpolate", band.variant & ~WITH_SPHERES, list});
+}
+
+// Shades one batch of samples. A kernel that traces ends with a few slow threads, so each runs beside a list of
+// interpolated tiles, which keeps the GPU busy.
+static void shade_band(const Band &band, bool traces, bool finds_edges, bool samples_edges)
+{
+	const Shader shade = {"lens_shade", band.variant};
+	const bool has_ring = band.variant & WITH_HOLE;
+	gpu_begin_concurrent();
+	if (traces)
+		dispatch_list("gbuffer", band, LIST_TRACED, {"lens_trace", band.variant}, trace_outputs(band.lens));
+	interpolate_tiles("sky", band, LIST_SKY);
+	gpu_end_concurrent();
+
+	gpu_begin_concurrent();
+	if (band.args.first_sample == 0)
+		dispatch_list("centres", band, LIST_TRACED, shade);
+	interpolate_tiles("mixed", band, LIST_MIXED);
+	gpu_end_concurrent();
+
+	if (finds_edges)
+		dispatch_list("edges", band, LIST_TRACED, {"lens_edges", band.variant});
+
+	gpu_begin_concurrent();
+	if (finds_edges && has_ring)
+		dispatch_list("ring", band, LIST_RING, {"lens_ring", band.variant | NO_DELAY});
+	if (samples_edges)
+		dispatch_list("samples", band, LIST_EDGES, shade);
+	gpu_end_concurrent();
+
+	gpu_begin_concurrent();
+	if (samples_edges && has_ring)
+		dispatch_list("samples", band, LIST_RING, shade);
+	if (band.variant & WITH_HOLE)
+		interpolate_tiles("disk", band, LIST_DISK);
+	gpu_end_concurrent();
+}
+
+// All that the nodes, the lists of tiles and the G-buffer depend on. The light is included for the stars' places.
+static CacheKey lattice_key(CacheKey state)
+{
+	state.world.gas = {};
+	state.world.per_frame = {};
+	return state;
 }
 
 void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance, Samples samples)
 {
-	const int end = samples.first + samples.count;
-	const Size all = divide_up(radiance.color.size, CELL);
-	const int cells_at_once = std::min(MAX_BAND_CELLS, gpu_pixels_at_once() / CELL_PIXELS);
-	const Size most = {all.width, std::clamp(cells_at_once / all.width, 1, all.height)};
-	fit_lens(lens, most, gpu_scene.state);
-	const CacheKey rays = geodesic_key(gpu_scene.state), light = lighting_key(gpu_scene.state);
-	const Bindings bindings = merge_bindings(scene_bindings(gpu_scene), {{LISTS_BUFFER, lens.lists},
-	                                                                     {POOL_BUFFER, lens.pool},
-	                                                                     {VEILS_BUFFER, lens.veils},
-	                                                                     {RING_BUFFER, lens.ring},
-	                                                                     {NODES_ARRAY, lens.nodes},
-	                                                                     {RESULT_IMAGE, radiance.color},
-	                                                                     {MOTION_IMAGE, radiance.motion}});
-	for (int row = 0; row < all.height; row += most.height)
+	const Size tiles = band_tiles(radiance.color.size);
+	const int rows = divide_up(radiance.color.size.height, TILE), end = samples.first + samples.count;
+	ensure_resources(lens, tiles, gpu_scene.state);
+	const Bindings resources = {{LISTS_BUFFER, lens.lists},     {RING_BUFFER, lens.ring_light},
+	                            {NODES_ARRAY, lens.nodes},      {GBUFFER_TEXTURE, lens.gbuffer},
+	                            {RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}};
+	Band band = {.lens = lens,
+	             .bindings = merge_bindings(scene_bindings(gpu_scene), resources),
+	             .args = {.tiles_across = tiles.width,
+	                      .list = NO_LIST,
+	                      .tolerance = to_float(LATTICE_TOLERANCE),
+	                      .edge_contrast = edge_contrast(gpu_scene)},
+	             .variant = gpu_scene.state.variant};
+	const CacheKey key = lattice_key(gpu_scene.state);
+	const bool samples_edges = has_edges(gpu_scene.state);
+	for (int row = 0; row < rows; row += tiles.height) {
+		band.args.band_top = row * TILE;
+		band.args.tiles_down = std::min(tiles.height, rows - row);
 		for (int first = samples.first; first < end; first += SAMPLES_AT_ONCE) {
-			if (first > samples.first || row > 0)
-				gpu_submit();
-			const Band band = {lens.lists,
-			                   bindings,
-			                   {row * CELL, all.width, std::min(most.height, all.height - row),
-			                    to_float(LATTICE_TOLERANCE), RING_ROOM, first, std::min(end - first, SAMPLES_AT_ONCE)},
-			                   gpu_scene.state.variant & ~GAS_BITS};
-			const bool traces = first == samples.first && (lens.traced != rays || most != all);
-			empty_lists(band, traces ? LIST_COUNT : LIST_SKY);
-			if (traces) {
-				trace_lattice(band, lens.nodes);
-				lens.traced = most == all ? rays : CacheKey{};
-				lens.ring_lit = {};
-			}
-			const bool shades_ring = rays.world.view.ring_rays && !(band.variant & ONLY_GEOMETRY);
-			shade_cells(band, traces, shades_ring && std::exchange(lens.ring_lit, light) != light);
-			sample_edges(band, gpu_scene, radiance.color);
+			if (row > 0 || first > samples.first)
+				gpu_submit(); // keeps each submission short, for the driver's watchdog
+			band.args.first_sample = first;
+			band.args.sample_count = std::min(end - first, SAMPLES_AT_ONCE);
+			const bool traces = first == samples.first && lens.traced != key;
+			const bool finds_edges = samples_edges && (traces || first == 0);
+			if (traces || finds_edges)
+				clear_lists(lens, traces ? LIST_COUNT : LIST_SKY);
+			if (traces)
+				classify_tiles(band);
+			shade_band(band, traces, finds_edges, samples_edges);
 		}
+	}
+	lens.traced = tiles.height == rows ? key : CacheKey{}; // only the last band's rays are left
 }
 
 void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance)
@@ -176,16 +216,9 @@ void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance)
 	const SceneUniforms &world = gpu_scene.state.world;
 	if (world.per_frame.previous == world.view)
 		return;
+	const bool was_moving = world.per_frame.previous.velocity.w > 1;
 	time_pass("motion");
-	int variant = (gpu_scene.state.variant & (GEOMETRY_BITS | CAMERA_BITS)) | NO_DELAY |
-	              (world.per_frame.previous.velocity.w > 1) * WITH_BOOST;
-	gpu_dispatch_pixels({"lens_motion", variant},
+	gpu_dispatch_pixels({"lens_motion", gpu_scene.state.variant | NO_DELAY | (was_moving ? WITH_BOOST : 0)},
 	                    merge_bindings(scene_bindings(gpu_scene), {{MOTION_IMAGE, radiance.motion}}),
 	                    divide_up(radiance.motion.size, MOTION_BLOCK));
-}
-
-void release_lens(Lens &lens)
-{
-	gpu_release_all(lens.nodes, lens.lists, lens.pool, lens.veils, lens.ring);
-	lens = {};
 }

@@ -14,20 +14,26 @@ struct CacheKey {
 struct GpuScene;
 struct Radiance;
 
+// The lens view's intermediate results, for one band of the picture. shaders/lens_lattice.glsl has their layouts.
 struct Lens {
 	Array nodes;
-	Buffer lists, pool, veils, ring;
-	CacheKey traced, ring_lit;
+	Texture gbuffer;
+	Buffer lists;
+	Buffer ring_light;
+	CacheKey traced; // the state that the nodes, the G-buffer and the lists of tiles are valid for
 };
 
+// A range of each pixel's samples.
 struct Samples {
 	int first, count;
 };
 
-// Averages these samples with those before them. If the rays have not changed, it only shades.
+size_t lens_bytes(Size picture); // the most GPU memory that a Lens takes, given gpu_pixels_at_once()
+
+// Averages these samples with the earlier ones in `radiance`. If the rays have not changed, it only shades.
 void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance, Samples samples);
+// Replaces the straight rays' velocities in `radiance` with lensed ones, if the camera is moving.
 void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance);
-void release_lens(Lens &lens);
 
 struct Raster {
 	Texture depth;
@@ -35,5 +41,4 @@ struct Raster {
 };
 
 void render_raster(Raster &raster, const GpuScene &gpu_scene, const Radiance &radiance, const Camera &camera);
-void release_raster(Raster &raster);
 void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &order); // the farthest first

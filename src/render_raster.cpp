@@ -37,8 +37,3 @@ void render_raster(Raster &raster, const GpuScene &gpu_scene, const Radiance &ra
 		gpu_draw({"raster_grid", variant & WITH_MOTION}, bindings, QUAD_VERTICES, 1);
 	gpu_end_pass();
 }
-
-void release_raster(Raster &raster)
-{
-	gpu_release_all(raster.depth, raster.order);
-}

@@ -5,7 +5,7 @@ import pytest
 import skies
 from darkroom import decode
 from geodesic import SPHERE, View
-from skies import FLAT, LUMINANCE
+from skies import FLAT, LUMINANCE, TINY_SKY
 
 BLACK_BALL = "sphere 0 0 0 1 0 0 0 1 1"
 BALL = View(96, 96, 0, 20, 90, fov=9)
@@ -16,7 +16,7 @@ def test_a_moon_against_a_blinding_disk_is_smooth_and_floats_keep_their_energy(i
     x, y, z = 20 * skies.toward(10, 0) + (0, 5, 0)
     view = View(96, 96, 0, 1000, 10, yaw=np.degrees(5 / 980), fov=0.08)
     scene = isco.write("a.scene", f"sphere {x} {y} {z} 0.5 chalk")
-    flags = scene, *view.flags(), skies.TINY_SKY, "--sky-gain 0 --probes off --turbulence 0 --fx none"
+    flags = scene, *view.flags(), TINY_SKY, "--sky-gain 0 --probes off --turbulence 0 --fx none"
     covered = (
         (isco.channels("hit", *flags, "--size 768x768")["hit"] == SPHERE)
         .reshape(96, 8, 96, 8)
@@ -63,20 +63,32 @@ def test_a_defocused_rim_has_no_steps(isco):
     assert np.abs(np.diff([ring.mean() for ring in rings])).max() < 0.04
 
 
-@pytest.mark.parametrize(
-    "scene, error_left", [("--demo planets", 0.294), ("--turbulence 0 --inclination 89.5", 0.353)]
-)
-def test_four_samples_on_the_edges_do_as_well_as_on_every_rough_pixel(isco, scene, error_left):
-    """Those leave this much of one sample's error against 32."""
-    one, four, many = (isco.picture(scene, f"--size 192x108 --fx none --samples {n}") for n in (1, 4, 32))
-    assert (four - many).std() < 1.05 * error_left * (one - many).std()
+@pytest.mark.parametrize("scene", ["--demo planets", "--turbulence 0 --inclination 89.5"])
+def test_adaptive_supersampling_is_as_good_as_tracing_every_sample(isco, scene):
+    """Brute force, with the same four samples, sets the standard. Both are compared with 32 traced samples."""
+    flags = scene, "--size 192x108 --fx none"
+    adaptive = isco.picture(*flags, "--samples 4")
+    brute_force, truth = (isco.picture(*flags, f"--interpolate off --samples {n}") for n in (4, 32))
+    assert (adaptive - truth).std() < 1.05 * (brute_force - truth).std()
+
+
+def test_the_disk_s_texture_does_not_depend_on_where_the_tiles_fall(isco):
+    """This fisheye sees where the opaque disk meets its translucent rim. Two more pixels on each side, at the
+    same scale, move the picture across the tiles."""
+    flags = TINY_SKY, "--projection fisheye --distance 8 --spin 0.9 --sky off --samples 1 --interpolate off"
+    small, large = (
+        isco.radiance(*flags, f"--size {side}x{side} --fov {side}")[..., 0] for side in (180, 184)
+    )
+    near_disk = np.s_[110:170, 50:130]
+    assert small[near_disk].min() > 0
+    np.testing.assert_allclose(large[2:, 2:][near_disk], small[near_disk], rtol=0.02)
 
 
 def test_spheres_smaller_than_a_pixel_keep_their_light(isco):
     """Most fall between the pixels' middle rays."""
     places = np.random.default_rng(1).uniform(-4, 4, (400, 2))
     scene = isco.write("a.scene", "\n".join(f"star 0 {y} {z} 0.03 6500" for y, z in places))
-    flags = scene, *View(96, 96, 0, 20, 90, fov=26).flags(), FLAT, skies.TINY_SKY, "--sky off --probes off"
+    flags = scene, *View(96, 96, 0, 20, 90, fov=26).flags(), FLAT, TINY_SKY, "--sky off --probes off"
     four, many = (isco.radiance(*flags, f"--samples {n}")[..., 1].sum() for n in (4, 64))
     assert four == pytest.approx(many, rel=0.1)
 
