@@ -333,8 +333,6 @@ void stop_export(ExportJob &job)
 Error finish_export(ExportJob &job)
 {
 	const Error unwritten = finish_writer(job.writer);
-	if (job.own_renderer)
-		release_renderer(*job.own_renderer);
 	job.own_renderer.reset();
 	if (job.shows_progress)
 		clear_progress();

@@ -80,7 +80,6 @@ int main(int argc, char **argv)
 		return run_after_keys(options, opened);
 	std::shared_ptr<Renderer> renderer = make_renderer();
 	const Error error = run_batch({options, opened.scene, *renderer});
-	release_renderer(*renderer);
 	renderer.reset();
 	stop_gpu(options, settings.backend);
 	check(error);

@@ -294,20 +294,13 @@ static Error check_tables(const Options &options, const Settings &settings)
 	return {"--profile: there is no disk"};
 }
 
-static Error check_readable(const Path &path)
-{
-	std::string start;
-	const Error error = read_file(path, 0, start);
-	return start.empty() ? error : Error{};
-}
-
 // `checked` holds the files that need no check. A pipe is left alone, since it can be read only once.
 static Error check_asset_files(const Settings &settings, std::set<std::string> &checked)
 {
 	std::error_code ignored;
 	if (checked.insert(settings.env).second && !is_built_in(*find_setting("env"), settings.env) &&
 	    !std::filesystem::is_other(Path(settings.env), ignored))
-		if (Error error = check_readable(settings.env))
+		if (Error error = check_sky(settings.env))
 			return with_context("env", error);
 	Lut lut;
 	if (checked.insert(settings.lut).second && !is_built_in(*find_setting("lut"), settings.lut) &&

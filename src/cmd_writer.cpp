@@ -138,7 +138,7 @@ static Error check_replaceable(const UsedFile &output)
 	constexpr size_t SAMPLE_BYTES = 1 << 16;
 	std::string text;
 	if (std::error_code ignored; std::filesystem::is_regular_file(output.path, ignored))
-		if (read_file(output.path, SAMPLE_BYTES, text) && text.size() < SAMPLE_BYTES)
+		if (read_file_start(output.path, SAMPLE_BYTES, text))
 			text.clear(); // a file that cannot be read is judged by its name alone
 
 	const std::string extension = extension_of(output.path), name = output.path.string();
@@ -249,7 +249,7 @@ static std::string encode_file(const PendingFile &file)
 		if (bytes.empty())
 			bytes = encode_picture(picture, file.destination.format);
 		else
-			bytes += ""; // SUPERSEDED
+			bytes += encode_fits_extension(picture);
 	}
 	return bytes;
 }
