@@ -6,14 +6,20 @@
 #include <set>
 
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // indexed by BACKEND_GL and BACKEND_VK
-constexpr int HOLLOW_ID = MAX_RESOURCES - 1;              // of every resource made in a dry run
-constexpr int MAX_PIXELS_AT_ONCE = 1 << 23;               // a 3840x2160 frame fits
-constexpr int VERTICES_PER_PIXEL = 2;                     // that cost about as much as tracing one pixel
+constexpr int HOLLOW_ID = FIRST_SCRATCH_ID - 1;           // of every resource made in a dry run
 
 struct Resource {
 	std::shared_ptr<int> reference; // shared with the handles; null while the id is free
 	size_t bytes;                   // of device memory
 	FenceValue last_use;            // 0 until the last handle is gone
+};
+
+// What is needed to learn how long a submission took.
+struct SubmissionTimer {
+	bool started;
+	double start_seconds;     // by the CPU's clock
+	double recording_seconds; // from then until it was submitted
+	double slowdown;          // that was assumed for it
 };
 
 const Gpu *gpu;
@@ -26,9 +32,13 @@ static struct GpuState {
 	Texture placeholder_texture;
 	Buffer placeholder_buffer;
 	Pass pass;
-	bool concurrent;      // between gpu_begin_concurrent and gpu_end_concurrent
-	Barrier next_barrier; // for the next dispatch
-	double pixel_cost = 1;
+	bool concurrent;         // between gpu_begin_concurrent and gpu_end_concurrent
+	Barrier next_barrier;    // for the next dispatch
+	double pixel_cost = 1;   // the renderer's estimate
+	double slowdown = 1;     // the measured cost over that estimate, as a power of two
+	double slowdown_seconds; // when that last changed
+	std::array<SubmissionTimer, MAX_IN_FLIGHT> timers;
+	FenceValue timed; // the latest submission whose timer has been read
 } device;
 
 // Choosing and starting a device.
@@ -269,6 +279,80 @@ void gpu_download(const Texture &from, const Buffer &to, Rows rows)
 		gpu->download(from, to, rows);
 }
 
+// Sizing submissions. The first ones go by the renderer's estimate and the class of the GPU. Each is then timed, and
+// if one runs long, the later ones are made smaller.
+
+static int timer_slot(FenceValue fence)
+{
+	return PROFILER_SLOTS + 2 * static_cast<int>(fence % MAX_IN_FLIGHT);
+}
+
+// A software driver has no watchdog.
+static void start_submission_timer()
+{
+	SubmissionTimer &timer = device.timers[(device.submitted + 1) % MAX_IN_FLIGHT];
+	if (timer.started || device.info.software)
+		return;
+	timer = {.started = true, .start_seconds = seconds_now(), .slowdown = device.slowdown};
+	gpu->write_timestamp(timer_slot(device.submitted + 1));
+}
+
+static void stop_submission_timer()
+{
+	SubmissionTimer &timer = device.timers[(device.submitted + 1) % MAX_IN_FLIGHT];
+	if (!timer.started)
+		return;
+	timer.recording_seconds = seconds_now() - timer.start_seconds;
+	gpu->write_timestamp(timer_slot(device.submitted + 1) + 1);
+}
+
+// OpenGL may start on commands while the rest are being recorded, so the recording time does not count.
+static void read_submission_timers()
+{
+	constexpr double LONGEST_SECONDS = 0.2, MAX_SLOWDOWN = 256;
+	while (gpu_done(device.timed + 1)) {
+		device.timed++;
+		SubmissionTimer &timer = device.timers[device.timed % MAX_IN_FLIGHT];
+		if (!timer.started)
+			continue;
+		timer.started = false;
+		const int slot = timer_slot(device.timed);
+		const double seconds = gpu->read_timestamp(slot + 1) - gpu->read_timestamp(slot) - timer.recording_seconds;
+		if (seconds > LONGEST_SECONDS) {
+			const double needed = timer.slowdown * std::exp2(std::ceil(std::log2(seconds / LONGEST_SECONDS)));
+			device.slowdown = std::min(std::max(device.slowdown, needed), MAX_SLOWDOWN);
+			device.slowdown_seconds = seconds_now();
+		}
+	}
+}
+
+void gpu_expect_cost(double pixel_cost)
+{
+	constexpr double RECOVERY_SECONDS = 10; // with no long submission, after which twice the size is tried again
+	if (gpu_in_dry_run())
+		return;
+	device.pixel_cost = std::max(pixel_cost, 1.0);
+	if (device.slowdown > 1 && seconds_now() > device.slowdown_seconds + RECOVERY_SECONDS) {
+		device.slowdown /= 2;
+		device.slowdown_seconds = seconds_now();
+	}
+}
+
+int gpu_pixels_at_once()
+{
+	constexpr double MAX_PIXELS = 1 << 23;        // a 3840x2160 frame fits
+	constexpr double INTEGRATED_PIXELS = 1 << 22; // of cost 1
+	constexpr double BYTES_PER_FAST_PIXEL = 64;   // a discrete GPU's speed goes roughly with its memory
+	constexpr double BYTES_PER_PIXEL = 256;       // so that a pass's working buffers take a small part of the memory
+	const auto memory = static_cast<double>(device.info.memory);
+	double pixels = std::min(MAX_PIXELS, memory / BYTES_PER_PIXEL);
+	if (!device.info.software) {
+		const double cheap_pixels = device.info.integrated ? INTEGRATED_PIXELS : memory / BYTES_PER_FAST_PIXEL;
+		pixels = std::min(pixels, cheap_pixels / device.pixel_cost) / device.slowdown;
+	}
+	return std::max(round_to_int(pixels), 1);
+}
+
 // Submission.
 
 // Returns true if the picture was shown.
@@ -278,8 +362,10 @@ static bool submit(const Texture *present, bool vsync)
 		return false;
 	if (device.submitted + 2 > MAX_IN_FLIGHT) // the backend goes straight on to record the submission after this one
 		gpu_wait(device.submitted + 2 - MAX_IN_FLIGHT);
+	stop_submission_timer();
 	device.submitted++;
 	const bool shown = gpu->submit(device.submitted, present, vsync);
+	read_submission_timers();
 	retire_unreferenced_resources();
 	destroy_retired_resources();
 	return shown;
@@ -315,16 +401,6 @@ void gpu_wait(FenceValue fence)
 	destroy_retired_resources();
 }
 
-void gpu_expect_cost(double pixel_cost)
-{
-	device.pixel_cost = device.info.integrated ? std::max(pixel_cost, 1.0) : 1;
-}
-
-int gpu_pixels_at_once()
-{
-	return round_to_int(MAX_PIXELS_AT_ONCE / device.pixel_cost);
-}
-
 // Dispatches and draws.
 
 Bindings merge_bindings(Bindings bindings, const Bindings &more)
@@ -336,8 +412,7 @@ Bindings merge_bindings(Bindings bindings, const Bindings &more)
 // The command points into `bindings`.
 static Command make_command(const Shader &shader, const Pass *pass, const Bindings &bindings, const Args &args)
 {
-	Command command = {.pipeline = acquire_pipeline(describe_pipeline(shader, pass)),
-	                   .constants = {.uniform_variant = shader.variant, .args = args}};
+	Command command = {.constants = {.uniform_variant = shader.variant, .args = args}};
 	command.buffers.fill(device.placeholder_buffer.id);
 	command.textures.fill(&device.placeholder_texture);
 	for (const Binding &binding : bindings) {
@@ -349,6 +424,7 @@ static Command make_command(const Shader &shader, const Pass *pass, const Bindin
 		else
 			command.textures[binding.slot] = binding.texture.id ? &binding.texture : &device.placeholder_texture;
 	}
+	command.pipeline = acquire_pipeline(shader, pass, command);
 	return command;
 }
 
@@ -359,6 +435,7 @@ static void record_dispatch(Command &command)
 	command.barrier = device.next_barrier;
 	if (command.barrier == Barrier::COMPUTE && command.indirect_buffer)
 		command.barrier = Barrier::FULL;
+	start_submission_timer();
 	gpu->dispatch(command);
 	device.next_barrier = device.concurrent ? Barrier::NONE : Barrier::COMPUTE;
 }
@@ -416,18 +493,22 @@ void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size si
 void gpu_begin_pass(const Pass &pass)
 {
 	device.pass = pass;
-	if (begin_command())
-		gpu->begin_pass(pass, true);
+	if (!begin_command())
+		return;
+	start_submission_timer();
+	gpu->begin_pass(pass, true);
 }
 
 // Many large instances go in several submissions. The shader's INSTANCE_INDEX counts on from first_row.
 void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args)
 {
+	constexpr int VERTICES_PER_PIXEL = 2; // that cost about as much as tracing one pixel
 	Command command = make_command(shader, &device.pass, bindings, args);
 	for (int done = 0; done < instances && !gpu_in_dry_run(); done += command.count.height) {
 		if (done > 0) {
 			gpu->end_pass();
 			gpu_submit();
+			start_submission_timer();
 			gpu->begin_pass(device.pass, false);
 		}
 		const int most_instances = std::max(VERTICES_PER_PIXEL * gpu_pixels_at_once() / vertices, 1);

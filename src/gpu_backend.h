@@ -4,11 +4,17 @@
 
 #include "gpu.h"
 
-constexpr int MAX_RESOURCES = 4096; // a buffer, texture or pipeline has an id below this, which indexes the backend's
-constexpr int MAX_IN_FLIGHT = 8;    // submissions
+constexpr int MAX_IN_FLIGHT = 8; // submissions
 constexpr int MAX_COMPILER_THREADS = 8;
+
+// Every buffer, texture and pipeline has an id, which indexes the backend's array of them.
+constexpr int MAX_RESOURCES = 4096;
+constexpr int SCRATCH_IDS = SLOT_COUNT + 2; // for each compiler thread's own use
+constexpr int FIRST_SCRATCH_ID = MAX_RESOURCES - MAX_COMPILER_THREADS * SCRATCH_IDS;
+
 constexpr int PROFILER_SLOTS = 1024; // for timestamps; after these come two for each submission in flight
 constexpr int TIMESTAMP_SLOTS = PROFILER_SLOTS + 2 * MAX_IN_FLIGHT;
+
 constexpr const char *DEVICE_LOST = "the GPU stopped responding";
 constexpr const char *OUT_OF_GPU_MEMORY = "the GPU is out of memory";
 
@@ -56,10 +62,13 @@ struct Gpu {
 
 	void (*create_buffer)(Buffer &buffer, Memory memory);
 	void (*create_texture)(const Texture &texture);
-	// `thread` is 0 on the render thread, and counts the compiler threads from 1.
-	void (*create_pipeline)(int id, const PipelineDesc &desc, int thread);
-	bool (*open_compiler)(int thread); // called on the render thread first; false if that thread cannot compile
-	void (*destroy)(int id);           // the GPU has finished with the resource
+	void (*create_pipeline)(int id, const PipelineDesc &desc);
+	void (*destroy)(int id); // the GPU has finished with the resource
+
+	// Compiler threads count from 1, and each has a context. In it, the thread may create pipelines for the render
+	// thread. On a software driver it may also record commands on scratch ids, and submit them as fence 0.
+	bool (*open_context)(int thread); // called on the render thread; false if the driver refuses
+	void (*use_context)(int thread);  // called on the compiler thread; 0 lets go of the context
 
 	void (*write_buffer)(const Buffer &buffer, std::span<const std::byte> bytes);
 	void (*upload)(const Buffer &from, const Texture &to, Rows rows);
@@ -84,6 +93,7 @@ Error pick_device(const Strings &names, const std::string &wanted, int &index);
 void warn_once(const std::string &message); // safe on a driver's own threads
 
 // gpu_pipelines.cpp
-PipelineDesc describe_pipeline(const Shader &shader, const Pass *pass); // `pass` is null for a compute shader
-int acquire_pipeline(const PipelineDesc &desc); // waits until it is compiled; in a dry run, only queues it
+std::string load_shader(const std::string &file); // GLSL or SPIR-V, by the file's name in the build's shaders/
+// Returns the pipeline's id once it is compiled. In a dry run, only queues it. `pass` is null for a compute shader.
+int acquire_pipeline(const Shader &shader, const Pass *pass, const Command &command);
 void stop_pipelines();

@@ -25,17 +25,23 @@ struct GlDevice {
 	std::string name;
 };
 
-static struct GlState {
-	GLFWwindow *window;                                                  // null if headless
-	std::array<GLFWwindow *, MAX_COMPILER_THREADS + 1> compiler_windows; // hidden; indexed by thread
-	int swap_interval = -1;
-	std::array<GlResource, MAX_RESOURCES> resources;
+// The objects that contexts do not share.
+struct GlContext {
+	GLFWwindow *window; // null if headless; hidden for a compiler thread
 	std::array<GLsync, MAX_IN_FLIGHT> fences;
-	std::array<GLuint, TIMESTAMP_SLOTS> queries;
 	GLuint draw_framebuffer, read_framebuffer, vertex_array;
+};
+
+static struct GlState {
+	std::array<GlContext, MAX_COMPILER_THREADS + 1> contexts; // the render thread's first
+	std::array<GlResource, MAX_RESOURCES> resources;
+	std::array<GLuint, TIMESTAMP_SLOTS> queries;
 	Buffer staging; // a ring for gl_write_buffer
 	GLintptr staging_used;
+	int swap_interval = -1;
 } gl;
+
+static thread_local GlContext *gl_context = gl.contexts.data();
 
 // Contexts.
 
@@ -100,7 +106,7 @@ static Error gl_open_headless_context(const GpuRequest &request)
 
 static Error gl_open_window_context(const GpuRequest &request)
 {
-	gl.window = request.window;
+	gl_context->window = request.window;
 	glfwMakeContextCurrent(request.window);
 	if (!gladLoadGL(glfwGetProcAddress))
 		return {"its functions would not load"};
@@ -110,21 +116,41 @@ static Error gl_open_window_context(const GpuRequest &request)
 	return {};
 }
 
-// GLFW makes contexts only on the main thread and only with a window. The other hints are still the main window's.
-static bool gl_open_compiler(int thread)
+static void gl_initialize_context()
 {
-	if (!gl.window)
-		return false;
-	glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-	gl.compiler_windows[thread] = glfwCreateWindow(1, 1, "", nullptr, gl.window);
-	return gl.compiler_windows[thread] != nullptr;
+	glGenFramebuffers(1, &gl_context->draw_framebuffer);
+	glGenFramebuffers(1, &gl_context->read_framebuffer);
+	glGenVertexArrays(1, &gl_context->vertex_array);
+	glBindVertexArray(gl_context->vertex_array);
+	glEnable(GL_BLEND);
+	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+	glDisable(GL_DITHER);
+	glEnable(GL_DEPTH_TEST);
+	glDepthFunc(GL_GEQUAL);
+	glClearDepth(0);
 }
 
-// Makes a compiler thread's context current on the calling thread. Thread 0 stands for no context.
-static void gl_use_compiler_context(int thread)
+// GLFW makes a context only together with a window. The hints are still those of the main window.
+static bool gl_open_context(int thread)
 {
-	if (gl.window)
-		glfwMakeContextCurrent(gl.compiler_windows[thread]);
+	if (!gl_context->window)
+		return open_shared_context(thread);
+	glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+	gl.contexts[thread].window = glfwCreateWindow(1, 1, "", nullptr, gl_context->window);
+	return gl.contexts[thread].window != nullptr;
+}
+
+static void gl_use_context(int thread)
+{
+	if (thread == 0)
+		glFinish(); // another context is sure to see only finished work
+	gl_context = &gl.contexts[thread];
+	if (gl_context->window)
+		glfwMakeContextCurrent(thread > 0 ? gl_context->window : nullptr);
+	else
+		use_shared_context(thread);
+	if (!gl_context->vertex_array)
+		gl_initialize_context();
 }
 
 // Textures and buffers.
@@ -214,7 +240,7 @@ static void gl_attach_shader(GLuint program, GLenum stage, const PipelineDesc &d
 	std::string source =
 	    format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d, UNIFORM_BITS = %d;\n",
 	           desc.variant, desc.own_variant, gpu_info().software, desc.uniform_bits);
-	source += embedded("shaders/" + desc.name + extension + ".gl");
+	source += load_shader(desc.name + extension + ".gl");
 	const char *text = source.c_str();
 	const GLuint shader = glCreateShader(stage);
 	glShaderSource(shader, 1, &text, nullptr);
@@ -266,16 +292,10 @@ static std::vector<GlUniform> gl_find_uniforms(GLuint program)
 	return uniforms;
 }
 
-static void gl_create_pipeline(int id, const PipelineDesc &desc, int thread)
+static void gl_create_pipeline(int id, const PipelineDesc &desc)
 {
-	if (thread > 0)
-		gl_use_compiler_context(thread);
 	const GLuint program = gl_link_program(desc);
 	gl.resources[id] = {.program = program, .uniforms = gl_find_uniforms(program)};
-	if (thread > 0) {
-		glFinish(); // another context is sure to see only finished work
-		gl_use_compiler_context(0);
-	}
 }
 
 // Commands.
@@ -345,7 +365,7 @@ static void gl_begin_pass(const Pass &pass, bool clear_depth)
 {
 	constexpr GLenum ATTACHMENTS[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
 	gl_barrier();
-	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl.draw_framebuffer);
+	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl_context->draw_framebuffer);
 	gl_attach_targets(pass);
 	glDrawBuffers(pass.colors[1].id ? 2 : 1, ATTACHMENTS);
 	glViewport(0, 0, pass.colors[0].size.width, pass.colors[0].size.height);
@@ -419,7 +439,7 @@ static double gl_read_timestamp(int slot)
 static void gl_blit_to_window(const Texture &picture)
 {
 	const auto [width, height] = picture.size;
-	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl.read_framebuffer);
+	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl_context->read_framebuffer);
 	glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[picture.id].texture, 0);
 	glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
@@ -429,7 +449,7 @@ static bool gl_submit(FenceValue fence, const Texture *present, bool vsync)
 	gl_barrier();
 	if (present)
 		gl_blit_to_window(*present);
-	GLsync &sync = gl.fences[fence % MAX_IN_FLIGHT];
+	GLsync &sync = gl_context->fences[fence % MAX_IN_FLIGHT];
 	glDeleteSync(sync);
 	sync = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 	glFlush();
@@ -438,7 +458,7 @@ static bool gl_submit(FenceValue fence, const Texture *present, bool vsync)
 	if (gl.swap_interval != vsync)
 		glfwSwapInterval(vsync);
 	gl.swap_interval = vsync;
-	glfwSwapBuffers(gl.window);
+	glfwSwapBuffers(gl_context->window);
 	return true;
 }
 
@@ -447,7 +467,7 @@ static bool gl_wait(FenceValue fence, bool block)
 	constexpr GLuint64 ONE_SECOND = 1'000'000'000; // in nanoseconds
 	GLenum status = 0;
 	do
-		status = glClientWaitSync(gl.fences[fence % MAX_IN_FLIGHT], 0, block ? ONE_SECOND : 0);
+		status = glClientWaitSync(gl_context->fences[fence % MAX_IN_FLIGHT], 0, block ? ONE_SECOND : 0);
 	while (block && status == GL_TIMEOUT_EXPIRED);
 	if (status == GL_TIMEOUT_EXPIRED)
 		return false;
@@ -509,25 +529,16 @@ static Error gl_start(const GpuRequest &request, GpuInfo &info)
 
 	gl.staging = {.id = 0, .size = STAGING_BYTES}; // no other buffer has id 0
 	gl_create_buffer(gl.staging, Memory::UPLOAD);
-	glGenFramebuffers(1, &gl.draw_framebuffer);
-	glGenFramebuffers(1, &gl.read_framebuffer);
-	glGenVertexArrays(1, &gl.vertex_array);
-	glBindVertexArray(gl.vertex_array);
 	glGenQueries(TIMESTAMP_SLOTS, gl.queries.data());
-	glEnable(GL_BLEND);
-	glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-	glDisable(GL_DITHER);
-	glEnable(GL_DEPTH_TEST);
-	glDepthFunc(GL_GEQUAL);
-	glClearDepth(0);
+	gl_initialize_context();
 	return {};
 }
 
 static void gl_stop()
 {
-	for (GLFWwindow *window : gl.compiler_windows)
-		if (window)
-			glfwDestroyWindow(window);
+	for (int thread = 1; thread <= MAX_COMPILER_THREADS; thread++)
+		if (gl.contexts[thread].window)
+			glfwDestroyWindow(gl.contexts[thread].window);
 	close_offscreen_context();
 	gl = {};
 }
@@ -538,8 +549,9 @@ const Gpu GL_GPU = {.list_devices = gl_list_devices,
                     .create_buffer = gl_create_buffer,
                     .create_texture = gl_create_texture,
                     .create_pipeline = gl_create_pipeline,
-                    .open_compiler = gl_open_compiler,
                     .destroy = gl_destroy,
+                    .open_context = gl_open_context,
+                    .use_context = gl_use_context,
                     .write_buffer = gl_write_buffer,
                     .upload = gl_upload,
                     .download = gl_download,

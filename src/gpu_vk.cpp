@@ -32,11 +32,6 @@ struct VulkanResource {
 	VkPipeline pipeline;
 };
 
-struct Submission {
-	VkCommandBuffer commands;
-	VkFence finished;
-};
-
 struct Swapchain {
 	VkSwapchainKHR handle;
 	Size picture_size; // when it was created
@@ -49,23 +44,32 @@ struct Swapchain {
 	uint32_t image_index;
 };
 
-static struct VulkanState {
-	VkInstance instance;
-	VkDebugUtilsMessengerEXT messenger;
-	VkSurfaceKHR surface; // null if headless
-	Adapter adapter;
+// A logical device, with all that is needed to record commands for it.
+struct VulkanContext {
 	VkDevice device;
 	VkQueue queue;
-	Swapchain swapchain;
 	VkCommandPool command_pool;
+	std::array<VkFence, MAX_IN_FLIGHT> fences;
+	std::array<VkCommandBuffer, MAX_IN_FLIGHT> command_buffers; // used in turn
+	size_t submit_count;
 	VkCommandBuffer commands; // being recorded
 	VkQueryPool queries;
 	VkDescriptorSetLayout set_layout;
 	VkPipelineLayout pipeline_layout;
 	std::array<VkSampler, 3> samplers; // indexed by Wrap
-	std::array<Submission, MAX_IN_FLIGHT> submissions;
+};
+
+static struct VulkanState {
+	VkInstance instance;
+	VkDebugUtilsMessengerEXT messenger;
+	VkSurfaceKHR surface; // null if headless
+	Adapter adapter;
+	Swapchain swapchain;
+	std::array<VulkanContext, MAX_COMPILER_THREADS + 1> contexts; // the render thread's first
 	std::array<VulkanResource, MAX_RESOURCES> resources;
 } vk;
+
+static thread_local VulkanContext *context = vk.contexts.data();
 
 static void vk_check(VkResult result)
 {
@@ -123,8 +127,8 @@ static void vk_full_barrier(VkPipelineStageFlags later_stages = VK_PIPELINE_STAG
 	const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
 	                                 .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
 	                                 .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-	vkCmdPipelineBarrier(vk.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, later_stages, 0, 1, &barrier, 0, nullptr, 0,
-	                     nullptr);
+	vkCmdPipelineBarrier(context->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, later_stages, 0, 1, &barrier, 0,
+	                     nullptr, 0, nullptr);
 }
 
 static void vk_compute_barrier()
@@ -133,7 +137,7 @@ static void vk_compute_barrier()
 	const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
 	                                 .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
 	                                 .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-	vkCmdPipelineBarrier(vk.commands, COMPUTE, COMPUTE, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+	vkCmdPipelineBarrier(context->commands, COMPUTE, COMPUTE, 0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
 static void vk_change_layout(VkImage image, VkImageAspectFlags aspect, VkImageLayout from, VkImageLayout to)
@@ -148,8 +152,8 @@ static void vk_change_layout(VkImage image, VkImageAspectFlags aspect, VkImageLa
 	    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
 	    .image = image,
 	    .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
-	vkCmdPipelineBarrier(vk.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
-	                     nullptr, 0, nullptr, 1, &barrier);
+	vkCmdPipelineBarrier(context->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+	                     0, nullptr, 0, nullptr, 1, &barrier);
 }
 
 // Textures and buffers.
@@ -174,7 +178,7 @@ static VkDeviceMemory vk_allocate(const VkMemoryRequirements &requirements, Memo
 			                                   .allocationSize = requirements.size,
 			                                   .memoryTypeIndex = type};
 			VkDeviceMemory allocation = nullptr;
-			if (vkAllocateMemory(vk.device, &info, nullptr, &allocation) == VK_SUCCESS)
+			if (vkAllocateMemory(context->device, &info, nullptr, &allocation) == VK_SUCCESS)
 				return allocation;
 		}
 	die(OUT_OF_GPU_MEMORY);
@@ -188,14 +192,14 @@ static void vk_create_buffer(Buffer &buffer, Memory memory)
 	                                 .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
 	                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
 	                                          VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
-	vk_check(vkCreateBuffer(vk.device, &info, nullptr, &resource.buffer));
+	vk_check(vkCreateBuffer(context->device, &info, nullptr, &resource.buffer));
 	VkMemoryRequirements requirements = {};
-	vkGetBufferMemoryRequirements(vk.device, resource.buffer, &requirements);
+	vkGetBufferMemoryRequirements(context->device, resource.buffer, &requirements);
 	resource.memory = vk_allocate(requirements, memory);
-	vk_check(vkBindBufferMemory(vk.device, resource.buffer, resource.memory, 0));
+	vk_check(vkBindBufferMemory(context->device, resource.buffer, resource.memory, 0));
 	void *mapped = nullptr;
 	if (memory != Memory::DEVICE)
-		vk_check(vkMapMemory(vk.device, resource.memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+		vk_check(vkMapMemory(context->device, resource.memory, 0, VK_WHOLE_SIZE, 0, &mapped));
 	buffer.mapped = static_cast<std::byte *>(mapped);
 }
 
@@ -208,7 +212,7 @@ static VkImageView vk_create_view(const Texture &texture, VkFormat format, const
 	                                    .format = format,
 	                                    .subresourceRange = range};
 	VkImageView view = nullptr;
-	vk_check(vkCreateImageView(vk.device, &info, nullptr, &view));
+	vk_check(vkCreateImageView(context->device, &info, nullptr, &view));
 	return view;
 }
 
@@ -232,11 +236,11 @@ static void vk_create_texture(const Texture &texture)
 	                                .arrayLayers = layers,
 	                                .samples = VK_SAMPLE_COUNT_1_BIT,
 	                                .usage = is_depth ? DEPTH_USAGE : COLOR_USAGE};
-	vk_check(vkCreateImage(vk.device, &info, nullptr, &resource.image));
+	vk_check(vkCreateImage(context->device, &info, nullptr, &resource.image));
 	VkMemoryRequirements requirements = {};
-	vkGetImageMemoryRequirements(vk.device, resource.image, &requirements);
+	vkGetImageMemoryRequirements(context->device, resource.image, &requirements);
 	resource.memory = vk_allocate(requirements, Memory::DEVICE);
-	vk_check(vkBindImageMemory(vk.device, resource.image, resource.memory, 0));
+	vk_check(vkBindImageMemory(context->device, resource.image, resource.memory, 0));
 
 	const VkImageAspectFlags aspect = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 	const VkFormat storage_format = is_bits ? VK_FORMAT_R32_UINT : info.format;
@@ -250,12 +254,12 @@ static void vk_destroy(int id)
 {
 	VulkanResource &resource = vk.resources[id];
 	for (VkImageView view : resource.storage_views)
-		vkDestroyImageView(vk.device, view, nullptr);
-	vkDestroyImageView(vk.device, resource.view, nullptr);
-	vkDestroyImage(vk.device, resource.image, nullptr);
-	vkDestroyBuffer(vk.device, resource.buffer, nullptr);
-	vkDestroyPipeline(vk.device, resource.pipeline, nullptr);
-	vkFreeMemory(vk.device, resource.memory, nullptr);
+		vkDestroyImageView(context->device, view, nullptr);
+	vkDestroyImageView(context->device, resource.view, nullptr);
+	vkDestroyImage(context->device, resource.image, nullptr);
+	vkDestroyBuffer(context->device, resource.buffer, nullptr);
+	vkDestroyPipeline(context->device, resource.pipeline, nullptr);
+	vkFreeMemory(context->device, resource.memory, nullptr);
 	resource = {};
 }
 
@@ -271,7 +275,7 @@ static VkSampler vk_create_sampler(Wrap wrap)
 	                                  .addressModeV = wrap == Wrap::TILE ? REPEAT : CLAMP,
 	                                  .maxLod = wrap == Wrap::CLAMP ? 0 : VK_LOD_CLAMP_NONE};
 	VkSampler sampler = nullptr;
-	vk_check(vkCreateSampler(vk.device, &info, nullptr, &sampler));
+	vk_check(vkCreateSampler(context->device, &info, nullptr, &sampler));
 	return sampler;
 }
 
@@ -297,25 +301,26 @@ static void vk_create_pipeline_layout()
 	                                             .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR,
 	                                             .bindingCount = SLOT_COUNT,
 	                                             .pBindings = bindings};
-	vk_check(vkCreateDescriptorSetLayout(vk.device, &set, nullptr, &vk.set_layout));
+	vk_check(vkCreateDescriptorSetLayout(context->device, &set, nullptr, &context->set_layout));
 	const VkPushConstantRange constants = {VK_SHADER_STAGE_ALL, 0, sizeof(PushConstants)};
 	const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
 	                                         .setLayoutCount = 1,
-	                                         .pSetLayouts = &vk.set_layout,
+	                                         .pSetLayouts = &context->set_layout,
 	                                         .pushConstantRangeCount = 1,
 	                                         .pPushConstantRanges = &constants};
-	vk_check(vkCreatePipelineLayout(vk.device, &info, nullptr, &vk.pipeline_layout));
+	vk_check(vkCreatePipelineLayout(context->device, &info, nullptr, &context->pipeline_layout));
 }
 
-static VkPipelineShaderStageCreateInfo vk_create_stage(VkShaderStageFlagBits stage, const std::string &file,
+static VkPipelineShaderStageCreateInfo vk_create_stage(const VulkanContext &owner, VkShaderStageFlagBits stage,
+                                                       const std::string &file,
                                                        const VkSpecializationInfo &specialization)
 {
-	const std::string_view code = embedded("shaders/" + file + ".spv");
+	const std::string code = load_shader(file + ".spv");
 	const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
 	                                       .codeSize = code.size(),
 	                                       .pCode = reinterpret_cast<const uint32_t *>(code.data())};
 	VkShaderModule module = nullptr;
-	vk_check(vkCreateShaderModule(vk.device, &info, nullptr, &module));
+	vk_check(vkCreateShaderModule(owner.device, &info, nullptr, &module));
 	return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
 	        .stage = stage,
 	        .module = module,
@@ -323,7 +328,7 @@ static VkPipelineShaderStageCreateInfo vk_create_stage(VkShaderStageFlagBits sta
 	        .pSpecializationInfo = &specialization};
 }
 
-static VkPipeline vk_create_graphics_pipeline(const PipelineDesc &desc,
+static VkPipeline vk_create_graphics_pipeline(const VulkanContext &owner, const PipelineDesc &desc,
                                               std::span<const VkPipelineShaderStageCreateInfo> stages)
 {
 	const uint32_t color_count = desc.color_count;
@@ -379,37 +384,33 @@ static VkPipeline vk_create_graphics_pipeline(const PipelineDesc &desc,
 	                                           .pDepthStencilState = &depth,
 	                                           .pColorBlendState = &blend,
 	                                           .pDynamicState = &dynamic,
-	                                           .layout = vk.pipeline_layout};
+	                                           .layout = owner.pipeline_layout};
 	VkPipeline pipeline = nullptr;
-	vk_check(vkCreateGraphicsPipelines(vk.device, nullptr, 1, &info, nullptr, &pipeline));
+	vk_check(vkCreateGraphicsPipelines(owner.device, nullptr, 1, &info, nullptr, &pipeline));
 	return pipeline;
 }
 
-static void vk_create_pipeline(int id, const PipelineDesc &desc, int)
+static void vk_create_pipeline(int id, const PipelineDesc &desc)
 {
+	const VulkanContext &owner = id < FIRST_SCRATCH_ID ? vk.contexts[0] : *context;
 	const int constants[] = {desc.variant, desc.own_variant, gpu_info().software, desc.uniform_bits};
 	const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}; // id, offset, size
 	const VkSpecializationInfo specialization = {vk_count(entries), entries, sizeof constants, constants};
 	std::vector<VkPipelineShaderStageCreateInfo> stages;
 	VkPipeline &pipeline = vk.resources[id].pipeline;
 	if (desc.color_count > 0) {
-		stages = {vk_create_stage(VK_SHADER_STAGE_VERTEX_BIT, desc.name + ".vert", specialization),
-		          vk_create_stage(VK_SHADER_STAGE_FRAGMENT_BIT, desc.name + ".frag", specialization)};
-		pipeline = vk_create_graphics_pipeline(desc, stages);
+		stages = {vk_create_stage(owner, VK_SHADER_STAGE_VERTEX_BIT, desc.name + ".vert", specialization),
+		          vk_create_stage(owner, VK_SHADER_STAGE_FRAGMENT_BIT, desc.name + ".frag", specialization)};
+		pipeline = vk_create_graphics_pipeline(owner, desc, stages);
 	} else {
-		stages = {vk_create_stage(VK_SHADER_STAGE_COMPUTE_BIT, desc.name + ".comp", specialization)};
-		const VkComputePipelineCreateInfo info = {
-		    .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages[0], .layout = vk.pipeline_layout};
-		vk_check(vkCreateComputePipelines(vk.device, nullptr, 1, &info, nullptr, &pipeline));
+		stages = {vk_create_stage(owner, VK_SHADER_STAGE_COMPUTE_BIT, desc.name + ".comp", specialization)};
+		const VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+		                                          .stage = stages[0],
+		                                          .layout = owner.pipeline_layout};
+		vk_check(vkCreateComputePipelines(owner.device, nullptr, 1, &info, nullptr, &pipeline));
 	}
 	for (const VkPipelineShaderStageCreateInfo &stage : stages)
-		vkDestroyShaderModule(vk.device, stage.module, nullptr);
-}
-
-// Any thread may create pipelines.
-static bool vk_open_compiler(int)
-{
-	return true;
+		vkDestroyShaderModule(owner.device, stage.module, nullptr);
 }
 
 // Commands.
@@ -419,7 +420,7 @@ static void vk_write_buffer(const Buffer &buffer, std::span<const std::byte> byt
 	constexpr size_t MAX_UPDATE_BYTES = 65536; // Vulkan's limit
 	vk_full_barrier();
 	for (size_t offset = 0; offset < bytes.size(); offset += MAX_UPDATE_BYTES)
-		vkCmdUpdateBuffer(vk.commands, vk.resources[buffer.id].buffer, offset,
+		vkCmdUpdateBuffer(context->commands, vk.resources[buffer.id].buffer, offset,
 		                  std::min(MAX_UPDATE_BYTES, bytes.size() - offset), &bytes[offset]);
 }
 
@@ -435,7 +436,7 @@ static void vk_upload(const Buffer &from, const Texture &to, Rows rows)
 {
 	const VkBufferImageCopy region = vk_copy_region(to, rows);
 	vk_full_barrier();
-	vkCmdCopyBufferToImage(vk.commands, vk.resources[from.id].buffer, vk.resources[to.id].image,
+	vkCmdCopyBufferToImage(context->commands, vk.resources[from.id].buffer, vk.resources[to.id].image,
 	                       VK_IMAGE_LAYOUT_GENERAL, 1, &region);
 }
 
@@ -443,7 +444,7 @@ static void vk_download(const Texture &from, const Buffer &to, Rows rows)
 {
 	const VkBufferImageCopy region = vk_copy_region(from, rows);
 	vk_full_barrier();
-	vkCmdCopyImageToBuffer(vk.commands, vk.resources[from.id].image, VK_IMAGE_LAYOUT_GENERAL,
+	vkCmdCopyImageToBuffer(context->commands, vk.resources[from.id].image, VK_IMAGE_LAYOUT_GENERAL,
 	                       vk.resources[to.id].buffer, 1, &region);
 }
 
@@ -471,20 +472,20 @@ static void vk_begin_pass(const Pass &pass, bool clear_depth)
 	                             .height = static_cast<float>(whole.extent.height),
 	                             .maxDepth = 1};
 	vk_full_barrier();
-	vkCmdBeginRendering(vk.commands, &info);
-	vkCmdSetViewport(vk.commands, 0, 1, &viewport);
-	vkCmdSetScissor(vk.commands, 0, 1, &whole);
+	vkCmdBeginRendering(context->commands, &info);
+	vkCmdSetViewport(context->commands, 0, 1, &viewport);
+	vkCmdSetScissor(context->commands, 0, 1, &whole);
 }
 
 static void vk_end_pass()
 {
-	vkCmdEndRendering(vk.commands);
+	vkCmdEndRendering(context->commands);
 }
 
 static VkDescriptorImageInfo vk_image_descriptor(uint32_t slot, const Texture &texture)
 {
 	const VulkanResource &resource = vk.resources[texture.id];
-	return {.sampler = vk.samplers[static_cast<int>(texture.wrap)],
+	return {.sampler = context->samplers[static_cast<int>(texture.wrap)],
 	        .imageView = slot < IMAGES ? resource.view : resource.storage_views[texture.level],
 	        .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
 }
@@ -506,16 +507,16 @@ static void vk_bind(const Command &command, VkPipelineBindPoint bind_point)
 		                .pImageInfo = &images[slot],
 		                .pBufferInfo = &buffers[slot]};
 	}
-	vkCmdBindPipeline(vk.commands, bind_point, vk.resources[command.pipeline].pipeline);
-	vkCmdPushDescriptorSetKHR(vk.commands, bind_point, vk.pipeline_layout, 0, SLOT_COUNT, writes);
-	vkCmdPushConstants(vk.commands, vk.pipeline_layout, VK_SHADER_STAGE_ALL, 0, sizeof command.constants,
+	vkCmdBindPipeline(context->commands, bind_point, vk.resources[command.pipeline].pipeline);
+	vkCmdPushDescriptorSetKHR(context->commands, bind_point, context->pipeline_layout, 0, SLOT_COUNT, writes);
+	vkCmdPushConstants(context->commands, context->pipeline_layout, VK_SHADER_STAGE_ALL, 0, sizeof command.constants,
 	                   &command.constants);
 }
 
 static void vk_draw(const Command &command)
 {
 	vk_bind(command, VK_PIPELINE_BIND_POINT_GRAPHICS);
-	vkCmdDraw(vk.commands, command.count.width, command.count.height, 0, 0);
+	vkCmdDraw(context->commands, command.count.width, command.count.height, 0, 0);
 }
 
 static void vk_dispatch(const Command &command)
@@ -526,17 +527,17 @@ static void vk_dispatch(const Command &command)
 		vk_compute_barrier();
 	vk_bind(command, VK_PIPELINE_BIND_POINT_COMPUTE);
 	if (command.indirect_buffer)
-		vkCmdDispatchIndirect(vk.commands, vk.resources[command.indirect_buffer].buffer, command.indirect_offset);
+		vkCmdDispatchIndirect(context->commands, vk.resources[command.indirect_buffer].buffer, command.indirect_offset);
 	else
-		vkCmdDispatch(vk.commands, command.count.width, command.count.height, 1);
+		vkCmdDispatch(context->commands, command.count.width, command.count.height, 1);
 }
 
 static void vk_write_timestamp(int slot)
 {
 	if (vk.adapter.timestamp_bits == 0)
 		return;
-	vkCmdResetQueryPool(vk.commands, vk.queries, slot, 1);
-	vkCmdWriteTimestamp(vk.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, vk.queries, slot);
+	vkCmdResetQueryPool(context->commands, context->queries, slot, 1);
+	vkCmdWriteTimestamp(context->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, context->queries, slot);
 }
 
 static double vk_read_timestamp(int slot)
@@ -544,7 +545,8 @@ static double vk_read_timestamp(int slot)
 	if (vk.adapter.timestamp_bits == 0)
 		return 0;
 	uint64_t ticks = 0;
-	vkGetQueryPoolResults(vk.device, vk.queries, slot, 1, sizeof ticks, &ticks, sizeof ticks, VK_QUERY_RESULT_64_BIT);
+	vkGetQueryPoolResults(context->device, context->queries, slot, 1, sizeof ticks, &ticks, sizeof ticks,
+	                      VK_QUERY_RESULT_64_BIT);
 	ticks &= UINT64_MAX >> (64 - vk.adapter.timestamp_bits);
 	return static_cast<double>(ticks) * vk.adapter.properties.limits.timestampPeriod * 1e-9;
 }
@@ -556,7 +558,7 @@ static std::vector<VkSemaphore> vk_create_semaphores(size_t count)
 	std::vector<VkSemaphore> semaphores(count);
 	const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
 	for (VkSemaphore &semaphore : semaphores)
-		vk_check(vkCreateSemaphore(vk.device, &info, nullptr, &semaphore));
+		vk_check(vkCreateSemaphore(context->device, &info, nullptr, &semaphore));
 	return semaphores;
 }
 
@@ -564,12 +566,12 @@ static void vk_destroy_swapchain()
 {
 	if (!vk.swapchain.handle)
 		return;
-	vkDeviceWaitIdle(vk.device);
+	vkDeviceWaitIdle(context->device);
 	for (VkSemaphore semaphore : vk.swapchain.rendered)
-		vkDestroySemaphore(vk.device, semaphore, nullptr);
+		vkDestroySemaphore(context->device, semaphore, nullptr);
 	for (VkSemaphore semaphore : vk.swapchain.acquired)
-		vkDestroySemaphore(vk.device, semaphore, nullptr);
-	vkDestroySwapchainKHR(vk.device, vk.swapchain.handle, nullptr);
+		vkDestroySemaphore(context->device, semaphore, nullptr);
+	vkDestroySwapchainKHR(context->device, vk.swapchain.handle, nullptr);
 	vk.swapchain = {};
 }
 
@@ -622,10 +624,10 @@ static VkResult vk_create_swapchain(Size size, bool vsync)
 	                                       .presentMode = vk_pick_present_mode(vsync),
 	                                       .clipped = VK_TRUE};
 	VkSwapchainKHR handle = nullptr;
-	if (const VkResult result = vkCreateSwapchainKHR(vk.device, &info, nullptr, &handle))
+	if (const VkResult result = vkCreateSwapchainKHR(context->device, &info, nullptr, &handle))
 		return result;
 	vk.swapchain = {.handle = handle, .picture_size = size, .extent = extent, .vsync = vsync};
-	vk.swapchain.images = vk_enumerate<VkImage>(vkGetSwapchainImagesKHR, vk.device, handle);
+	vk.swapchain.images = vk_enumerate<VkImage>(vkGetSwapchainImagesKHR, context->device, handle);
 	vk.swapchain.rendered = vk_create_semaphores(vk.swapchain.images.size());
 	vk.swapchain.acquired = vk_create_semaphores(MAX_IN_FLIGHT);
 	return VK_SUCCESS;
@@ -641,8 +643,8 @@ static VkSemaphore vk_acquire_image(Size size, bool vsync, FenceValue fence)
 		if (!chain.handle)
 			break;
 		VkSemaphore acquired = chain.acquired[fence % MAX_IN_FLIGHT];
-		const VkResult result =
-		    vkAcquireNextImageKHR(vk.device, chain.handle, ACQUIRE_TIMEOUT, acquired, nullptr, &chain.image_index);
+		const VkResult result = vkAcquireNextImageKHR(context->device, chain.handle, ACQUIRE_TIMEOUT, acquired, nullptr,
+		                                              &chain.image_index);
 		if (result == VK_TIMEOUT || result == VK_NOT_READY)
 			break;
 		chain.out_of_date = result != VK_SUCCESS;
@@ -665,7 +667,7 @@ static void vk_blit_to_swapchain(const Texture &picture)
 	                          .dstSubresource = color,
 	                          .dstOffsets = {{}, corner}};
 	vk_change_layout(screen, color.aspectMask, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
-	vkCmdBlitImage(vk.commands, vk.resources[picture.id].image, VK_IMAGE_LAYOUT_GENERAL, screen,
+	vkCmdBlitImage(context->commands, vk.resources[picture.id].image, VK_IMAGE_LAYOUT_GENERAL, screen,
 	               VK_IMAGE_LAYOUT_GENERAL, 1, &blit, VK_FILTER_NEAREST);
 	vk_change_layout(screen, color.aspectMask, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
@@ -679,7 +681,7 @@ static bool vk_present(VkSemaphore rendered)
 	                               .swapchainCount = 1,
 	                               .pSwapchains = &vk.swapchain.handle,
 	                               .pImageIndices = &vk.swapchain.image_index};
-	const VkResult result = vkQueuePresentKHR(vk.queue, &info);
+	const VkResult result = vkQueuePresentKHR(context->queue, &info);
 	vk.swapchain.out_of_date |= result != VK_SUCCESS;
 	if (result == VK_ERROR_OUT_OF_DATE_KHR)
 		return false;
@@ -689,12 +691,12 @@ static bool vk_present(VkSemaphore rendered)
 
 // Submission.
 
-static void vk_begin_commands(FenceValue fence)
+static void vk_begin_commands()
 {
-	vk.commands = vk.submissions[fence % MAX_IN_FLIGHT].commands;
+	context->commands = context->command_buffers[context->submit_count++ % MAX_IN_FLIGHT];
 	const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
 	                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-	vk_check(vkBeginCommandBuffer(vk.commands, &begin));
+	vk_check(vkBeginCommandBuffer(context->commands, &begin));
 }
 
 static bool vk_submit(FenceValue fence, const Texture *present, bool vsync)
@@ -704,7 +706,7 @@ static bool vk_submit(FenceValue fence, const Texture *present, bool vsync)
 	VkSemaphore rendered = acquired ? vk.swapchain.rendered[vk.swapchain.image_index] : nullptr;
 	if (acquired)
 		vk_blit_to_swapchain(*present);
-	vk_check(vkEndCommandBuffer(vk.commands));
+	vk_check(vkEndCommandBuffer(context->commands));
 	const VkPipelineStageFlags blit_stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
 	const uint32_t semaphore_count = acquired ? 1 : 0;
 	const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -712,20 +714,20 @@ static bool vk_submit(FenceValue fence, const Texture *present, bool vsync)
 	                           .pWaitSemaphores = &acquired,
 	                           .pWaitDstStageMask = &blit_stage,
 	                           .commandBufferCount = 1,
-	                           .pCommandBuffers = &vk.commands,
+	                           .pCommandBuffers = &context->commands,
 	                           .signalSemaphoreCount = semaphore_count,
 	                           .pSignalSemaphores = &rendered};
-	VkFence finished = vk.submissions[fence % MAX_IN_FLIGHT].finished;
-	vk_check(vkResetFences(vk.device, 1, &finished));
-	vk_check(vkQueueSubmit(vk.queue, 1, &info, finished));
-	vk_begin_commands(fence + 1);
+	VkFence finished = context->fences[fence % MAX_IN_FLIGHT];
+	vk_check(vkResetFences(context->device, 1, &finished));
+	vk_check(vkQueueSubmit(context->queue, 1, &info, finished));
+	vk_begin_commands();
 	return acquired && vk_present(rendered);
 }
 
 static bool vk_wait(FenceValue fence, bool block)
 {
-	VkFence finished = vk.submissions[fence % MAX_IN_FLIGHT].finished;
-	const VkResult result = vkWaitForFences(vk.device, 1, &finished, VK_TRUE, block ? UINT64_MAX : 0);
+	VkFence finished = context->fences[fence % MAX_IN_FLIGHT];
+	const VkResult result = vkWaitForFences(context->device, 1, &finished, VK_TRUE, block ? UINT64_MAX : 0);
 	vk_check(result);
 	return result == VK_SUCCESS;
 }
@@ -911,12 +913,27 @@ static void vk_describe_device(GpuInfo &info)
 
 // Starting and stopping.
 
-static Error vk_open_adapter(const Adapter &adapter)
+static void vk_create_command_buffers()
 {
-	vk.adapter = adapter;
+	const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+	                                      .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+	                                      .queueFamilyIndex = vk.adapter.queue_family};
+	vk_check(vkCreateCommandPool(context->device, &pool, nullptr, &context->command_pool));
+	const VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+	                                              .commandPool = context->command_pool,
+	                                              .commandBufferCount = MAX_IN_FLIGHT};
+	vk_check(vkAllocateCommandBuffers(context->device, &commands, context->command_buffers.data()));
+	const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+	for (VkFence &fence : context->fences)
+		vk_check(vkCreateFence(context->device, &info, nullptr, &fence));
+}
+
+// Creates the calling thread's context on vk.adapter.
+static VkResult vk_create_context()
+{
 	const float priority = 1;
 	const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-	                                       .queueFamilyIndex = adapter.queue_family,
+	                                       .queueFamilyIndex = vk.adapter.queue_family,
 	                                       .queueCount = 1,
 	                                       .pQueuePriorities = &priority};
 	const VkPhysicalDeviceVulkan13Features features_13 = {
@@ -925,7 +942,7 @@ static Error vk_open_adapter(const Adapter &adapter)
 	std::vector<const char *> extensions = {VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
 	if (vk.surface)
 		extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-	if (adapter.portability_subset)
+	if (vk.adapter.portability_subset)
 		extensions.push_back(PORTABILITY_SUBSET);
 	const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
 	                                 .pNext = &features_13,
@@ -934,24 +951,70 @@ static Error vk_open_adapter(const Adapter &adapter)
 	                                 .enabledExtensionCount = vk_count(extensions),
 	                                 .ppEnabledExtensionNames = extensions.data(),
 	                                 .pEnabledFeatures = &features};
-	if (const VkResult result = vkCreateDevice(adapter.handle, &info, nullptr, &vk.device))
-		return {format("%s: the device would not open (error %d)", adapter.properties.deviceName, result)};
-	volkLoadDevice(vk.device);
-	vkGetDeviceQueue(vk.device, adapter.queue_family, 0, &vk.queue);
+	if (const VkResult result = vkCreateDevice(vk.adapter.handle, &info, nullptr, &context->device))
+		return result;
+	vkGetDeviceQueue(context->device, vk.adapter.queue_family, 0, &context->queue);
+	vk_create_command_buffers();
+	vk_create_pipeline_layout();
+	for (const Wrap wrap : {Wrap::CLAMP, Wrap::AROUND, Wrap::TILE})
+		context->samplers[static_cast<int>(wrap)] = vk_create_sampler(wrap);
+	const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+	                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
+	                                       .queryCount = TIMESTAMP_SLOTS};
+	vk_check(vkCreateQueryPool(context->device, &queries, nullptr, &context->queries));
+	vk_begin_commands();
+	return VK_SUCCESS;
+}
 
-	// A device may claim that it can present and then fail to, as a laptop's second GPU does under Wayland.
+static void vk_destroy_context(VulkanContext &closing)
+{
+	if (!closing.device)
+		return;
+	for (VkSampler sampler : closing.samplers)
+		vkDestroySampler(closing.device, sampler, nullptr);
+	for (VkFence fence : closing.fences)
+		vkDestroyFence(closing.device, fence, nullptr);
+	vkDestroyCommandPool(closing.device, closing.command_pool, nullptr);
+	vkDestroyQueryPool(closing.device, closing.queries, nullptr);
+	vkDestroyPipelineLayout(closing.device, closing.pipeline_layout, nullptr);
+	vkDestroyDescriptorSetLayout(closing.device, closing.set_layout, nullptr);
+	vkDestroyDevice(closing.device, nullptr);
+	closing = {};
+}
+
+// Any thread can create pipelines for the render thread's device, so there is nothing to prepare.
+static bool vk_open_context(int)
+{
+	return true;
+}
+
+// Lavapipe has a single queue, which generates the code. To warm pipelines up, a thread needs a device of its own.
+static void vk_use_context(int thread)
+{
+	context = &vk.contexts[thread];
+	if (gpu_info().software && !context->device)
+		vk_check(vk_create_context());
+}
+
+// A device may claim that it can present and then fail to, as a laptop's second GPU does under Wayland.
+static Error vk_open_adapter(const Adapter &adapter)
+{
+	vk.adapter = adapter;
+	if (const VkResult result = vk_create_context())
+		return {format("%s: the device would not open (error %d)", adapter.properties.deviceName, result)};
 	const VkResult result = vk.surface ? vk_create_swapchain({64, 64}, false) : VK_SUCCESS;
 	vk_destroy_swapchain();
 	if (result == VK_SUCCESS)
 		return {};
-	vkDestroyDevice(vk.device, nullptr);
-	vk.device = nullptr;
+	vk_destroy_context(*context);
 	return {format("%s: it cannot show pictures in this window (error %d)", adapter.properties.deviceName, result)};
 }
 
 // Unless the user named a device, one that fails gives way to the next. The error is the best device's.
-static Error vk_open_device(const GpuRequest &request)
+static Error vk_start(const GpuRequest &request, GpuInfo &info)
 {
+	if (Error error = vk_create_instance(request))
+		return error;
 	Strings names;
 	const std::vector<Adapter> adapters = vk_find_adapters(names);
 	int chosen = 0;
@@ -960,59 +1023,17 @@ static Error vk_open_device(const GpuRequest &request)
 	Error error = vk_open_adapter(adapters[chosen]);
 	for (size_t next = chosen + 1; error && request.device.empty() && next < adapters.size(); next++)
 		if (!vk_open_adapter(adapters[next]))
-			return {};
+			error = {};
+	if (!error)
+		vk_describe_device(info);
 	return error;
-}
-
-static void vk_create_submissions()
-{
-	const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-	                                      .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-	                                      .queueFamilyIndex = vk.adapter.queue_family};
-	vk_check(vkCreateCommandPool(vk.device, &pool, nullptr, &vk.command_pool));
-	const VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-	                                              .commandPool = vk.command_pool,
-	                                              .commandBufferCount = 1};
-	const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-	for (Submission &submission : vk.submissions) {
-		vk_check(vkAllocateCommandBuffers(vk.device, &commands, &submission.commands));
-		vk_check(vkCreateFence(vk.device, &fence, nullptr, &submission.finished));
-	}
-}
-
-static Error vk_start(const GpuRequest &request, GpuInfo &info)
-{
-	if (Error error = vk_create_instance(request))
-		return error;
-	if (Error error = vk_open_device(request))
-		return error;
-	vk_describe_device(info);
-	vk_create_submissions();
-	vk_create_pipeline_layout();
-	for (const Wrap wrap : {Wrap::CLAMP, Wrap::AROUND, Wrap::TILE})
-		vk.samplers[static_cast<int>(wrap)] = vk_create_sampler(wrap);
-	const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-	                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
-	                                       .queryCount = TIMESTAMP_SLOTS};
-	vk_check(vkCreateQueryPool(vk.device, &queries, nullptr, &vk.queries));
-	vk_begin_commands(1);
-	return {};
 }
 
 static void vk_stop()
 {
-	if (vk.device) {
-		vk_destroy_swapchain();
-		for (VkSampler sampler : vk.samplers)
-			vkDestroySampler(vk.device, sampler, nullptr);
-		for (const Submission &submission : vk.submissions)
-			vkDestroyFence(vk.device, submission.finished, nullptr);
-		vkDestroyCommandPool(vk.device, vk.command_pool, nullptr);
-		vkDestroyQueryPool(vk.device, vk.queries, nullptr);
-		vkDestroyPipelineLayout(vk.device, vk.pipeline_layout, nullptr);
-		vkDestroyDescriptorSetLayout(vk.device, vk.set_layout, nullptr);
-		vkDestroyDevice(vk.device, nullptr);
-	}
+	vk_destroy_swapchain();
+	for (VulkanContext &each : vk.contexts)
+		vk_destroy_context(each);
 	if (vk.surface)
 		vkDestroySurfaceKHR(vk.instance, vk.surface, nullptr);
 	if (vk.messenger)
@@ -1037,8 +1058,9 @@ const Gpu VK_GPU = {.list_devices = vk_list_devices,
                     .create_buffer = vk_create_buffer,
                     .create_texture = vk_create_texture,
                     .create_pipeline = vk_create_pipeline,
-                    .open_compiler = vk_open_compiler,
                     .destroy = vk_destroy,
+                    .open_context = vk_open_context,
+                    .use_context = vk_use_context,
                     .write_buffer = vk_write_buffer,
                     .upload = vk_upload,
                     .download = vk_download,
