@@ -78,6 +78,14 @@ vec3 sky_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	return light.sky_gains.z * filter_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
 }
 
+// Returns false only if no star lies within so many pixels of the ray, along either axis of the picture.
+bool sky_has_stars(vec3 direction, vec3 dx, vec3 dy, float pixels)
+{
+	if (!HAS(WITH_STARS) || light.sky_gains.z == 0)
+		return false;
+	return may_find_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), pixels);
+}
+
 vec3 sample_atlas(vec2 uv, int level)
 {
 	vec2 texel = uv * atlas_map_size(level) + vec2(0.5, 0.5 + atlas_first_row(level));
@@ -94,14 +102,20 @@ vec3 sky_irradiance(vec3 normal)
 	return sample_atlas(equirect_uv(in_sky_frame(normal)), ATLAS_LEVELS - 1);
 }
 
-// Returns the radiance convolved with a GGX lobe. `footprint` is the ray's own width, in radians. Below the atlas's
-// first roughness, the sky's mip levels stand in for the core of the lobe.
-vec3 sky_blurred(vec3 direction, float roughness, float footprint)
+// Returns the radiance convolved with a GGX lobe. A roughness below FIRST_ROUGHNESS counts as FIRST_ROUGHNESS.
+vec3 sky_prefiltered(vec3 direction, float roughness)
 {
 	float level = max(roughness - FIRST_ROUGHNESS, 0.) / ROUGHNESS_STEP;
 	int lower = min(int(level), ATLAS_LEVELS - 2);
 	vec2 uv = equirect_uv(in_sky_frame(direction));
-	vec3 radiance = mix(sample_atlas(uv, lower), sample_atlas(uv, lower + 1), level - lower);
+	return mix(sample_atlas(uv, lower), sample_atlas(uv, lower + 1), level - lower);
+}
+
+// Extends sky_prefiltered down to a roughness of 0, where the sky's mip levels stand in for the core of the lobe.
+// `footprint` is the ray's own width, in radians.
+vec3 sky_blurred(vec3 direction, float roughness, float footprint)
+{
+	vec3 radiance = sky_prefiltered(direction, roughness);
 	if (roughness < FIRST_ROUGHNESS) {
 		vec3 dx = length(vec2(footprint, 1.5 * square(roughness))) * east_of(direction);
 		vec3 dy = cross(direction, dx);

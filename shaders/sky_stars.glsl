@@ -22,6 +22,7 @@ struct StarSearch {
 	float finest;    // a node of a smaller angular radius counts as one star
 	float gain;      // turns flux into radiance
 	int visits;      // the nodes that may still be visited; after that, none is opened
+	bool found;      // whether any star, or any node that was not opened, overlaps the square
 };
 
 // dx and dy are the ray differentials.
@@ -35,7 +36,7 @@ StarSearch search_about(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, float
 	float excess = square(min(min_area / abs(area), 1e6));
 	float gain = 1 / (abs(area) * sqrt(sqrt(1 + square(excess))));
 	return StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center, reach,
-	                  0.6 * max(minor, major / 8), gain, visits);
+	                  0.6 * max(minor, major / 8), gain, visits, false);
 }
 
 // Returns where a direction appears in the picture, in pixels from the centre of the search's pixel.
@@ -81,6 +82,7 @@ vec3 search_star_subtree(int index, inout StarSearch search)
 		bool descends = overlaps && node.place.w > search.finest && search.visits > 0;
 		if (overlaps && !descends) {
 			flux += node.flux.rgb * star_filter(pixels);
+			search.found = true;
 			ON_STAR(index);
 		}
 		int skip = int(node.flux.w);
@@ -152,4 +154,16 @@ vec3 filter_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	int visits = star_visit_budget(sqrt(max(length2(dx), length2(dy))));
 	StarSearch search = search_about(direction, dx, dy, off_center, FILTER_REACH, visits);
 	return flux_within(angle_reached(search, dx, dy), search) * search.gain;
+}
+
+// A quick and conservative test for stars within `reach` pixels.
+bool may_find_stars(vec3 direction, vec3 dx, vec3 dy, float reach)
+{
+	const int VISITS = 24;
+	const float MAX_ANGLE = 0.2; // in radians; a wider search is not worth making
+	StarSearch search = search_about(direction, dx, dy, vec2(0), reach, VISITS);
+	float angle = angle_reached(search, dx, dy);
+	if (angle < MAX_ANGLE)
+		flux_within(angle, search);
+	return angle >= MAX_ANGLE || search.found;
 }
