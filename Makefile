@@ -60,7 +60,7 @@ endif
 
 ifeq ($(GL),1)
 PACKAGES += python3-glad libegl1 libgl1 libgl1-mesa-dri
-EMBEDDED += $(SHADERS:%=$(GENERATED)/%.gl) $(SHADERS:%=$(GENERATED)/%.gl.gz)
+EMBEDDED += $(SHADERS:%=$(GENERATED)/%.gl.gz)
 LOADERS  += $(BUILD)/gl.o $(EGL)
 GLAD      = $(GENERATED)/glad/generated
 else
@@ -69,7 +69,7 @@ endif
 
 ifeq ($(VULKAN),1)
 PACKAGES += libvulkan-dev libvulkan-volk-dev glslang-tools spirv-tools mesa-vulkan-drivers
-EMBEDDED += $(SHADERS:%=$(GENERATED)/%.spv) $(SHADERS:%=$(GENERATED)/%.spv.gz)
+EMBEDDED += $(SHADERS:%=$(GENERATED)/%.spv.gz)
 LOADERS  += $(BUILD)/volk.o
 else
 UNUSED   += src/gpu_vk%
@@ -181,12 +181,13 @@ $(BUILD)/shaders/%.info: $(BUILD)/shaders/%.vert.gl $(BUILD)/shaders/%.frag.gl
 
 # Lavapipe optimises a shader again in every run, cached or not. Doing most of that here saves seconds of start-up.
 SPIRV_OPT = --eliminate-dead-functions --strip-debug -O
-$(BUILD)/shaders/%.spv: shaders/% Makefile | $(CONFIG_HEADERS)
+$(SHADERS:%=$(BUILD)/%.spv): $(BUILD)/%.spv: % Makefile | $(CONFIG_HEADERS)
 	$(call SAY,shader) { echo '#version 450'; echo '#extension GL_EXT_control_flow_attributes : require'; \
 		$(PREPROCESS) -DFOR_VULKAN $<; } >$(@:.spv=) && \
 		glslangValidator --quiet --target-env vulkan1.2 -o $@ $(@:.spv=) && \
 		spirv-opt $(SPIRV_OPT) --target-env=vulkan1.2 -o $@ $@
 
+# Shaders are embedded compressed, to about a quarter of their size.
 $(filter $(BUILD)/%.gz,$(EMBEDDED)): %.gz: %
 	@gzip -n <$< >$@
 
