@@ -11,7 +11,7 @@ import sys
 
 FUNCTION_HEAD = re.compile(r"\s*(?:\w+(?:\[\w*\])?\s+)+(\w+)\s*\([^{};]*\)\s*\{")
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
-HAS_EXPANSION = re.compile(r"\(\(VARIANT & \((.*?)\)\) \| \(uniform_variant", re.DOTALL)
+HAS_EXPANSION = re.compile(r"\(UNIFORM_BITS & \((.*?)\)\) != 0 \? uniform_variant : VARIANT", re.DOTALL)
 ALL_BITS = -1
 
 

@@ -43,7 +43,7 @@ layout(location = 2) uniform ARGS args;
 // Whether the variant has any of these feature bits. Each combination of the bits that a shader tests is a pipeline.
 // A header may list cheap bits in `const int UNIFORM_BRANCH_BITS`. On a GPU those are uniform branches instead, and
 // cause no recompilation. The build reads this macro's expansion: see assets/prune_shader.py.
-#define HAS(bits) (((VARIANT & (bits)) | (uniform_variant & (UNIFORM_BITS & (bits)))) != 0)
+#define HAS(bits) ((((UNIFORM_BITS & (bits)) != 0 ? uniform_variant : VARIANT) & (bits)) != 0)
 
 // Resources, in the slots of base_passes.h.
 #define UNIFORMS(type, name) layout(std140, binding = UNIFORM_BLOCK) uniform Uniforms { type name[1]; }

@@ -206,10 +206,22 @@ static Pipeline *next_queued_pipeline()
 	return next;
 }
 
-// Thread 1 alone compiles guesses, so that the others are free when a frame needs something else.
+// Waits for as long as pipelines keep finishing quickly, which means that the driver has them in its cache.
+static void wait_for_slow_pipeline(std::unique_lock<std::mutex> &lock)
+{
+	constexpr std::chrono::milliseconds SLOW(60);
+	while (next_queued_pipeline())
+		if (pipeline_finished.wait_for(lock, SLOW) == std::cv_status::timeout)
+			return;
+}
+
+// Thread 1 alone compiles guesses, so that the others are free when a frame needs something else. The others also hold
+// back on OpenGL, where the first use of a context can stall every thread for 40 ms.
 static void run_compiler_thread(int thread)
 {
 	std::unique_lock lock(pipelines_mutex);
+	if (thread > 1 && gpu_info().backend == BACKEND_GL)
+		wait_for_slow_pipeline(lock);
 	while (Pipeline *pipeline = next_queued_pipeline()) {
 		if (pipeline->priority == Priority::LATER && thread > 1)
 			break;
@@ -323,6 +335,7 @@ void stop_pipelines()
 	while (const Pipeline *pipeline = next_queued_pipeline())
 		pipelines.erase(std::ranges::find(pipelines, pipeline->id, &Pipeline::id));
 	lock.unlock();
+	pipeline_finished.notify_all();
 	for (CompilerThread &compiler : compiler_threads)
 		compiler.thread.join();
 	compiler_threads.clear();
