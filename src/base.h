@@ -234,22 +234,3 @@ inline std::string_view embedded(std::string_view path)
 			return file.contents;
 	return {};
 }
-
-// ---- Superseded by the above, and to be removed with their last callers ----
-using LineCallback = std::function<Error(std::string_view line, int number)>;
-Error read_lines(std::string_view text, const std::string &source, const LineCallback &read);
-size_t past_quotes(std::string_view text, size_t start);
-size_t comment_start(std::string_view line);
-size_t comment_start_in_prose(std::string_view text);
-std::string_view strip_comment(std::string_view line);
-Strings split_values(std::string_view text);
-Error unquote(std::string_view rest_of_line, std::string &value);
-struct Table {
-	std::function<bool(const Strings &names)> is_header;
-	std::string header_needs;
-	Strings names;
-	char separator;
-};
-using RowReader = std::function<Error(const Strings &cells)>;
-Error read_table(std::string_view text, const std::string &source, Table &table, const RowReader &read);
-std::string table_number(const Table &table, const std::string &cell);

@@ -284,7 +284,7 @@ static void terminate_at_deadline(void (*terminate)())
 	terminate();
 }
 
-void handle_interrupt(const std::function<void()> &on_interrupt, void (*terminate)())
+void handle_interrupt(void (*on_interrupt)(), void (*terminate)())
 {
 	std::thread(terminate_at_deadline, terminate).detach();
 	interrupt_state.interrupted = true;
@@ -294,26 +294,4 @@ void handle_interrupt(const std::function<void()> &on_interrupt, void (*terminat
 	on_interrupt();
 	remove_unfinished();
 	terminate();
-}
-
-// ---- Superseded ----
-
-Error despite_interrupt(const std::function<Error()> &work)
-{
-	hold_interrupts();
-	Error error = work();
-	release_interrupts();
-	return error;
-}
-
-Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears)
-{
-	StagedFile file;
-	if (Error error = stage_file(path, contents, file))
-		return error;
-	if (Error error = before_it_appears()) {
-		discard_file(file);
-		return error;
-	}
-	return commit_file(file);
 }

@@ -74,7 +74,7 @@ bool stderr_is_terminal();
 
 // Makes SIGINT, SIGTERM, SIGHUP or Ctrl+C end the program within a second: held work may finish, `on_interrupt` runs on
 // another thread, and unfinished files are removed. Call it before any thread starts.
-void catch_signals(const std::function<void()> &on_interrupt);
+void catch_signals(void (*on_interrupt)());
 
 // An interrupt waits up to half a second for the work between these calls. After one, hold_interrupts() never returns.
 void hold_interrupts();
@@ -93,8 +93,3 @@ GlLoader open_offscreen_context(int device, bool debug); // makes the context cu
 bool open_shared_context(int index); // for another thread; it shares objects with the first. Indices count from 1
 void use_shared_context(int index);  // makes that context current on the calling thread, or none for index 0
 void close_offscreen_context();      // closes the shared ones too
-
-// ---- Superseded by the above, and to be removed with their last callers ----
-const Error PIPE_CLOSED = {"the reader has closed the pipe", EXIT_SUCCESS};
-Error write_file(const Path &path, std::string_view contents, const std::function<Error()> &before_it_appears);
-Error despite_interrupt(const std::function<Error()> &work);

@@ -137,13 +137,13 @@ static void reraise_signal()
 }
 
 // The main thread may be deep in a driver or blocked on a pipe, so a dedicated thread takes the signal.
-static void wait_for_signal(const std::function<void()> &on_interrupt)
+static void wait_for_signal(void (*on_interrupt)())
 {
 	sigwait(&caught_signals, &received_signal);
 	handle_interrupt(on_interrupt, reraise_signal);
 }
 
-void catch_signals(const std::function<void()> &on_interrupt)
+void catch_signals(void (*on_interrupt)())
 {
 	// With these ignored, a closed pipe or a full quota is an error that write() returns.
 	signal(SIGPIPE, SIG_IGN);

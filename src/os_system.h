@@ -14,4 +14,4 @@ std::error_code replace_file(const Path &from, const Path &to); // an atomic ren
 constexpr const char *PIPE_CLOSED_MESSAGE = "the reader has closed the pipe";
 int write_fully(int descriptor, std::string_view bytes); // returns 0 or errno
 void remove_unfinished();
-void handle_interrupt(const std::function<void()> &on_interrupt, void (*terminate)()); // does not return
+void handle_interrupt(void (*on_interrupt)(), void (*terminate)()); // does not return

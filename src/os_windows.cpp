@@ -144,7 +144,7 @@ size_t system_memory()
 
 // ---- Ctrl+C ----
 
-static std::function<void()> interrupt_callback;
+static void (*interrupt_callback)();
 
 static void terminate_as_interrupted()
 {
@@ -158,7 +158,7 @@ static BOOL WINAPI on_console_event(DWORD)
 	return TRUE;
 }
 
-void catch_signals(const std::function<void()> &on_interrupt)
+void catch_signals(void (*on_interrupt)())
 {
 	interrupt_callback = on_interrupt;
 	before_dying(remove_unfinished);

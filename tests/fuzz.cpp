@@ -1,5 +1,6 @@
-// libFuzzer's entry: each input goes to every parser that we wrote. What one accepts must also be sound.
-#include "image_codecs.h"
+// The entry point for libFuzzer. Each input goes to every parser of ours, and whatever a parser accepts is then checked
+// for soundness. `make fuzz` runs it.
+#include "image_readers.h"
 #include "scene.h"
 
 #include <cstdlib>
@@ -7,56 +8,75 @@
 constexpr EmbeddedFile FILES[] = {{"assets/materials.txt", "gold 1 0.8 0.3 1 0.2\n"}};
 const std::span<const EmbeddedFile> EMBEDDED_FILES = FILES;
 
-// Aborts, so that libFuzzer keeps the input.
-static void require(bool holds, const char *claim)
+// Aborts on failure, so that libFuzzer saves the input.
+static void require(bool condition, const char *claim)
 {
-	if (holds)
+	if (condition)
 		return;
-	warn(format("not true that %s", claim));
+	warn(format("it is not true that %s", claim));
 	abort();
 }
 
-static bool refused(const Error &error)
+static bool is_refused(const Error &error)
 {
 	require(!error || error.why.starts_with("input"), "an error names its file");
 	return static_cast<bool>(error);
 }
 
-static Error read_scene(std::string_view text, Scene &scene)
+static void fuzz_tokens(std::string_view text)
 {
-	SceneLayer layer;
-	if (Error error = parse_layer(text, "input", layer))
-		return error;
-	// Building would open whatever file the input names.
-	std::erase_if(layer.assignments, [](const Assignment &line) { return line.setting->path == &Settings::materials; });
-	MaterialLibrary library;
-	return build_scene({&layer, 1}, scene, library);
+	std::vector<Token> tokens;
+	for (const Syntax &syntax : {ONE_VALUE, ONE_PROSE_VALUE, VALUE_LIST, NAME_VALUE_PAIRS}) {
+		require(!tokenize(quote(std::string(text), true), syntax, tokens) && tokens.size() == 1 &&
+		            tokens[0].text == text,
+		        "quoted text reads back");
+		if (!tokenize(text, syntax, tokens))
+			for (const Token &token : tokens)
+				require(token.quoted || token.text == token.raw, "a bare token is as it was typed");
+	}
+}
+
+static Error parse_scene(std::string_view text, Scene &scene)
+{
+	// Without this flag, loading would open whatever material table the input names.
+	const SceneLayer flags = {.assignments = {{find_setting("materials"), "built-in"}}};
+	LoadedScene loaded;
+	Error error = load_scene("", {"input", std::string(text)}, flags, loaded);
+	scene = loaded.scene;
+	return error;
+}
+
+static bool reads_back(std::string_view text, const Scene &expected)
+{
+	Scene scene;
+	return !parse_scene(text, scene) && scene.settings == expected.settings && scene.spheres == expected.spheres &&
+	       scene.keyframes == expected.keyframes;
 }
 
 static void fuzz_scene(std::string_view text)
 {
-	Scene scene, again;
-	SceneLayer layer; // most inputs end here, long before the slow part
-	if (refused(parse_layer(text, "input", layer)) ||
+	SceneLayer layer; // most inputs end at this cheap first stage
+	if (is_refused(parse_layer(text, "input", layer)) ||
 	    (layer.assignments.empty() && layer.spheres.empty() && layer.keyframes.empty()))
 		return;
-	if (refused(read_scene(text, scene)))
+	Scene scene;
+	if (is_refused(parse_scene(text, scene)))
 		return;
-	require(!read_scene(scene_text(scene), again) && again == scene, "a printed scene reads back");
-	for (int id = 0; Sphere & sphere : scene.spheres)
-		sphere.id = ++id;
+	require(reads_back(scene_text(scene), scene), "a printed scene reads back");
+	for (size_t index = 0; index < scene.spheres.size(); index++)
+		scene.spheres[index].id = static_cast<int>(index) + 1;
 	Scene edited = {{}, scene.spheres};
 	for (Sphere &sphere : edited.spheres)
 		sphere.radius = 2;
 	for (const Scene &saved : {scene, edited})
-		require(!read_scene(revised_scene_text(text, scene.spheres, saved, ""), again) && again == saved,
+		require(reads_back(saved_scene_text("", {"input", std::string(text)}, scene.spheres, saved), saved),
 		        "a saved scene reads back");
 }
 
-static void fuzz_library(std::string_view text)
+static void fuzz_material_library(std::string_view text)
 {
 	MaterialLibrary library;
-	if (refused(parse_library(text, "input", library)))
+	if (is_refused(parse_library(text, "input", library)))
 		return;
 	SceneLayer layer;
 	Material found;
@@ -65,49 +85,81 @@ static void fuzz_library(std::string_view text)
 	        "a scene file can name any material");
 }
 
-static void fuzz_lut(std::string_view text)
+static HeaderMatch match_any_header(std::span<const TableColumn> columns)
 {
-	Lut lut;
-	if (refused(parse_lut(text, "input", lut)))
-		return;
-	size_t side = lut.cube.size;
-	require(!lut.entries.empty() && lut.entries.size() == lut.curve.size + side * side * side, "a table is whole");
+	return columns.empty() ? HeaderMatch::NONE : HeaderMatch::FULL;
 }
 
-static void fuzz_radiance(std::string_view bytes)
+static void fuzz_table(std::string_view text)
 {
-	RgbeHeader header = {};
-	if (read_rgbe_header(bytes, header) || header.stored.width > MAX_SKY_WIDTH)
+	TableReader table;
+	if (is_refused(open_table(table, text, "input", match_any_header, "any name")))
 		return;
-	std::vector<float> rgb(3 * area({header.stored.width, 1}));
-	for (size_t left = bytes.size(); !read_rgbe_row(bytes, header, rgb); left = bytes.size())
-		require(bytes.size() < left, "a row takes some bytes");
-}
-
-static void fuzz_photo(std::string_view bytes)
-{
-	PhotoTags tags = {};
-	require(read_jpeg_tags(bytes, tags).size() <= bytes.size(), "a JPEG only loses bytes");
-	read_png_tags(bytes, tags);
-	require(!tags.panorama || tags.panorama->full_width >= tags.panorama->width, "a part fits its panorama");
+	for (int last_line = 0; next_row(table); last_line = table.lines.number) {
+		require(table.lines.number > last_line, "each row is on a later line");
+		for (const TableColumn &column : table.columns) {
+			std::string value;
+			require(read_cell(table, column, CellType::NUMBER, value) || value.size() <= text.size(),
+			        "a cell comes from the file");
+		}
+	}
+	is_refused(table.error);
 }
 
 static void fuzz_catalogue(std::string_view text)
 {
 	std::vector<Star> stars;
-	int skipped = 0;
-	if (refused(read_catalogue(
-	        text, "input", [] { return false; }, stars, skipped)))
+	Strings notices;
+	if (is_refused(read_catalogue(text, "input", stars, notices)))
 		return;
-	for (const auto &[direction, magnitude, kelvin] : stars)
-		require(std::abs(std::hypot(direction[0], direction[1], direction[2]) - 1) < 1e-5 &&
-		            std::isfinite(magnitude + kelvin),
-		        "a star has a place and a light");
+	for (const Star &star : stars)
+		require(std::abs(star.ra) < 361 && std::abs(star.dec) < 91 && std::isfinite(star.magnitude) &&
+		            star.kelvin >= 0 && std::isfinite(star.kelvin),
+		        "a star has a position, a magnitude and a temperature");
+}
+
+static void fuzz_lut(std::string_view text)
+{
+	Lut lut;
+	if (is_refused(parse_lut(text, "input", lut)))
+		return;
+	const size_t side = lut.cube.size;
+	require(!lut.entries.empty() && lut.entries.size() == lut.curve.size + side * side * side, "a LUT is complete");
+}
+
+static void fuzz_radiance(std::string_view bytes)
+{
+	RadianceHeader header = {};
+	if (read_radiance_header(bytes, header) || header.stored.width > MAX_SKY_WIDTH)
+		return;
+	std::vector<float> rgb(3 * area({header.stored.width, 1}));
+	for (size_t left = bytes.size(); !read_radiance_scanline(bytes, rgb); left = bytes.size())
+		require(bytes.size() < left, "a scanline takes some bytes");
+}
+
+static void check_color_space(const ColorSpace &space)
+{
+	for (const TransferCurve &curve : space.curves)
+		for (double signal : {0.0, 0.5, 1.0})
+			require(!std::isnan(to_linear(curve, signal)), "a transfer curve gives numbers");
+	for (double value : transform_color(space.to_rec709, {1, 1, 1}))
+		require(std::abs(value - 1) < 1e-3, "white stays white");
+}
+
+static void fuzz_photo_tags(std::string_view bytes)
+{
+	PhotoTags tags = {};
+	require(read_jpeg_tags(bytes, tags).size() <= bytes.size(), "a JPEG only loses bytes");
+	read_png_tags(bytes, tags);
+	parse_icc_profile(bytes, tags.color);
+	require(tags.panorama.full_width >= tags.panorama.width, "a partial panorama fits in the whole");
+	check_color_space(tags.color);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char *bytes, size_t count)
 {
-	for (auto fuzz : {fuzz_scene, fuzz_library, fuzz_lut, fuzz_catalogue, fuzz_radiance, fuzz_photo})
+	for (auto fuzz : {fuzz_tokens, fuzz_scene, fuzz_material_library, fuzz_table, fuzz_catalogue, fuzz_lut,
+	                  fuzz_radiance, fuzz_photo_tags})
 		fuzz({bytes, count});
 	return 0;
 }

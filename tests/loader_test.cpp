@@ -62,7 +62,8 @@ static void expect_refusal(const Path &path, const std::string &cause)
 static Path save(const char *name, std::string_view bytes)
 {
 	FILE *file = fopen((folder / name).c_str(), "w");
-	expect(file && fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fclose(file) == 0, "a file is written");
+	expect(file && fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && fclose(file) == 0,
+	       "a file is written");
 	return folder / name;
 }
 

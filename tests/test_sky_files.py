@@ -21,7 +21,9 @@ TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 
 TO_REC2020 = np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]])
 TO_P3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
 TO_ADOBE = np.array([[0.7151, 0.2849, 0], [0, 1, 0], [0, 0.0412, 0.9588]])
-TO_ACES = np.array([[0.4397, 0.3830, 0.1773], [0.0898, 0.8134, 0.0968], [0.0175, 0.1115, 0.8707]])  # AP0, Bradford
+TO_ACES = np.array(
+    [[0.4397, 0.3830, 0.1773], [0.0898, 0.8134, 0.0968], [0.0175, 0.1115, 0.8707]]
+)  # AP0, Bradford
 
 
 def render_skies(isco, files, view=WIDE_VIEW):
@@ -41,7 +43,9 @@ def render_skies(isco, files, view=WIDE_VIEW):
 
 def assert_same_skies(isco, pairs, tolerance=0):
     """Each value is a file and the plain file that it must match."""
-    files = {name + suffix: file for name, pair in pairs.items() for suffix, file in zip(("", "-plain"), pair)}
+    files = {
+        name + suffix: file for name, pair in pairs.items() for suffix, file in zip(("", "-plain"), pair)
+    }
     pictures, notices = render_skies(isco, files)
     assert notices == {}
     for name in pairs:
@@ -94,16 +98,22 @@ def test_radiance_needs_no_magic_line(isco):
         "none": "",
         "unknown-primaries": "#?RGBE\nPRIMARIES=0 0 0 0 0 0 0 0\n\n",
     }
-    assert_all_show(isco, radiance_file(), {name: radiance_file(header=text) for name, text in headers.items()})
+    assert_all_show(
+        isco, radiance_file(), {name: radiance_file(header=text) for name, text in headers.items()}
+    )
 
 
 def test_radiance_primaries_and_xyz_are_converted(isco):
     files = {
         "xyz": radiance_with_line(LINEAR @ TO_XYZ.T, "EXPOSURE=4\r").replace(b"rgbe", b"xyze", 1),
-        "rec2020": radiance_with_line(LINEAR @ TO_REC2020.T, "PRIMARIES= .708 .292 .17 .797 .131 .046 .3127 .329"),
+        "rec2020": radiance_with_line(
+            LINEAR @ TO_REC2020.T, "PRIMARIES= .708 .292 .17 .797 .131 .046 .3127 .329"
+        ),
         "aces": radiance_with_line(LINEAR @ TO_ACES.T, "PRIMARIES=.7347 .2653 0 1 .0001 -.077 .32168 .33767"),
     }
-    assert_all_show(isco, radiance_file(), files, 0.012)  # a step of RGBE is 0.004, and the matrices gain up to 5
+    assert_all_show(
+        isco, radiance_file(), files, 0.012
+    )  # three steps of RGBE, since the matrices amplify its rounding
 
 
 # JPEG and PNG.
@@ -169,7 +179,9 @@ def test_a_partial_panorama_is_put_in_its_place(isco):
             text = PngImagePlugin.PngInfo()
             text.add_itxt("XML:com.adobe.xmp", xmp, zip=scale > 1)
             files[f"{style}-{scale}.png"] = photo(part, "png", pnginfo=text)
-            files[f"{style}-{scale}.jpg"] = with_app1(photo(part), b"http://ns.adobe.com/xap/1.0/\0" + xmp.encode())
+            files[f"{style}-{scale}.jpg"] = with_app1(
+                photo(part), b"http://ns.adobe.com/xap/1.0/\0" + xmp.encode()
+            )
     assert_all_show(isco, photo(whole, "png"), files, 0.02)
 
 
@@ -248,13 +260,19 @@ def test_icc_profiles_in_a_png_are_applied(isco):
         "linear": (p3, icc_profile(b"curv" + bytes(8), P3_COLORANTS)),
         "sampled": (p3**0.5, icc_profile(sampled_square_curve(256), P3_COLORANTS)),
         "offset": ((p3 - 0.25) ** 0.5, icc_profile(offset_curve, P3_COLORANTS)),
-        "littlecms-srgb": (encode_srgb(LINEAR), ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()),
+        "littlecms-srgb": (
+            encode_srgb(LINEAR),
+            ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(),
+        ),
     }
     pairs = {
-        name: (png16(signal, iCCP=iccp_chunk(profile)), radiance_file()) for name, (signal, profile) in cases.items()
+        name: (png16(signal, iCCP=iccp_chunk(profile)), radiance_file())
+        for name, (signal, profile) in cases.items()
     }
     gray = LINEAR[..., :1]
-    pairs["gray"] = png16(gray ** (256 / 563), iCCP=iccp_chunk(icc_profile(ADOBE_CURVE))), png16(encode_srgb(gray))
+    pairs["gray"] = png16(gray ** (256 / 563), iCCP=iccp_chunk(icc_profile(ADOBE_CURVE))), png16(
+        encode_srgb(gray)
+    )
     assert_same_skies(isco, pairs, 1e-3)
 
 
@@ -265,10 +283,12 @@ def test_a_jpeg_is_converted_from_its_profile_or_its_exif_tag(isco):
     p3 = LINEAR @ TO_P3.T
     files = {
         "iphone": photo(255 * encode_srgb(p3) + 0.5, icc_profile=icc_profile(SRGB_CURVE, P3_COLORANTS)),
-        "segments": photo(255 * p3**0.5 + 0.5, icc_profile=icc_profile(sampled_square_curve(20000), P3_COLORANTS)),
+        "segments": photo(
+            255 * p3**0.5 + 0.5, icc_profile=icc_profile(sampled_square_curve(20000), P3_COLORANTS)
+        ),
         "exif-adobe": with_app1(photo(255 * ADOBE_SIGNAL + 0.5), b"Exif\0\0MM\0*" + interop_r03),
     }
-    assert_all_show(isco, radiance_file(), files, 0.02)  # without conversion, they are off by 0.07 or more
+    assert_all_show(isco, radiance_file(), files, 0.02)  # JPEG has 8 bits, and rounds twice
 
 
 def test_a_transparent_sky_is_composited_over_black(isco):
