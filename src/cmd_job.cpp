@@ -74,6 +74,13 @@ static bool start_compiling(const ExportJob &job, RenderRequest request)
 	return compile_ahead(*job.renderer, job.scene, request);
 }
 
+static void compile_first_frame(const ExportJob &job)
+{
+	if (job.frames_done == 0)
+		for (const OutputFile &file : job.pictures)
+			start_compiling(job, frame_request(job, file.channel, file.format));
+}
+
 Error prepare_renderer(ExportJob &job, Size size)
 {
 	const Settings &settings = job.scene.settings;
@@ -83,10 +90,13 @@ Error prepare_renderer(ExportJob &job, Size size)
 	need_gpu(job.options, settings.backend);
 	if (Error error = check_fits(settings, size, channels))
 		return error;
-	if (job.frames_done == 0) // the shaders compile on other threads while the sky loads
-		for (const OutputFile &file : job.pictures)
-			start_compiling(job, frame_request(job, file.channel, file.format));
-	return channels & COLOR_BIT ? load_assets(*job.renderer, job.scene) : Error{};
+	// A GPU's shaders compile while the sky loads. A software driver's code depends on the sky's textures.
+	if (!gpu_info().software)
+		compile_first_frame(job);
+	if (Error error = channels & COLOR_BIT ? load_assets(*job.renderer, job.scene) : Error{})
+		return error;
+	compile_first_frame(job);
+	return {};
 }
 
 // Does a bounded part of a request's work: a few samples of colour, or some rows of data. Returns the fraction done.

@@ -406,16 +406,6 @@ struct RequirementRule {
 	bool opt_in;
 };
 
-static bool has_word(std::string_view words, std::string_view word)
-{
-	for (size_t start = words.find(word); start != NOT_FOUND; start = words.find(word, start + 1)) {
-		const size_t end = start + word.size();
-		if ((start == 0 || words[start - 1] == ' ') && (end == words.size() || words[end] == ' '))
-			return true;
-	}
-	return false;
-}
-
 Requirement unmet_requirement(const Settings &settings, const Setting &setting)
 {
 	const Settings &s = settings;
@@ -457,7 +447,7 @@ Requirement unmet_requirement(const Settings &settings, const Setting &setting)
 	};
 	// clang-format on
 	for (const RequirementRule &rule : rules)
-		if (!rule.met && has_word(rule.settings, setting.name))
+		if (!rule.met && is_one_of(setting.name, rule.settings))
 			return {rule.text, rule.opt_in};
 	return {};
 }
