@@ -1,4 +1,4 @@
-// Printing a random scene and reading it back gives the same scene, and so the same text.
+// Prints and saves random scenes, and checks that each reads back unchanged.
 // usage: roundtrip_test [FIRST-SEED [COUNT]]
 #include "native.h"
 #include "scene.h"
@@ -83,8 +83,8 @@ static void randomise(Settings &settings, const Setting &setting, const Path &fo
 	case Kind::FILENAME:
 		settings.*setting.path = random_filename(setting, folder);
 		break;
-	case Kind::TEXT: // it keeps what it had if this is refused
-		std::ignore = assign(settings, setting, awkward_name());
+	case Kind::TEXT:
+		settings.*setting.text = awkward_name();
 		break;
 	}
 }
@@ -96,6 +96,7 @@ static Sphere random_sphere(const MaterialLibrary &library)
 		coordinate = random_number(-MAX_COORDINATE, MAX_COORDINATE);
 	for (const MaterialValue &value : MATERIAL_VALUES)
 		sphere.material.*value.field = random_number(0, 1);
+	sphere.material.ior = random_number(IOR_RANGE.low, IOR_RANGE.high);
 	if (random_integer(0, 1) == 1)
 		sphere.material = random_item(library);
 	return sphere;
@@ -126,24 +127,39 @@ static Scene random_scene(const Path &folder)
 		scene.spheres.push_back(random_sphere(library));
 	for (int count = random_integer(0, 8); count > 0; count--)
 		add_random_keyframe(scene, folder);
+	scene.keyframes = make_keyframes({scene.keyframes.begin(), scene.keyframes.end()}, random_integer(0, 1) == 1);
 	return scene;
 }
 
-// With a folder, as a saved scene; without, as --print gives it.
-static void check_round_trip(const Scene &scene, const Path &folder, int seed)
+static Scene read_back(const SceneFile &file)
 {
-	std::string text = revised_scene_text("", {}, scene, folder), source = format("seed %d", seed);
-	SceneLayer layer = {.folder = folder};
-	Scene again = {.spheres = {{}}, .keyframes = {{}}}; // neither may be left
-	check(parse_layer(text, source, layer));
-	MaterialLibrary library;
-	check(build_scene({&layer, 1}, again, library));
+	LoadedScene loaded;
+	check(load_scene("", file, {}, loaded));
+	return loaded.scene;
+}
+
+// Which settings are pinned depends on which lines were written, so the look is compared as the keyframes play it.
+static void expect_same(Scene scene, Scene again, const std::string &source)
+{
 	for (const Setting &setting : all_settings())
-		expect(setting_text(again.settings, setting) == setting_text(scene.settings, setting),
-		       source + ": " + setting.name + " reads back");
-	expect(again == scene, source + ": the scene reads back");
-	expect(revised_scene_text(text, again.spheres, again, folder) == text,
-	       source + ": the scene prints the same again");
+		expect(same_value(again.settings, scene.settings, setting), source + ": " + setting.name + " reads back");
+	expect(again.spheres == scene.spheres, source + ": the spheres read back");
+	expect(again.keyframes == scene.keyframes, source + ": the keyframes read back");
+	scene.settings.time = again.settings.time = random_number(-3, 3);
+	expect(keyed_settings(again) == keyed_settings(scene), source + ": the keyframes play the same");
+}
+
+static void check_round_trips(const Scene &scene, const Path &path, int seed)
+{
+	const std::string source = format("seed %d", seed);
+	const SceneFile printed = {path, scene_text(scene)};
+	expect_same(scene, read_back(printed), source + ", printed");
+	expect(scene_text(read_back(printed)) == printed.text, source + ": the scene prints the same again");
+
+	const SceneFile saved = {path, saved_scene_text("", {path}, {}, scene)};
+	const Scene again = read_back(saved);
+	expect_same(scene, again, source + ", saved");
+	expect(saved_scene_text("", saved, again.spheres, again) == saved.text, source + ": saving again changes nothing");
 }
 
 int main(int argc, char **argv)
@@ -153,9 +169,7 @@ int main(int argc, char **argv)
 	std::filesystem::create_directory(folder);
 	for (int seed = first; seed < first + count; seed++) {
 		generator.seed(seed);
-		Scene scene = random_scene(folder);
-		check_round_trip(scene, "", seed);
-		check_round_trip(scene, folder, seed);
+		check_round_trips(random_scene(folder), folder / "a.scene", seed);
 	}
 	std::filesystem::remove_all(scratch);
 	printf("roundtrip_test: %d scenes passed\n", count);

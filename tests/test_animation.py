@@ -1,14 +1,16 @@
-"""Keyframes, tables, loops, true motion blur, deep output and pictures in bands."""
+"""Keyframes and the simulation's clock: interpolation, presets, the integral of speed, and older formats."""
 
+import io
 import re
 
 import numpy as np
 import pytest
-import skies
-from astropy.io import fits
 from harness import read_png
 from interface import printed, settings_in
 from skies import TINY_SKY
+from test_tables import frame_settings, totals
+
+pytestmark = pytest.mark.either_backend
 
 SMALL = TINY_SKY, "--size 64x36 --samples 1"
 FILM = """fps 2
@@ -17,29 +19,163 @@ AT 1, distance 10, yaw 10
 at 2 yaw 10 disk off fx +fog
 at 3 yaw 40
 """
+SECONDS_PER_RS = 2953.250077 / 299792458  # for one solar mass
+FALL = "spin 0\nobserver rain\ncoast on\ndistance 30\nfps 1\n"
 
 
-def series(isco, names, *flags):
-    """Each setting's value in every frame."""
-    isco.run(*flags, "--size 2x2 --channels hit -o f.fits")
-    headers = [fits.getheader(path) for path in sorted(isco.folder.glob("f_hit_*.fits"))]
-    return [[header[name] for header in headers] for name in names.split()]
+def clocks(isco, *flags):
+    """Each frame's simulation time, in r_s/c."""
+    return totals(isco, *flags, "--mass 1")["seconds"] / SECONDS_PER_RS
 
 
-@pytest.mark.either_backend
+def camera_radii(isco, *flags):
+    """Each frame's camera distance: the first point of a light path."""
+    isco.run(*flags, "--size 1x1 --rays r.csv")
+    paths = sorted(isco.folder.glob("r_*.csv"))
+    return [np.loadtxt(io.StringIO(path.read_text()), delimiter=",", skiprows=1)[0, 3] for path in paths]
+
+
+def rain_radius(proper_time):
+    """Radial free fall from rest at infinity in the Schwarzschild metric, from 30 r_s."""
+    return (30**1.5 - 1.5 * np.asarray(proper_time)) ** (2 / 3)
+
+
 def test_settings_follow_their_keyframes(isco):
-    distance, yaw, exposure, disk = series(
-        isco, "distance yaw exposure disk", isco.write("a.scene", FILM), "--frames auto"
-    )
+    scene = isco.write("a.scene", FILM)
+    distance, yaw, exposure, disk = frame_settings(isco, "distance yaw exposure disk", scene, "--frames auto")
     np.testing.assert_allclose(distance, [100, 1000**0.5, 10, 10, 10, 10, 10])
     np.testing.assert_allclose(yaw, [0, 6.875, 10, 10, 10, 19.375, 40])
-    assert exposure == [1] * 7 and disk == ["on"] * 4 + ["off"] * 3
+    assert exposure == [1] * 7 and disk == ["auto"] * 4 + ["off"] * 3
 
 
-@pytest.mark.either_backend
-def test_a_flag_or_a_sweep_wins_over_keyframes(isco):
+def test_a_flag_or_a_sweep_overrides_keyframes(isco):
     flags = isco.write("a.scene", FILM), "--frames 3 --yaw 5 --sweep distance=4:400:log"
-    assert series(isco, "distance yaw", *flags) == [[4, 40, 400], [5, 5, 5]]
+    assert frame_settings(isco, "distance yaw", *flags) == [[4, 40, 400], [5, 5, 5]]
+
+
+def test_relative_lists_accumulate_until_a_preset_resets_them(isco):
+    text = "fps 1\nat 1 fx +fog\nat 2 fx -bloom\nat 3 preset subtle\nat 4 fx +dof\nat 5 fx grain\n"
+    (effects,) = frame_settings(isco, "fx", isco.write("a.scene", text), "--frames auto")
+    assert effects == "bloom,dither bloom,fog,dither fog,dither bloom,dither bloom,dof,dither grain".split()
+
+
+@pytest.mark.parametrize(
+    "clock, flags, times",
+    [("time 2", [], range(4)), ("time 99", [], range(4)), ("time 2", ["--time 1"], range(1, 4))],
+)
+def test_frames_auto_covers_the_whole_film_unless_a_flag_sets_its_start(isco, clock, flags, times):
+    scene = isco.write("a.scene", f"{clock}\nfps 1\nat 0 yaw 0\nat 3 yaw 9\n")
+    assert frame_settings(isco, "time", scene, "--frames auto", *flags) == [list(times)]
+
+
+def test_frames_auto_counts_keyframes_that_keys_have_added(isco):
+    assert frame_settings(isco, "time", "--fps 1 --frames auto --keys", "K K K") == [[0, 1, 2, 3, 4]]
+
+
+@pytest.mark.parametrize(
+    "keys, integral",
+    [
+        ("at 0 speed 10\nat 4 speed 0", lambda t: np.where(t < 4, 10 * t - 1.25 * t**2, 20)),
+        ("at 0 speed 1\nat 5 speed 32", lambda t: (2**t - 1) / np.log(2)),  # a scale is logarithmic
+        ("at 2 speed 3", lambda t: 3 * t),
+        ("at -5 speed 0\nat 5 speed 10", lambda t: 5 * t + t**2 / 2),
+    ],
+)
+def test_the_clock_is_the_integral_of_keyframed_speed(isco, keys, integral):
+    scene = isco.write("a.scene", f"fps 1\n{keys}\n")
+    np.testing.assert_allclose(clocks(isco, scene, "--frames 6"), integral(np.arange(6.0)), rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "flags, expected",
+    [
+        ("--frames 3 --sweep time=0:4 --sweep speed=10:0", [0, 15, 20]),
+        ("--frames 3 --range 2:2 --sweep time=0:4 --sweep speed=10:0", [20]),
+        ("--frames 3 --sweep time=0:2 --sweep speed=1:4:log", np.array([0, 1, 3]) / np.log(2)),
+        ("--table speeds.csv --sweep time=0:2", [0, 3, 4]),
+        ("--table models.csv", [6, 2, 6]),  # rows with their own times are independent
+    ],
+)
+def test_the_clock_is_the_integral_of_swept_or_tabulated_speed(isco, flags, expected):
+    isco.write("speeds.csv", "speed\n4\n2\n0\n")
+    isco.write("models.csv", "time,speed\n2,3\n2,1\n2,3\n")
+    np.testing.assert_allclose(clocks(isco, flags), expected, rtol=1e-9)
+
+
+def test_a_camera_that_is_slowed_down_goes_on_falling(isco):
+    scene = isco.write("a.scene", FALL + "at 0 speed 10\nat 10 speed 0\n")
+    t = np.arange(11)
+    np.testing.assert_allclose(
+        camera_radii(isco, scene, "--frames auto"), rain_radius(10 * t - t**2 / 2), 1e-5
+    )
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_scene_with_keyframed_speed_plays_as_it_did_even_when_saved_again(isco, version):
+    scene = isco.write("a.scene", f"# isco scene, format {version}\n{FALL}at 0 speed 10\nat 10 speed 0\n")
+    t = np.arange(11)
+    expected = rain_radius(t * (10 - t))  # time times speed, so the camera climbs back out
+    np.testing.assert_allclose(camera_radii(isco, scene, "--frames auto"), expected, 1e-5)
+    reprinted = isco.write("b.scene", printed(isco, scene, "--keys ctrl+s"))
+    for saved in scene, reprinted:
+        assert saved.read_text().startswith("# isco scene, format 3\n")
+        np.testing.assert_allclose(camera_radii(isco, saved, "--frames auto"), expected, 1e-5)
+
+
+def test_the_disks_texture_follows_the_integrated_clock(isco):
+    scene = isco.write("a.scene", "at 0 speed 40\nat 2 speed 0\n")
+    stopped, steady, start = (
+        isco.radiance(*SMALL, *flags) for flags in ([scene, "--time 7"], ["--speed 8 --time 5"], ["--time 0"])
+    )
+    assert np.abs(stopped - steady).max() < 1e-3 * np.abs(stopped - start).max()
+
+
+def test_an_exported_still_and_its_scene_keep_the_integrated_clock(isco):
+    scene = isco.write("a.scene", FALL + "time 10\nat 0 speed 10\nat 10 speed 0\n")
+    isco.run(scene, "--size 8x8 --export-channels impact --export-format npy --keys e --print")
+    (folder,) = isco.folder.glob("exports/*")
+    expected = isco.channels("impact", scene, "--size 8x8")["impact"]
+    np.testing.assert_allclose(np.load(folder / "isco_impact.npy"), expected, 1e-6)
+    np.testing.assert_allclose(isco.channels("impact", folder / "isco.scene")["impact"], expected, 1e-6)
+
+
+def test_the_disk_loops(isco):
+    start, late, again, middle = (
+        isco.radiance(*SMALL, f"--size 160x90 --loop 30 --time {time}") for time in (0, 29.999, 90, 15)
+    )
+    np.testing.assert_array_equal(again, start)
+    assert np.abs(late - start).mean() < 0.01 * np.abs(middle - start).mean()
+
+
+def test_a_long_coast_gives_the_same_bytes_in_shards(isco):
+    film = "--observer orbit --coast on --distance 4 --speed 1000 --fps 1 --time -3 --frames 12"
+    flags = film, "--size 4x4 --channels sky_phi"
+    isco.run(*flags, "-o all.npy")
+    for frame in 1, 11:
+        isco.run(*flags, f"--range {frame}:{frame} -o one.npy")
+        whole, shard = (isco.folder / f"{name}_sky_phi_{frame:04}.npy" for name in ("all", "one"))
+        assert whole.read_bytes() == shard.read_bytes()
+
+
+@pytest.mark.parametrize("own", ["exposure 2", "exposure 0", "tonemap neutral", "fx +fog", "fx bloom,dither"])
+def test_a_keyframed_preset_yields_to_the_files_other_lines_as_a_plain_one_does(isco, own):
+    look = "preset exposure tonemap fx contrast"
+    expected = frame_settings(isco, look, isco.write("a.scene", f"{own}\npreset cinematic\n"), "--frames 1")
+    keyed = isco.write("b.scene", f"{own}\nat 0 preset cinematic\n")
+    reprinted = isco.write("c.scene", printed(isco, keyed, "--keys ctrl+s"))
+    for scene in keyed, reprinted:
+        assert frame_settings(isco, look, scene, "--frames 1") == expected
+
+
+def test_a_keyframed_preset_still_acts_on_a_printed_scene(isco):
+    scene = isco.write("a.scene", printed(isco, "--exposure 2") + "at 0 preset mono\n")
+    assert frame_settings(isco, "saturation exposure", scene, "--frames 1") == [[0], [2]]
+
+
+def test_a_keyframed_preset_in_format_2_resets_the_whole_look(isco):
+    scene = isco.write("a.scene", "# isco scene, format 2\nfps 1\nexposure 2\nat 1 preset mono\n")
+    for each in scene, isco.write("b.scene", printed(isco, scene)):
+        assert frame_settings(isco, "exposure", each, "--frames auto") == [[2, 0]]
 
 
 def test_a_still_a_frame_a_shard_and_the_window_agree(isco):
@@ -64,16 +200,24 @@ def test_keyframes_are_printed_and_saved_whole(isco):
     assert text.replace("AT 1, distance 10, yaw 10\n", "") in (isco.folder / "a.scene").read_text()
 
 
+@pytest.mark.no_gpu
+def test_many_keyframes_in_any_order_are_read_and_saved(isco):
+    lines = [f"at {time} yaw {time % 7}\n" for time in range(30000)]
+    scene = isco.write("a.scene", "".join(reversed(lines)))
+    assert printed(isco, scene, "--keys ctrl+s").endswith("".join(lines))
+    assert "".join(reversed(lines)) in scene.read_text()
+
+
 @pytest.mark.parametrize("value", ["""'say "hi there"'""", r'"a \" b \\"', '"it\'s #1 = me,"'])
 @pytest.mark.no_gpu
-def test_a_keyframed_caption_is_printed_as_it_can_be_read(isco, value):
+def test_a_keyframed_caption_survives_printing(isco, value):
     scene = printed(isco, isco.write("a.scene", f"at 0 caption {value} fov 20\n"))
     assert "fov 20" in scene and printed(isco, isco.write("b.scene", scene)) == scene
 
 
 @pytest.mark.parametrize("start, key", [(175, "d"), (-175, "a"), (535, "d")])
 @pytest.mark.no_gpu
-def test_a_keyframed_orbit_goes_on_past_half_a_turn(isco, start, key):
+def test_a_keyframed_orbit_continues_past_half_a_turn(isco, start, key):
     def turn_from(azimuth):
         scene = printed(isco, f"--azimuth {azimuth} --keys", f"K {key} {key} {key} K")
         before, after = map(float, re.findall(r"(?m)^at .* azimuth (\S+)", scene))
@@ -82,116 +226,17 @@ def test_a_keyframed_orbit_goes_on_past_half_a_turn(isco, start, key):
     assert abs(turn_from(0)) > 5 and turn_from(start) == pytest.approx(turn_from(0))
 
 
-@pytest.mark.either_backend
-def test_a_flag_wins_over_a_tables_preset(isco):
-    isco.write("t.csv", f"preset\n{settings_in(printed(isco))['preset']}\n")
-    assert series(isco, "exposure", "--table t.csv --exposure 2") == [[2]]
-
-
-@pytest.mark.either_backend
-def test_compare_and_the_export_key_blur_as_a_file_does(isco):
-    flags = *SMALL, "--fx motion-blur --subframes 3 --speed 1000"
-    blurred = isco.picture(*flags)
-    assert abs(blurred - isco.picture(*flags, "--fx none")).max() > 5
-    isco.run(*flags, "-o a.png")
-    isco.run(*flags, "--compare a.png --tolerance 0 --export-channels color --keys e")
-    (exported,) = isco.folder.glob("exports/*/isco_color.png")
-    np.testing.assert_array_equal(read_png(exported), blurred)
-
-
 @pytest.mark.parametrize("line", ["at 1 fov", "at x fov 3", "at 1 fob 3", "at 1 spin 2", "at 1 size 4x4"])
 @pytest.mark.no_gpu
 def test_a_bad_keyframe_is_refused_with_its_line(isco, line):
     assert "a.scene:2: at" in isco.error(isco.write("a.scene", f"\n{line}\n"), "--print", status=1)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "spin,sky_gain,show\n0.5,2,temperature\n-0.25,,color\n",
-        '\ufeff# my spin runs\r\n"Spin";Sky-Gain;show;\r\n0,5;2;temperature;\r\n-0,25;;color;\r\n;;;\r\n',
-    ],
-)
-@pytest.mark.either_backend
-def test_a_table_gives_a_frame_for_each_row(isco, text):
-    isco.write("t.csv", text)
-    assert series(isco, "spin sky-gain", "--table t.csv --sky-gain 3") == [[0.5, -0.25], [2, 3]]
-
-
-@pytest.mark.parametrize(
-    "flags, status, words",
-    [
-        ("--table t.csv", 1, "t.csv:3: spin"),
-        ("--table t.csv --frames 2", 2, "--frames"),
-        ("--frames auto", 2, "no keyframes"),
-        ("--frames 2 --sweep yaw=0:1:log", 2, "logarithm"),
-    ],
-)
 @pytest.mark.no_gpu
-def test_a_bad_series_is_refused(isco, flags, status, words):
-    isco.write("t.csv", "spin\n0.5\n3\n")
-    assert words in isco.error(flags, "-o x.png", status=status)
+def test_printing_drops_only_the_keyframes_that_a_flag_overrides(isco):
+    scene = printed(isco, isco.write("a.scene", "at 1 yaw 5 fov 20\n"), "--yaw 3")
+    assert (settings_in(scene)["yaw"], settings_in(scene)["at"]) == ("3", "1 fov 20")
 
 
-@pytest.mark.either_backend
-def test_the_disk_loops(isco):
-    start, late, again = (
-        isco.radiance(*SMALL, f"--size 160x90 --loop 30 --time {time}") for time in (0, 29.999, 90)
-    )
-    np.testing.assert_array_equal(again, start)
-    change = np.abs(isco.radiance(*SMALL, "--size 160x90 --loop 30 --time 15") - start).mean()
-    assert np.abs(late - start).mean() < 0.01 * change
-
-
-def test_sixteen_bits_are_the_same_picture_in_finer_steps(isco):
-    header, deep = b"P6\n64 36\n65535\n", isco.run(*SMALL, "--fx bloom --depth 16 -o -").stdout
-    levels = np.frombuffer(deep[len(header) :], ">u2").reshape(36, 64, 3)
-    assert deep.startswith(header) and len(np.unique(levels)) > 1000
-    np.testing.assert_allclose(levels / 257, isco.picture(*SMALL, "--fx bloom"), atol=0.51)
-
-
-@pytest.mark.parametrize("motion", ["--sweep azimuth=-10:10", "--observer orbit --coast on --speed 1000"])
-def test_the_quick_blur_follows_the_lens_as_true_moments_do(isco, motion):
-    sky = skies.use(
-        isco.folder, np.random.default_rng(1).uniform(0.01, 1, (128, 256, 1)).repeat(3, axis=2) ** 4
-    )
-
-    def frame(flags):
-        isco.run(
-            sky,
-            "--size 160x90 --fov 60 --disk off --samples 1 --frames 3 --range 1:1",
-            motion,
-            flags,
-            "-o f.png",
-        )
-        return read_png(isco.folder / "f_0001.png")
-
-    sharp, quick, true = map(frame, ("--fx none", "--fx motion-blur", "--fx motion-blur --subframes 24"))
-    assert np.abs(quick - true).mean() < 0.35 * np.abs(sharp - true).mean()
-
-
-def test_subframes_blur_the_turning_disk(isco):
-    flags = *SMALL, "--size 160x90 --inclination 10 --speed 1000 --fx motion-blur --sky off"
-    sharp, blurred = (isco.picture(*flags, f"--subframes {count}") for count in (1, 8))
-    assert np.abs(np.diff(blurred, 2, axis=0)).mean() < 0.8 * np.abs(np.diff(sharp, 2, axis=0)).mean()
-
-
-@pytest.mark.parametrize(
-    "flags",
-    [
-        "--demo planets --fx all --fx -dof",
-        "--demo planets --view scene --grid on --fx dof",
-        "--channels radius --colorbar on --projection fisheye",
-    ],
-)
-def test_a_picture_in_bands_is_the_whole_picture(isco, flags):
-    pictures = []
-    for band in 0, 32:
-        isco.run(*SMALL, "--size 160x90", flags, f"--band {band} -o b{band}.png")
-        pictures += [read_png(path) for path in isco.folder.glob(f"b{band}*.png")]
-    assert pictures[0].std() > 5 and np.abs(pictures[0] - pictures[1]).mean() < 0.1
-
-
-@pytest.mark.either_backend
-def test_the_least_number_is_a_time_like_any_other(isco):
-    assert series(isco, "time", "--frames 1 --time 1e-310") == [[pytest.approx(0)]]
+def test_a_subnormal_time_is_accepted(isco):
+    assert frame_settings(isco, "time", "--frames 1 --time 1e-310") == [[pytest.approx(0)]]

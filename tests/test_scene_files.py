@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pytest
 from harness import Isco
-from interface import VIEW, printed, settings_in, spheres_in, write_sky
+from interface import VIEW, lines_in, printed, settings_in, spheres_in, write_sky
 
 PLAIN = "spin -0.5\nsky-gain 2\nsize 64x36\nfx bloom,grain\ndisk off\nsphere 1 2 3 0.5 red-paint\n"
 TYPED = {
@@ -56,6 +56,9 @@ def test_every_way_of_typing_means_the_same(isco, style):
         ('env "a.hdr', "closing quote"),
         ("sphere 1 2 3 1", "X Y Z RADIUS"),
         ("sphere 1 2 3 1 1 1 1 0", "X Y Z RADIUS"),
+        ("sphere 1 2 3 1 1 1 1 0 0 3.1", "ior.*from 1 to 3"),
+        ("sphere 1 2 3 1 1 1 1 0 0 1.5 2", "X Y Z RADIUS"),
+        ("demo plnge", "demo.*plunge"),
         ("sphere 1 2 3 0 gold", "radius.*out of range"),
         ("sphere 1 2,5 3 1 gold", "y.*decimal point"),
         ("sphere 1 2 3 1 255 0 0 0 1", "from 0 to 1"),
@@ -88,17 +91,18 @@ def test_a_path_starts_at_the_scene_files_folder(isco, typed, name):
 
 
 @pytest.mark.no_gpu
-def test_spheres_replace_the_built_in_ones(isco):
+def test_a_files_spheres_replace_a_demos(isco):
     assert spheres_in(printed(isco, "--demo materials", isco.write("a.scene", PLAIN))) == spheres_in(PLAIN)
 
 
 @pytest.mark.no_gpu
-def test_the_limit_of_spheres(isco):
+def test_the_number_of_spheres_is_limited(isco):
     line = "sphere 1 2 3 1 gold\n"
     assert len(spheres_in(printed(isco, isco.write("a.scene", 4096 * line)))) == 4096
     assert re.search(":4097: .*4096", isco.error(isco.write("a.scene", 4097 * line), "--print", status=1))
 
 
+@pytest.mark.either_backend
 def test_a_printed_scene_gives_the_same_picture_from_another_folder(isco):
     write_sky(isco.folder / "sky #1.png")
     scene = isco.write("a.scene", "sphere 0 5 3 2 gold\nsphere 0 -5 3 2 0.1 0.2 0.9 0 0.3\n")
@@ -110,6 +114,7 @@ def test_a_printed_scene_gives_the_same_picture_from_another_folder(isco):
     assert np.array_equal(elsewhere.picture("b.scene"), isco.picture(*flags))
 
 
+@pytest.mark.either_backend
 def test_a_material_table_replaces_the_built_in_one(isco):
     isco.write("table.txt", "\ufeff# mine\r\nSea Glass\t0.1 0.6 0.5  0 0.25 # smooth\r\n")
     view = (VIEW, "--materials table.txt --env", write_sky(isco.folder / "sky.png"))
@@ -121,7 +126,13 @@ def test_a_material_table_replaces_the_built_in_one(isco):
 
 @pytest.mark.parametrize(
     "line, cause",
-    [("tin 1 1 1 1", "NAME R G B"), ("tin 1 1 1 1 0,5", "decimal point"), ("Gold 1 1 1 1 0", "already")],
+    [
+        ("tin 1 1 1 1", "NAME R G B"),
+        ("tin 1 1 1 1 0,5", "decimal point"),
+        ("Gold 1 1 1 1 0", "already"),
+        ("ice 1 1 1 0 0 0.5", "ior"),
+        ("ice 1 1 1 0 0 1 1", "NAME R G B"),
+    ],
 )
 @pytest.mark.no_gpu
 def test_an_error_in_a_material_table_has_its_line(isco, line, cause):
@@ -159,14 +170,69 @@ def test_a_switch_takes_the_usual_words_for_on(isco):
         ("spin 0.9\n", [], "auto"),
     ],
 )
-def test_a_scene_saved_in_format_1_keeps_its_true_light(isco, text, flags, glow):
+@pytest.mark.no_gpu
+def test_a_scene_saved_in_format_1_opens_without_glow(isco, text, flags, glow):
     scene = printed(isco, isco.write("old.scene", text), *flags)
     assert settings_in(scene)["glow"] == glow
     assert printed(isco, isco.write("new.scene", scene)) == scene
 
 
-def test_a_format_from_the_future_is_refused(isco):
-    assert "format 3" in isco.error(isco.write("a.scene", "# isco scene, format 3\n"), "--print", status=1)
+@pytest.mark.no_gpu
+def test_a_newer_format_is_refused(isco):
+    assert "format 4" in isco.error(isco.write("a.scene", "# isco scene, format 4\n"), "--print", status=1)
+
+
+@pytest.mark.parametrize("version", [1, 4])
+@pytest.mark.no_gpu
+def test_the_format_line_counts_only_as_a_line_of_its_own(isco, version):
+    caption = f'"# isco scene, format {version}"'
+    scene = isco.write("a.scene", f"caption {caption}\nspin 0.9 # isco scene, format {version}\n")
+    for _ in range(2):
+        settings = settings_in(printed(isco, scene, "--keys ctrl+s"))
+        assert (settings["caption"], settings["glow"]) == (caption, "auto")
+
+
+@pytest.mark.no_gpu
+def test_the_index_of_refraction_is_optional(isco):
+    isco.write("table.txt", "tin 1 1 1 1 0\nBK 7 1 1 1 0 0 1.52\n")
+    spheres = ["1 2 3 1 1 1 1 0 0 1.5", "1 2 3 1 1 1 1 0 0", "1 2 3 1 tin", "1 2 3 1 bk-7"]
+    scene = isco.write("a.scene", "".join(f"sphere {sphere}\n" for sphere in spheres))
+    assert spheres_in(printed(isco, scene, "--materials table.txt")) == spheres
+
+
+@pytest.mark.parametrize("demo", ["planets", "plunge"])
+@pytest.mark.no_gpu
+def test_a_demo_line_acts_as_the_flag_does_and_the_flag_overrides_it(isco, demo):
+    scene = isco.write("a.scene", f"spin 0.1\nDemo = {demo}\n")
+    plain = isco.write("b.scene", "spin 0.1\n")
+    assert printed(isco, scene) == printed(isco, plain, "--demo", demo)
+    assert printed(isco, scene, "--demo orbit") == printed(isco, plain, "--demo orbit")
+
+
+@pytest.mark.parametrize(
+    "text, flags, names",
+    [
+        ("fov 30\n", "--spin 0.9 --yaw 0", "fov spin"),
+        ("", "--preset cinematic --exposure 0", "preset exposure"),
+        ("preset mono\n", "--preset subtle", "preset"),
+        ("demo plunge\n", "--spin 0.4", "demo spin"),
+        ("demo planets\n", "--roll 3", "demo roll"),
+    ],
+)
+@pytest.mark.no_gpu
+def test_saving_adds_only_the_settings_that_differ(isco, text, flags, names):
+    scene = isco.write("a.scene", text)
+    before = printed(isco, scene, flags, "--keys ctrl+s")
+    assert [name for name, _ in lines_in(scene.read_text())] == names.split()
+    assert printed(isco, scene) == before
+
+
+@pytest.mark.parametrize("text, flags", [("demo einstein-ring\n", []), ("", ["--demo plunge"])])
+@pytest.mark.no_gpu
+def test_a_scene_saved_from_a_demo_opens_the_same_without_the_flag(isco, text, flags):
+    scene = isco.write("a.scene", text)
+    edited = printed(isco, scene, *flags, "--keys", ". delete ctrl+s")
+    assert "\nstar " not in edited and printed(isco, scene) == edited
 
 
 @pytest.mark.parametrize(
@@ -178,11 +244,13 @@ def test_a_format_from_the_future_is_refused(isco):
         ("--fx +fog,-dof", "bloom,fog"),
     ],
 )
+@pytest.mark.no_gpu
 def test_signs_add_to_a_list_and_take_from_it(isco, flags, effects):
     scene = printed(isco, isco.write("a.scene", "fx bloom\nfx +fog\n"), flags)
     assert settings_in(scene)["fx"] == effects
 
 
+@pytest.mark.no_gpu
 def test_a_star_is_printed_as_it_was_read(isco):
     assert "\nstar 1 2 3 0.5 9000\n" in printed(isco, isco.write("a.scene", "Star = 1, 2, 3, .5, 9e3\n"))
     assert "a.scene:1" in isco.error(isco.write("a.scene", "star 1 2 3 1 gold\n"), "--print", status=1)
