@@ -11,7 +11,8 @@ constexpr int HOLLOW_ID = FIRST_SCRATCH_ID - 1;           // of every resource m
 struct Resource {
 	std::shared_ptr<int> reference; // shared with the handles; null while the id is free
 	size_t bytes;                   // of device memory
-	FenceValue last_use;            // 0 until the last handle is gone
+	bool mipmapped;
+	FenceValue last_use; // 0 until the last handle is gone
 };
 
 // What is needed to learn how long a submission took.
@@ -174,6 +175,15 @@ size_t gpu_bytes_in_use()
 	return bytes;
 }
 
+size_t gpu_mipmapped_bytes()
+{
+	size_t bytes = 0;
+	for (const Resource &resource : device.resources)
+		if (resource.mipmapped && resource.reference.use_count() > 1)
+			bytes += resource.bytes;
+	return bytes;
+}
+
 int texel_bytes(Format format)
 {
 	switch (format) {
@@ -206,6 +216,7 @@ bool gpu_ensure(Texture &texture, const TextureDesc &desc)
 	const size_t bytes = area(texture.size) * texel_bytes(texture.format) * std::max(texture.layers, 1);
 	texture.reference = allocate_resource_id(texture.mipmapped ? bytes * 4 / 3 : bytes);
 	texture.id = *texture.reference;
+	device.resources[texture.id].mipmapped = texture.mipmapped;
 	gpu->create_texture(texture);
 	return true;
 }

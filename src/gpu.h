@@ -38,6 +38,7 @@ void gpu_stop(); // unmaps every buffer, so first stop any thread that uses one
 bool gpu_running();
 const GpuInfo &gpu_info();
 size_t gpu_bytes_in_use();
+size_t gpu_mipmapped_bytes(); // the part of that in mipmapped textures, which is nearly all skies
 bool is_software(std::string_view device_name);
 
 // Textures and buffers.
