@@ -104,12 +104,13 @@ static void correct_line(TextLine &line, const Scene &scene, const Settings &giv
 		line.head = std::string(trim(line.head)) + " ";
 		line.tail = trim(line.tail).empty() ? "" : " " + std::string(trim(line.tail));
 	}
+	const std::string value = portable_value(setting, setting_text(scene.settings, setting), folder);
 	if (setting.kind == Kind::LIST && follows_preset(scene, setting) &&
 	    (line.value.empty() || is_relative_list(line.value)))
 		line.value += (line.value.empty() ? "" : ",") +
 		              list_changes(setting, given.*setting.integer, scene.settings.*setting.integer);
 	else
-		line.value = quote(portable_value(setting, setting_text(scene.settings, setting), folder));
+		line.value = quote(value, value.starts_with('=') || value.starts_with(':')); // which may follow a name
 }
 
 struct SaveOptions {

@@ -79,7 +79,7 @@ def test_shards_are_the_bytes_of_the_whole_film(isco, view):
 
 
 def test_moving_the_camera_compiles_no_shader(isco):
-    """Mesa's software Vulkan can specialise a shader on a uniform's value, and so compile it for each frame."""
+    """Lavapipe can specialise a shader on a uniform's value, and so compile it for each frame."""
     if "vk" not in isco.flags:
         pytest.skip("only software Vulkan does that")
     write_sky(isco.folder / "sky.png")

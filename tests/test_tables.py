@@ -1,4 +1,4 @@
-"""Series of models: --table, --sweep, the checks that run before the first frame, and the columns of --totals."""
+"""Series of models: --table, --sweep, the checks before the first frame, and the columns of --totals."""
 
 import csv
 import io
