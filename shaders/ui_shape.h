@@ -1,13 +1,23 @@
-// One thing for the overlay to draw, for C++ and GLSL.
+// The overlay's 2D shapes and push constants, shared by src/render_overlay.cpp and the ui_* shaders.
 #pragma once
 
+#include "base_passes.h"
 #include "base_shared.h"
 
+const int OVERLAY_SHAPES_BUFFER = BUFFERS; // a binding slot
 const int SHAPE_BOX = 0, SHAPE_GLYPH = 1, SHAPE_LINE = 2, SHAPE_COLORBAR = 3;
 
 struct Shape {
-	float4 corners; // in pixels: left, top, right, bottom; or a line's two ends
-	float4 detail;  // a glyph's corner in the font; a line's width; a colour bar's range, and its map
-	float4 color;
-	int kind, character;
+	float4 corners; // in pixels: left, top, right and bottom, or a line's two ends
+	// For a glyph, xy is its corner in the atlas. For a line, x is its width in pixels. For a colour bar, xy is its
+	// range and z its colour map.
+	float4 parameters;
+	float4 color; // sRGB, with straight alpha
+	int kind;
+	int character; // a glyph's code point
+};
+
+// A rectangle of the target, in pixels.
+struct ViewportArgs {
+	int x, y, width, height;
 };

@@ -1,183 +1,191 @@
-// Ties the interface to the renderer: it follows up each input, and does what the interface asks for.
+// The keys that write files (export, film and screenshot), and --keys, which runs the interface with no window.
+// The files are written a step at a time, so that the window stays responsive.
 #include "cmd_session.h"
 
-Session open_session(const Options &options, const LoadedScene &opened)
+// Exports and screenshots
+
+// Removes a file or a folder that failed, and reports how it went.
+static void finish_output(Ui &ui, const Error &error, const std::string &verb, const Path &path)
 {
-	return {options, open_document(opened), {.screen = opened.scene.settings.size}};
+	if (std::error_code failed; error)
+		std::filesystem::remove_all(path, failed);
+	mark_unfinished(path, false);
+	report_written(ui, error, verb, path);
 }
 
-void close_session(Session &session)
+static void finish_first_export(Session &session)
 {
-	while (step_background(session, true)) {
+	auto &[job, folder, is_film] = session.exports.front();
+	Error error = finish_export(job);
+	if (is_film && job.frames_done > 0) { // its finished frames stay, whatever happened
+		report_written(session.ui, error, format("exported %d of %d frames to", job.frames_done, job.series.count),
+		               folder);
+	} else {
+		if (is_film && !error)
+			error = {"the film was stopped before its first frame"};
+		finish_output(session.ui, error, "exported", folder);
 	}
-	stop_gpu(session.options, session.document.scene.settings.backend, *session.renderer);
+	session.exports.pop_front();
 }
 
-static void export_all(Session &session)
+static void start_export(Session &session, bool is_film)
 {
-	Scene scene = visible_scene(session.document);
-	Settings &settings = scene.settings;
-	need_gpu(session.options, settings.backend);
-	if (!session.ui.crosshair)
-		settle_camera(session.ui.pilot, settings, active_camera(settings));
-	Export &job = session.exports.emplace_back();
-	job.writer.error = with_context("export", start_export(job, scene, *session.renderer));
-}
-
-static void export_film(Session &session)
-{
-	Scene scene = session.document.scene;
-	restore_keyed_camera(scene, session.document.initial);
+	Ui &ui = session.ui;
+	Scene scene = is_film ? film_scene(ui.document) : visible_scene(ui.document);
+	if (!is_film && !ui.probe)
+		settle_camera(ui.controller, scene.settings, active_camera(scene.settings));
 	need_gpu(session.options, scene.settings.backend);
-	Export &job = session.exports.emplace_back();
-	job.writer.error = with_context("film", start_film(job, scene, *session.renderer));
-}
-
-static void report_progress(Session &session)
-{
-	Interface &ui = session.ui;
-	ui.filming = std::ranges::any_of(session.exports,
-	                                 [](const Export &job) { return job.film.frames > 0 && job.done < job.count; });
-	ui.readings.progress.clear();
-	if (session.exports.empty())
-		return;
-	const Export &job = session.exports.front();
-	ui.readings.progress =
-	    job.film.frames ? format("frame %d of %d; %s stops", job.done, job.count, key_for(Action::CANCEL).c_str())
-	                    : format("exporting %d of %d", job.done, job.count);
+	Export &added = session.exports.emplace_back();
+	added.is_film = is_film;
+	Error error = create_unique_folder(EXPORT_FOLDER, added.folder);
+	if (!error) {
+		added.folder /= "";
+		mark_unfinished(added.folder, true);
+		error = is_film ? start_film_export(added.job, scene, added.folder, *ui.renderer)
+		                : start_still_export(added.job, scene, added.folder, *ui.renderer);
+	}
+	if (error) {
+		finish_output(ui, with_context(is_film ? "film" : "export", error), "exported", added.folder);
+		session.exports.pop_back();
+	}
 }
 
 static void take_screenshot(Session &session)
 {
-	Interface &ui = session.ui;
-	Scene scene = visible_scene(session.document);
+	Ui &ui = session.ui;
+	const Scene scene = visible_scene(ui.document);
 	need_gpu(session.options, scene.settings.backend);
-	ui.screen = ui.windowed ? ui.screen : scene.settings.size;
+	if (!ui.windowed)
+		ui.screen = scene.settings.size;
 	Path path;
 	Error error = check_fits(scene.settings, ui.screen, COLOR_BIT);
-	if (!error && (!ui.windowed || asset_status(*session.renderer, scene).sky.empty()))
-		error = load_assets(*session.renderer, scene);
-	if (error || (error = create_unique_file(EXPORT_FOLDER, "screenshot-", "png", path))) {
-		report_written(ui, error, "saved", path);
-		return;
-	}
+	if (!error && (!ui.windowed || asset_status(*ui.renderer, scene).sky.empty()))
+		error = load_assets(*ui.renderer, scene);
+	if (!error)
+		error = create_unique_file(EXPORT_FOLDER, "screenshot-", "png", path);
+	if (error)
+		return finish_output(ui, error, "saved", path);
 	mark_unfinished(path, true);
-	RenderRequest request = screen_request(session, scene.settings);
-	render_view(session, scene, request);
-	write_texture(session.screenshots.emplace_back(), add_overlay(session, scene, request),
+	ui.compiling = false; // render_screen waits for the shaders
+	Screenshot &screenshot = session.screenshots.emplace_back();
+	screenshot.path = path;
+	write_texture(screenshot.writer, render_screen(ui, scene, view_request(ui, scene.settings)),
 	              {path, FORMAT_PNG, CHANNEL_COLOR}, scene);
 }
 
-// An edit that named a bad one is taken back.
-static void follow_lut(Session &session)
+static void show_progress(Session &session)
 {
-	Document &document = session.document;
-	const Scene scene = visible_scene(document);
-	if (!report_error(session.ui, use_lut(*session.renderer, scene.settings.lut)) ||
-	    asset_status(*session.renderer, scene).lut == scene.settings.lut) // it was being read again
+	Ui &ui = session.ui;
+	ui.filming = false;
+	for (const Export &each : session.exports)
+		ui.filming |= each.is_film;
+	ui.progress.clear();
+	if (session.exports.empty())
 		return;
-	document.bad_files.insert(scene.settings.lut);
-	document.scene.settings.lut = document.committed.scene.settings.lut;
+	const ExportJob &job = session.exports.front().job;
+	if (session.exports.front().is_film)
+		ui.progress =
+		    format("frame %d of %d; %s stops", job.frames_done, job.frame_count, bound_key(Action::CANCEL).c_str());
+	else
+		ui.progress = format("exporting %d of %d", job.files_done, job.files_per_frame);
 }
 
-void feed(Session &session, const std::function<void(Interface &ui, Document &document)> &input)
+bool step_file_jobs(Session &session, bool may_wait)
 {
-	Interface &ui = session.ui;
-	Document &document = session.document;
-	Settings &settings = document.scene.settings;
-	const Settings before = settings;
-	input(ui, document);
-
-	Requests requests = std::exchange(ui.requests, {});
-	if (requests.select_at) {
-		const Scene seen = visible_scene(document);
-		RenderRequest request = screen_request(session, seen.settings);
-		request.channel = CHANNEL_COLOR;
-		document.selected = pick(*session.renderer, seen, request, *requests.select_at).sphere;
+	if (!session.exports.empty()) {
+		Export &first = session.exports.front();
+		const bool ended = step_export(first.job, may_wait);
+		if (first.is_film && first.job.frames_done > 0)
+			mark_unfinished(first.folder, false);
+		if (ended)
+			finish_first_export(session);
 	}
-	refresh_sky(*session.renderer);
-	if (settings.lut != before.lut)
-		document.bad_files.erase(settings.lut);
-	if (ui.windowed || settings.lut != before.lut)
-		follow_lut(session);
-	finish_input(ui, document, before);
-	if (requests.export_all)
-		export_all(session);
-	if (requests.film)
-		export_film(session);
-	for (Export &job : session.exports)
-		job.count = requests.stop_film && job.film.frames ? job.done : job.count;
-	if (requests.screenshot)
-		take_screenshot(session);
-	report_progress(session);
-}
-
-// It waits for a file to be the same twice running, lest it read one that is half written.
-bool follow_files(Session &session)
-{
-	Document &document = session.document;
-	const Settings &settings = document.scene.settings;
-	std::vector<FileStamp> stamps = {file_stamp(document.file.path), file_stamp(settings.env), file_stamp(settings.lut),
-	                                 file_stamp(settings.materials)};
-	std::vector<FileStamp> &settled = session.settled_stamps;
-	if (std::exchange(session.stamps, stamps) != stamps || stamps == settled || session.ui.drag)
-		return false;
-	bool scene_changed = settled.empty() || settled[0] != stamps[0];
-	if (!settled.empty() && settled[1] != stamps[1])
-		document.bad_files.erase(settings.env); // it may have been mended
-	if (!settled.empty() && settled[2] != stamps[2])
-		document.bad_files.erase(settings.lut);
-	settled = stamps;
-	const Scene before = document.scene;
-	feed(
-	    session, scene_changed ? follow_file : [](Interface &, Document &) {});
-	return document.scene != before || session.ui.question != Question::NONE;
-}
-
-// An edit that named a bad sky is taken back. One that the scene came with is not.
-static bool step_window_assets(Session &session)
-{
-	Document &document = session.document;
-	Scene scene = visible_scene(document);
-	Error error = step_sky(*session.renderer, scene, false);
-	AssetStatus status = asset_status(*session.renderer, scene);
-	if (status.lut != scene.settings.lut) // at a keyframe
-		follow_lut(session);
-	if (std::exchange(session.remarked, status.remark) != status.remark && !status.remark.empty()) {
-		note(session.ui, status.remark);
-		warn(status.remark);
-	}
-	if (!report_error(session.ui, error))
-		return !status.ready;
-	if (status.sky != scene.settings.env) // or else it was being read again
-		document.bad_files.insert(scene.settings.env);
-	if (std::string &env = document.scene.settings.env;
-	    !status.sky.empty() && env == scene.settings.env && env != document.saved.settings.env)
-		env = document.committed.scene.settings.env = status.sky;
-	return true;
-}
-
-bool step_background(Session &session, bool may_wait)
-{
-	std::list<Export> &exports = session.exports;
-	std::list<Writer> &screenshots = session.screenshots;
-	if (!exports.empty() && step_export(exports.front(), may_wait)) {
-		Export &job = exports.front();
-		std::string verb =
-		    job.film.frames ? format("exported %d of %d frames to", job.done, job.film.frames) : "exported";
-		report_written(session.ui, finish_export(job), verb, job.folder / "");
-		exports.pop_front();
-	}
-	if (!screenshots.empty()) {
-		Writer &writer = screenshots.front();
-		Path path = writer.pending[0].destination.path;
-		poll_writer(writer);
-		if (may_wait || writer.pending.empty()) {
-			report_written(session.ui, keep_if_whole(path, finish_writer(writer)), "saved", path);
-			screenshots.pop_front();
+	if (!session.screenshots.empty()) {
+		Screenshot &first = session.screenshots.front();
+		poll_writer(first.writer);
+		if (may_wait || first.writer.pending.empty()) {
+			finish_output(session.ui, finish_writer(first.writer), "saved", first.path);
+			session.screenshots.pop_front();
 		}
 	}
-	report_progress(session);
-	bool loading = !may_wait && step_window_assets(session);
-	return loading || !exports.empty() || !screenshots.empty();
+	show_progress(session);
+	return !session.exports.empty() || !session.screenshots.empty();
+}
+
+void close_session(Session &session)
+{
+	while (step_file_jobs(session, true)) {
+	}
+	release_renderer(*session.ui.renderer);
+	session.ui.renderer.reset();
+	stop_gpu(session.options, session.ui.document.scene.settings.backend);
+}
+
+// Keys
+
+void send_key(Session &session, const Keystroke &key)
+{
+	const Action action = press_key(session.ui, key);
+	if (action == Action::EXPORT || action == Action::FILM)
+		start_export(session, action == Action::FILM);
+	if (action == Action::SCREENSHOT)
+		take_screenshot(session);
+	for (Export &each : session.exports)
+		if (action == Action::CANCEL && each.is_film)
+			stop_export(each.job);
+	show_progress(session);
+}
+
+Error check_keys(std::string_view keys)
+{
+	std::vector<Keystroke> parsed;
+	return parse_keys(keys, parsed);
+}
+
+// Each key is held for TICKS_PER_KEY on a simulated clock, and any file that it starts is finished before the next.
+void play_keys(Session &session)
+{
+	Ui &ui = session.ui;
+	std::vector<Keystroke> keys;
+	check(parse_keys(session.options.keys, keys));
+	ui.scripted = true;
+	for (size_t index = 0; index < keys.size() && !ui.quit; index++) {
+		send_key(session, keys[index]);
+		advance_clock(ui, TICKS_PER_KEY * TICK);
+		release_key(ui, keys[index].physical);
+		while (step_file_jobs(session, true)) {
+		}
+	}
+	while (is_moving(ui.controller))
+		advance_clock(ui, TICK);
+	ui.scripted = false;
+}
+
+static Texture render_with_overlay(Session &session, const Scene &scene, const RenderRequest &for_file)
+{
+	Ui &ui = session.ui;
+	ui.document.scene = scene; // so that the rows follow a sweep
+	ui.screen = for_file.size;
+	RenderRequest request = view_request(ui, scene.settings);
+	request.previous = for_file.previous;
+	request.number = for_file.number;
+	request.subframe = for_file.subframe;
+	request.subframes = for_file.subframes;
+	if (for_file.subframes > 0) // the instants were averaged at the file's size, even if the picture has moved aside
+		request.size = for_file.size;
+	return render_screen(ui, scene, request);
+}
+
+int run_after_keys(const Options &options, const LoadedScene &opened)
+{
+	Session session = {options, make_ui(opened)};
+	play_keys(session);
+	const Scene edited = film_scene(session.ui.document);
+	Batch batch = {options, edited, *session.ui.renderer};
+	if (shows_overlay(session.ui, edited.settings))
+		batch.overlay = {&session, render_with_overlay};
+	const Error error = run_batch(batch);
+	close_session(session);
+	check(error);
+	return session.ui.write_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

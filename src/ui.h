@@ -1,216 +1,256 @@
-// Keys, the mouse, editing and undo. It knows of no window, so --keys drives exactly what a keyboard does, and it
-// draws nothing: the overlay is a list of shapes.
+// The user interface: keys, the mouse, editing with undo, and the overlay. It does not know about GLFW, so --keys
+// runs exactly the code that a keyboard does. All of its state is in one Ui, which holds the Document being edited.
 #pragma once
 
 #include "render.h"
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 
-// The document: what is being edited.
-struct Revision {
-	Scene scene;
-	int selected = -1;  // a sphere
-	bool has_viewpoint; // which is then put back too
-};
+// The document (ui_document.cpp)
 
-// How a scene was opened. With neither, it is the default one.
-struct Origin {
-	Path file;
-	std::string demo;
-	bool operator==(const Origin &) const = default;
+// One step of the undo history.
+struct Snapshot {
+	Scene scene;
+	int selected = -1;
+	bool restores_view; // undo normally leaves the cameras alone, but not when it takes back a reload
 };
 
 struct Document {
 	Scene scene;
-	int selected = -1;
-	Revision committed; // as the last whole edit left it
-	std::deque<Revision> past, future;
-	Scene saved;
-	Settings initial;      // what the camera resets to
-	SceneFile file;        // as it was last read or written; empty until the first save, if none was named
-	SceneLayer under_file; // the demo
-	SceneLayer flags;      // which hold for the next scene too
-	Origin origin;
+	int selected = -1;  // index of a sphere, or -1
+	Snapshot committed; // the state after the last complete edit
+	std::deque<Snapshot> undo_steps, redo_steps;
+	Scene saved;      // as last read or written
+	Settings initial; // as last read; resetting the camera goes back to this
+	Path source;      // absolute path of the scene file; empty for a demo or the default scene
+	std::string demo; // the demo that the scene starts from, if any
+	SceneFile file;   // the file to save to and its last known text; empty if the source is not a regular file
+	SceneLayer flags; // the command-line settings that still override the file
+	std::map<const Setting *, std::string> file_values; // the last value that the file gave each setting
 	MaterialLibrary library;
 	FileStamp library_stamp;
-	int last_id;                     // of a sphere
-	std::set<std::string> bad_files; // which stepping through a folder passes over
+	int last_sphere_id;
+	std::set<std::string> unreadable_files; // skies, LUTs and material tables that failed to load
 };
 
-Document open_document(const LoadedScene &opened);
-Scene scene_now(const Document &document); // with its keyframes applied
+struct UnsavedScene {
+	std::string name;
+	Scene scene;
+};
 
-// Keystrokes, and the table in config.h that gives them their meanings.
+// Keys (ui_keys.cpp)
 
+// What a row of config.h's key table can do.
 // clang-format off
 enum class Action {
-	SET, NEXT, PREVIOUS, EFFECT,
-	HELP, HIDE, CANCEL, QUIT, SAVE, UNDO, REDO, EXPORT, FILM, SCREENSHOT, PLAY, PROBE, SLIDE, DEMO,
+	NONE, SET, NEXT, PREVIOUS, EFFECT,
+	HELP, HIDE, CANCEL, QUIT, OPEN, SAVE, SAVE_AS, UNDO, REDO, EXPORT, FILM, SCREENSHOT, PLAY, PROBE, SLIDE, DEMO,
 	ROW, PANEL, ADJUST, TYPE, RESET,
 	MOVE, HOME, AXIS_VIEW, KEYFRAME, UNKEY, SEEK,
-	ADD, DUPLICATE, DELETE, SELECT, MATERIAL, AXIS, NUDGE, BEHIND,
+	ADD, ADD_STAR, DUPLICATE, DELETE, SELECT, MATERIAL, AXIS, NUDGE, BEHIND,
 };
 // clang-format on
 
 struct KeyBinding {
-	const char *key;
+	const char *key; // empty for a heading of the help screen
 	Action action;
 	const char *argument, *help;
 };
 
 struct Keystroke {
-	std::string name;  // the character typed, or a key's name, after its modifiers
-	std::string place; // the letter that the key has on a US keyboard, if any
-	bool repeated;     // by being held down
+	std::string name;     // the character typed or the key's name, after its modifiers: "ctrl+s"
+	std::string physical; // the key's character on a US keyboard, if it has one
+	bool is_repeat;
 };
-
-constexpr const char *KEY_NAMES =
-    "escape enter tab backspace insert delete right left down up pageup pagedown home end "
-    "space f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12";
 
 struct Modifiers {
 	bool ctrl, alt, shift;
 };
 
+// The keys that type no character, in GLFW's order.
+constexpr const char *NAVIGATION_KEY_NAMES =
+    "escape enter tab backspace insert delete right left down up pageup pagedown home end";
+
+std::span<const KeyBinding> key_bindings();
 std::string key_name(Modifiers modifiers, const std::string &key);
 Error parse_keys(std::string_view text, std::vector<Keystroke> &keys);
+const KeyBinding *find_binding(const Keystroke &key); // null if the key is unbound
+std::string bound_key(Action action);                 // the first key bound to the action, for hints
 
-// What was typed comes first; only a key that means nothing else moves the camera. Null if neither is bound.
-const KeyBinding *binding_for(const Keystroke &key);
-std::string key_for(Action action); // the first that is bound to it, for hints
+// The camera controller (ui_camera.cpp)
 
-// The pilot moves a camera, by orbiting or by flying, in fixed steps so that it goes the same way at any frame rate.
+// Each move is followed by its opposite.
 enum Move { AHEAD, BACK, RIGHT, LEFT, RISE, SINK, LOOK_RIGHT, LOOK_LEFT, LOOK_UP, LOOK_DOWN, MOVE_COUNT };
 
 struct CameraController {
 	std::array<bool, MOVE_COUNT> held;
-	std::array<int, MOVE_COUNT> ticks_owed; // a tap too brief for any frame to see still moves
-	vec3s velocity;                         // in distances from the hole, each second
-	vec2s look;                             // degrees of mouse look, right and up, still to turn
-	double stride;                          // the head bob's phase
+	std::array<int, MOVE_COUNT> ticks_left; // keeps a tap active even if it began and ended within one frame
+	vec3s velocity;                         // in flight; in units of the distance from the hole, per second
+	vec2s pending_look;                     // degrees right and up that are still to be turned
+	double bob_phase;                       // radians
 };
 
-bool is_moving(const CameraController &pilot);
-void settle_camera(CameraController pilot, Settings &settings,
-                   ActiveCamera rig); // to where it would stop if every key were let go
-double head_bob(const CameraController &pilot, const Settings &settings); // degrees of pitch
+bool is_moving(const CameraController &controller);
+void settle_camera(CameraController controller, Settings &settings, ActiveCamera which); // to where it would stop
 
-// The interface: all that the keys and the overlay keep beside the document.
-struct Note {
+// The interface
+
+struct Notification {
 	std::string text;
 	bool is_error;
-	double until;
+	double expires; // on Ui::clock
 };
 
-// What one workspace remembers.
-struct Menu {
-	std::set<int> open; // panels, by their place in it
-	int panel, row;     // the cursor; row 0 is the panel's title
+// A dialog takes all keys until it is answered. The last three take a line of text.
+enum class Dialog { NONE, QUIT, FILE_CONFLICT, EDIT_ROW, SAVE_AS, OPEN };
+
+// A row of the menu. Index 0 is the panel's title.
+struct RowId {
+	int panel, index;
+	bool operator==(const RowId &) const = default;
 };
 
-struct Drag {
-	vec2s from, last;
-	int axis;           // of the gizmo, or -1
-	bool on_row, moved; // with neither that nor an axis, it turns the camera
+// Each workspace has its own.
+struct MenuState {
+	unsigned open_panels; // a bit for each
+	RowId cursor;
 };
 
-// Where the overlay last put things, for the mouse.
-struct Layout {
+// Where the menu was last drawn, for hit tests.
+struct MenuLayout {
 	Box tabs, rows;
 	int line_height;
-	std::vector<size_t> row_on_line;
+	std::vector<RowId> line_rows; // the row on each line
+};
+
+enum class DragTarget { NONE, CAMERA, GIZMO, ROW };
+
+struct Drag {
+	DragTarget target;
+	vec2s start, last; // in screen pixels
+	bool moved;        // otherwise it is a click
 };
 
 struct Chart {
+	Scene key; // the scene that it is computed for, with irrelevant settings reset
 	std::string title;
-	std::vector<double> x, y;     // the second is shorter while it is being worked out
-	Interval span;                // of x
+	std::vector<double> x, y; // y is shorter until every point has been computed once
+	Interval x_range;
 	bool logarithmic;             // on both axes
-	std::optional<double> marker; // the x of the picture
+	std::optional<double> marker; // the x that the picture shows
+	int next_point, points_left;  // progress of the computation
 };
 
-// What the overlay says of the picture beneath it, and of the work behind that.
-struct Readings {
+// What the overlay reads back from the GPU.
+struct Measurements {
 	Legend legend;
-	Pick under_crosshair;
-	float4 radiance_there;
-	std::optional<Chart> chart;
-	std::vector<LightPath> paths; // the fan, then the crosshair's
-	std::string backend, device;  // empty while there is no GPU
-	Size rendered;
-	size_t gpu_bytes;
-	std::vector<PassTime> passes;
-	std::deque<double> frame_seconds;
+	Pick probe;
+	float4 probe_radiance;
+	std::vector<LightPath> paths; // the fan, then the probe's ray
+	Chart chart;
+};
+
+struct Ui {
+	Document document;
+	std::vector<Document> background; // scenes that were left with unsaved edits
+	SceneLayer flags;                 // the command line's settings, which apply to every scene that is opened
+	Path last_slide;                  // the last scene file that was open
+	std::shared_ptr<Renderer> renderer = make_renderer();
+
+	bool windowed;
+	bool scripted; // the keys come from --keys
+	bool playing, showing_help, quit;
+	bool write_failed;    // makes the exit status a failure
+	double clock;         // real seconds since the start
+	double tick_leftover; // seconds not yet spent on a fixed camera step
+
+	CameraController controller;
+	Drag drag;
+	int axis;                   // of the gizmo, along which the keys move a sphere
+	std::optional<vec2s> probe; // the crosshair, in fractions of the picture's width and height
+	bool wheel_scrolls;         // the wheel keeps scrolling the menu until the mouse moves
+	double wheel_leftover;      // a fraction of a notch
+
+	Dialog dialog;
+	std::string typed;       // in the dialog
+	std::string dialog_note; // completions, or what was wrong with the text
+	Path confirmed_path;     // an existing file that the user has been warned would be replaced
+	bool quit_after_save;
+
+	std::array<MenuState, WORKSPACE_COUNT> menus = {{{.open_panels = 1}, {.open_panels = 3}, {.open_panels = 1}}};
+	MenuLayout menu_layout;
+	std::deque<Notification> notifications;
 	std::string progress; // of an export
-};
-
-// What it cannot do itself, since that needs the renderer.
-struct Requests {
-	bool export_all, film, stop_film, screenshot;
-	std::optional<vec2s> select_at;
-};
-
-enum class Question { NONE, SAVE_FIRST, WHICH_SCENE };
-
-struct Interface {
-	CameraController pilot;
-	double clock, unspent; // seconds; the second is less than a tick
-	bool windowed, playing, helping, filming, quit;
-	Question question;
-	bool failed; // to write a file
-	std::array<Menu, WORKSPACE_COUNT> menus = {{{{0}}, {{0, 1}}, {{0}}}};
-	int axis; // that the keys move a sphere along
-	std::optional<std::string> typing;
-	std::optional<Drag> drag;
-	std::optional<vec2s> crosshair; // as parts of the picture's width and height
-	std::deque<Note> notes;
+	bool filming;
+	bool compiling; // the picture is out of date because shaders are being compiled
 	std::string last_written;
-	std::vector<Document> set_aside;               // with unsaved edits, while another scene is open
-	Path slide;                                    // the scene file that was open last
-	std::map<std::string, std::string> key_labels; // what is printed at each letter's US place, where that is known
-	bool scrolling;                                // the wheel goes on with that until the mouse moves
-	double notches;                                // of the wheel, less than a step
+	std::string sky_remark;                        // the last one shown
+	std::map<std::string, std::string> key_labels; // this keyboard's character for each US letter
+
 	Size screen;
-	double screen_scale = 1;
-	Layout layout;
-	Readings readings;
-	Requests requests;
+	double screen_scale = 1; // the desktop's
+	Size rendered_size;
+	std::deque<double> frame_seconds;
+	Measurements measured;
+	std::vector<FileStamp> polled_stamps, loaded_stamps; // of the scene, its sky, its LUT and its material table
 };
 
-// Each input is followed by finish_input. Points are in the screen's pixels.
-void press_key(Interface &ui, Document &document, const Keystroke &key);
-void drop_file(Interface &ui, Document &document, const Path &path); // a scene, a sky or a LUT
-void press_mouse(Interface &ui, Document &document, vec2s point);
-void release_mouse(Interface &ui, Document &document, vec2s point);
-void drag_row(Interface &ui, Document &document, vec2s point);
-void turn_wheel(Interface &ui, Document &document, vec2s point, double notches);
-void request_quit(Interface &ui, Document &document);
-void follow_file(Interface &ui, Document &document);                          // reloads it if it has changed, or asks
-void finish_input(Interface &ui, Document &document, const Settings &before); // keeps the scene legal, and records it
+Ui make_ui(const LoadedScene &loaded);
+void advance_clock(Ui &ui, double seconds);
+bool poll_files(Ui &ui);       // reloads what has changed on disk; true if the screen must be redrawn
+bool step_sky_loading(Ui &ui); // true while there is more to do
 
-struct Unsaved {
-	std::string name;
+void notify(Ui &ui, const std::string &text);
+bool report_error(Ui &ui, const Error &error);                                              // true if there was one
+bool report_written(Ui &ui, const Error &error, const std::string &verb, const Path &path); // true on success
+
+// Input. Points are in screen pixels.
+// press_key returns what it leaves to the caller: EXPORT, FILM, SCREENSHOT, CANCEL to stop a film, or NONE.
+Action press_key(Ui &ui, const Keystroke &key);
+void release_key(Ui &ui, const std::string &physical);
+void press_mouse(Ui &ui, vec2s point);
+bool move_mouse(Ui &ui, vec2s point); // true if the screen must be redrawn
+void release_mouse(Ui &ui, vec2s point);
+void turn_wheel(Ui &ui, vec2s point, double notches);
+void drop_file(Ui &ui, const Path &path); // a scene, a sky or a LUT
+void request_quit(Ui &ui);
+
+std::vector<UnsavedScene> unsaved_scenes(const Ui &ui);
+void write_rescue_file(const UnsavedScene &unsaved);
+Scene film_scene(const Document &document); // without the camera's keyframed values, which playback leaves in it
+
+// The screen (ui_view.cpp)
+
+// The cache key of the picture under the overlay: it is rendered again when this changes.
+struct ViewKey {
 	Scene scene;
+	Size size;
+	int selected, asset_version;
+	bool probing;
+	bool operator==(const ViewKey &) const = default;
 };
 
-std::vector<Unsaved> unsaved_scenes(const Interface &ui, const Document &document);
-void rescue(const Unsaved &unsaved); // to a new file, as the program dies
+// Dynamic resolution and progressive refinement, for the window.
+struct FramePacer {
+	ViewKey drawn;
+	RenderRequest request;       // of the last picture
+	double changed_at, drawn_at; // on Ui::clock
+	bool needs_refining;
+	int frames;
+	std::array<double, 3> costs; // of the last frames, in seconds per sample
+	std::string guessed_for;     // the name of the scene whose likely successors are being compiled
+	int next_guess;
+};
 
-// These only move a camera, or the sphere in hand.
-bool move_mouse(Interface &ui, Document &document, vec2s point); // true if anything changed
-void release_key(CameraController &pilot, const std::string &place);
-void restore_keyed_camera(Scene &scene, const Settings &from); // to what lies under its keyframes
-void copy_camera(Settings &to, const Settings &from);
-void run_clock(Interface &ui, Document &document, double seconds);
-
-void note(Interface &ui, const std::string &text);
-bool report_error(Interface &ui, const Error &error); // true if there was one
-bool report_written(Interface &ui, const Error &error, const std::string &verb, const Path &path); // true if it was
-
-bool shows_overlay(const Interface &ui, const Settings &settings);
-bool shows_menu(const Interface &ui, const Settings &settings);
-bool probes_paths(const Settings &settings); // the crosshair is then on the simulation's picture, unseen
-bool shows_diagnostics(const Interface &ui, const Settings &settings);
-Canvas lay_out_screen(Interface &ui, Document &document);
+Scene visible_scene(const Document &document); // at the present time, with no keyframes
+bool shows_overlay(const Ui &ui, const Settings &settings);
+RenderRequest view_request(const Ui &ui, const Settings &settings);
+Texture render_screen(Ui &ui, const Scene &scene, const RenderRequest &request); // at full quality, with the overlay
+bool needs_frame(const FramePacer &pacer, const Ui &ui);
+Texture render_window_frame(FramePacer &pacer, Ui &ui); // within FRAME_BUDGET
+bool precompile_next_guess(FramePacer &pacer, Ui &ui);  // true while there are more
+Canvas draw_overlay(Ui &ui);                            // from ui.measured; it needs no GPU
+Box picture_box(const Ui &ui);                          // the part of the screen that the picture fills

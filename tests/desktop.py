@@ -1,4 +1,4 @@
-"""A window on an X server of its own, worked by real key and mouse events."""
+"""Runs isco's window on a private Xvfb server, and drives it with xdotool."""
 
 import subprocess
 import time
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import HEADLESS, Isco
-from interface import PATIENCE_SECONDS, VIEW, wait_until, write_sky
+from interface import PATIENCE_SECONDS, VIEW, printed, settings_in, wait_until, write_sky
 from PIL import ImageGrab
 
 LOOK = f"{VIEW} --size 320x180 --samples 4 --fx none --overlay off"
@@ -60,6 +60,11 @@ class Window:
         wait_until(lambda: self.messages()[count:], "the scene is saved")
         return (self.isco.folder / "a.scene").read_text()
 
+    def saved_settings(self):
+        """Saves, and returns every setting that the file then gives."""
+        self.save()
+        return settings_in(printed(Isco(self.isco.folder), "a.scene"))
+
     def wait_until_asleep(self):
         def used():
             return Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
@@ -72,16 +77,17 @@ class Window:
         wait_until(sleeps, "it uses no processor time")
 
     def quit(self, *answer):
-        """What it said besides its saves, which with --debug includes any complaint from the driver."""
+        """Quits, and returns the messages other than saves. With --debug they include the driver's errors."""
         self.send(" ".join(["key ctrl+q", *answer]))
         assert self.process.wait(PATIENCE_SECONDS) == 0, self.messages()
         return [line for line in self.messages() if line != "isco: saved a.scene"]
 
 
 @contextmanager
-def open_window(isco, display, debug=True, keys="", **environment):
+def open_window(isco, display, debug=True, keys="", scene="env sky.png\n", **environment):
+    """Opens `scene` as a.scene, or no file if it is None, and waits for the first picture."""
     write_sky(isco.folder / "sky.png")
-    isco.flags += [str(isco.write("a.scene", "env sky.png\n").name), *LOOK.split()]
+    isco.flags += ["--env=sky.png" if scene is None else isco.write("a.scene", scene).name, *LOOK.split()]
     with open(isco.folder / "stderr", "wb") as stderr:
         process = subprocess.Popen(
             isco.command("--debug " * debug + "--trace trace.json", f"--keys={keys}"),

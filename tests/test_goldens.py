@@ -1,4 +1,4 @@
-"""Pictures that change only on purpose. `make golden` renews them."""
+"""Screenshot regression tests against the golden images. `make golden` renews those."""
 
 import os
 import shutil
@@ -26,7 +26,7 @@ GOLDENS = {
 
 @pytest.mark.parametrize("name", GOLDENS)
 @pytest.mark.quick
-def test_the_picture_is_its_golden(isco, name):
+def test_the_picture_matches_its_golden_image(isco, name):
     size, flags, keys = GOLDENS[name]
     golden = FOLDER / f"{name}.png"
     if os.environ.get("ISCO_RENEW_GOLDENS") and BACKENDS[0] in isco.flags:

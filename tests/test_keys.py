@@ -1,4 +1,4 @@
-"""Every key bound in config.h, played through --keys."""
+"""Plays every key that config.h binds through --keys, and checks its effect."""
 
 import os
 import random
@@ -34,7 +34,7 @@ EFFECTS = "fxaa bloom dof motion-blur auto-exposure fog vignette grain aberratio
 ON_SPIN = "down down"
 MORE, LESS = 1, -1
 
-# key: the keys before it, and every setting that it changes
+# key: (the keys to press first, every setting that it changes)
 CHANGES = {
     "1": ("2", {"workspace": "simulation"}),
     "2": ("", {"workspace": "editor"}),
@@ -43,6 +43,8 @@ CHANGES = {
     "alt+enter": ("", {"fullscreen": "on"}),
     "left": (ON_SPIN, {"spin": LESS}),
     "right": (ON_SPIN, {"spin": MORE}),
+    "alt+left": (ON_SPIN, {"spin": LESS}),
+    "alt+right": (ON_SPIN, {"spin": MORE}),
     "enter": (f"{ON_SPIN} enter - . 2 5", {"spin": "-0.25"}),
     "w": ("", {"inclination": LESS}),
     "s": ("", {"inclination": MORE}),
@@ -68,7 +70,7 @@ CHANGES = {
     "u": ("", {"plot": "on"}),
     "U": ("", {"chart": "profile"}),
     "P": ("", {"inset": "side"}),
-    "ctrl+p": ("", {"paths": "off"}),
+    "ctrl+p": ("", {"paths": "on"}),
     "t": ("", {"tonemap": "agx"}),
     "-": ("", {"exposure": LESS}),
     "+": ("", {"exposure": MORE}),
@@ -78,7 +80,7 @@ CHANGES = {
     **{f"f{number}": ("", {"fx": name}) for number, name in enumerate(EFFECTS.split(), 1)},
 }
 
-# key: keys that include it, and the spheres that they leave
+# key: (a sequence that includes it, the spheres afterwards)
 EDITS = {
     "delete": ("2 . delete", [JADE]),
     ".": ("2 . . delete", [GOLD]),
@@ -93,17 +95,18 @@ EDITS = {
     "ctrl+y": ("2 . delete delete ctrl+z ctrl+z ctrl+y", [JADE]),
 }
 
-tested = {*CHANGES, *EDITS, *"<>{}E"}  # the last are in test_talk.py
+tested = {*CHANGES, *EDITS, *"<>{}E"}  # test_talk.py tests the keys in the string
 
 
 def presses(*keys):
-    """Marks the test that sees these keys' effect."""
+    """Records that a test covers these keys."""
     tested.update(keys)
     return lambda test: test
 
 
 @pytest.fixture
 def user(isco):
+    """isco with the scene START open as a.scene."""
     write_sky(isco.folder / "sky.png")
     return Isco(isco.folder, [*isco.flags, str(isco.write("a.scene", START))])
 
@@ -115,6 +118,10 @@ def after(user, keys):
 def changes(user, before, keys):
     old, new = settings_in(after(user, before)), settings_in(after(user, f"{before} {keys}"))
     return dict(new.items() - old.items())
+
+
+def typing(text):
+    return " ".join("space" if character == " " else character for character in text)
 
 
 def saved_spheres(user):
@@ -161,10 +168,11 @@ def test_a_key_edits_the_spheres(user, key):
     assert spheres_in(after(user, keys)) == spheres
 
 
-@presses("up", "down", "tab", "shift+tab")
+@presses("up", "down", "alt+up", "alt+down", "tab", "shift+tab")
 @pytest.mark.no_gpu
-def test_the_cursor_walks_the_rows_and_panels(user):
+def test_the_cursor_moves_through_rows_and_panels(user):
     walks = {"down": "hole", "down down down up": "spin", "tab": "disk", "tab tab shift+tab": "disk"}
+    walks["alt+down alt+down alt+down alt+up"] = "spin"
     for keys, row in walks.items():
         assert list(changes(user, keys, "right")) == [row]
 
@@ -193,7 +201,7 @@ def test_a_row_resets_to_its_default(user):
 
 
 @pytest.mark.no_gpu
-def test_typing_can_be_mended_or_given_up_and_sets_off_no_other_key(user):
+def test_typed_text_can_be_corrected_or_cancelled_and_triggers_no_binding(user):
     assert changes(user, ON_SPIN, "enter . 2 é backspace 5 enter") == {"spin": "0.25"}
     assert changes(user, ON_SPIN, "enter 2 w h escape") == {}
     result = user.run("--print --keys", f"{ON_SPIN} enter 2 enter")
@@ -206,9 +214,79 @@ def test_a_sphere_takes_typed_properties(user):
     assert spheres_in(after(user, keys)) == ["7 5 3 0.5 chalk", JADE]
 
 
+@pytest.mark.no_gpu
+def test_the_ior_row_makes_a_sphere_transparent(user):
+    table = user.write("table.txt", "gold 1 0.5 0 1 0.25\njade 0 1 0 0 0.5\n")
+    user.flags += ["--materials", str(table)]
+    on_ior = "2 . tab" + " down" * 10
+    assert spheres_in(after(user, f"{on_ior} enter 1 . 5 enter"))[0] == "0 5 3 1 1 0.5 0 1 0.25 1.5"
+    assert spheres_in(after(user, f"{on_ior} left")) == [GOLD, JADE]  # it is at its least already
+
+
+@presses("N")
+@pytest.mark.no_gpu
+def test_a_key_adds_a_star_and_a_row_turns_a_sphere_into_one_and_back(user):
+    assert settings_in(after(user, "2 N"))["star"] == "0 6 2 1 9000"
+    on_star = "2 . tab" + " down" * 11
+    assert settings_in(after(user, f"{on_star} enter"))["star"] == "0 5 3 1 9000"
+    assert after(user, f"{on_star} enter enter") == after(user, "2")
+
+
+@pytest.mark.no_gpu
+def test_tab_completes_paths_and_names(user):
+    (user.folder / "night skies").mkdir()
+    for name in ("café 1.png", "cafè 2.png", "moon.png"):
+        write_sky(user.folder / "night skies" / name)
+    on_env = "shift+tab shift+tab shift+tab enter"
+    assert changes(user, "", f"{on_env} n i tab m tab enter")["env"].endswith("night skies/moon.png")
+    assert changes(user, "", f"{on_env} n i tab c tab é tab enter")["env"].endswith("night skies/café 1.png")
+    assert changes(user, "", f"{on_env} s t u tab enter") == {"env": "studio"}
+    assert spheres_in(after(user, "2 . tab down down down down enter s a n d s tab enter"))[0].endswith("sandstone")
+
+
+@presses("ctrl+o")
+@pytest.mark.no_gpu
+def test_a_key_opens_a_scene_and_a_wrong_name_can_be_corrected(user):
+    other = printed(Isco(user.folder), user.write("other one.scene", "spin 0.25\n"))
+    user.write("other.txt", "not a scene")
+    assert after(user, "ctrl+o o tab enter") == other
+    assert after(user, "ctrl+o o x enter backspace tab enter") == other
+    assert after(user, "ctrl+o o tab escape") == after(user, "")
+    assert after(user, "t ctrl+o o tab enter ctrl+o a tab enter") == after(user, "t")
+
+
+@presses("ctrl+shift+s")
+@pytest.mark.no_gpu
+def test_save_as_names_the_file_and_warns_before_replacing_one(user):
+    copy = user.folder / "my talk.scene"
+    after(user, f"t ctrl+shift+s {typing('my talk')} enter 2 n ctrl+s")
+    assert (user.folder / "a.scene").read_text() == START
+    assert settings_in(copy.read_text())["tonemap"] == "agx" and len(spheres_in(copy.read_text())) == 3
+    after(user, "ctrl+shift+s m tab enter escape")
+    assert len(spheres_in(copy.read_text())) == 3
+    after(user, "ctrl+shift+s m tab enter enter")
+    assert len(spheres_in(copy.read_text())) == 2
+
+
+@pytest.mark.no_gpu
+def test_after_a_first_save_the_scene_is_its_file(isco):
+    isco.write("b.scene", "spin 0.25\n")
+    keys = "t ctrl+shift+s a enter"
+    assert settings_in(after(isco, f"{keys} >"))["spin"] == "0.25"
+    (isco.folder / "a.scene").unlink()
+    after(isco, f"{keys} t > ctrl+q y")
+    assert settings_in((isco.folder / "a.scene").read_text())["tonemap"] == "neutral"
+
+
+@pytest.mark.no_gpu
+def test_keyframes_that_are_added_and_saved_give_the_whole_film(user):
+    after(user, "K d K d K ctrl+s")
+    assert "from 0 to 120" in user.error("--frames auto --range 0:999 -o f.png", status=2)
+
+
 @presses("n")
 @pytest.mark.no_gpu
-def test_new_spheres_come_in_the_editor_each_in_its_own_place(user):
+def test_new_spheres_are_added_only_in_the_editor_and_at_distinct_positions(user):
     assert spheres_in(after(user, "n")) == [GOLD, JADE]
     assert len({tuple(sphere.split()[:3]) for sphere in spheres_in(after(user, "2 n n n"))}) == 5
 
@@ -230,12 +308,12 @@ def test_skies_step_through_their_folder(user):
 
 @presses("o")
 @pytest.mark.no_gpu
-def test_the_next_look_is_the_whole_preset(user):
+def test_the_preset_key_applies_the_whole_preset(user):
     assert after(user, "o") == printed(user, "--preset subtle") != after(user, "")
 
 
 @pytest.mark.no_gpu
-def test_undo_takes_back_edits_but_not_the_camera(user):
+def test_undo_reverts_edits_but_not_the_camera(user):
     assert after(user, f"{ON_SPIN} right f2 w 2 n m 1" + " ctrl+z" * 5) == after(user, "w")
     assert after(user, "f2 ctrl+z t ctrl+y") == after(user, "t")
 
@@ -251,7 +329,7 @@ def test_help_and_the_probe_show_until_they_are_closed(user):
 
 
 @presses("p")
-def test_a_screenshot_is_the_picture_and_never_overwrites(user):
+def test_a_screenshot_matches_the_picture_and_never_overwrites(user):
     picture = user.picture("--keys", "p p")
     shots = list(user.folder.glob("exports/*.png"))
     assert len(shots) == 2 and all(np.array_equal(read_png(shot), picture) for shot in shots)
@@ -284,7 +362,7 @@ def test_a_saved_scene_reopens_as_it_was(user):
 
 
 @pytest.mark.no_gpu
-def test_with_no_file_a_save_picks_a_new_name_and_says_so(isco):
+def test_a_scripted_first_save_picks_a_new_name_and_prints_it(isco):
     said = [isco.run("--print --keys", "2 n ctrl+s n ctrl+s").stderr.decode().split()[-1] for _ in range(2)]
     assert files_in(isco.folder) == sorted(said) and len(set(said)) == 2
 
@@ -320,12 +398,14 @@ def test_the_camera_cannot_enter_the_horizon(user, key, start, spin):
     assert distance == pytest.approx(1.02 * (1 + np.sqrt(1 - spin**2)) / 2)
 
 
-def test_random_keys_upset_no_sanitizer(isco):
+@pytest.mark.either_backend
+def test_random_keys_trigger_no_sanitizer(isco):
     """Each run ends in a picture of the overlay, which --compare keeps small whatever the keys have set."""
     write_sky(isco.folder / "sky.png")
     Image.new("RGB", (160, 90)).save(isco.folder / "black.png")
     generator = random.Random(isco.flags[1])
-    keys = [key for key in BOUND_KEYS if key not in ("e", "E", "p", "h", "?")] + ["é", "escape"]
+    keys = [key for key in BOUND_KEYS if key not in ("e", "E", "p", "h", "?")] + ["é"] + 3 * ["escape"]
+    keys = [key + " tab escape" if key in ("ctrl+o", "ctrl+shift+s") else key for key in keys]
     keys += 4 * "up down down down tab left right enter n".split()
     for start in ("p e", "2", "3"):
         isco.write("a.scene", START)
@@ -345,7 +425,7 @@ def test_random_keys_upset_no_sanitizer(isco):
 
 
 @pytest.mark.no_gpu
-def test_stepping_through_luts_passes_over_a_bad_one_and_a_preset_keeps_the_choice(isco):
+def test_stepping_through_luts_skips_a_bad_one_and_a_preset_keeps_the_choice(isco):
     for name, text in (
         ("a", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"),
         ("b", "junk"),

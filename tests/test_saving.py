@@ -1,4 +1,4 @@
-"""Saving keeps what the user typed, and no output harms an input."""
+"""ctrl+s keeps a scene file's formatting, and no output file can replace an input."""
 
 import shlex
 
@@ -20,6 +20,7 @@ sphere 7 8 9 1 jade # lost
 
 
 def saved(isco, text, keys, *flags, **environment):
+    """Opens the text as a scene, plays the keys, saves, and returns the file's new text."""
     path = isco.folder / "talk/a.scene"
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(text.encode())
@@ -31,7 +32,7 @@ def saved(isco, text, keys, *flags, **environment):
 
 @pytest.mark.no_gpu
 @pytest.mark.parametrize("start, newline", [("", "\n"), ("\ufeff", "\r\n")])
-def test_what_has_not_changed_stays_as_it_was_typed(isco, start, newline):
+def test_unchanged_lines_are_kept_as_typed(isco, start, newline):
     typed = TYPED.replace("\n", newline)
     text = saved(isco, start + typed, "")
     assert text.startswith(f"{start}# isco scene") and typed in text
@@ -49,10 +50,10 @@ def test_a_changed_line_keeps_its_place_its_spelling_and_its_comment(isco):
 
 
 @pytest.mark.no_gpu
-def test_flags_for_this_machine_are_not_saved_but_the_rest_are(isco):
+def test_flags_are_saved_except_those_for_this_machine(isco):
     flags = "--backend gl --ui-scale 2 --vsync off --fullscreen on --spin 0.9"
     settings = settings_in(saved(isco, "ui-scale 1.5\n", "ctrl+s", flags))
-    assert settings == settings_in(printed(isco, "--ui-scale 1.5 --spin 0.9"))
+    assert settings == {"ui-scale": "1.5", "spin": "0.9"}
 
 
 @pytest.mark.no_gpu
@@ -65,7 +66,7 @@ def test_flags_for_this_machine_are_not_saved_but_the_rest_are(isco):
         ("/a/b.hdr", "/a/b.hdr"),
     ],
 )
-def test_a_new_file_is_named_so_that_the_scene_can_move(isco, given, written):
+def test_paths_are_saved_relative_to_the_scene_or_to_home(isco, given, written):
     assert settings_in(saved(isco, "", "", "--env", given, HOME="/home/someone"))["env"] == written
 
 
@@ -106,7 +107,7 @@ def test_an_output_that_would_replace_an_input_or_another_output_is_refused(isco
     assert files_in(isco.folder) == before
 
 
-def test_a_name_that_only_looks_like_a_frames_is_no_clash(isco):
+def test_an_input_numbered_beyond_the_last_frame_is_no_clash(isco):
     isco.run(VIEW, "--frames 2 -o f.png --env", write_sky(isco.folder / "f_0002.png"))
     assert len(files_in(isco.folder)) == 3
 
@@ -139,7 +140,7 @@ def test_a_material_table_may_come_from_a_pipe(isco):
     "line, saved", [("caption", "caption hello"), ("caption # todo", "caption hello # todo")]
 )
 @pytest.mark.no_gpu
-def test_a_value_given_to_a_bare_name_is_set_apart(isco, line, saved):
+def test_a_value_added_to_a_bare_name_gets_spaces_round_it(isco, line, saved):
     scene = isco.write("a.scene", line + "\n")
     isco.run(scene, "--caption hello --keys ctrl+s --print")
     assert saved in scene.read_text().splitlines()

@@ -1,7 +1,8 @@
-"""The window, worked by real key and mouse events."""
+"""The window, driven by real key and mouse events under Xvfb."""
 
 import json
 import signal
+import subprocess
 import time
 
 import numpy as np
@@ -29,10 +30,10 @@ def test_keys_reach_the_scene(window):
     assert window.quit("n") == []
 
 
-def test_a_held_key_orbits_until_it_is_let_go(window):
+def test_a_held_key_orbits_until_it_is_released(window):
     window.send("keydown w")
     try:
-        wait_until(lambda: settings_in(window.save())["inclination"] == "0", "the camera is on the axis")
+        wait_until(lambda: window.saved_settings()["inclination"] == "0", "the camera is on the axis")
     finally:
         window.send("keyup w")
     window.wait_until_asleep()
@@ -42,7 +43,7 @@ def test_a_held_key_orbits_until_it_is_let_go(window):
 
 def test_a_drag_orbits_and_the_wheel_zooms_and_then_the_picture_is_refined(window):
     window.send("mousedown 1 mousemove 180 80 mousemove 160 70 mouseup 1 click 4 click 4")
-    settings = settings_in(window.save())
+    settings = window.saved_settings()
     assert float(settings["azimuth"]) > 0
     assert float(settings["inclination"]) > 70
     assert float(settings["distance"]) < 20
@@ -61,7 +62,7 @@ def test_a_bad_sky_leaves_the_old_one(window):
     window.isco.write("torn.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n")
     window.send("key b")
     wait_until(window.messages, "it complains")
-    assert settings_in(window.save())["env"] == "sky.png"
+    assert window.saved_settings()["env"].endswith("/sky.png")
     window.expect()
     (complaint,) = window.quit()
     assert "torn.hdr" in complaint
@@ -98,11 +99,11 @@ def test_the_mouse_toggles_and_adjusts_rows_one_edit_at_a_time(window):
     window.wait_until_asleep()
     hole, spin = (f"mousemove 150 {35 + 18 * row + 9}" for row in (1, 2))
     window.send(f"{spin} click 4 click 4")
-    assert settings_in(window.save())["spin"] == "0.74"
+    assert window.saved_settings()["spin"] == "0.74"
     window.send(f"{spin} mousedown 1 mousemove 120 80 mousemove 90 200 mouseup 1")
-    assert settings_in(window.save())["spin"] == "0.54"
+    assert window.saved_settings()["spin"] == "0.54"
     window.send(f"key ctrl+z {hole} click 1")
-    settings = settings_in(window.save())
+    settings = window.saved_settings()
     assert (settings["spin"], settings["hole"], settings["distance"]) == ("0.74", "off", "20")
     assert window.quit() == []
 
@@ -138,13 +139,14 @@ def test_an_idle_window_draws_nothing(window):
 
 
 def edit(window, text):
+    """Appends to the scene's file, as a text editor might."""
     with open(window.isco.folder / "a.scene", "a") as file:
         file.write(text)
 
 
-def test_a_change_to_the_file_is_loaded_as_one_edit_and_a_bad_one_says_why(window):
+def test_a_changed_file_reloads_as_one_undo_step_and_a_bad_line_is_reported(window):
     window.isco.write("b.scene", "env sky.png\n")
-    edit(window, "sphere 0 5 3 2 gold # mine\nexposure 1\n")
+    edit(window, "sky-gain 2 # mine\nexposure 1\n")
     window.expect()
     edit(window, "exposure high\n")
     wait_until(window.messages, "it complains")
@@ -164,18 +166,20 @@ def test_saving_at_once_after_a_change_to_the_file_keeps_it(window):
 
 
 @pytest.mark.parametrize("answer, exposure, tonemap", [("l", "1", "aces"), ("o", "0", "agx")])
-def test_it_asks_when_both_sides_have_changes(window, answer, exposure, tonemap):
+def test_it_asks_when_the_file_and_the_window_both_have_changes(window, answer, exposure, tonemap):
     window.send("key t")
     window.expect("--keys t")
     edit(window, "exposure 1\n")
     wait_until(window.messages, "it asks")
     window.send(f"key {answer}")
     window.expect(f"--exposure {exposure} --tonemap {tonemap}")
-    settings = settings_in(window.save())
+    settings = window.saved_settings()
     assert (settings["exposure"], settings["tonemap"]) == (exposure, tonemap)
 
 
 def test_a_sky_a_lut_and_a_material_table_follow_their_files(window):
+    edit(window, "workspace editor\n")  # its spheres' shaders compile sooner than the lens view's
+    window.isco.flags += ["--workspace", "editor"]
     for level in 0.5, 0.25:
         Image.new("RGB", (16, 8), (0, int(200 * level), 0)).save(window.isco.folder / "sky.png")
         window.isco.write("a.cube", f"LUT_1D_SIZE 2\n{level} 0 0\n1 1 1\n")
@@ -207,17 +211,69 @@ def test_a_slide_whose_sky_is_missing_keeps_its_line(window):
 
 
 @pytest.mark.either_backend
-def test_unsaved_edits_outlive_the_terminal(window):
-    window.send("key t")
-    window.expect("--keys t")
-    window.process.send_signal(signal.SIGHUP)
-    assert window.process.wait(PATIENCE_SECONDS) == -signal.SIGHUP
-    (rescued,) = window.isco.folder.glob("isco-rescued-*.scene")
-    assert settings_in(rescued.read_text())["tonemap"] == "agx"
+def test_a_hangup_rescues_the_edits_and_the_keyframes_that_a_flag_overrides(isco, display):
+    with open_window(isco, display, scene="env sky.png\nat 0 spin 0.1\nat 1 spin 0.2\n") as window:
+        window.send("key t")
+        window.expect("--keys t")
+        window.process.send_signal(signal.SIGHUP)
+        assert window.process.wait(PATIENCE_SECONDS) == -signal.SIGHUP
+    (rescued,) = (path.read_text() for path in isco.folder.glob("isco-rescued-*.scene"))
+    assert settings_in(rescued)["tonemap"] == "agx" and "at 0 spin 0.1\nat 1 spin 0.2\n" in rescued
 
 
 @pytest.mark.either_backend
-def test_a_screenshot_by_the_first_keys_has_its_sky(isco, display):
+def test_a_half_written_file_loses_no_flag_and_a_new_value_overrides_one(isco, display):
+    text = "env sky.png\nspin 0.25\nfov 25\nexposure 1\n"  # the window's flags give a spin of 0.7 and a fov of 40
+    with open_window(isco, display, scene=text) as window:
+        for partial in ("", text[: text.index("5")], text[: text.index("spin")]):
+            isco.write("a.scene", partial)
+            time.sleep(1)  # long enough for the window to read it
+            isco.write("a.scene", text)
+            time.sleep(1)
+        isco.write("a.scene", text.replace("fov 25", "fov 50"))
+        window.expect("--fov 50")
+        assert window.quit() == []
+
+
+@pytest.mark.either_backend
+def test_the_first_save_asks_for_a_name_and_then_quitting_asks_nothing(isco, display):
+    with open_window(isco, display, scene=None) as window:
+        window.send("key t ctrl+s w a v e Return")
+        assert window.quit() == ["isco: saved wave.scene"]
+    settings = settings_in((isco.folder / "wave.scene").read_text())
+    assert (settings["tonemap"], settings["inclination"]) == ("agx", "70")
+
+
+def test_keys_are_taken_and_the_last_picture_stays_while_shaders_compile(isco, display):
+    with open_window(isco, display, debug=False, MESA_SHADER_CACHE_DISABLE="true") as window:
+        window.send("key v ctrl+s")
+        window.expect("--show hit")
+        assert window.quit() == []
+    events = json.loads((isco.folder / "trace.json").read_text())["traceEvents"]
+    names = [event["name"] for event in sorted(events, key=lambda event: event.get("ts", 0))]
+    assert "frame while compiling" in names[names.index("render") :]
+
+
+GLFW_3_4_ON_X11 = r"""
+#include <stdio.h>
+const char *glfwGetVersionString(void) { return "3.4.0 Wayland X11 GLX Null EGL OSMesa monotonic shared"; }
+int glfwGetPlatform(void) { return 0x00060004; }
+void glfwSwapInterval(int interval) { fprintf(stderr, "swap interval %d\n", interval); }
+"""
+
+
+@pytest.mark.either_backend
+def test_vsync_stays_on_when_glfw_3_4_names_wayland_but_runs_on_x11(isco, display):
+    if "gl" not in isco.flags:
+        pytest.skip("only OpenGL sets vsync through GLFW")
+    mock = isco.folder / "mock.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", mock, isco.write("mock.c", GLFW_3_4_ON_X11)], check=True)
+    with open_window(isco, display, debug=False, LD_PRELOAD=str(mock)) as window:
+        assert set(window.quit()) == {"swap interval 1"}
+
+
+@pytest.mark.either_backend
+def test_a_screenshot_taken_by_scripted_keys_waits_for_the_sky(isco, display):
     with open_window(isco, display, keys="p") as window:
         (screenshot,) = isco.folder.glob("exports/*.png")
         assert abs(read_png(screenshot) - window.screen()[:180, :320]).max() <= 1
