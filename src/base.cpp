@@ -258,7 +258,16 @@ std::string number_text(double number)
 
 std::string canonical_name(std::string_view name)
 {
-	return join(split(lowercase(name), " \t\f\v_-"), "-");
+	std::string canonical;
+	for (char c : lowercase(replace_all(name, NO_BREAK_SPACE, " "))) {
+		if (!is_space(c) && c != '_' && c != '-')
+			canonical += c;
+		else if (!canonical.empty() && canonical.back() != '-')
+			canonical += '-';
+	}
+	if (canonical.ends_with('-'))
+		canonical.pop_back();
+	return canonical;
 }
 
 int find_name(const Strings &names, std::string_view name)

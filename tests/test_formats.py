@@ -1,4 +1,4 @@
-"""Each file format in its usual reader, and the colour maps of data PNGs."""
+"""Reads each output format with its usual reader, and checks the colour maps of data PNGs."""
 
 from urllib.parse import unquote
 
@@ -52,15 +52,16 @@ READERS = {"csv": read_csv, "pfm": read_pfm, "fits": read_fits}
 
 @pytest.fixture
 def viewer(isco):
+    """isco with a tiny view and a tiny sky."""
     return Isco(isco.folder, [*isco.flags, *VIEW.split(), "--env", str(write_sky(isco.folder / "sky.png"))])
 
 
-def mapped(isco, channel, *flags):
+def colormapped(isco, channel, *flags):
     isco.run(*flags, f"--channels {channel} -o map.png")
     return read_png(isco.folder / f"map_{channel}.png")
 
 
-def test_npy_is_upright(viewer):
+def test_npy_starts_with_the_top_row(viewer):
     viewer.run(viewer.write("a.scene", "sphere 0 9 4 2 gold\n"), "--inclination 90 --channels hit -o x.npy")
     hit = np.load(viewer.folder / "x_hit.npy")
     assert (hit.dtype, hit.shape) == (np.float32, (18, 32))
@@ -94,7 +95,7 @@ def test_png_and_ppm_are_the_radiance_in_srgb(viewer):
     assert np.array_equal(read_png(viewer.folder / "x.PPM"), picture)
 
 
-def test_all_channels_go_beside_the_path(viewer):
+def test_each_channel_gets_a_file_named_after_the_path(viewer):
     (viewer.folder / "out").mkdir()
     viewer.run("--channels all -o out/a.b.csv")
     names = named_in_help(viewer, "channels")
@@ -124,16 +125,16 @@ def test_fits_axes_give_the_field_of_view(viewer):
     assert axes.wcs_pix2world(24.5, 8.5, 0)[0] == pytest.approx(20)
 
 
-def test_a_data_png_is_transparent_where_there_is_no_value_and_rises_in_lightness(viewer):
-    radius, picture = viewer.channels("radius")["radius"], mapped(viewer, "radius")
+def test_a_data_png_is_transparent_at_nan_and_lighter_at_higher_values(viewer):
+    radius, picture = viewer.channels("radius")["radius"], colormapped(viewer, "radius")
     disk = ~np.isnan(radius)
     assert np.array_equal(picture[..., 3], 255 * disk)
     luma = (picture[disk][:, :3] @ [0.2126, 0.7152, 0.0722])[radius[disk].argsort()]
     assert np.diff(luma).min() > -1 and luma[-1] - luma[0] > 180
 
 
-def test_redshift_diverges_about_one(viewer):
-    g, picture = viewer.channels("redshift")["redshift"], mapped(viewer, "redshift")
+def test_the_redshift_map_is_red_below_one_and_blue_above(viewer):
+    g, picture = viewer.channels("redshift")["redshift"], colormapped(viewer, "redshift")
     red, blue = picture[..., 0], picture[..., 2]
     assert (red > blue)[g < 0.95].mean() == (blue > red)[g > 1.05].mean() == 1
     assert picture.reshape(-1, 4)[np.nanargmin(abs(g - 1))].min() > 230
@@ -141,20 +142,22 @@ def test_redshift_diverges_about_one(viewer):
 
 def test_limits_fix_the_colour_map(viewer):
     radius = viewer.channels("radius")["radius"]
-    fixed = mapped(viewer, "radius", "--limits 4:6")
+    fixed = colormapped(viewer, "radius", "--limits 4:6")
     assert len(np.unique(fixed[radius < 4], axis=0)) == len(np.unique(fixed[radius > 6], axis=0)) == 1
     near = radius < 6.9
-    assert np.array_equal(mapped(viewer, "radius", "--limits 4:6 --outer 7")[near], fixed[near])
-    assert not np.array_equal(mapped(viewer, "radius", "--outer 7")[near], mapped(viewer, "radius")[near])
+    assert np.array_equal(colormapped(viewer, "radius", "--limits 4:6 --outer 7")[near], fixed[near])
+    assert not np.array_equal(
+        colormapped(viewer, "radius", "--outer 7")[near], colormapped(viewer, "radius")[near]
+    )
 
 
 def test_the_colour_bar_is_labelled_and_hides_no_data(viewer):
     viewer.flags += ["--size", "320x90"]
-    barred = mapped(viewer, "radius", "--limits 2:8 --colorbar on")
-    assert np.array_equal(barred[:90], mapped(viewer, "radius", "--limits 2:8"))
+    barred = colormapped(viewer, "radius", "--limits 2:8 --colorbar on")
+    assert np.array_equal(barred[:90], colormapped(viewer, "radius", "--limits 2:8"))
     strip = barred[90:]
     assert strip[..., 3].min() == 255 and len(np.unique(strip.reshape(-1, 4), axis=0)) > 100
-    assert not np.array_equal(mapped(viewer, "radius", "--limits 3:9 --colorbar on")[90:], strip)
+    assert not np.array_equal(colormapped(viewer, "radius", "--limits 3:9 --colorbar on")[90:], strip)
 
 
 def test_the_line_profile_is_a_table_of_unit_area(viewer):
@@ -168,24 +171,24 @@ def test_the_line_profile_is_a_table_of_unit_area(viewer):
 def test_the_line_profile_is_in_the_format_that_its_extension_names(viewer):
     for extension in "csv", "dat", "npy", "pfm", "fits":
         viewer.run(f"--emissivity 2.5 --profile p.{extension}")
-    want = np.loadtxt(viewer.folder / "p.csv", delimiter=",", skiprows=1)
+    expected = np.loadtxt(viewer.folder / "p.csv", delimiter=",", skiprows=1)
     with fits.open(viewer.folder / "p.fits", memmap=False) as file:
         file.verify("exception")
         assert (file[0].header["SPIN"], file[0].header["EMISSIVITY"]) == (0.7, 2.5)
         table = np.column_stack([file[1].data["g"], file[1].data["flux"]])
     for got in table, np.load(viewer.folder / "p.npy"), read_pfm(viewer.folder / "p.pfm"):
-        np.testing.assert_allclose(got, want, 1e-6)
+        np.testing.assert_allclose(got, expected, 1e-6)
     assert (viewer.folder / "p.dat").read_text() == (viewer.folder / "p.csv").read_text()
     assert "--profile" in viewer.error("--profile p.png", status=2)
 
 
 @pytest.mark.parametrize("height", [90, 720, 1080])
 def test_a_colour_bar_keeps_an_even_height_even(viewer, height):
-    assert len(mapped(viewer, "hit", f"--size 1280x{height} --colorbar on")) % 2 == 0
+    assert len(colormapped(viewer, "hit", f"--size 1280x{height} --colorbar on")) % 2 == 0
 
 
 @pytest.mark.either_backend
-def test_a_png_says_that_it_is_srgb_and_holds_what_the_ppm_does(viewer):
+def test_a_png_is_tagged_as_srgb_and_matches_the_ppm(viewer):
     for name in ("x.png", "x.ppm"):
         viewer.run("-o", name)
     with Image.open(viewer.folder / "x.png") as image:

@@ -1,4 +1,4 @@
-"""Stars are points, the built-in ones are the real ones, and a catalogue reads however it was saved."""
+"""Stars are point sources whose flux follows the lens, and the built-in ones are in their real places."""
 
 import math
 from dataclasses import replace
@@ -14,13 +14,14 @@ EINSTEIN_DEGREES = math.degrees(math.sqrt(2 / AHEAD.distance))
 
 
 def catalogue(isco, *stars):
+    """Writes stars of (ra, dec, mag[, kelvin]), and returns the flag that selects them."""
     rows = "".join(",".join(map(str, star)) + "\n" for star in stars)
     isco.write("stars.csv", "ra,dec,mag,kelvin\n" + rows)
     return "--env stars.csv"
 
 
 def flux(isco, view, *flags):
-    """Of each pixel."""
+    """The luminance times the solid angle of each pixel."""
     return isco.radiance(*view.flags(), FLAT, *flags) @ LUMINANCE * skies.pixel_solid_angles(view)
 
 
@@ -32,7 +33,7 @@ def widths(light):
 
 @pytest.mark.parametrize("interpolate", ["on", "off"])
 @pytest.mark.parametrize("offset", [0.2, 0.6, 1.3])
-def test_both_images_of_a_star_are_points_as_bright_as_a_point_lens_makes_them(isco, offset, interpolate):
+def test_both_images_have_the_magnification_of_a_point_lens(isco, offset, interpolate):
     sky = catalogue(isco, (180 + 0.6 * offset * EINSTEIN_DEGREES, 0.8 * offset * EINSTEIN_DEGREES, 3))
     unlensed = flux(isco, AHEAD, sky).sum()
     lensed = flux(isco, replace(AHEAD, width=384, height=384), sky, f"--hole on --interpolate {interpolate}")
@@ -43,28 +44,26 @@ def test_both_images_of_a_star_are_points_as_bright_as_a_point_lens_makes_them(i
 
 
 @pytest.mark.parametrize("flags", ["--samples 1", "--samples 20", "--observer orbit --samples 1"])
-def test_stars_found_by_the_cell_are_those_found_by_the_pixel(isco, flags):
-    """With no lattice, every pixel searches for itself."""
-    chance = np.random.default_rng(1)
-    places = zip(chance.uniform(0, 360, 9000), np.degrees(np.arcsin(chance.uniform(-1, 1, 9000))))
-    sky, view = catalogue(isco, *((*place, 3) for place in places)), View(
-        403, 301, 0.9, 60, 70, fov=50, disk=False
-    )
-    by_cell, by_pixel = (
+def test_interpolated_tiles_show_the_same_stars_as_traced_pixels(isco, flags):
+    random = np.random.default_rng(1)
+    places = zip(random.uniform(0, 360, 9000), np.degrees(np.arcsin(random.uniform(-1, 1, 9000))))
+    sky = catalogue(isco, *((*place, 3) for place in places))
+    view = View(403, 301, 0.9, 60, 70, fov=50, disk=False)
+    interpolated, traced = (
         flux(isco, view, sky, "--hole on", flags, "--interpolate", each) for each in ("on", "off")
     )
-    assert (by_pixel > 0).sum() > 2000
-    assert by_cell.sum() == pytest.approx(by_pixel.sum(), rel=0.01)
-    assert np.abs(by_cell - by_pixel).sum() < 0.03 * by_pixel.sum()
+    assert (traced > 0).sum() > 2000
+    assert interpolated.sum() == pytest.approx(traced.sum(), rel=0.01)
+    assert np.abs(interpolated - traced).sum() < 0.03 * traced.sum()
 
 
-def test_a_star_on_the_caustic_is_bright_but_not_without_limit(isco):
+def test_a_star_on_the_caustic_has_a_high_but_finite_magnification(isco):
     sky = catalogue(isco, (180, 0, 3))
     assert 5 < flux(isco, AHEAD, sky, "--hole on").max() / flux(isco, AHEAD, sky).sum() < 60
 
 
 @pytest.mark.parametrize("flags", ["--view scene", "--samples 1", "--hole on --samples 4"])
-def test_a_star_is_steady_in_a_slow_pan(isco, flags):
+def test_a_star_does_not_flicker_in_a_slow_pan(isco, flags):
     sky = catalogue(isco, (180.1, 0.2, 3))
     isco.run(*AHEAD.flags(), FLAT, sky, flags, "--frames 24 --sweep yaw=0:0.12 --sweep pitch=0:0.03 -o f.npy")
     sums = np.array([np.load(path)[:48].sum() for path in sorted(isco.folder.glob("f_*.npy"))])
@@ -72,11 +71,10 @@ def test_a_star_is_steady_in_a_slow_pan(isco, flags):
 
 
 @pytest.mark.parametrize("place", [(180, 0), (45, 35.26439), (0, 90), (90, -45)], ids=str)
-def test_a_stars_light_is_the_same_at_any_place_size_and_field(isco, place):
-    """Some lie on a corner or an edge of the cube that they are sorted on."""
-    sky, view = catalogue(isco, (*place, 1)), replace(
-        AHEAD, inclination=90 + place[1], azimuth=place[0] + 180
-    )
+def test_a_stars_flux_is_independent_of_position_resolution_and_fov(isco, place):
+    """Some of these positions are on a corner or an edge of the quadtree's cube."""
+    sky = catalogue(isco, (*place, 1))
+    view = replace(AHEAD, inclination=90 + place[1], azimuth=place[0] + 180)
     sums = [
         flux(isco, replace(view, width=side, height=side, fov=fov), sky).sum()
         for side, fov in ((32, 40), (301, 40), (64, 0.1))
@@ -85,28 +83,28 @@ def test_a_stars_light_is_the_same_at_any_place_size_and_field(isco, place):
 
 
 @pytest.mark.parametrize("blur", [0.001, 0.02])
-def test_a_slight_blur_keeps_a_stars_light(isco, blur):
+def test_a_slight_sky_blur_conserves_a_stars_flux(isco, blur):
     view, sky = replace(AHEAD, fov=30), catalogue(isco, (180, 0, 1))
     assert flux(isco, view, sky, f"--sky-blur {blur}").sum() == pytest.approx(
         flux(isco, view, sky).sum(), rel=0.1
     )
 
 
-def test_magnitude_is_brightness_and_kelvin_is_colour(isco):
+def test_magnitude_sets_the_flux_and_kelvin_the_colour(isco):
     light = isco.radiance(*AHEAD.flags(), FLAT, catalogue(isco, (180, 0.3, 1, 3000), (180, -0.3, 6, 20000)))
     red, blue = light[:48].sum(axis=(0, 1)), light[48:].sum(axis=(0, 1))
     assert (red @ LUMINANCE) / (blue @ LUMINANCE) == pytest.approx(100, rel=0.01)
     assert red[0] > 3 * red[2] and blue[2] > 1.5 * blue[0]
 
 
-def test_a_crowd_of_stars_keeps_its_light(isco):
+def test_a_dense_cluster_has_the_sum_of_its_stars_flux(isco):
     places = np.random.default_rng(1).normal(0, 0.1, (5000, 2)).clip(-0.5, 0.5)
-    crowd = flux(isco, AHEAD, catalogue(isco, *((180 + ra, dec, 10) for ra, dec in places))).sum()
-    assert crowd == pytest.approx(5000 * flux(isco, AHEAD, catalogue(isco, (180, 0, 10))).sum(), rel=0.03)
+    cluster = flux(isco, AHEAD, catalogue(isco, *((180 + ra, dec, 10) for ra, dec in places))).sum()
+    assert cluster == pytest.approx(5000 * flux(isco, AHEAD, catalogue(isco, (180, 0, 10))).sum(), rel=0.03)
 
 
 @pytest.mark.quick
-def test_orion_is_where_it_should_be(isco):
+def test_the_built_in_sky_has_orions_stars_and_their_colours(isco):
     view = View(200, 200, 0, 20, 90, azimuth=264, fov=24)
     light = isco.radiance(*view.flags(), FLAT, "--env stars")
     rays = skies.straight_rays(view)
