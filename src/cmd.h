@@ -8,7 +8,6 @@
 #include "render.h"
 
 #include <deque>
-#include <functional>
 #include <future>
 
 // ---- The command line (cmd_options.cpp) ----
@@ -24,7 +23,6 @@ struct Options {
 	SceneLayer flags = {.is_flags = true};     // the flags that are settings
 	std::string output, profile, totals, rays; // paths; "-" is standard output
 	std::string compare, trace, device, swap, keys, table;
-	bool to_last_keyframe;            // SUPERSEDED
 	int channels;                     // a bit for each; 0 if none were named
 	int frames;                       // 0 without --frames N
 	bool frames_auto;                 // --frames auto
@@ -182,7 +180,7 @@ Error save_totals();                           // writes the finished frames' ro
 constexpr const char *NO_GPU = "no GPU was found, so the CPU is rendering, which is slow";
 
 // Starts a backend by calling `start`. Unless a flag named it, Vulkan falls back to OpenGL.
-void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start);
+void start_backend(const Options &options, int backend, Error (*start)(const GpuRequest &request));
 void need_gpu(const Options &options, int backend); // starts a headless one, unless one is running
 void stop_gpu(const Options &options, int backend); // also writes --trace. Destroy every Renderer first
 
@@ -191,7 +189,6 @@ struct Batch {
 	const Scene &scene;
 	Renderer &renderer;
 	OverlayHook overlay = {};
-	std::function<Texture(const Scene &, const RenderRequest &)> render_with_overlay; // SUPERSEDED
 };
 
 Error run_batch(const Batch &batch); // every action that needs no window
@@ -209,24 +206,3 @@ void rescue_edits(); // saves the window's unsaved edits when it has to end; saf
 std::vector<FitsCard> scene_header(const Scene &scene);
 std::vector<FitsCard> picture_header(const Scene &scene, int channel, Size size);
 std::vector<std::vector<FitsCard>> stokes_extension_headers(const Scene &scene, Size size); // for Q, U and V
-
-// SUPERSEDED: these go with their last callers.
-Error count_frames(Options &options, const Scene &scene);
-Error check_frames(const Options &options, const Scene &scene);
-Settings settings_at(const Options &options, const Scene &scene, int frame);
-RenderRequest frame_request(const Options &options, const Scene &whole, const Settings &settings, int frame,
-                            int channel, int format);
-bool averages_moments(const Settings &settings, const RenderRequest &request);
-void expose(const Batch &batch, const Scene &middle, RenderRequest &request);
-void write_picture(Writer &writer, const Scene &scene, RenderRequest request, const OutputFile &destination,
-                   const std::function<RenderResult(const RenderRequest &)> &render_part);
-inline Error check_clashes(const Options &, const Scene &)
-{
-	return {};
-}
-inline void stop_gpu(const Options &options, int backend, Renderer &renderer)
-{
-	if (gpu_running())
-		release_renderer(renderer);
-	stop_gpu(options, backend);
-}

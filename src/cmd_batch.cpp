@@ -9,7 +9,7 @@ static bool has_hardware_opengl()
 	return !gpu_list_devices(BACKEND_GL, names) && !is_software(names[0]);
 }
 
-void start_backend(const Options &options, int backend, const std::function<Error(const GpuRequest &)> &start)
+void start_backend(const Options &options, int backend, Error (*start)(const GpuRequest &request))
 {
 	const bool named = names_setting(options, "backend");
 	if (!named && !(WITH_GL && WITH_VULKAN))
@@ -179,11 +179,6 @@ Error run_batch(const Batch &batch)
 {
 	const Options &options = batch.options;
 	ExportJob job = {.options = options, .renderer = &batch.renderer, .overlay = batch.overlay};
-	static const Batch *current = &batch; // SUPERSEDED
-	if (batch.render_with_overlay)        // SUPERSEDED
-		job.overlay = {reinterpret_cast<Session *>(&job), [](Session &, const Scene &s, const RenderRequest &r) {
-			               return current->render_with_overlay(s, r);
-		               }};
 	check(plan_series(options, batch.scene, job.series));
 	check(check_outputs(options, job.series));
 	print_notices(options, job.series);

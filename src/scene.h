@@ -192,7 +192,6 @@ int sphere_count(const Scene &scene);
 // Of several keys with one time and setting, the last wins.
 Keyframes make_keyframes(std::vector<Keyframe> keys, bool format_2);
 void set_keyframes(Keyframes &keyframes, std::span<const Keyframe> added);
-void set_keyframe(Keyframes &keyframes, const Keyframe &key);
 void delete_keyframes_at(Keyframes &keyframes, double time);
 const Keyframe *find_keyframe(const Keyframes &keyframes, const Keyframe &key); // null if there is no equal one
 
@@ -316,7 +315,6 @@ struct LoadedScene {
 	std::string demo_name; // from --demo, which overrides the file's `demo` line
 	SceneLayer flags;
 	SceneFile file;
-	SceneLayer demo; // SUPERSEDED
 };
 
 // The demo's name and the path may be empty. After an error, `loaded` is unchanged.
@@ -330,19 +328,6 @@ std::string scene_text(Scene scene);
 // The old file, edited as little as possible to hold the scene. `written` are the spheres that it has lines for.
 std::string saved_scene_text(const std::string &demo_name, const SceneFile &old, std::span<const Sphere> written,
                              const Scene &scene);
-
-// SUPERSEDED
-Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings);
-inline Error build_settings(std::span<const SceneLayer> layers, Settings &settings)
-{
-	settings = layered_settings(layers);
-	return {};
-}
-inline std::string revised_scene_text(std::string_view old, std::span<const Sphere> written, const Scene &scene,
-                                      const Path &folder)
-{
-	return saved_scene_text("", {folder.empty() ? folder : folder / "x", std::string(old)}, written, scene);
-}
 
 // ---- The camera (scene_camera.cpp) ----
 
@@ -427,6 +412,5 @@ struct CameraFault {
 };
 
 CameraFault camera_fault(const Settings &settings);
-double nearest_hover(const Settings &settings); // the least distance of a camera that is not falling
 double nearest_distance(const Settings &settings, ActiveCamera which);
 void keep_cameras_outside(Settings &settings); // clamps both distances, and a pinhole's field of view

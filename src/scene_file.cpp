@@ -369,7 +369,7 @@ Settings layered_settings(std::span<const SceneLayer> layers)
 }
 
 // The error names the last line or flag that set the setting at fault.
-Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings)
+static Error check_cameras(std::span<const SceneLayer> layers, const Settings &settings)
 {
 	CameraFault fault = camera_fault(settings);
 	if (!fault.error)
@@ -427,7 +427,6 @@ Error load_scene(const std::string &demo_name, const SceneFile &file, const Scen
 	if (Error error = look_up_materials(library, scene.spheres, with_spheres.sphere_origins))
 		return error;
 	loaded = {.scene = scene, .library = library, .demo_name = canonical_name(demo_name), .flags = flags, .file = file};
-	loaded.demo = demo; // SUPERSEDED
 	return {};
 }
 

@@ -192,11 +192,6 @@ void set_keyframes(Keyframes &keyframes, std::span<const Keyframe> added)
 	keyframes = make_keyframes(std::move(keys), keyframes.format_2);
 }
 
-void set_keyframe(Keyframes &keyframes, const Keyframe &key)
-{
-	set_keyframes(keyframes, {&key, 1});
-}
-
 void delete_keyframes_at(Keyframes &keyframes, double time)
 {
 	std::vector<Keyframe> keys;

@@ -142,7 +142,7 @@ struct Geodesic {
 	bool operator==(const Geodesic &) const = default;
 };
 
-double nearest_hover(const Settings &settings)
+static double min_hover_distance(const Settings &settings)
 {
 	return HORIZON_MARGIN * horizon_in_rs(settings);
 }
@@ -172,7 +172,7 @@ static Geodesic launch_geodesic(const Settings &settings, const Camera &camera)
 	        .J = Q + L * L,
 	        .K = Q + (L - a * E) * (L - a * E),
 	        .r_min = min_fall_distance(settings) * M_PER_RS,
-	        .r_min_past = nearest_hover(settings) * M_PER_RS,
+	        .r_min_past = min_hover_distance(settings) * M_PER_RS,
 	        .state = {here.r, r_rate, sine, 0, cosine, p_theta * cosine, L_over_sine, -p_theta * sine,
 	                  rain_azimuth_offset(here), 0}};
 }
@@ -353,7 +353,7 @@ static bool is_rain(const Settings &settings, ActiveCamera which)
 
 double nearest_distance(const Settings &settings, ActiveCamera which)
 {
-	return is_rain(settings, which) ? min_fall_distance(settings) : nearest_hover(settings);
+	return is_rain(settings, which) ? min_fall_distance(settings) : min_hover_distance(settings);
 }
 
 static Error check_distance(const Settings &settings, ActiveCamera which)

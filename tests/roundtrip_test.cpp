@@ -102,13 +102,13 @@ static Sphere random_sphere(const MaterialLibrary &library)
 	return sphere;
 }
 
-static void add_random_keyframe(Scene &scene, const Path &folder)
+static void add_random_keyframe(std::vector<Keyframe> &keys, const Path &folder)
 {
 	const Setting &setting = all_settings()[random_integer(0, static_cast<int>(all_settings().size()) - 1)];
 	Settings settings;
 	randomise(settings, setting, folder);
 	if (can_animate(setting))
-		set_keyframe(scene.keyframes, {random_number(-3, 3), &setting, setting_text(settings, setting)});
+		keys.push_back({random_number(-3, 3), &setting, setting_text(settings, setting)});
 }
 
 static Scene random_scene(const Path &folder)
@@ -125,9 +125,10 @@ static Scene random_scene(const Path &folder)
 	check(load_library(scene.settings.materials, library));
 	for (int count = random_integer(0, 99) == 0 ? MAX_SPHERES : random_integer(0, 5); count > 0; count--)
 		scene.spheres.push_back(random_sphere(library));
+	std::vector<Keyframe> keys;
 	for (int count = random_integer(0, 8); count > 0; count--)
-		add_random_keyframe(scene, folder);
-	scene.keyframes = make_keyframes({scene.keyframes.begin(), scene.keyframes.end()}, random_integer(0, 1) == 1);
+		add_random_keyframe(keys, folder);
+	scene.keyframes = make_keyframes(keys, random_integer(0, 1) == 1);
 	return scene;
 }
 
