@@ -1,27 +1,32 @@
-// What each pass is given, for C++ and GLSL: resources in named slots, and a small struct by value.
+// The interface of the compute and draw passes, for C++ and GLSL: binding slots and push constants.
 #pragma once
 
-const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // of a shader with one thread a pixel
+const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // the work group of a shader that has one thread a pixel
 
-// The slots run in one sequence, as Vulkan's bindings do. Two names share one if no pass needs both.
+// Binding slots run in one sequence, as Vulkan's do: the uniform block, storage buffers, textures, storage images.
+// Two names may share a slot if no pass uses both.
 const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 9, IMAGES = TEXTURES + 12, SLOT_COUNT = IMAGES + 2;
 
-// An array is named by a texture's slot. On a GPU it is a buffer, in the slot so many before.
-const int ARRAY_SLOTS = 3, ARRAY_ROW = 1024; // the second is the width of its texture
+// An Array (see src/gpu.h) is named by its texture slot. On a GPU it is a buffer, ARRAY_SLOTS slots earlier.
+const int ARRAY_SLOTS = 3;
+const int ARRAY_ROW = 1024; // the width of its texture
 
-// Any pass
+// Any pass's input and output.
 const int SOURCE_TEXTURE = TEXTURES, RESULT_IMAGE = IMAGES, RESULT_BUFFER = BUFFERS + 2;
 
-// The stage, and the passes that draw it
+// The GPU scene.
 const int SPHERES_BUFFER = BUFFERS, LIGHT_PROBES_BUFFER = BUFFERS + 1, SKY_TREE_BUFFER = BUFFERS;
 const int BLACKBODY_ARRAY = TEXTURES, BVH_ARRAY = TEXTURES + 1, NODES_ARRAY = TEXTURES + 2;
 const int NOISE_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
 const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, BRDF_TEXTURE = TEXTURES + 8;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
-const int PATCHES_BUFFER = BUFFERS + 3, POINTS_BUFFER = BUFFERS + 3, BINS_BUFFER = BUFFERS + 4;
-const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
 
-// A shader says `#define ARGS` and one of these, and reads it as `args`. They hold only ints and floats.
+// The gas, the telescope and the light paths.
+const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
+const int PATCHES_BUFFER = BUFFERS + 3, BINS_BUFFER = BUFFERS + 4, POINTS_BUFFER = BUFFERS + 3;
+
+// Push constants. A shader defines ARGS as one of these structs, and reads it as `args`. They hold only ints and
+// floats.
 
 struct CountArgs {
 	int count; // of the rays or samples that each result sums
@@ -29,7 +34,7 @@ struct CountArgs {
 
 struct ChannelArgs {
 	int channels; // a bit for each
-	float x, y;   // of the one point, for a pick
+	float x, y;   // the probe's point, in pixels
 };
 
 // See data_quadrature.h.
@@ -48,7 +53,7 @@ struct QuadratureArgs {
 
 struct PathArgs {
 	int count;
-	float farthest; // in r_s, of a ray that meets nothing
+	float farthest; // in r_s: where the path of an escaping ray is cut off
 };
 
 const int RANGE_THREADS = 128;
@@ -80,7 +85,7 @@ struct BeamArgs {
 	int keeps_others;    // copies the components that are not blurred
 };
 
-// Of a list that one pass fills and the next works through.
+// The header of a work list, which one pass appends to and a later pass is dispatched over.
 struct ListHead {
 	int groups_x, groups_y, groups_z; // as an indirect dispatch reads them
 	int count;

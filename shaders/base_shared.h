@@ -1,4 +1,5 @@
-// Lets one struct be read by both C++ and GLSL. One that is part of a uniform block is ALIGNED, as GLSL aligns it.
+// Macros and types that let C++ and GLSL read the same struct. A struct in a uniform block is marked ALIGNED, so that
+// C++ lays it out as std140 does.
 #pragma once
 
 #ifdef GLSL
@@ -27,7 +28,13 @@ constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
 }
 #endif
 
-const int MAP_SMOOTH = 0, MAP_WHOLE_NUMBERS = 1, MAP_ABOUT_ONE = 2, MAP_HEAT = 3, MAP_ABOUT_ZERO = 4; // colour maps
+// Colour maps.
+const int MAP_SMOOTH = 0;        // sequential
+const int MAP_WHOLE_NUMBERS = 1; // the same, with ticks only at integers
+const int MAP_ABOUT_ONE = 2;     // diverging, and white at 1
+const int MAP_HEAT = 3;          // black through red to white
+const int MAP_ABOUT_ZERO = 4;    // diverging, and white at 0
 
+// The black-body table is evenly spaced in log2 of the temperature in kelvin.
 const int BLACKBODY_ENTRIES = 1024;
-const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.; // of kelvin, at the ends of their table
+const float COLDEST_LOG2 = 4., HOTTEST_LOG2 = 36.;

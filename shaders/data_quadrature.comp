@@ -165,7 +165,8 @@ bool may_hide_feature(CellShape shape)
 	const float MAX_SQUEEZE = 64.;
 	float sigma = gas.spot_size / 2;
 	float spread = clamp(shape.spot_range.y - shape.spot_range.x, shape.size, MAX_SQUEEZE * shape.size);
-	return shape.size > 0.5 * detail || (HAS(WITH_SPOT) && spread > sigma && shape.spot_range.x < spread + 3 * sigma);
+	return shape.size > 0.5 * detail ||
+	       (HAS(WITH_SPOT) && spread > 0.5 * sigma && shape.spot_range.x < spread + 3.5 * sigma);
 }
 
 bool needs_finer_rays(CellShape shape, bool is_inaccurate)

@@ -53,11 +53,12 @@ vec4 field_direction(Metric metric, vec4 velocity)
 	return (b + along_velocity * velocity) * inversesqrt(1 + along_velocity * along_velocity);
 }
 
-// Returns K_0 / K_2 and K_1 / K_2 at 1 / theta_e. K_0 / K_1 is a fit that is exact at both ends and good to 0.22%
+// Returns K_0 / K_2 and K_1 / K_2 at 1 / theta_e. K_0 / K_1 is a fit that is exact at both ends and good to 0.05%
 // between them, and the recurrence K_2 = K_0 + 2 theta_e K_1 gives the rest.
 vec2 bessel_ratios(float theta_e)
 {
-	float k0_over_k1 = log(1 + theta_e * (1 + 0.1229 * theta_e / (theta_e + 7.5))) / theta_e;
+	float k0_over_k1 =
+	    log(1 + theta_e * (1 + 0.1229 * theta_e * theta_e / (theta_e * (theta_e + 6.25) + 2.25))) / theta_e;
 	return vec2(k0_over_k1, 1) / (k0_over_k1 + 2 * theta_e);
 }
 

@@ -55,11 +55,10 @@ bool is_edge(ivec2 pixel, ivec2 axis)
 	       ((before.z != center.z || after.z != center.z) && center.x > 0.01);
 }
 
-// The work group shares out the rays of its edge pixels, so that no thread waits on another's.
-void supersample_edges(ivec2 pixel, bool in_picture)
+// Lists the work group's edge pixels, and copies the others from the first pass.
+void find_edges(ivec2 pixel, bool in_picture)
 {
-	int thread = int(gl_LocalInvocationIndex), subsample = thread % SUBSAMPLES;
-	if (thread == 0)
+	if (gl_LocalInvocationIndex == 0)
 		edge_count = 0;
 	barrier();
 	if (in_picture && (is_edge(pixel, ivec2(1, 0)) || is_edge(pixel, ivec2(0, 1))))
@@ -67,28 +66,44 @@ void supersample_edges(ivec2 pixel, bool in_picture)
 	else if (in_picture)
 		imageStore(result, ivec3(pixel, 0), fetch_first_pass(pixel));
 	barrier();
-	for (int first = 0; first < edge_count; first += GROUP_PIXELS / SUBSAMPLES) {
-		int edge = first + thread / SUBSAMPLES;
-		vec2 offset = (vec2(subsample, subsample * 7 % SUBSAMPLES) + 0.5) / SUBSAMPLES; // a rank-1 lattice
-		if (edge < edge_count)
-			subsamples[thread] = trace_gas(edge_pixels[edge] + offset).xy;
-		barrier();
-		if (edge < edge_count && subsample == 0) {
-			vec2 sum = vec2(0);
-			for (int other = 0; other < SUBSAMPLES; other++)
-				sum += subsamples[thread + other];
-			imageStore(result, ivec3(edge_pixels[edge], 0), vec4(sum / SUBSAMPLES, 0, 0));
-		}
-		barrier();
-	}
 }
 
+// Neighbouring threads hold the subsamples of one pixel, and the first of them stores their mean.
+void store_mean(ivec2 pixel, vec2 subsample, bool has_ray)
+{
+	int thread = int(gl_LocalInvocationIndex);
+	subsamples[thread] = subsample;
+	barrier();
+	if (has_ray && thread % SUBSAMPLES == 0) {
+		vec2 sum = vec2(0);
+		for (int other = 0; other < SUBSAMPLES; other++)
+			sum += subsamples[thread + other];
+		imageStore(result, ivec3(pixel, 0), vec4(sum / SUBSAMPLES, 0, 0));
+	}
+	barrier();
+}
+
+// In the second pass the work group shares out the rays of its edge pixels, so that no thread waits on another's.
 void main()
 {
+	const bool SUPERSAMPLES = OWN_VARIANT == GAS_SUPERSAMPLE;
 	ivec2 pixel = THIS_PIXEL;
-	bool in_picture = !outside(pixel, ivec2(view.width, view.height));
-	if (OWN_VARIANT == GAS_SUPERSAMPLE)
-		supersample_edges(pixel, in_picture);
-	else if (in_picture)
-		imageStore(result, ivec3(pixel, 0), trace_gas(pixel + 0.5));
+	bool has_ray = !outside(pixel, ivec2(view.width, view.height));
+	vec2 offset = vec2(0.5);
+	if (SUPERSAMPLES)
+		find_edges(pixel, has_ray);
+	for (int first = 0; first < (SUPERSAMPLES ? edge_count * SUBSAMPLES : 1); first += GROUP_PIXELS) {
+		if (SUPERSAMPLES) {
+			int ray = first + int(gl_LocalInvocationIndex);
+			has_ray = ray / SUBSAMPLES < edge_count;
+			pixel = edge_pixels[ray / SUBSAMPLES];
+			offset = (vec2(ray % SUBSAMPLES, ray * 7 % SUBSAMPLES) + 0.5) / SUBSAMPLES; // a rank-1 lattice
+		}
+		vec4 traced = has_ray ? trace_gas(pixel + offset) : vec4(0);
+		if (SUPERSAMPLES)
+			store_mean(pixel, traced.xy, has_ray);
+		else if (has_ray)
+			imageStore(result, ivec3(pixel, 0), traced);
+		LAST_ROUND_IF(!SUPERSAMPLES);
+	}
 }

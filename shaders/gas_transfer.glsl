@@ -9,7 +9,10 @@
 const int MAX_PANELS = 1000;
 #define OPAQUE_DEPTH (HAS(WITH_RIAF) ? 16. : 60.) // nothing is seen behind this optical depth
 const float LENS_SCALE = 0.22; // in units of r: the redshift and the path change over this, however wide the gas is
-const float RIAF_SCALE = 0.15; // the same for the RIAF, whose steps have constant coefficients
+const float RIAF_SCALE = 0.22; // the same for the RIAF, whose steps have constant coefficients
+// Steps with constant coefficients err where the plasma is Faraday-thick, so panels that turn light further are
+// shortened.
+const float EASY_ROTATION = 1., MAX_REFINEMENT = 8.;
 
 // Multiplies values at the Gauss points to give the integral from the panel's start up to each point.
 const mat4 PARTIAL_INTEGRALS =
@@ -21,6 +24,7 @@ struct Transfer {
 	vec4 stokes;         // the light gathered so far, in units of 2^gas.log2_scale
 	float depth;         // optical depth
 	mat4 mueller;        // with a RIAF: carries a Stokes vector from this point to the observer
+	float faraday_depth; // with a RIAF: in radians, without regard to sign
 	float spot_distance; // the least distance from the spot's centre so far
 };
 
@@ -67,7 +71,7 @@ float steady_panel_rate(Ray ray)
 		rate = layer_panel_rate(ray, gaussian_step(r, gas.flow_radius, r), gas.flow_flatness, gas.panel_sigmas);
 	if (HAS(WITH_RIAF)) {
 		float step_length = max(gas.panel_sigmas * RIAF_SCALE * r, 0.99 * (r - RIAF_OUTER_RADIUS));
-		rate = max(rate, layer_panel_rate(ray, step_length, 1 / gas.riaf_thickness, gas.panel_sigmas / 2));
+		rate = max(rate, layer_panel_rate(ray, step_length, 1 / gas.riaf_thickness, 0.7 * gas.panel_sigmas));
 	}
 	return rate;
 }
@@ -198,6 +202,7 @@ Transfer cross_panel(Transfer transfer, Ray ray, Panel panel, vec4 spot_distance
 			Coefficients c = riaf_coefficients(metric, k, GAUSS_WEIGHTS[i] * affine_length[i], north);
 			c.emission.x += GAUSS_WEIGHTS[i] * emission[i];
 			c.absorption.x += min(GAUSS_WEIGHTS[i] * depth[i], 1e18);
+			transfer.faraday_depth += dot(abs(c.rotation), vec3(1));
 			transfer_step(c, transfer.stokes, transfer.mueller);
 		}
 		transfer.depth = -log(max(transfer.mueller[0].x, TINY));
@@ -236,14 +241,14 @@ vec3 avoid_principal_ray(Observer from, vec3 aim)
 // Integrates from the observer up to `end_time`, which is a HitRecord's path_time.
 Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
 {
-	Transfer transfer = Transfer(vec4(0), 0., mat4(1), HUGE);
+	Transfer transfer = Transfer(vec4(0), 0., mat4(1), 0., HUGE);
 	if (!HAS(GAS_BITS))
 		return transfer;
 	aim = avoid_principal_ray(from, aim);
 	Ray ray = HAS(WITH_HOLE) ? launch_ray(from, aim) : launch_straight_ray(from, aim, end_time);
 	CoordinateTime clock = CoordinateTime(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (aim.z - 1), 1.);
 	vec2 north = north_constant(from, ray.photon);
-	float periapsis = 1 / from.u, max_step = HUGE;
+	float periapsis = 1 / from.u, max_step = HUGE, refinement = 1;
 	int shell = int(from.u >= shell_floor(OUTSIDE_RIAF)) + int(from.u >= shell_floor(IN_RIAF)) +
 	            int(HAS(INGOING) && from.u >= hole.u_horizon);
 	for (int panels = 0; panels < MAX_PANELS; panels++) {
@@ -251,7 +256,7 @@ Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
 			break;
 		expand_series(ray);
 		bool inside_horizon = HAS(INGOING) && shell == INSIDE_HORIZON;
-		float psi = ray.psi, rate = inside_horizon ? 0. : steady_panel_rate(ray);
+		float psi = ray.psi, rate = inside_horizon ? 0. : steady_panel_rate(ray) * refinement;
 		// Coordinate time has a pole at the horizon, so it is kept only while the spot can still be met.
 		bool near_spot = HAS(WITH_SPOT) && (!HAS(WITH_HOLE) || ray.term[0].w < hole.u_lost);
 		bool keeps_time = near_spot || (HAS(WITH_SPOT) && ray.term[1].w < 0);
@@ -275,6 +280,9 @@ Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
 			max_step = 0.3 * h;
 			continue;
 		}
+		if (HAS(WITH_RIAF)) // the radians that a panel of the usual length would turn decide the next one's length
+			refinement = clamp(sqrt((next.faraday_depth - transfer.faraday_depth) * refinement / EASY_ROTATION), 1.,
+			                   MAX_REFINEMENT);
 		if (!inside_horizon)
 			transfer = next;
 		if (next_shell == INSIDE_HORIZON && !inside_horizon)

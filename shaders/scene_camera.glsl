@@ -1,4 +1,5 @@
-// The camera: from pixels to rays, and back.
+// The scene's uniforms, and the camera model: from a point of the picture to a ray, and from the world to the picture.
+// A point is in pixels from the top left corner, so a pixel's centre is at its index plus a half.
 #pragma once
 
 #include "base.glsl"
@@ -12,19 +13,19 @@ Light light = world[HIDDEN_ZERO].light;
 Gas gas = world[HIDDEN_ZERO].gas;
 FrameUniforms per_frame = world[HIDDEN_ZERO].per_frame;
 
-// In pixels, right and up. A pixel's centre is at its index plus a half.
+// Returns the point's offset from the picture's centre, in pixels to the right and upward.
 vec2 from_middle(vec2 point)
 {
 	return vec2(point.x - 0.5 * view.width, view.middle - point.y);
 }
 
-// The way back, for the rasteriser. `depth` is the divisor that it will apply.
+// Converts such an offset, already multiplied by the clip-space w that is given as `depth`, to clip-space x and y.
 vec2 clip_of(vec2 pixels, float depth)
 {
 	return 2 * vec2(pixels.x, (view.middle - 0.5 * view.height) * depth - pixels.y) / vec2(view.width, view.height);
 }
 
-// On the plane one unit ahead.
+// Returns the point's position on an image plane one unit in front of the camera.
 vec2 on_image_plane(vec2 point)
 {
 	return from_middle(point) * view.pixel;
@@ -35,33 +36,26 @@ float sinc(float angle)
 	return angle < 1e-4 ? 1. : cos_sin(angle).y / angle;
 }
 
-// As (right, up, forward) of the picture.
+// The equirectangular or equidistant fisheye direction, as (right, up, forward) of the picture.
 vec3 panoramic_direction(vec2 point)
 {
-	vec2 film = on_image_plane(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.full_height);
+	vec2 plane = on_image_plane(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.full_height);
 	vec2 longitude = cos_sin(turn.x), latitude = cos_sin(turn.y);
 	if (view.projection == PROJECTION_EQUIRECT)
 		return vec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x);
-	float angle = length(film);
-	return vec3(film * sinc(angle), cos_sin(angle).x);
+	float angle = length(plane);
+	return vec3(plane * sinc(angle), cos_sin(angle).x);
 }
 
-// Of a pixel there, in the camera's own frame.
-float solid_angle_at(vec2 point)
-{
-	vec2 film = on_image_plane(point), turn = PI * vec2(2 / view.width, 1 / view.full_height);
-	if (HAS(PANORAMIC) && view.projection == PROJECTION_EQUIRECT)
-		return turn.x * turn.y * sinc(turn.y / 2) * cos(turn.y * from_middle(point).y);
-	return square(view.pixel) * (HAS(PANORAMIC) ? sinc(length(film)) : pow(1 + dot(film, film), -1.5));
-}
-
+// False outside a fisheye's circle.
 bool is_in_image(vec2 point)
 {
 	return !HAS(PANORAMIC) || view.projection != PROJECTION_FISHEYE ||
 	       2 * length(from_middle(point)) <= view.full_height;
 }
 
-// A unit vector, as (right, up, inward) of the observer, past whom the camera may be moving.
+// The direction of the point's ray, as a unit vector (right, up, inward) in the observer's frame. If the camera moves
+// relative to the observer, this includes the aberration.
 vec3 camera_ray(vec2 point)
 {
 	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_image_plane(point), 1);
@@ -69,27 +63,28 @@ vec3 camera_ray(vec2 point)
 	return normalize(HAS(WITH_BOOST) ? aim - length(own) * view.velocity.xyz : aim);
 }
 
-// The frequency that the camera sees from there, over the observer's.
+// The Doppler factor along a ray: the frequency at the camera over that at the observer.
 float doppler(vec3 aim)
 {
 	return HAS(WITH_BOOST) ? dot(view.velocity, vec4(aim, 1)) : 1.;
 }
 
-// Roughly the angle that a pixel would cover for one who hovers: the view ahead of a moving camera is drawn in.
+// Roughly a pixel's angular size for a ZAMO. Aberration compresses the view ahead of a moving camera.
 float pixel_toward(vec3 aim)
 {
 	return view.pixel * doppler(aim) / (HAS(INGOING) ? max(1 - view.camera.fall * aim.z, 0.05) : 1.);
 }
 
-// The integral of a / Delta from infinity, by which the ingoing azimuth is ahead of Boyer and Lindquist's.
+// The ingoing Kerr azimuth minus the Boyer-Lindquist azimuth: the integral of a / Delta from infinity.
 float ingoing_turn(float u)
 {
-	u = min(u, hole.u_lost); // nothing lies deeper
+	u = min(u, hole.u_lost); // it diverges at the horizon, and nothing can be hit deeper than this
 	return HAS(INGOING) ? hole.spin / (hole.outer_horizon - hole.inner_horizon) *
 	                          log((1 - u * hole.outer_horizon) / (1 - u * hole.inner_horizon))
 	                    : 0.;
 }
 
+// Converts a direction from the observer's (right, up, inward) to the world's axes.
 vec3 world_direction(Observer from, vec3 aim)
 {
 	return aim.x * from.e_phi.xyz - aim.y * from.e_theta.xyz - aim.z * from.e_r.xyz;
@@ -100,7 +95,8 @@ vec3 position_of(Observer observer)
 	return observer.distance * observer.e_r.xyz;
 }
 
-// The metric at a position outside the horizon. src/render_describe.cpp works out the camera's, in double precision.
+// The ZAMO at a position outside the horizon. The camera's own is computed in double precision, by
+// src/render_scene.cpp.
 Observer observer_at(vec3 position)
 {
 	float distance = max(length(position), 1e-9), r = 2 * distance, mass = HAS(WITH_HOLE) ? 1. : 0.,
@@ -114,21 +110,23 @@ Observer observer_at(vec3 position)
 	                sqrt(sigma) * sqrt(delta) / (r * r), 0., ingoing_turn(1 / r));
 }
 
+// The inverse of world_direction.
 vec3 aim_along(Observer from, vec3 direction)
 {
 	return vec3(dot(direction, from.e_phi.xyz), -dot(direction, from.e_theta.xyz), -dot(direction, from.e_r.xyz));
 }
 
+// Transforms a world position to view space.
 vec3 seen_from_camera(vec3 position)
 {
 	vec4 point = vec4(position, 1);
 	return vec3(dot(view.axes[0], point), dot(view.axes[1], point), dot(view.axes[2], point));
 }
 
-// A straight ray is held by its point nearest the origin, which stays exact however far away the camera is.
+// A straight ray. It is anchored at its closest approach to the origin, which stays precise however far away it starts.
 struct Line {
 	vec3 anchor, direction;
-	float start; // where along it the observer stands
+	float start; // the observer's signed distance from the anchor
 };
 
 Line line_from(Observer from, vec3 aim)
@@ -137,17 +135,19 @@ Line line_from(Observer from, vec3 aim)
 	return Line(from.distance * anchor, world_direction(from, aim), -from.distance * aim.z);
 }
 
-// What the effects read: velocity in picture heights a frame, and nearness, the camera's distance over the depth.
+// The motion buffer's texel for a straight ray. xy: the screen-space velocity, in picture heights a frame. z: the
+// inverse depth, in units of the camera's distance from the hole.
 vec4 motion_of(vec2 point, float depth)
 {
-	float nearness = min(view.camera.distance / max(depth, TINY), 1e4);
-	vec3 direction = world_direction(view.camera, camera_ray(point)), now, earlier;
+	float inverse_depth = min(view.camera.distance / max(depth, TINY), 1e4);
+	vec3 direction = world_direction(view.camera, camera_ray(point)), now, previous;
 	for (int axis = 0; axis < 3; axis++) {
 		now[axis] = dot(view.axes[axis].xyz, direction);
-		earlier[axis] = dot(per_frame.previous_axes[axis].xyz, direction) + per_frame.previous_axes[axis].w * nearness;
+		previous[axis] =
+		    dot(per_frame.previous_axes[axis].xyz, direction) + per_frame.previous_axes[axis].w * inverse_depth;
 	}
-	vec2 moved = now.xy / (now.z * view.pixel) - earlier.xy / (max(earlier.z, 1e-3) * per_frame.previous_pixel);
+	vec2 moved = now.xy / (now.z * view.pixel) - previous.xy / (max(previous.z, 1e-3) * per_frame.previous_pixel);
 	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0)
 	                                                  : clamp(vec2(moved.x, -moved.y) / view.full_height, -1., 1.),
-	            nearness, 1);
+	            inverse_depth, 1);
 }

@@ -1,86 +1,114 @@
-// What the lens and raster passes know of the scene, for C++ and GLSL. Positions are in r_s. The terms of the
-// metric, and u = 1/r, have G = c = M = 1.
+// The scene as shaders see it, for C++ and GLSL: the variant bits, the uniform block and the spheres.
+// src/render_scene.cpp fills these in. Positions are in r_s. The terms of the metric, and u = 1 / r, have G = c = M
+// = 1.
 #pragma once
 
 #include "base_shared.h"
 #include "scene_choices.h"
 
-// Bits of a shader's variant. The software drivers pay for a branch that is never taken, so it is compiled out.
-const int WITH_HOLE = 1, WITH_SPHERES = 2, WITH_LIGHT_PROBES = 4, WITH_STARS = 8, WITH_FADE = 16, WITH_MOTION = 32,
-          WITH_INSPECT = 64, WITH_BLUR = 128, ONLY_GEOMETRY = 256;
-// What a tracer may leave out. The colour needs the delay only roughly.
-const int NO_AZIMUTH = 512, NO_DELAY = 1024, EXACT_DELAY = 2048;
-const int THICK_RAYS = 4096;        // that stop at any sphere nearby
-const int WITH_TRANSLUCENCY = 8192; // rays go on through the disk's wisps
-const int WITH_MIRRORS = 16384, WITH_POINT_LIGHTS = 32768;
-const int WITH_BOOST = 1 << 16; // the camera moves past its observer
-const int INGOING = 1 << 17;    // that one is the rain, and may be inside the horizon
-const int PANORAMIC = 1 << 18;  // it is no pinhole
-const int WITH_FLOW = 1 << 19, WITH_SPOT = 1 << 20, WITH_RIAF = 1 << 22, GAS_BITS = WITH_FLOW | WITH_SPOT | WITH_RIAF;
-const int WITH_SCATTERING = 1 << 23;
-const int NO_SKY = 1 << 21; // it is enough to know that a ray escapes
+// The bits of a shader variant, which HAS tests. A feature whose bit is off is compiled out.
+// What the scene contains:
+const int WITH_HOLE = 1 << 0;
+const int WITH_TRANSLUCENCY = 1 << 1; // the disk's outer rim is translucent, so colour rays go on through it
+const int WITH_SCATTERING = 1 << 2;   // the disk has an electron-scattering atmosphere
+const int WITH_FLOW = 1 << 3;
+const int WITH_SPOT = 1 << 4;
+const int WITH_RIAF = 1 << 5;
+const int GAS_BITS = WITH_FLOW | WITH_SPOT | WITH_RIAF;
+const int WITH_SPHERES = 1 << 6;
+const int WITH_LIGHT_PROBES = 1 << 7;
+const int WITH_MIRRORS = 1 << 8; // some sphere traces a secondary ray
+const int WITH_GLASS = 1 << 9;
+const int WITH_POINT_LIGHTS = 1 << 10;
+const int WITH_STARS = 1 << 11;
+const int WITH_FADE = 1 << 12; // two skies are cross-fading
+const int WITH_BLUR = 1 << 13; // the background is blurred
+// What the camera is like:
+const int WITH_BOOST = 1 << 14; // it moves relative to its Observer
+const int INGOING = 1 << 15;    // its Observer is in free fall, and may be inside the horizon: use ingoing coordinates
+const int PANORAMIC = 1 << 16;  // its projection is equirectangular or fisheye
+// What is wanted of the pass:
+const int WITH_MOTION = 1 << 17;   // velocity and depth, for the effects
+const int WITH_INSPECT = 1 << 18;  // one term of the spheres' shading, in place of the picture
+const int ONLY_GEOMETRY = 1 << 19; // where the rays end, with no shading
+// How much the tracer computes. With neither delay bit, the delay is approximate, which is enough for colour.
+const int NO_AZIMUTH = 1 << 20;
+const int NO_DELAY = 1 << 21;
+const int EXACT_DELAY = 1 << 22;
+const int NO_SKY = 1 << 23;     // it is enough to know that a ray escapes, without its direction
+const int THICK_RAYS = 1 << 24; // a ray stands for a whole bundle, and stops at any sphere near it
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
-// One who has no angular momentum, beside the camera or on a sphere: hovering, or fallen from far away.
+// The local frame from which rays are launched, at the camera or on a sphere. It is a zero-angular-momentum observer
+// (ZAMO), or with INGOING the "rain" observer, who has fallen from rest at infinity.
 struct ALIGNED Observer {
-	float4 e_r, e_theta, e_phi;
-	float distance, u, sin_theta;
-	float lapse;    // its energy: sqrt(Sigma Delta / A) if it hovers
-	float dragging; // 2 a r / A
+	float4 e_r, e_theta, e_phi; // unit vectors in the world
+	float distance;             // in r_s
+	float u, sin_theta;
+	float lapse;    // its energy at infinity: sqrt(Sigma Delta / A) for a ZAMO, and 1 for the rain
+	float dragging; // the frame-dragging angular velocity, 2 a r / A
 	float root_a_over_sigma;
 	float root_sigma;
-	float plunge;  // lapse sqrt(A) u^2
-	float fall;    // its speed past one who hovers
-	float winding; // its ingoing azimuth, less that of e_r
+	float plunge;  // lapse sqrt(A) u^2: du / d(Mino time) of a radial ray
+	float fall;    // the rain's speed past a ZAMO, or 0
+	float winding; // the rain's ingoing azimuth, less the azimuth of e_r
 	COMPARABLE(Observer)
 };
 
-// The parts of the world are apart by what a change undoes. This one aims the camera's rays.
+// The uniforms are grouped by the work that a change to them invalidates; see the cache keys in src/render_passes.h.
+
+// The camera, which aims the primary rays.
 struct ALIGNED View {
 	Observer camera;
-	float4 aim[3];   // the picture's right, up and forward, as (right, up, inward) of the observer
-	float4 velocity; // the camera's four-velocity, in that frame too
-	float4 axes[3];  // its aim in the world; w is the origin's place along each, from the camera
-	float width, height;
-	float middle, full_height; // if this is a band: the row on which the picture is centred, and its height
-	float pixel;               // its angle, in the middle of the picture
+	float4 aim[3];       // the picture's right, up and forward axes, each as (right, up, inward) of the observer
+	float4 velocity;     // the camera's four-velocity in the observer's frame, with time in w
+	float4 axes[3];      // the rows of the view matrix, from the world to (right, up, forward)
+	float width, height; // in pixels, of the band being rendered
+	float middle;        // the band's row on which the whole picture is centred
+	float full_height;   // of the whole picture
+	float pixel;         // a pixel's angular size at the picture's centre, in radians
 	int projection, samples, interpolate;
-	int ring_rays; // for each gap that the photon ring's pass cuts, or 0
+	int ring_rays; // how many rays the photon ring's pass adds between two that see different things, or 0
 	COMPARABLE(View)
 };
 
-// This one and the next bend and stop any ray.
+// The hole and the disk, which bend and stop every ray.
 struct Hole {
-	float4 flux_gaps, flux_weights; // of DiskFlux: x0 less each root. The last is for the root 0
-	float flux_scale, u_isco;       // the first is 1 / the peak
+	float4 flux_gaps;    // of DiskFlux in src/scene.h: x0 minus each of the three roots, and x0 itself
+	float4 flux_weights; // the weight of each of those terms
+	float flux_scale;    // 1 / the peak flux
+	float u_isco;
 	float spin, u_horizon;
 	float outer_horizon, inner_horizon;
-	float u_lost;           // a ray that falls past this meets nothing more
-	float u_empty;          // nor does one that is past this, and can no longer turn round
+	float u_lost;           // an infalling ray beyond this u is captured, and can hit nothing more
+	float u_empty;          // there is nothing to hit beyond this u, though a ray may still turn round there
 	float u_outer, u_inner; // the disk's edges
-	float u_opaque;         // beyond this, colour shows it as wisps
-	float step_error;
-	float temperature;
+	float u_opaque;         // the disk is translucent in colour between this and u_outer
+	float step_error;       // the error allowed in one step of the integrator
+	float temperature;      // the disk's peak, in kelvin
 	COMPARABLE(Hole)
 };
 
+// The bounding volume hierarchy of the spheres.
 struct ALIGNED Bvh {
 	int node_count;
-	float u_farthest; // there is no sphere further out
+	float u_farthest; // every sphere lies within this u
 	COMPARABLE(Bvh)
 };
 
-// What lights the spheres, as well as the picture.
+// The light sources, which light the spheres as well as the picture.
 struct ALIGNED Light {
-	float4 sky_gains; // of the sky, of the one fading out, of the stars, and of the background
-	float4 sky_sizes; // in texels, of those two: drivers are slow to tell
-	float4 white;     // a black body at WHITE_KELVIN, as the table has it
-	float4 lamps;     // the shining spheres that light the others directly; any more do so through the light probes
-	float sky_cos, sky_sin, sky_roughness;
+	float4 sky_gains;       // x: the sky; y: the sky that is fading out; z: the stars; w: 1 if the background is shown
+	float4 sky_sizes;       // in texels. xy: the sky; zw: the one fading out. textureSize is slow on some drivers
+	float4 white;           // the black-body table's entry for WHITE_KELVIN
+	float4 lamps;           // the indices of the star spheres that are point lights
+	float sky_cos, sky_sin; // of sky-rotation
+	float sky_roughness;
 	float sky_tilt_cos, sky_tilt_sin;
 	float disk_gain, glow, beaming;
-	int star_levels, lamp_count;
+	int star_levels; // the depth of the star quadtree's grid
+	int lamp_count;  // how many of `lamps` are in use
 	COMPARABLE(Light)
 };
 
@@ -113,19 +141,23 @@ struct ALIGNED Gas {
 	COMPARABLE(Gas)
 };
 
-// What changes only the shading.
+// The uniforms that change only the shading.
 struct FrameUniforms {
-	View previous;           // MOMENT_AGO, if velocities are wanted
-	float4 previous_axes[3]; // a frame ago; w is how far the camera has come along each, over its distance
-	float previous_pixel;
+	View previous;           // the camera MOMENT_AGO, if velocities are wanted
+	float4 previous_axes[3]; // the camera's axes a frame ago; w is how far it has moved along each, over its distance
+	float previous_pixel;    // its pixel's angular size then
 	float turbulence;
-	float eddy_life, eddy_phase;      // in r_s/c, and the part of it that has passed
-	float eddy_generation, eddy_loop; // the generations after which they repeat, or 0
-	int inspect, selected;
-	float outline_radiance; // such that exposure does not change how it looks
-	float lamp;
-	float highlight_press; // 1 / the luminance at which a finished picture has about topped out; 0 for floats
-	int rasterised, grid, mesh, wireframe, subdivision; // the scene view, and how it draws
+	float eddy_life;       // in r_s/c
+	float eddy_phase;      // the fraction of that which has passed
+	float eddy_generation; // how many lifetimes have passed
+	float eddy_loop;       // the number of generations after which the eddies repeat, or 0
+	int inspect;
+	int selected;           // the sphere to outline, or -1
+	float outline_radiance; // cancels the exposure, so that the outline always looks the same
+	float lamp;             // the radiance of the editor's headlamp
+	float highlight_press;  // k of the Karis weight 1 / (1 + k luminance) for samples; 0 in float output
+	int rasterised;         // this is the scene view
+	int grid, mesh, wireframe, subdivision;
 	COMPARABLE(FrameUniforms)
 };
 
@@ -140,41 +172,47 @@ struct SceneUniforms {
 };
 
 struct GpuSphere {
-	float4 shape;    // centre and radius
-	float4 albedo;   // and metallic
-	float4 emission; // and its kelvin, or 0
+	float4 shape;    // xyz: the centre; w: the radius
+	float4 albedo;   // w: metallic
+	float4 emission; // w: its temperature in kelvin, or 0 if it is not a star
 	float roughness;
-	int is_marker, is_lamp;
+	float ior;     // the index of refraction; 1 is opaque
+	int is_marker; // it stands for the hole in the scene view
+	int is_lamp;   // it is one of the point lights
 };
 
-struct Pick {
-	int sphere; // -1 for none
-	float values[CHANNEL_COUNT];
+// Nodes are stored in depth-first order, so a node's first child follows it and traversal needs no stack.
+struct BvhNode {
+	float4 center; // w: the node to skip to if the ray misses this box
+	float4 extent; // half the box's size. w: a leaf's sphere, or -1
 };
 
-// A light path has up to this many points: x, y, z and the delay. Before them is one of their count and the hit.
-const int PATH_POINTS = 1023, PATH_THREADS = 32;
-
+// An entry in the scene view's back-to-front order of spheres.
 struct Ranked {
 	float farness;
 	int sphere;
 };
 
-// In depth-first order: a node's first child follows it.
-struct BvhNode {
-	float4 center; // w is the node to go on to if the box is missed
-	float4 extent; // w is the sphere of a leaf, or -1
+// What the probe reads at one point of the picture.
+struct Pick {
+	int sphere; // -1 for none
+	float values[CHANNEL_COUNT];
 };
 
-// A light probe is this many spherical harmonics of the light from the disk and spheres, and in w of the sky that is
-// hidden.
+// A light path is a header, (point count, hit), followed by room for this many points (x, y, z, delay).
+const int PATH_POINTS = 1023;
+const int PATH_THREADS = 32;
+
+// A light probe has this many spherical harmonics. rgb: the light of the disk and the spheres; a: the sky's occlusion.
 const int HARMONICS = 9;
 
-const float MOMENT_AGO = 0.0625f;    // in frames
-const float ROUGHEST_MIRROR = 0.32f; // by here, the light probe has taken over
+const float MOMENT_AGO = 0.0625f;    // in frames: the time step over which lensed velocities are differenced
+const float ROUGHEST_MIRROR = 0.32f; // a rougher sphere takes its reflections from its light probe alone
 const int GRID_CELLS_PER_RS = 3;
-const int BRDF_SIDE = 64, NOISE_SIDE = 512;
-const int SERIES_ORDER = 10; // of a ray's step
+const int BRDF_SIDE = 64, NOISE_SIDE = 512; // in texels
+const int SERIES_ORDER = 10;                // of the power series for one step of a ray
 
-const int TRUE_HEAT = 0, DISK_HEAT = 1; // rows of the table of black bodies: as they are, and as the disk shows them
+// The rows of the black-body table.
+const int TRUE_HEAT = 0; // true luminance
+const int DISK_HEAT = 1; // luminance as the disk shows it, with `glow`
 const float WHITE_KELVIN = 6500.;

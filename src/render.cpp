@@ -37,7 +37,7 @@ std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
 
 std::shared_ptr<Renderer> make_scratch_renderer(const Renderer &renderer)
 {
-	return make_renderer(&renderer);
+	return std::make_shared<Renderer>(renderer);
 }
 
 // Takes up to request.max_samples more samples of the lens view, or draws the scene view.
@@ -116,6 +116,8 @@ RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest 
 bool compile_ahead(const Renderer &renderer, const Scene &scene, const RenderRequest &request, Priority priority)
 {
 	gpu_begin_dry_run(priority);
+	if (request.channel == CHANNEL_COLOR && !sky_ready(renderer.gpu_scene.sky, scene))
+		queue_sky_pipelines(scene);
 	render(*make_scratch_renderer(renderer), scene, request);
 	return gpu_end_dry_run();
 }
@@ -136,19 +138,10 @@ AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 
 Error load_assets(Renderer &renderer, const Scene &scene)
 {
-	const SkyTextures &shown = renderer.gpu_scene.sky.shown;
-	const std::string remarked = shown.remark;
-	Error error = scene.settings.lut == renderer.post.lut_name ? Error{} : use_lut(renderer, scene.settings.lut);
-	while (!error && !sky_ready(renderer.gpu_scene.sky, scene)) {
-		error = step_sky(renderer, scene, true);
-		gpu_submit();
-	}
-	fade_sky(renderer, INFINITY);
-	if (!shown.remark.empty() && shown.remark != remarked)
-		warn(shown.remark);
-	if (error)
-		renderer.gpu_scene.sky.wanted.clear(); // so that it fails again if it is asked for again
-	return error;
+	if (scene.settings.lut != renderer.post.lut_name)
+		if (Error error = use_lut(renderer, scene.settings.lut))
+			return error;
+	return load_sky(renderer, scene);
 }
 
 void invalidate_caches(Renderer &renderer)
@@ -159,5 +152,5 @@ void invalidate_caches(Renderer &renderer)
 
 void release_renderer(Renderer &renderer)
 {
-	release_sky(renderer.gpu_scene.sky);
+	renderer = {};
 }

@@ -86,20 +86,24 @@ struct Legend {
 Legend legend_for(const Settings &settings, const RenderRequest &request, Interval range);
 Size without_colorbar(Size whole); // the size of the data, in a picture of this size that has a colour bar
 
-// What colour needs from files.
+// Assets: the sky and the colour look-up table (LUT), which come from files.
 struct AssetStatus {
-	std::string sky, remark; // the one on show, and what the user should know of how it was read
+	std::string sky;    // the sky on show
+	std::string remark; // a notice for the user on how its file was read
 	std::string lut;
-	int version; // counts the changes to those
-	bool ready, fading;
+	int version; // increases whenever either changes
+	bool ready;  // the scene's sky is fully loaded and filtered
+	bool fading; // it is cross-fading from the previous one
 };
 
-Error use_lut(Renderer &renderer, const std::string &name); // on an error, the old one stays. It needs no GPU
-Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait); // one slice of the work; it fails only once
-void refresh_sky(Renderer &renderer); // so that it is read again, if its file has changed
-void fade_sky(Renderer &renderer, double seconds);
+Error load_assets(Renderer &renderer, const Scene &scene); // waits for both
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene);
-Error load_assets(Renderer &renderer, const Scene &scene); // all of it, at once
+Error use_lut(Renderer &renderer, const std::string &name); // needs no GPU; on an error the old LUT stays
+
+// The window loads a sky one small step a frame. A bad file is reported only once.
+Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait);
+void fade_sky(Renderer &renderer, double seconds);
+void refresh_sky(Renderer &renderer); // reloads the sky if its file has changed
 
 // Queries. Each waits for the GPU.
 
@@ -152,12 +156,11 @@ void draw_text(Canvas &canvas, int x, int y, std::string_view text, unsigned col
 void draw_gradient(Canvas &canvas, Box box, int map, Interval range);
 
 // Axes and colour bars.
-double along_axis(Interval range, bool logarithmic, double value);
-std::vector<double> ticks_for(Interval range, bool logarithmic, int most, double finest = 0);
-void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int, double>> &ticks); // each at its x
-void draw_colorbar(Canvas &canvas, Box box, const Legend &legend); // with its title and labels
+double along_axis(Interval range, bool logarithmic, double value); // 0 at the low end, 1 at the high end
+std::vector<double> ticks_for(Interval range, bool logarithmic, int max_count, double finest = 0); // round values
+void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int, double>> &ticks); // (x, value) pairs
+void draw_colorbar(Canvas &canvas, Box box, const Legend &legend);
 int colorbar_height(const Canvas &canvas);
 
 // The last finished picture, stretched to the screen, with the shapes over it.
-Texture compose_screen(Renderer &renderer, Size screen, const Canvas &overlay);
 Texture compose_screen(Renderer &renderer, Size screen, Box picture, const Canvas &overlay);

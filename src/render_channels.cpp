@@ -159,12 +159,12 @@ Legend legend_for(const Settings &settings, const RenderRequest &request, Interv
 static void draw_polarization_ticks(Canvas &canvas, Renderer &renderer, const Scene &scene,
                                     const RenderRequest &request)
 {
-	constexpr double MIN_SPACING = 6, MAX_ROWS = 28, MAX_COLUMNS = 128, SHORTEST = 0.06;
-	constexpr unsigned OUTLINE_COLOR = 0x00000090;
+	constexpr double MIN_SPACING = 6, MAX_ROWS = 24, MAX_COLUMNS = 128, SHORTEST = 0.06;
+	constexpr unsigned OUTLINE_COLOR = 0x001020d0;
 	const Size full = full_size(request);
 	const double least_spacing = std::max({MIN_SPACING, full.height / MAX_ROWS, full.width / MAX_COLUMNS});
 	const int rows = std::max(round_to_int(full.height / least_spacing), 1);
-	const double spacing = 1.0 * full.height / rows, width = std::max(spacing / 12, 1.0);
+	const double spacing = 1.0 * full.height / rows, width = std::max(spacing / 10, 1.0);
 	const int columns = std::clamp(round_to_int(full.width / spacing), 1, MAX_SIDE);
 	const RenderRequest grid = {
 	    .size = {columns, rows}, .samples = std::min(request.samples, 2), .channel = CHANNEL_STOKES_Q};

@@ -1,19 +1,22 @@
-// A colour bar with its words, its ticks and its scale bar; and round numbers for any axis.
+// Draws colour bars, with their title, ticks and angular scale bar, and chooses round tick values for any axis.
 #include "render_passes.h"
 
-constexpr int LABEL_COLUMNS = 10, MOST_TICKS = 10;
-constexpr int LEAST_LABEL_PIXELS = 11, LABELS_DOWN = 40; // in a file
+constexpr int LABEL_COLUMNS = 10; // characters set aside for each tick's label
+constexpr int MAX_TICKS = 10;
 
 int colorbar_height(const Canvas &canvas)
 {
 	return canvas.cell.height * 7 / 2;
 }
 
-// The least of 1, 2 and 5 times a power of ten that is as large.
-static double round_up(double rough)
+// Rounds up to 1, 2 or 5 times a power of ten.
+static double round_up_to_nice(double rough)
 {
 	double decade = std::pow(10, std::floor(std::log10(rough)));
-	return decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
+	for (double nice : {1, 2, 5})
+		if (rough <= nice * decade)
+			return nice * decade;
+	return 10 * decade;
 }
 
 double along_axis(Interval range, bool logarithmic, double value)
@@ -22,43 +25,43 @@ double along_axis(Interval range, bool logarithmic, double value)
 	                   : (value - range.low) / (range.high - range.low);
 }
 
-std::vector<double> ticks_for(Interval range, bool logarithmic, int most, double finest)
+std::vector<double> ticks_for(Interval range, bool logarithmic, int max_count, double finest)
 {
 	const bool in_decades = logarithmic && range.high >= 30 * range.low;
 	const Interval span = in_decades ? Interval{std::log10(range.low), std::log10(range.high)} : range;
-	const double spacing =
-	    std::max(round_up((span.high - span.low) / std::clamp(most, 1, MOST_TICKS)), in_decades ? 1 : finest);
+	const double spacing = std::max(round_up_to_nice((span.high - span.low) / std::clamp(max_count, 1, MAX_TICKS)),
+	                                in_decades ? 1 : finest);
 	std::vector<double> ticks;
-	for (int tick = 0; tick <= MOST_TICKS; tick++) {
+	for (int tick = 0; tick <= MAX_TICKS; tick++) {
 		double value = (std::ceil(span.low / spacing - 1e-6) + tick) * spacing;
 		if (along_axis(span, false, value) < 1 + 1e-6)
-			ticks.push_back(in_decades ? std::pow(10, value) : value + 0.0); // which makes -0 into 0
+			ticks.push_back(in_decades ? std::pow(10, value) : value + 0.0); // adding 0 turns -0 into 0
 	}
 	return ticks;
 }
 
 void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int, double>> &ticks)
 {
-	int free = room.x;
+	int free_x = room.x;
 	for (auto [x, value] : ticks) {
 		const std::string label = format("%g", value);
 		const int width = text_columns(label) * canvas.cell.width;
 		const int left = std::min(std::max(x - width / 2, room.x), room.x + room.width - width);
-		if (left < free)
+		if (left < free_x)
 			continue;
 		draw_text(canvas, left, room.y, label, TEXT_COLOR);
-		free = left + width + canvas.cell.width;
+		free_x = left + width + canvas.cell.width;
 	}
 }
 
-// At the right of `room`, if it fits.
+// Draws a bar of a round number of microarcseconds at the right of `room`, if it fits.
 static void draw_scale_bar(Canvas &canvas, Box room, double microarcseconds)
 {
 	const Size cell = canvas.cell;
 	const int longest = room.width - 11 * cell.width;
 	if (longest < 2 * cell.width)
 		return;
-	double angle = round_up(longest * microarcseconds / 2.5);
+	double angle = round_up_to_nice(longest * microarcseconds / 2.5);
 	const std::string label = format("%g µas", angle);
 	int length = round_to_int(angle / microarcseconds), left = room.x + room.width - length,
 	    thick = std::max(cell.width / 4, 1);
@@ -69,20 +72,21 @@ static void draw_scale_bar(Canvas &canvas, Box room, double microarcseconds)
 void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 {
 	const Size cell = canvas.cell;
-	const Channel &about = CHANNEL_TABLE[legend.channel];
+	const Channel &channel = CHANNEL_TABLE[legend.channel];
 	const Box bar = {box.x + 2 * cell.width, box.y + cell.height * 5 / 4, std::max(box.width - 4 * cell.width, 1),
 	                 cell.height * 3 / 4};
 	const int columns = bar.width / cell.width, top = box.y + cell.height / 4;
-	const std::string title = text_columns(about.legend) <= columns ? about.legend : shorten(about.name, columns);
+	const std::string title = text_columns(channel.legend) <= columns ? channel.legend : shorten(channel.name, columns);
 	draw_text(canvas, bar.x, top, title, TEXT_COLOR);
 	if (int used = (text_columns(title) + 1) * cell.width; legend.microarcseconds > 0)
 		draw_scale_bar(canvas, {bar.x + used, top, bar.width - used, cell.height}, legend.microarcseconds);
-	draw_gradient(canvas, bar, about.map,
-	              about.map == MAP_ABOUT_ONE ? legend.range : Interval{about.map == MAP_ABOUT_ZERO ? -1.0 : 0.0, 1});
+	draw_gradient(canvas, bar, channel.map,
+	              channel.map == MAP_ABOUT_ONE ? legend.range
+	                                           : Interval{channel.map == MAP_ABOUT_ZERO ? -1.0 : 0.0, 1});
 
 	std::vector<std::pair<int, double>> labels;
 	for (double value :
-	     ticks_for(legend.range, legend.logarithmic, columns / LABEL_COLUMNS + 1, about.map == MAP_WHOLE_NUMBERS)) {
+	     ticks_for(legend.range, legend.logarithmic, columns / LABEL_COLUMNS + 1, channel.map == MAP_WHOLE_NUMBERS)) {
 		int x = bar.x + round_to_int(along_axis(legend.range, legend.logarithmic, value) * (bar.width - 1));
 		draw_box(canvas, {x, bar.y + bar.height, std::max(cell.width / 8, 1), cell.height / 4}, TEXT_COLOR);
 		labels.emplace_back(x, value);
@@ -92,10 +96,11 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 
 Canvas colorbar_canvas(Size picture)
 {
-	return make_canvas(std::max(std::min(picture.height, picture.width) / LABELS_DOWN, LEAST_LABEL_PIXELS));
+	constexpr int MIN_FONT_PIXELS = 11, LINES_IN_PICTURE = 40;
+	return make_canvas(std::max(std::min(picture.height, picture.width) / LINES_IN_PICTURE, MIN_FONT_PIXELS));
 }
 
-// Even, as video encoders need a height to stay.
+// The height is even, because video encoders refuse an odd one.
 int colorbar_strip_height(const Canvas &canvas)
 {
 	return divide_up(colorbar_height(canvas), 2) * 2;

@@ -7,8 +7,7 @@ constexpr int MAX_POINT_LIGHTS = 4;
 
 bool needs_motion(const Settings &settings)
 {
-	return settings.fx & effects_with(READS_MOTION) || settings.inspect == INSPECT_COC ||
-	       settings.inspect == INSPECT_VELOCITY;
+	return settings.fx & FX_NEEDING_MOTION || settings.inspect == INSPECT_COC || settings.inspect == INSPECT_VELOCITY;
 }
 
 bool shows_no_light(const Settings &settings)
@@ -156,9 +155,14 @@ static float shaded_roughness(const Sphere &sphere)
 	return to_float(sphere.kelvin > 0 ? 1 : sphere.material.roughness);
 }
 
+static bool is_glass(const Sphere &sphere)
+{
+	return sphere.kelvin == 0 && sphere.material.ior > 1;
+}
+
 bool is_polished(const Sphere &sphere)
 {
-	return shaded_roughness(sphere) < ROUGHEST_MIRROR;
+	return shaded_roughness(sphere) < ROUGHEST_MIRROR || is_glass(sphere);
 }
 
 // The last entry is the black marker that stands for the hole in the scene view.
@@ -174,11 +178,12 @@ static std::vector<GpuSphere> pack_spheres(const Scene &scene)
 		    {.shape = make_float4(sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius),
 		     .albedo = make_float4(material.red, material.green, material.blue, material.metallic),
 		     .emission = make_float4(radiance * hue.x, radiance * hue.y, radiance * hue.z, sphere.kelvin),
-		     .roughness = shaded_roughness(sphere)});
+		     .roughness = shaded_roughness(sphere),
+		     .ior = to_float(is_glass(sphere) ? sphere.material.ior : 1)});
 	}
 	for (int light : point_lights(scene))
 		packed[light].is_lamp = true;
-	packed.push_back({.shape = make_float4(0, 0, 0, horizon_in_rs(scene.settings)), .is_marker = true});
+	packed.push_back({.shape = make_float4(0, 0, 0, horizon_in_rs(scene.settings)), .ior = 1, .is_marker = true});
 	return packed;
 }
 
@@ -278,9 +283,12 @@ static int sphere_variant(const Scene &scene)
 {
 	const bool has_probes = scene.settings.probes && !shows_no_light(scene.settings);
 	int variant = 0;
-	for (const Sphere &sphere : scene.spheres)
-		variant |= WITH_SPHERES | has_probes * WITH_LIGHT_PROBES | (has_probes && is_polished(sphere)) * WITH_MIRRORS |
-		           (sphere.kelvin > 0) * WITH_POINT_LIGHTS;
+	for (const Sphere &sphere : scene.spheres) {
+		variant |= WITH_SPHERES | has_probes * WITH_LIGHT_PROBES;
+		variant |= (has_probes && is_polished(sphere)) * WITH_MIRRORS;
+		variant |= (is_glass(sphere) && !shows_no_light(scene.settings)) * (WITH_MIRRORS | WITH_GLASS);
+		variant |= (sphere.kelvin > 0) * WITH_POINT_LIGHTS;
+	}
 	return variant;
 }
 
@@ -426,7 +434,8 @@ static void trace_light_probes(GpuScene &gpu_scene)
 	constexpr int BOUNCES = 2, MIN_RAYS = 128, MAX_RAYS = 8192;
 	time_pass("probes");
 	const int count = static_cast<int>(gpu_scene.spheres.size());
-	const int variant = gpu_scene.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_LIGHT_PROBES | WITH_POINT_LIGHTS);
+	const int variant =
+	    gpu_scene.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_LIGHT_PROBES | WITH_POINT_LIGHTS | WITH_GLASS);
 	Buffer next = {};
 	gpu_ensure(next, sizeof(float4) * HARMONICS * count);
 	gpu_ensure(gpu_scene.light_probes, next.size);

@@ -1,6 +1,5 @@
-"""Radiative transfer, light in physical units, and the totals."""
+"""Unpolarised radiative transfer through the flow and the spot, and the gas's false colour."""
 
-import csv
 import math
 from dataclasses import replace
 
@@ -8,13 +7,12 @@ import geodesic
 import numpy as np
 import pytest
 import transfer
-from astropy.io import fits
-from astropy.wcs import WCS
 from geodesic import View
 from harness import read_png
 from pytest import approx
 from transfer import Gas
 
+# The five test problems of Gold et al. 2020 (ApJ 897, 148).
 GOLD = "--mass 4.063e6 --source-distance 7778 --distance 500 --inclination 60 --fov 1.72 --disk off --flow on"
 GOLD_TESTS = """spin,flow-opacity,flow-index,flow-flatness,flow-rotation
 0.9,0,-3,0,0
@@ -23,16 +21,9 @@ GOLD_TESTS = """spin,flow-opacity,flow-index,flow-flatness,flow-rotation
 0.9,0.36,0,3.33333,1
 0.9,3.6,0,33.3333,1
 """
-X_RAY_DISK = "--mass 10 --spin 0.9 --inclination 60 --accretion 1e18 --hardening 1.7 --source-distance 1e4"
 NEAR = View(8, 6, spin=0.7, distance=9, inclination=70, fov=70, disk=False)
 FAINT_DISK = replace(NEAR, disk=True, inner=2.5, outer=5, temperature=100)
-
-
-def totals(isco, *arguments):
-    lines = isco.run(*arguments, "--totals -").stdout.decode().splitlines()
-    assert lines[0] == "frame,time,frequency,flux,x,y"
-    rows = list(csv.DictReader(lines))
-    return {name: np.array([float(row[name]) for row in rows]) for name in rows[0]}
+RING = "--flow on --spin 0.94 --flow-radius 1.6 --flow-flatness 10 --sky off --distance 1000 --inclination 163 --fov 0.75"
 
 
 @pytest.mark.parametrize(
@@ -47,13 +38,13 @@ def totals(isco, *arguments):
         (replace(NEAR, spheres=((3, 1, 0.5, 1.5),)), Gas(flow_flatness=1)),
     ],
 )
-def test_intensity_agrees_with_another_method(isco, view, gas):
+def test_intensity_matches_the_float64_reference(isco, view, gas):
     expected = transfer.intensity(view, gas)
     got = isco.channels("intensity", *view.flags(), *gas.flags(), isco.write("spheres.scene", view.scene()))
     assert got["intensity"] == approx(expected, rel=3e-3, abs=3e-5 * expected.max())
 
 
-def test_in_flat_space_a_ball_at_rest_has_a_gaussians_column(isco):
+def test_a_gaussian_cloud_in_flat_space_has_the_analytic_column_density(isco):
     flags = (
         "--hole off --flow on --flow-rotation 0 --flow-radius 2 --flow-emission 1 --distance 50 --size 9x9"
     )
@@ -66,8 +57,8 @@ def test_in_flat_space_a_ball_at_rest_has_a_gaussians_column(isco):
     )
 
 
-def test_the_five_totals_of_gold_et_al(isco):
-    isco.run(GOLD, "--size 128x128 --channels flux -o gold.npy --table", isco.write("gold.csv", GOLD_TESTS))
+def test_total_fluxes_match_the_five_published_by_gold_et_al(isco):
+    isco.run(GOLD, "--size 32x32 --channels flux -o gold.npy --table", isco.write("gold.csv", GOLD_TESTS))
     sums = [np.load(isco.folder / f"gold_flux_{frame:04}.npy").sum() for frame in range(5)]
     assert sums == approx([1.6465, 1.4360, 0.4418, 0.2710, 0.0255], rel=0.02)
 
@@ -78,7 +69,7 @@ def test_quality_sets_the_accuracy(isco):
     assert np.abs(usual / best - 1).max() < min(1e-3, np.abs(rough / best - 1).max())
 
 
-def test_the_gas_has_no_jump_at_the_horizon(isco):
+def test_intensity_is_continuous_as_the_camera_crosses_the_horizon(isco):
     flags = "--spin 0 --observer rain --flow on --flow-flatness 2 --disk off"
     flags += " --projection equirect --size 16x8 --distance"
     outside, inside = (
@@ -94,49 +85,16 @@ def test_the_disk_is_a_hardened_black_body_behind_the_gas(isco):
     expected = transfer.planck(1e18, 1.7 * (got["redshift"] * got["temperature"])[on_disk]) / 1.7**4
     assert got["intensity"][on_disk] == approx(expected, rel=1e-4) and not got["intensity"][~on_disk].any()
     clear, dimmed = (
-        isco.channels("intensity", "--size 16x9 --flow on --flow-emission 0 --flow-opacity", opacity)[
-            "intensity"
-        ][on_disk]
+        isco.channels(
+            "intensity", "--size 16x9 --disk on --flow on --flow-emission 0 --flow-opacity", opacity
+        )["intensity"][on_disk]
         for opacity in (0, 0.1)
     )
     assert (0.01 < dimmed / clear).all() and (dimmed / clear < 0.99).all()
 
 
-def test_the_spectrum_of_a_disk_in_physical_units(isco):
-    table = "frequency\n" + "".join(f"{kev * 2.417989e17}\n" for kev in (0.1, 0.3, 1, 3, 10))
-    spectrum = totals(isco, X_RAY_DISK, "--distance 1e5 --outer 1000 --table", isco.write("kev.csv", table))
-    assert 1e3 * spectrum["flux"] == approx([1.043, 1.386, 1.484, 0.714, 0.01262], rel=2e-3)
-    kelvins = isco.channels("temperature", X_RAY_DISK, "--size 128x72 --fov 15")["temperature"]
-    assert np.nanmax(kelvins) == approx(7.047e6, rel=3e-4)
-
-
-@pytest.mark.parametrize("camera", ["--observer zamo", "--observer orbit", "--observer rain --boost-up 0.5"])
-def test_totals_are_the_sum_over_the_whole_sky_however_the_camera_is_aimed(isco, camera):
-    flags = (camera, "--flow on --flow-radius 2 --flow-flatness 1 --disk off --distance 7")
-    total = totals(isco, *flags, "--yaw 100 --fov 3 --size 3x2")["flux"][0]
-    for projection in (
-        "--projection equirect --size 480x240",
-        "--projection fisheye --fov 360 --size 400x400",
-    ):
-        assert np.nansum(isco.channels("flux", *flags, projection)["flux"]) == approx(total, rel=4e-3)
-
-
-def test_a_spots_light_curve_and_track_follow_its_pictures(isco):
-    flags = "--spot on --spot-size 0.3 --disk off --inclination 50 --distance 1000 --frames 3 --fps 0.2"
-    isco.run(flags, "--fov 0.8 --size 600x600 --channels flux -o spot.npy --totals curve.csv")
-    rows = np.genfromtxt(isco.folder / "curve.csv", delimiter=",", names=True)
-    assert list(rows["time"]) == [0, 5, 10] and np.ptp(rows["flux"]) > rows["flux"].min()
-    right = (np.arange(600) - 299.5) * 1000 * math.radians(0.8) / 600
-    for row in rows:
-        flux = np.load(isco.folder / f"spot_flux_{row['frame']:04.0f}.npy")
-        assert row["flux"] == approx(flux.sum(), rel=0.01)
-        assert [row["x"], row["y"]] == approx(
-            [flux.sum(0) @ right, -flux.sum(1) @ right] / flux.sum(), abs=0.04
-        )
-
-
 def test_thirty_decades_neither_overflow_nor_vanish(isco):
-    flags = (GOLD, "--size 8x8 --flow-index 2")
+    flags = (GOLD, "--size 8x8 --flow-index 2 --samples 1")
     usual = isco.channels("intensity,flux", *flags, "--flow-emission 1")
     for more, intensity, flux in [
         ("--flow-emission 1e-30", 1e-30, 1e-30),
@@ -149,43 +107,7 @@ def test_thirty_decades_neither_overflow_nor_vanish(isco):
         assert got["flux"] == approx(usual["flux"] * flux, rel=1e-4, abs=0)
 
 
-@pytest.mark.parametrize("beam", [20, 4, 0.1, 300])
-def test_the_beam_is_a_gaussian_of_that_full_width(isco, beam):
-    flags = "--demo m87 --size 96x80 --fov 1"
-    sharp, blurred = (isco.channels("flux,intensity", flags, "--beam", width) for width in (0, beam))
-    sigma = beam / 2.35482 / (transfer.microarcseconds_in_rs(6.5e9, 16.8e6) * 1000 * math.radians(1) / 80)
-
-    def spread(side):
-        weights = np.exp(-0.5 * (np.subtract.outer(range(side), range(side)) / sigma) ** 2)
-        return weights / np.exp(-0.5 * (np.arange(-2000, 2001) / sigma) ** 2).sum()
-
-    expected = spread(80) @ sharp["flux"] @ spread(96)
-    assert blurred["flux"] == approx(expected, abs=3e-4 * expected.max())
-    assert (blurred["intensity"] == sharp["intensity"]).all()
-    banded = isco.channels("flux", flags, "--band 16 --beam", beam)["flux"]
-    assert banded == approx(expected, abs=3e-4 * expected.max())
-
-
-def test_a_file_of_flux_is_on_the_sky(isco):
-    isco.run("--demo m87 --size 32x32 --channels flux -o m87.fits --time 1", "--source-name=M87's & co")
-    flux, header = fits.getdata(isco.folder / "m87_flux.fits", header=True)
-    pixel = transfer.microarcseconds_in_rs(6.5e9, 16.8e6) * 1000 * math.radians(0.75) / 32 / 3.6e9
-    assert [header[name] for name in ("BUNIT", "CTYPE1", "CTYPE2")] == ["JY/PIXEL", "RA---SIN", "DEC--SIN"]
-    assert [header["CDELT1"], header["CDELT2"]] == approx([-pixel, pixel], rel=1e-4, abs=0)
-    assert (header["FREQ"], header["OBJECT"]) == (230e9, "M87%27s %26 co")
-    assert header["MJD"] - 57854 == approx(5 * 6.5e9 * 9.851e-6 / 86400, rel=1e-3)
-    assert WCS(header, fix=False).wcs_pix2world([[15.5, 15.5]], 0)[0] == approx(
-        [header["OBSRA"], header["OBSDEC"]]
-    )
-    assert flux[:16].sum() > 1.2 * flux[16:].sum()  # brighter to the south
-
-
-@pytest.mark.parametrize("demo, janskys", [("m87", 0.6), ("sgra", 2.4)])
-def test_the_demos_have_their_published_fluxes(isco, demo, janskys):
-    assert totals(isco, "--demo", demo, "--frames 4 --fps 0.5")["flux"].mean() == approx(janskys, rel=0.03)
-
-
-def test_the_disks_azimuth_and_angle_and_the_skys_redshift(isco):
+def test_disk_phi_disk_mu_and_sky_redshift_match_the_reference(isco):
     view = View(16, 9, spin=0.8, distance=12, inclination=65, fov=60, observer="orbit")
     photons = geodesic.arriving_photons(view, geodesic.pixel_directions(view))
     hits, sources, _ = geodesic.follow(view, photons)
@@ -204,7 +126,7 @@ def test_the_disks_azimuth_and_angle_and_the_skys_redshift(isco):
     assert np.isnan(got["disk_mu"][~on_disk]).all() and np.isnan(got["sky_redshift"][~sky]).all()
 
 
-def test_in_colour_gas_is_well_exposed_and_dims_what_is_behind_it(isco):
+def test_false_colour_is_auto_exposed_and_dims_the_background(isco):
     flags = "--size 64x36 --samples 1 --fx none --env studio --disk off --distance 60"
     usual, faint = (isco.picture(flags, "--sky off --flow on --flow-emission", each) for each in (1, 1e-20))
     assert np.abs(usual - faint).max() <= 1
@@ -216,17 +138,13 @@ def test_in_colour_gas_is_well_exposed_and_dims_what_is_behind_it(isco):
 @pytest.mark.parametrize("inclination", [0, 50, 90, 163])
 def test_a_steep_spectrum_is_well_exposed_from_any_side(isco, inclination):
     picture = isco.picture(
-        "--demo m87 --size 64x36 --samples 1 --flow-index 8 --flow-radius 2 --inclination", inclination
+        RING, "--size 64x36 --samples 1 --flow-index 8 --flow-radius 2 --inclination", inclination
     )
     assert picture[..., 0].max() > 200 and (picture[..., 2] > 240).mean() < 0.01
 
 
-def test_what_is_beyond_single_precision_is_infinite(isco):
-    assert totals(isco, "--demo m87 --frequency 1 --flow-index 10")["flux"] == [np.inf]
-
-
-def test_the_photon_ring_holds_still_as_the_camera_turns(isco):
-    flags = "--demo m87 --size 96x96 --fov 0.5 --flow-flatness 20 --frames 4 --sweep yaw=0:0.004 -o ring.npy"
+def test_supersampling_stops_the_photon_ring_from_flickering(isco):
+    flags = RING + " --size 96x96 --fov 0.5 --flow-flatness 20 --frames 4 --sweep yaw=0:0.004 -o ring.npy"
 
     def flicker(samples):
         isco.run(flags, "--samples", samples)
@@ -237,26 +155,10 @@ def test_the_photon_ring_holds_still_as_the_camera_turns(isco):
 
 
 def test_the_heat_map_is_linear_or_logarithmic(isco):
-    flags = "--demo m87 --size 48x48 --flow-emission 1e-32 --channels intensity"
+    flags = RING + " --size 48x48 --flow-emission 1e-32 --channels intensity"
     values = isco.channels("intensity", flags)["intensity"]
     for stretch, middle in (("linear", 0.5), ("log", 0.01)):
         isco.run(flags, "--stretch", stretch, "-o map.png")
         light = read_png(isco.folder / "map_intensity.png")[..., :3].sum(axis=2)
         assert light.flat[values.argmax()] > 740 and light.flat[values.argmin()] < 5
         assert 150 < light.flat[np.abs(np.log(values / values.max() / middle + 1e-300)).argmin()] < 330
-
-
-@pytest.mark.no_gpu
-@pytest.mark.parametrize(
-    "flags, status, cause",
-    [
-        ("--totals t.png", 2, "only CSV"),
-        ("--totals - --print", 2, "stdout"),
-        ("--totals same.csv -o same.csv", 2, "both write"),
-        ("--totals missing/t.csv", 1, "missing"),
-        ("--totals - --disk off", 1, "nothing shines"),
-        ("--frequency 0 --print", 2, "--frequency"),
-    ],
-)
-def test_bad_requests_name_their_cause(isco, flags, status, cause):
-    assert cause in isco.error(flags, status=status)

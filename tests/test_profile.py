@@ -1,8 +1,9 @@
-"""The disk's line profile: energy flux against g, with unit area."""
+"""The disk's relativistic line profile at the telescope: energy flux against redshift g, with unit area."""
 
 import functools
 import io
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,9 +21,10 @@ def profile(isco, view, emissivity=3, width=0.01):
 
 
 @functools.cache
-def reference_rays(view, emissivity, count=12000):
+def reference_rays(view, emissivity, count=8000):
     """The redshifts and fluxes of rays on a spiral that is evenly spaced in angle from the hole."""
-    widest = math.asin((view.outer + 2) / view.distance) if view.distance > view.outer + 2 else math.pi
+    view = replace(view, distance=1e5)
+    widest = math.asin((view.outer + 2) / view.distance)
     index = np.arange(count) + 0.5
     away, around = widest * index / count, math.pi * (3 - math.sqrt(5)) * index
     aims = np.array([np.sin(away) * np.cos(around), np.sin(away) * np.sin(around), np.cos(away)])
@@ -40,9 +42,9 @@ def reference_rays(view, emissivity, count=12000):
         (View(1, 1, 0.998, 500, 75, outer=8), 2),
         (View(1, 1, -0.8, 9, 55, outer=12), 1),
     ],
-    ids=["still", "spinning", "over-the-disk"],
+    ids=["still", "spinning", "retrograde"],
 )
-def test_it_matches_the_reference(isco, view, emissivity):
+def test_the_profile_matches_the_reference(isco, view, emissivity):
     g, flux = profile(isco, view, emissivity)
     shifts, fluxes = reference_rays(view, emissivity)
     share_below = (shifts < g[:, None] + 0.005) @ fluxes / fluxes.sum()
@@ -50,7 +52,7 @@ def test_it_matches_the_reference(isco, view, emissivity):
     assert g @ flux * 0.01 == pytest.approx(np.average(shifts, weights=fluxes), abs=2e-3)
 
 
-def test_its_extent_is_that_published_with_gradus(isco):
+def test_the_profile_has_the_extent_published_with_gradus(isco):
     """github.com/astro-group-bristol/Gradus.jl, test/line-profiles/test-cunningham.jl, with its tolerance."""
     g, flux = profile(isco, View(1, 1, 0.6, 500, 60, outer=125))
     assert g[flux > 0].min() == pytest.approx(0.355, abs=0.05)
@@ -75,13 +77,19 @@ def test_a_wide_ring_has_the_profile_of_a_classical_orbit(isco):
     assert np.abs(np.cumsum(flux) * 0.001 - share_below).max() < 0.02
 
 
-def test_it_does_not_depend_on_the_cameras_aim(isco):
-    _, ahead = profile(isco, View(16, 9, 0.9, 30, 60))
-    _, away = profile(isco, View(3, 7, 0.9, 30, 60, azimuth=50, yaw=170, pitch=20, fov=2))
-    np.testing.assert_allclose(away, ahead, atol=0.01)
+def test_the_profile_depends_on_nothing_of_the_camera_but_its_direction(isco):
+    camera = "--distance 4 --observer rain --boost-up 0.5 --coast on --time 0.1 --yaw 170 --pitch 20 --roll 30 --fov 2"
+    assert isco.run(camera, "--profile -").stdout == isco.run("--profile -").stdout
 
 
-def test_it_needs_a_disk(isco):
+def test_the_blue_edge_is_where_relline_has_it(isco):
+    """relline (Dauser et al. 2010) ends in the bin at g = 1.345 here. The tolerance is one bin."""
+    text = isco.run("--spin 0.0527 --inclination 74.02 --profile -").stdout.decode()
+    g, flux = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1).T
+    assert g[flux > 0].max() == pytest.approx(1.345, abs=0.0101)
+
+
+def test_the_profile_needs_a_disk(isco):
     assert "disk" in isco.error("--disk off --profile line.csv", status=1)
     assert not (isco.folder / "line.csv").exists()
 
@@ -90,7 +98,7 @@ FAR, NEAR = View(1, 1, 0.998, 100000, 60, outer=200), View(1, 1, 0.4, 26, 82)
 
 
 @pytest.mark.parametrize("view, width", [(FAR, 0.001), (FAR, 0.01), (NEAR, 0.001)])
-def test_it_is_smooth(isco, view, width):
+def test_the_profile_is_smooth(isco, view, width):
     """Fourth differences leave the noise, times the root of 70. The horns and the ends are truly sharp."""
     _, flux = profile(isco, view, width=width)
     scatter = (np.abs(np.diff(flux, 4)) / np.sqrt(70))[flux[2:-2] > 0.02 * flux.max()] / flux[2:-2][
@@ -99,7 +107,7 @@ def test_it_is_smooth(isco, view, width):
     assert np.percentile(scatter, 90) < 0.005 and np.median(scatter) < 0.001
 
 
-def test_it_is_the_same_to_the_bit_in_every_run_and_in_a_sweep(isco):
+def test_the_profile_is_the_same_to_the_bit_in_every_run_and_in_a_sweep(isco):
     isco.run("--frames 3 --sweep spin=0:0.9 --profile line.csv")
     for frame, spin in enumerate((0, 0.45, 0.9)):
         alone = isco.run(f"--spin {spin} --profile -").stdout

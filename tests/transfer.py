@@ -1,4 +1,4 @@
-"""The float64 reference for radiative transfer: short steps of Hamilton's equations, and the metric as a matrix."""
+"""A float64 reference for unpolarised radiative transfer: the midpoint rule, on short steps of Hamilton's equations."""
 
 import math
 from dataclasses import asdict, dataclass
@@ -52,8 +52,12 @@ class Gas:
 def coefficients(a, gas, state):
     """The invariant emission and absorption, for each unit of the affine parameter."""
     r, sine2 = state[R], np.maximum(1 - state[N_Z] ** 2, 1e-14)
-    pull = 2 * r / (r * r + (a * state[N_Z]) ** 2)
-    g_tt, g_tphi, g_phiphi = pull - 1, -a * pull * sine2, sine2 * (r * r + a * a + pull * a * a * sine2)
+    two_r_over_sigma = 2 * r / (r * r + (a * state[N_Z]) ** 2)
+    g_tt, g_tphi, g_phiphi = (
+        two_r_over_sigma - 1,
+        -a * two_r_over_sigma * sine2,
+        sine2 * (r * r + a * a + two_r_over_sigma * a * a * sine2),
+    )
 
     def moving_at(omega, density):
         norm = -(g_tt + 2 * omega * g_tphi + omega**2 * g_phiphi)
@@ -76,7 +80,7 @@ def coefficients(a, gas, state):
 
 
 def intensity(view, gas):
-    """Of the gas alone, as far as the disk or a sphere."""
+    """The specific intensity of the gas alone, along each pixel's ray as far as the disk or a sphere."""
     a, horizon = view.spin, horizon_radius(view.spin)
     state = arriving_photons(view, pixel_directions(view))
     state[TIME] = (gas.time + view.distance) * R_S
