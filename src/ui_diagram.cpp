@@ -175,11 +175,12 @@ static void draw_labels(Diagram &diagram)
 
 // The hole
 
-static void add_disk(Diagram &diagram, const Settings &settings, int rings)
+static void add_disk(Diagram &diagram, const Settings &settings)
 {
-	for (int ring = 0; has_disk(settings) && ring <= rings; ring++)
-		add_circle(diagram, ORIGIN, std::lerp(disk_inner_edge(settings), disk_outer_edge(settings), 1.0 * ring / rings),
-		           THIN, darken(PATH_COLORS[HIT_DISK], ring == rings ? 0.6 : 0.3));
+	for (int ring = 0; has_disk(settings) && ring <= DISK_RINGS; ring++)
+		add_circle(diagram, ORIGIN,
+		           std::lerp(disk_inner_edge(settings), disk_outer_edge(settings), 1.0 * ring / DISK_RINGS), THIN,
+		           darken(PATH_COLORS[HIT_DISK], ring == DISK_RINGS ? 0.6 : 0.3));
 }
 
 // A point of the equatorial plane, at an angle from the viewer's right toward the viewer.
@@ -349,12 +350,13 @@ void draw_world_guides(Canvas &canvas, const Ui &ui, const Scene &scene, const s
 	const RenderRequest request = camera_request(settings, active_camera(settings));
 	Diagram diagram = make_diagram(canvas, picture_box(ui), still_pinhole(request.camera), settings);
 	diagram.occupied = panels;
-	if (in_editor(settings)) {
-		add_disk(diagram, settings, settings.paths ? DISK_RINGS : 1);
-		if (settings.paths)
-			add_paths(diagram, ui, free);
-		if (settings.paths && settings.hole)
+	if (in_editor(settings) && settings.paths) {
+		add_disk(diagram, settings);
+		add_paths(diagram, ui, free);
+		if (settings.hole)
 			add_landmarks(diagram, settings, true);
+	}
+	if (in_editor(settings)) {
 		add_camera(diagram, settings);
 		add_axes(diagram, 0.5 * request.camera.distance);
 	}
@@ -396,7 +398,7 @@ void draw_inset(Canvas &canvas, Box box, const Ui &ui, const Scene &scene)
 	const vec3s camera = camera_position(moving_camera(settings));
 	Diagram diagram = make_diagram(canvas, box, view, settings);
 	draw_box(canvas, box, PANEL_COLOR | 0xff);
-	add_disk(diagram, settings, DISK_RINGS);
+	add_disk(diagram, settings);
 	for (const Sphere &sphere : scene.spheres)
 		add_ball(diagram, sphere_center(sphere), sphere.radius, 1, darken(PATH_COLORS[HIT_SPHERE], 0.5));
 	if (settings.hole)

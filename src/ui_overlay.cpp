@@ -360,6 +360,8 @@ static Canvas draw_panels(Ui &ui)
 		add_readouts(layout, camera_readouts(settings), BRIEF_COLUMNS);
 	if (const bool brief = !has_menu || probes_light_paths(settings); ui.probe)
 		add_readouts(layout, probe_readouts(ui.measured, brief), brief ? BRIEF_COLUMNS : PROBE_COLUMNS);
+	if (ui.windowed && ui.rendered_size.width == 0 && !ui.compiling)
+		add_notice(layout, "loading the sky", ACCENT_COLOR);
 	add_notice(layout, ui.compiling ? "compiling shaders" : "", ACCENT_COLOR);
 	add_notice(layout, ui.progress, TEXT_COLOR);
 	for (auto newest = ui.notifications.rbegin(); newest != ui.notifications.rend(); ++newest)
@@ -398,10 +400,9 @@ static DialogText dialog_text(Ui &ui)
 	case Dialog::FILE_CONFLICT:
 		return {"The scene's file has changes of its own.", "l: load them. o: overwrite them. escape: later."};
 	case Dialog::SAVE_AS:
-		return {"Save as: ",
-		        "enter: save, as isco-DATE-TIME.scene if there is no name. tab: complete. escape: cancel."};
+		return {"Save as: ", "enter: save. tab: complete. escape: cancel.\nWith no name it is isco-DATE-TIME.scene."};
 	case Dialog::OPEN:
-		return {"Open: ", "enter: open. tab: complete, or list the scenes. escape: cancel."};
+		return {"Open: ", "enter: open. tab: complete or list. escape: cancel."};
 	default:
 		return {std::string(trim(cursor_row(ui).label)) + ": ", "enter: accept. tab: complete. escape: cancel."};
 	}

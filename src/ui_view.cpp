@@ -165,7 +165,10 @@ bool precompile_next_guess(FramePacer &pacer, Ui &ui)
 	if (guess_scene(ui, pacer.next_guess++, scene)) {
 		RenderRequest request = view_request(ui, scene.settings);
 		request.selected = scene.spheres.empty() ? -1 : 0;
-		compile_frame(ui, scene, request, Priority::LATER);
+		for (int samples : {1, scene.settings.samples}) { // in motion and at rest
+			request.samples = samples;
+			compile_frame(ui, scene, request, Priority::LATER);
+		}
 	}
 	return true;
 }
@@ -184,12 +187,14 @@ static ViewKey view_key(const Ui &ui)
 
 static bool needs_picture(const FramePacer &pacer, const Ui &ui)
 {
-	const Scene &scene = ui.document.scene;
-	const Settings &settings = scene.settings;
+	const ViewKey key = view_key(ui);
+	const Settings &settings = key.scene.settings;
+	const AssetStatus assets = asset_status(*ui.renderer, key.scene);
+	if (gpu_info().software && assets.sky.empty() && !assets.ready)
+		return false; // its machine code depends on the sky's textures, so a picture without them would compile twice
 	const double adaptation_seconds = ADAPTATION_TIMES / std::min(settings.adapt_up, settings.adapt_down);
 	const bool is_adapting = settings.fx & FX_AUTO_EXPOSURE && pacer.drawn_at < pacer.changed_at + adaptation_seconds;
-	return pacer.needs_refining || is_adapting || asset_status(*ui.renderer, scene).fading ||
-	       view_key(ui) != pacer.drawn;
+	return pacer.needs_refining || is_adapting || assets.fading || key != pacer.drawn;
 }
 
 bool needs_frame(const FramePacer &pacer, const Ui &ui)
@@ -251,13 +256,14 @@ static void update_picture(FramePacer &pacer, Ui &ui)
 		pacer.changed_at = ui.clock;
 	const bool moving = ui.clock < pacer.changed_at + REST_SECONDS;
 	const RenderRequest request = budgeted_request(pacer, ui, settings, moving);
+	// A software driver would compile a set of shaders just for the cross-fade between skies.
+	fade_sky(*ui.renderer, gpu_info().software ? INFINITY : request.seconds);
 	ui.compiling = !compile_frame(ui, key.scene, request, Priority::NOW);
 	if (ui.compiling)
 		return;
 
 	gpu_wait(gpu_submit()); // the last frame may be waiting for vsync, which must not count as this one's cost
 	const double started = seconds_now();
-	fade_sky(*ui.renderer, request.seconds);
 	const bool complete = render_picture(ui, *ui.renderer, key.scene, request, ui.measured);
 	gpu_wait(gpu_submit());
 	if (moving)
@@ -279,7 +285,7 @@ Texture render_window_frame(FramePacer &pacer, Ui &ui)
 	ui.compiling = false;
 	if (needs_picture(pacer, ui))
 		update_picture(pacer, ui);
-	if (!ui.compiling)
+	if (!ui.compiling && pacer.frames > 0)
 		measure(ui, *ui.renderer, pacer.drawn.scene, pacer.request, ui.measured);
 	return compose(ui);
 }
