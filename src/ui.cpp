@@ -210,18 +210,22 @@ bool poll_files(Ui &ui)
 	                                       file_stamp(settings.lut), file_stamp(settings.materials)};
 	const bool is_stable = stamps == ui.polled_stamps;
 	ui.polled_stamps = stamps;
-	if (!is_stable || stamps == ui.loaded_stamps || ui.drag.target != DragTarget::NONE || ui.dialog != Dialog::NONE)
+	const bool was_asking = ui.dialog == Dialog::FILE_CONFLICT;
+	const bool is_busy = ui.drag.target != DragTarget::NONE || (ui.dialog != Dialog::NONE && !was_asking);
+	if (!is_stable || stamps == ui.loaded_stamps || is_busy)
 		return false;
 	ui.loaded_stamps.resize(stamps.size());
 	if (stamps[SKY_FILE] != ui.loaded_stamps[SKY_FILE])
 		document.unreadable_files.erase(settings.env);
 	if (stamps[LUT_FILE] != ui.loaded_stamps[LUT_FILE])
 		document.unreadable_files.erase(settings.lut);
-	if (stamps[SCENE_FILE] != ui.loaded_stamps[SCENE_FILE])
+	if (stamps[SCENE_FILE] != ui.loaded_stamps[SCENE_FILE]) {
+		ui.dialog = Dialog::NONE; // the conflict may have gone
 		follow_file(ui);
+	}
 	ui.loaded_stamps = stamps;
 	finish_input(ui, settings);
-	return document.scene != before || ui.dialog != Dialog::NONE;
+	return document.scene != before || was_asking || ui.dialog != Dialog::NONE;
 }
 
 // An edit that named an unreadable sky is taken back. A sky that the scene came with keeps its name, so that saving

@@ -241,8 +241,9 @@ struct FramePacer {
 	bool needs_refining;
 	int frames;
 	std::array<double, 3> costs; // of the last frames, in seconds per sample
-	std::string guessed_for;     // the name of the scene whose likely successors are being compiled
-	int next_guess;
+	int next_guess;              // of the scenes that are compiled ahead
+	std::string guessed_scene;   // the name of the scene that they follow from
+	size_t guessed_edits;        // the length of its undo history
 };
 
 Scene visible_scene(const Document &document); // at the present time, with no keyframes

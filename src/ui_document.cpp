@@ -301,7 +301,7 @@ Error save_scene_as(Ui &ui, const std::string &name)
 		ui.confirmed_path = path;
 		return {path.string() + " exists: press enter again to replace it"};
 	}
-	return write_scene(ui, path) ? Error{} : Error{ui.notifications.back().text};
+	return write_scene(ui, path) ? Error{} : Error{ui.notifications.back().text}; // the dialog hides notifications
 }
 
 std::string scene_name(const Document &document)

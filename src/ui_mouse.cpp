@@ -142,7 +142,7 @@ static void select_sphere_under(Ui &ui, vec2s point)
 	const Box picture = picture_box(ui);
 	RenderRequest request = view_request(ui, scene.settings);
 	request.channel = CHANNEL_COLOR;
-	if (contains(picture, point))
+	if (contains(picture, point) && !scene.spheres.empty())
 		ui.document.selected =
 		    pick(*ui.renderer, scene, request, glms_vec2_sub(point, make_vec2(picture.x, picture.y))).sphere;
 }

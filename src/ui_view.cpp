@@ -150,16 +150,21 @@ static bool guess_scene(const Ui &ui, int guess, Scene &scene)
 		check(add_sphere(edited, false));
 	scene = edited.scene;
 	scene.settings.workspace = guess == SIMULATION_WITH_SPHERE ? WORKSPACE_SIMULATION : WORKSPACE_EDITOR;
-	return shows_menu(ui, ui.document.scene.settings); // without the menu, an edit is unlikely
+	return true;
 }
 
+// Slides are guessed once for each scene. The editor's scenes are guessed again after each edit, once it is at rest.
 bool precompile_next_guess(FramePacer &pacer, Ui &ui)
 {
-	const std::string situation = scene_name(ui.document) + (shows_menu(ui, ui.document.scene.settings) ? "+" : "-");
-	if (situation != pacer.guessed_for)
-		pacer.next_guess = 0;
-	pacer.guessed_for = situation;
-	if (ui.compiling || pacer.frames == 0 || pacer.next_guess == GUESS_COUNT)
+	const Document &document = ui.document;
+	if (scene_name(document) != pacer.guessed_scene)
+		pacer.next_guess = NEXT_SLIDE;
+	if (document.undo_steps.size() != pacer.guessed_edits)
+		pacer.next_guess = std::min<int>(pacer.next_guess, EDITOR);
+	pacer.guessed_scene = scene_name(document);
+	pacer.guessed_edits = document.undo_steps.size();
+	const bool may_edit = shows_menu(ui, document.scene.settings) && ui.clock > pacer.changed_at + REST_SECONDS;
+	if (ui.compiling || pacer.frames == 0 || pacer.next_guess >= (may_edit ? GUESS_COUNT : EDITOR))
 		return false;
 	Scene scene;
 	if (guess_scene(ui, pacer.next_guess++, scene)) {
