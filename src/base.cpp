@@ -13,7 +13,10 @@ constexpr std::string_view NO_BREAK_SPACE = "\u00a0", MINUS_SIGN = "\u2212";
 
 static bool contains(std::string_view characters, char c)
 {
-	return characters.find(c) != std::string_view::npos;
+	for (char candidate : characters) // for sets this small, faster than the call that find() makes
+		if (candidate == c)
+			return true;
+	return false;
 }
 
 // ---- Errors ----
@@ -42,11 +45,6 @@ void check(const Error &error)
 {
 	if (error)
 		die(error.why, error.status);
-}
-
-void check(const Error &error, int status)
-{
-	check({error.why, status});
 }
 
 static std::vector<void (*)()> cleanups;
@@ -206,8 +204,10 @@ double rounded(double number, int digits)
 bool looks_numeric(std::string_view word)
 {
 	const std::string ascii = replace_all(word, MINUS_SIGN, "-");
-	return !ascii.empty() && contains("0123456789.+-", ascii[0]) &&
-	       ascii.find_first_not_of("0123456789.,+-eE") == std::string::npos;
+	for (char c : ascii)
+		if ((c < '0' || c > '9') && !contains(".,+-eE", c))
+			return false;
+	return !ascii.empty() && !contains(",eE", ascii[0]);
 }
 
 // Accepts only finite decimal numbers, although strtod also reads "inf", "nan" and hexadecimal.
@@ -345,7 +345,7 @@ std::string_view take_text_line(std::string_view &text)
 
 Error open_lines(LineReader &lines, std::string_view text, const std::string &source)
 {
-	if (contains(text, '\0'))
+	if (text.find('\0') != std::string_view::npos)
 		return {source + ": not UTF-8 text; if it is UTF-16, save it as UTF-8"};
 	lines = {.source = source, .rest = text};
 	return {};

@@ -8,11 +8,8 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 // ---- Errors ----
@@ -32,7 +29,6 @@ Error usage_error(const Error &error);                              // the same 
 
 void warn(const std::string &message); // prints one line to standard error
 void check(const Error &error);        // ends the program if there is an error
-void check(const Error &error, int status);
 [[noreturn]] void die(const std::string &why, int status = EXIT_FAILURE);
 [[noreturn]] void die_of_exception(); // a handler for std::set_terminate
 void before_dying(void (*cleanup)()); // die() calls these, last registered first

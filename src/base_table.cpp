@@ -60,7 +60,11 @@ static bool has_number(std::span<const Token> cells)
 
 static bool is_missing(const Token &cell)
 {
-	return cell.text.empty() || (!cell.quoted && std::ranges::count(MISSING_VALUES, lowercase(cell.text)));
+	const std::string text = lowercase(cell.text);
+	for (std::string_view marker : MISSING_VALUES)
+		if (!cell.quoted && text == marker)
+			return true;
+	return text.empty();
 }
 
 // Such as #N/A, #DIV/0!, #NAME?, their translations, and the ##### of a column that is too narrow.
@@ -87,10 +91,14 @@ static std::string_view strip_hash(std::string_view line)
 	return trim(line).starts_with('#') ? trim(trim(line).substr(1)) : line;
 }
 
+constexpr std::string_view RULE_CHARACTERS = "-=+|,;: \t";
+
+// A line of dashes or equals signs, or the fence at the end of a table that was copied from Markdown.
 static bool is_rule(std::string_view line)
 {
-	return (line.find("---") != NOT_FOUND || line.find("===") != NOT_FOUND) &&
-	       line.find_first_not_of("-=+|,;: \t") == NOT_FOUND;
+	if (line.find_first_not_of(RULE_CHARACTERS) != NOT_FOUND)
+		return line == "```";
+	return line.find("---") != NOT_FOUND || line.find("===") != NOT_FOUND;
 }
 
 // ---- The header ----
@@ -225,6 +233,13 @@ static bool is_row_of(std::span<const Token> cells, const char *words)
 	return matches >= 2 || (matches == 1 && missing > 0 && missing + 1 == cells.size());
 }
 
+static void assign_units(std::span<const Token> cells, TableReader &table)
+{
+	for (TableColumn &column : table.columns)
+		if (column.unit.empty() && column.position < cells.size() && !is_missing(cells[column.position]))
+			column.unit = strip_brackets(cells[column.position].text);
+}
+
 // Moves past the rows of units and of types, and the rule, that may lie between the header and the data.
 static void read_subheader(TableReader &table)
 {
@@ -240,18 +255,17 @@ static void read_subheader(TableReader &table)
 		}
 		const std::vector<Token> cells = split_row(strip_hash(line), table.separator);
 		const bool is_types = is_row_of(cells, TYPE_NAMES);
-		const bool is_units = is_row_of(cells, UNIT_NAMES) || is_rule(peek_line(lines));
-		if (is_ipac ? !line.starts_with('|') : has_number(cells) || !(is_types || is_units))
+		const bool is_dashes = line.find('-') != NOT_FOUND && line.find_first_not_of(RULE_CHARACTERS) == NOT_FOUND;
+		const bool is_units = is_dashes || is_row_of(cells, UNIT_NAMES) || is_rule(peek_line(lines));
+		const bool is_data = is_ipac ? !line.starts_with('|') : has_number(cells) || !(is_types || is_units);
+		if (is_data)
 			return;
 		if (is_types && line.starts_with('|')) { // IPAC: every header line has bars, and the data lies between them
 			is_ipac = true;
 			table.edges = find_runs(header, "|");
 		}
-		const bool aligned = table.separator != ' ' || cells.size() <= table.width;
-		for (TableColumn &column : table.columns)
-			if (aligned && !is_types && column.unit.empty() && column.position < cells.size() &&
-			    !is_missing(cells[column.position]))
-				column.unit = strip_brackets(cells[column.position].text);
+		if (!is_types)
+			assign_units(cells, table);
 	}
 }
 
@@ -305,6 +319,8 @@ static char find_decimal_mark(TableReader table)
 
 static Error normalize_number(const TableReader &table, std::string &number)
 {
+	if (table.decimal_mark == '.' && number.find_first_not_of("0123456789.-") == NOT_FOUND) // the usual case
+		return {};
 	for (std::string_view mark : {" ", "'", "\u2019", "\u00a0", "\u202f"})
 		if (has_thousands(number, mark) && looks_numeric(replace_all(number, mark, "")))
 			number = replace_all(number, mark, "");
@@ -329,7 +345,7 @@ static Error normalize_number(const TableReader &table, std::string &number)
 Error read_cell(const TableReader &table, const TableColumn &column, CellType type, std::string &value)
 {
 	const Token &cell = table.cells[column.position];
-	if (is_spreadsheet_error(cell.text))
+	if (!cell.quoted && is_spreadsheet_error(cell.text))
 		return {quoted_excerpt(cell.text) + " is a spreadsheet's error"};
 	value = is_missing(cell) ? "" : cell.text;
 	return type == CellType::NUMBER ? normalize_number(table, value) : Error{};
@@ -337,8 +353,7 @@ Error read_cell(const TableReader &table, const TableColumn &column, CellType ty
 
 // ---- Rows ----
 
-// Cuts a line at the columns' edges, which keeps cells that are blank or hold spaces. Fails if a cut would split a
-// word.
+// Cuts a line at the columns' edges, so cells may be blank or hold spaces. Fails if a cut would split a word.
 static bool cut_fixed_width(std::string_view line, TableReader &table)
 {
 	std::vector<Token> cells(table.separator == '|' ? 1 : 0); // an IPAC header starts with a bar, so with an empty cell
@@ -364,8 +379,10 @@ static void detect_row_names(TableReader &table)
 	const std::vector<Token> cells = split_row(line, table.separator);
 	if (cells.size() != table.width + 1 || cells.back().text.empty())
 		return;
-	const bool is_label = !has_number({cells.data(), 1}) || (cells[0].text == "1" && table.separator != ',');
-	table.has_row_names = cells[0].quoted || is_label;
+	// A bare name must not be the first part of a caption, nor a bare 1 the first part of a number such as 1,5.
+	const bool is_name = table.separator == '\t' && !looks_numeric(cells[0].text);
+	const bool is_number = cells[0].text == "1" && (table.separator != ',' || line.find('.') != NOT_FOUND);
+	table.has_row_names = cells[0].quoted || is_name || is_number;
 }
 
 // Splits the current line into cells. A quoted cell may go on over the following lines.
@@ -377,13 +394,12 @@ static Error read_cells(TableReader &table)
 	if (table.row_count == 0 && table.edges.empty())
 		detect_row_names(table);
 	Error error = tokenize_row(text, table.separator, table.cells, &rest);
-	if (!table.edges.empty() && (error || table.cells.size() != table.width) && cut_fixed_width(lines.line, table))
-		error = {};
-	else if (!error)
-		while (lines.rest.data() <= rest.data() && !lines.rest.empty())
-			take_line(lines);
-	if (error)
+	const bool fits = !error && table.cells.size() == table.width;
+	const bool is_cut = !fits && !table.edges.empty() && cut_fixed_width(lines.line, table);
+	if (error && !is_cut)
 		return error;
+	while (!is_cut && !lines.rest.empty() && lines.rest.data() <= rest.data())
+		take_line(lines);
 
 	if (table.has_row_names && table.cells.size() != table.width + 1)
 		return {format("it has %zu cells, and the first row %zu", table.cells.size(), table.width + 1)};
@@ -403,7 +419,8 @@ static void add_notice(TableReader &table, const char *what)
 		table.notice = format("line %d %s", table.lines.number, what);
 }
 
-// Moves to the first row under the next header, and returns false if there is none that fits at least so well.
+// Moves to the first row under the next header, and returns false if there is none that matches as `required` or
+// better.
 static bool start_table(TableReader &table, HeaderMatch required)
 {
 	const char *start = table.lines.rest.data();
@@ -447,6 +464,14 @@ static bool starts_next_table(const TableReader &table, bool after_gap)
 	return after_gap && (is_rule(take_line(ahead)) || is_rule(take_line(ahead)));
 }
 
+// Such a line may be a row that the user disabled, or one whose first cell is a name such as "#1".
+static bool is_commented_row(std::string_view line, const TableReader &table)
+{
+	const std::vector<Token> cells = split_row(line, table.separator);
+	return cells.size() == table.width && line.starts_with('#') && !line.starts_with("# ") &&
+	       (has_number(cells) || line.find_first_of(DIGITS) == 1);
+}
+
 bool next_row(TableReader &table)
 {
 	LineReader &lines = table.lines;
@@ -455,8 +480,7 @@ bool next_row(TableReader &table)
 		const std::string_view unread = lines.rest, line = take_line(lines);
 		const bool is_blank = trim(line).empty() && (table.separator == ' ' || line.find(table.separator) == NOT_FOUND);
 		if (is_blank || is_rule(line) || is_comment(line, table.separator)) {
-			const std::vector<Token> cells = split_row(line, table.separator);
-			if (table.width > 1 && cells.size() == table.width && has_number(cells) && !trim(line).starts_with("# "))
+			if (is_commented_row(line, table))
 				add_notice(table, "starts with #, so it is skipped as a comment");
 			after_gap = true;
 		} else if (starts_next_table(table, after_gap)) {
@@ -468,9 +492,8 @@ bool next_row(TableReader &table)
 			if (!start_table(table, HeaderMatch::FULL))
 				return false;
 		} else {
-			table.error = read_cells(table);
-			if (table.error)
-				table.error = with_context(line_location(lines), table.error);
+			if (Error error = read_cells(table))
+				table.error = with_context(line_location(lines), error);
 			table.row_count++;
 			return !table.error;
 		}

@@ -5,7 +5,6 @@
 #include <bit>
 #include <climits>
 #include <cstring>
-#include <semaphore>
 #include <thread>
 
 #if WITH_EXR
@@ -355,10 +354,16 @@ static void finish_sky(SkyReader &reader)
 // Nothing ever waits for this thread to end, since stb_image cannot be stopped halfway. It owns all that it touches.
 static void run_sky_job(SkyReader reader)
 {
-	// A cancelled job may still be decoding beside the newest one. More than two could take gigabytes each.
-	static std::counting_semaphore<2> free_slots(2);
-	free_slots.acquire();
-	const Error error = reader.job.expired() ? Error{"cancelled"} : read_sky(reader);
+	// A cancelled job may still be decoding beside the newest one. Each can hold gigabytes, so a third must wait.
+	constexpr int MAX_RUNNING = 2;
+	static std::atomic<int> running;
+	while (running++ >= MAX_RUNNING) {
+		running--;
+		if (reader.job.expired())
+			return;
+		std::this_thread::sleep_for(std::chrono::milliseconds(5));
+	}
+	const Error error = read_sky(reader);
 	if (!error)
 		finish_sky(reader);
 	if (const std::shared_ptr<SkyJob> job = reader.job.lock()) {
@@ -367,7 +372,7 @@ static void run_sky_job(SkyReader reader)
 		job->done = true;
 		job->done.notify_all();
 	}
-	free_slots.release();
+	running--;
 }
 
 std::shared_ptr<SkyJob> start_sky_job(const std::string &path, int max_side)

@@ -27,6 +27,10 @@ SPREADSHEETS = {
     "pandas.csv": ",Unnamed: 0,ra,dec,mag,kelvin\n0,7,180.25,0.25,2.5,4000.0\n1,8,179.75,-0.125,3.0,\n",
     "r.txt": '"ra" "dec" "mag" "kelvin"\n"1" 180.25 0.25 2.5 4000\n"2" 179.75 -0.125 3 NA\n',
     "units-row.csv": "ra,dec,mag,kelvin\n[h],[deg],mag,K\n12.0166666667,0.25,2.5,4000\n11.9833333333,-0.125,3,",
+    "no-units.csv": CLEAN.replace("kelvin\n", "kelvin\n-,-,,\n"),
+    "markdown.txt": "```\n| ra | dec | mag | kelvin |\n|--:|--:|--:|---|\n| 180.25 | 0.25 | 2.5 | 4000 |\n"
+    "| 179.75 | -0.125 | 3 | |\n```\n",
+    "r-unquoted.tsv": "ra\tdec\tmag\tkelvin\nalpha\t180.25\t0.25\t2.5\t4000\nbeta\t179.75\t-0.125\t3\tNA\n",
     "units-in-names.csv": f"RA (h),Dec [rad],V mag,teff\n{180.25 / 15},{math.radians(0.25)},2.5,4000\n"
     f"{179.75 / 15},{math.radians(-0.125)},3",
     "symbols.csv": "ra,dec,mag,kelvin\n12h01m00s,+0\u00b015\u203200\u2033,2.5,4000\n179d45m,\u221200:07:30.0,3,\n",
