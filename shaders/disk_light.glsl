@@ -45,10 +45,16 @@ vec2 turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
 	return eddies(polar, dx, dy, omega, phase, 0) + eddies(polar, dx, dy, omega, phase + 0.5, 1);
 }
 
-// Alpha falls from 1 at hole.u_opaque to 0 at the outer edge, and later where the turbulence is dense.
+// Runs from 0 where the disk's translucent rim starts to 1 at the outer edge.
+float rim_position(float u)
+{
+	return saturate((hole.u_opaque - u) / max(hole.u_opaque - hole.u_outer, TINY));
+}
+
+// Alpha falls from 1 to 0 across the rim, and later where the turbulence is dense.
 float disk_opacity(float u, float density)
 {
-	float rim = saturate((hole.u_opaque - u) / max(hole.u_opaque - hole.u_outer, TINY));
+	float rim = rim_position(u);
 	return square(smoothstep(0., 1., (1 - rim) * (1 + rim * (1.1 * density - 0.1))));
 }
 

@@ -1,7 +1,5 @@
 // Puts each tile on a work list. A tile is interpolated if all its nodes see the same image, the estimated error of
 // interpolating them is within the tolerance, and no sphere is near. Otherwise it is traced.
-bool found_star = false;
-#define ON_STAR(index) found_star = true
 #include "lens_lattice.glsl"
 
 THREAD_PER_PIXEL;
@@ -77,19 +75,6 @@ bool is_near_sphere(vec3 aim, int hit, float spread)
 	return trace_search(view.camera, aim, search).hit == HIT_SPHERE;
 }
 
-bool find_any_star(vec3 direction, vec3 dx, vec3 dy, float pixels)
-{
-	if (light.sky_gains.z == 0)
-		return false;
-	dx = in_sky_frame(dx);
-	dy = in_sky_frame(dy);
-	StarSearch search = search_about(in_sky_frame(direction), dx, dy, vec2(0), pixels, 24);
-	float angle = angle_reached(search, dx, dy);
-	if (angle < 0.2)
-		flux_within(angle, search);
-	return angle >= 0.2 || found_star;
-}
-
 // Whether a star may shine on an interpolated tile of sky. The search is widened by how far the lens is from linear.
 bool may_have_stars(ivec2 tile)
 {
@@ -104,7 +89,7 @@ bool may_have_stars(ivec2 tile)
 	vec3 dx = (falling - back_falling + rising - back_rising) / (2 * TILE);
 	vec3 dy = (falling - back_falling - rising + back_rising) / (2 * TILE);
 	float bend = max(error_in_pixels(rising + back_rising, dx, dy), error_in_pixels(falling + back_falling, dx, dy));
-	return find_any_star(middle, dx, dy, STAR_REACH + min(bend, MAX_BEND)) || bend > MAX_BEND;
+	return sky_has_stars(middle, dx, dy, STAR_REACH + min(bend, MAX_BEND)) || bend > MAX_BEND;
 }
 
 int choose_list(ivec2 tile, int signature, bool is_uniform)

@@ -1,67 +1,97 @@
 // Edge detection for adaptive supersampling. It lists the traced pixels for which the ray through the centre is not
-// enough: the photon ring crosses the pixel, a neighbour sees a different image, or the radiance is far from linear.
+// enough: the photon ring crosses the pixel, a neighbour sees a different image, or the radiance varies sharply.
 #include "lens_lattice.glsl"
+
+#include "disk_light.glsl"
 
 THREADS(LIST_THREADS);
 ACCUMULATOR(RESULT_IMAGE, color);
 
-const float TEXTURE_CONTRAST =
-    3;                           // the sky and the disk are filtered over the pixel, so they may vary more than spheres
-const float WIDE_SKY_GAP = 0.12; // radians between neighbours' rays, beyond which detail is lost between them
+// The sky and the disk are already sampled all over a pixel, so they may have this many times a sphere's contrast.
+const float TEXTURE_CONTRAST = 12;
+const float WIDE_SKY_GAP = 0.3; // radians between neighbours' rays, beyond which the sky's filter is too coarse
+const float RIM_MARGIN =
+    0.12; // the part of the translucent rim's width, on either side, where alpha is nearly constant
 
-// The pixel's eight neighbours. The first four are left, right, above and below.
-ivec2 neighbour_offset(int index)
+// The first four are left, right, above and below.
+const ivec2 NEIGHBOURS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+
+struct Center {
+	vec4 end, translucent;
+};
+
+Center load_center(ivec2 pixel)
 {
-	const ivec2 OFFSETS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-	return OFFSETS[index];
+	return Center(load_gbuffer(pixel, END_LAYER), load_gbuffer(pixel, TRANSLUCENT_LAYER));
 }
 
-// Whether the photon ring has detail between two neighbouring rays.
-bool ring_lies_between(vec4 end, vec4 other)
+// Whether a ray through the translucent rim looks like a neighbour that misses the rim. Alpha is smooth at both borders
+// of the rim, so those are edges only where the rim is a few pixels wide.
+bool rim_blends_into(Center on_rim, vec4 other)
 {
-	int hit = packed_hit(end);
-	if (hit == HIT_HOLE && packed_hit(other) == HIT_HOLE)
-		return false;
-	return end.w != other.w ||
-	       (is_photon_ring(int(end.w)) && (hit == HIT_DISK || distance(end.xyz, other.xyz) > WIDE_SKY_GAP));
+	float rim = rim_position(0.5 / length(on_rim.translucent.xy));
+	if (rim < RIM_MARGIN)
+		return on_rim.translucent.w == other.w;
+	return rim > 1 - RIM_MARGIN && image_number(on_rim.end) == image_number(other);
 }
 
-// Whether the radiance's second difference along one axis exceeds the contrast.
-bool has_contrast(ivec2 pixel, ivec2 along, float contrast)
+bool edge_lies_between(Center own, Center other)
+{
+	bool own_on_rim = packed_hit(own.translucent) == HIT_DISK, other_on_rim = packed_hit(other.translucent) == HIT_DISK;
+	if (own_on_rim == other_on_rim)
+		return own.end.w != other.end.w;
+	return own.end.w != other.end.w && !rim_blends_into(own_on_rim ? own : other, own_on_rim ? other.end : own.end);
+}
+
+// Whether the sky or the disk has detail between two neighbouring rays that the photon ring's rays would resolve.
+bool ring_varies_between(vec4 end, vec4 other)
+{
+	return is_photon_ring(int(end.w)) && (packed_hit(end) == HIT_DISK || distance(end.xyz, other.xyz) > WIDE_SKY_GAP);
+}
+
+// Whether the radiance's second difference along an axis exceeds this part of the radiance.
+bool has_contrast(ivec2 pixel, ivec2 axis, float contrast)
 {
 	ivec2 center = band_to_picture(pixel);
 	vec3 own = imageLoad(color, center).rgb;
-	vec3 sides = imageLoad(color, center - along).rgb + imageLoad(color, center + along).rgb;
+	vec3 sides = imageLoad(color, center - axis).rgb + imageLoad(color, center + axis).rgb;
 	return dot(abs(sides - 2 * own), vec3(1)) > contrast * dot(own, vec3(1));
 }
 
-bool touches_shadow_or_ring(vec4 end)
+// Whether a ray could pass just outside the photon ring: it is not captured, and does not hit the disk's direct image.
+bool is_outside_ring(vec4 end)
 {
-	return is_photon_ring(int(end.w)) || packed_hit(end) == HIT_HOLE;
+	return packed_hit(end) != HIT_HOLE && image_number(end) != HIT_DISK;
 }
 
 int choose_list(ivec2 pixel)
 {
-	vec4 end = load_gbuffer(pixel, END_LAYER);
-	bool in_ring_tile = load_tile_map(pixel) == RING_TILE, near_ring = touches_shadow_or_ring(end);
-	bool ring_varies = false, is_edge = args.edge_contrast == 0;
-	int traced_neighbours = 0, neighbours = in_ring_tile ? 8 : 4; // a bit for each; a count
+	Center own = load_center(pixel);
+	bool in_ring_tile = load_tile_map(pixel) == RING_TILE, is_edge = args.edge_contrast == 0, varies = false;
+	bool sees_ring = is_photon_ring(int(own.end.w));
+	bool sees_shadow = packed_hit(own.end) == HIT_HOLE, sees_outside = is_outside_ring(own.end);
+	int neighbours = in_ring_tile ? 8 : 4, traced = 0; // `traced` has a bit for each neighbour
 	for (int index = 0; index < neighbours; index++) {
-		ivec2 neighbour = pixel + neighbour_offset(index);
+		ivec2 neighbour = pixel + NEIGHBOURS[index];
 		int tile_kind = load_tile_map(neighbour);
-		vec4 other = is_traced(tile_kind) ? load_gbuffer(neighbour, END_LAYER) : vec4(end.xyz, tile_kind);
-		traced_neighbours |= int(is_traced(tile_kind)) << index;
-		is_edge = is_edge || (index < 4 && other.w != end.w);
-		ring_varies = ring_varies || ring_lies_between(end, other);
-		near_ring = near_ring || (tile_kind != NO_TILE && touches_shadow_or_ring(other));
+		Center other = is_traced(tile_kind) ? load_center(neighbour) : Center(vec4(own.end.xyz, tile_kind), vec4(0));
+		bool differs = edge_lies_between(own, other);
+		traced |= int(is_traced(tile_kind)) << index;
+		is_edge = is_edge || (differs && index < 4);
+		varies = varies || differs || ring_varies_between(own.end, other.end);
+		if (tile_kind != NO_TILE) {
+			sees_ring = sees_ring || is_photon_ring(int(other.end.w));
+			sees_shadow = sees_shadow || packed_hit(other.end) == HIT_HOLE;
+			sees_outside = sees_outside || is_outside_ring(other.end);
+		}
 		LAST_ROUND_IF(index + 1 == neighbours);
 	}
-	if (in_ring_tile && near_ring && ring_varies)
+	if (in_ring_tile && varies && (sees_ring || (sees_shadow && sees_outside)))
 		return LIST_RING;
-	// Interpolated neighbours may not be shaded yet, but the lens is smooth beside them.
-	float contrast = args.edge_contrast * (packed_hit(end) == HIT_SPHERE ? 1. : TEXTURE_CONTRAST);
-	is_edge = is_edge || ((traced_neighbours & 3) == 3 && has_contrast(pixel, ivec2(1, 0), contrast));
-	is_edge = is_edge || ((traced_neighbours & 12) == 12 && has_contrast(pixel, ivec2(0, 1), contrast));
+	// An interpolated neighbour may not be shaded yet, but then the lens is smooth there.
+	float contrast = args.edge_contrast * (packed_hit(own.end) == HIT_SPHERE ? 1. : TEXTURE_CONTRAST);
+	is_edge = is_edge || ((traced & 3) == 3 && has_contrast(pixel, ivec2(1, 0), contrast));
+	is_edge = is_edge || ((traced & 12) == 12 && has_contrast(pixel, ivec2(0, 1), contrast));
 	return is_edge && view.samples > 1 ? LIST_EDGES : NO_LIST;
 }
 

@@ -35,6 +35,13 @@ int count_crossings(int signature)
 	return (route & 15) + (route / PASSED_BEHIND & 15) + (route / PASSED_WITHIN & 15) + (route / PASSED_THROUGH & 1);
 }
 
+// The place is continuous across rays with the same image number. The sky is one image, whatever the route to it. An
+// image of the disk is one, whether it is opaque or translucent there.
+int image_number(vec4 end)
+{
+	return packed_hit(end) == HIT_DISK ? HIT_DISK + 4 * count_crossings(int(end.w)) : packed_hit(end);
+}
+
 // Whether the ray orbited the hole: it shows an image of the disk of order 2 or more, or strongly bent sky.
 bool is_photon_ring(int signature)
 {

@@ -12,13 +12,6 @@ shared vec4 thread_sums[LIST_THREADS];
 
 // Ray differentials. Rays are traced one by one, so their differentials are finite differences in the G-buffer.
 
-// The place is continuous across rays with the same image number. The sky is one image, whatever the route to it. An
-// image of the disk is one, whether it is opaque or translucent there.
-int image_number(vec4 end)
-{
-	return packed_hit(end) == HIT_DISK ? HIT_DISK + 4 * count_crossings(int(end.w)) : packed_hit(end);
-}
-
 // Returns the place of whichever layer shows the image, and 1 in w; or all 0.
 vec4 find_image(vec4 end, vec4 translucent, int image)
 {
@@ -136,7 +129,7 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 		RayLayers layers;
 		SkyLookup background;
 		if (is_first) {
-			record.photon = photon_at_camera(path.aim);
+			record.photon = photon_at_camera(aim);
 			if (args.list == LIST_RING && is_photon_ring(signature))
 				record.hit = HIT_HOLE; // lens_ring.comp has this light
 			layers = find_layers(record, pixel, position);

@@ -78,14 +78,6 @@ bool is_magnified(RayDifferentials ray)
 	return max(length2(ray.dx), length2(ray.dy)) < square(MAX_TEXELS * texel);
 }
 
-vec3 sample_prefiltered(vec3 direction, float roughness)
-{
-	float level = max(roughness - FIRST_ROUGHNESS, 0.) / ROUGHNESS_STEP;
-	int lower = min(int(level), ATLAS_LEVELS - 2);
-	vec2 uv = equirect_uv(in_sky_frame(direction));
-	return mix(sample_atlas(uv, lower), sample_atlas(uv, lower + 1), level - lower);
-}
-
 // The sky's radiance, averaged over the samples. Stars have a filter of their own, so they are looked up once.
 vec3 sample_sky(SkyLookup lookup, Samples samples)
 {
@@ -106,7 +98,7 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 	}
 	// Below the prefiltered sky's least roughness, the sharp sky stands in for the core of the lobe.
 	if (is_blurred)
-		radiance = mix(radiance, sample_prefiltered(direction, lookup.roughness),
+		radiance = mix(radiance, sky_prefiltered(direction, lookup.roughness),
 		               square(square(min(lookup.roughness / FIRST_ROUGHNESS, 1.))));
 	return radiance;
 }

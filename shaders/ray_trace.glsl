@@ -181,6 +181,8 @@ HitRecord trace_curved(Observer from, vec3 aim, Search search)
 		h = time_at(ray, U, 0., next_u, h);
 		record.route = route_to_sky(record.route, path_time + h);
 	}
+	if (record.hit == HIT_HOLE) // no disk can hide between captured rays that differ only in PASSED_WITHIN
+		record.route &= ~(PASSED_THROUGH - PASSED_WITHIN);
 	record.place = direction_at(ray, h);
 	Point end = point_at(ray, h); // shares most of its arithmetic with direction_at
 	if (trapped) {
