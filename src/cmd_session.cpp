@@ -116,7 +116,6 @@ void close_session(Session &session)
 {
 	while (step_file_jobs(session, true)) {
 	}
-	release_renderer(*session.ui.renderer);
 	session.ui.renderer.reset();
 	stop_gpu(session.options, session.ui.document.scene.settings.backend);
 }
