@@ -23,7 +23,7 @@ using TextureLayout = std::array<TextureDesc, SLOT_COUNT>;
 struct Pipeline {
 	PipelineDesc desc;
 	std::shared_ptr<int> id;
-	size_t source_bytes; // predicts how long it takes to compile
+	size_t source_bytes; // predicts its compile time and its memory
 	Priority priority;
 	bool created;
 	bool busy;                          // a thread is working on it
@@ -263,6 +263,16 @@ static void start_compiler_threads()
 
 // The cache.
 
+// Lavapipe keeps about 150 bytes for each byte of a pipeline's source, so there the cache has a limit on that too.
+static bool is_cache_full()
+{
+	constexpr size_t MAX_SOFTWARE_SOURCE_BYTES = 2'000'000; // more than the most elaborate frame needs
+	size_t source_bytes = 0;
+	for (const Pipeline &pipeline : pipelines)
+		source_bytes += pipeline.source_bytes;
+	return std::ssize(pipelines) >= MAX_PIPELINES || (gpu_info().software && source_bytes > MAX_SOFTWARE_SOURCE_BYTES);
+}
+
 // Moves the pipeline to the front of the cache. A new one may evict the least recently used.
 static Pipeline &find_pipeline(const PipelineDesc &desc)
 {
@@ -271,7 +281,7 @@ static Pipeline &find_pipeline(const PipelineDesc &desc)
 			pipelines.splice(pipelines.begin(), pipelines, pipeline);
 			return *pipeline;
 		}
-	while (std::ssize(pipelines) >= MAX_PIPELINES && !pipelines.back().busy)
+	while (is_cache_full() && !pipelines.back().busy)
 		pipelines.pop_back();
 	pipelines.push_front({.desc = desc,
 	                      .id = allocate_resource_id(0),

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <mutex>
+#include <optional>
 
 constexpr size_t MAX_MARKERS = 64; // in a frame; any later passes count as part of the last
 
