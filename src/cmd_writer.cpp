@@ -115,20 +115,27 @@ static bool looks_like_scene(std::string_view text)
 	return false;
 }
 
-static bool looks_like_own_table(std::string_view text)
+// Returns true if an existing file is plainly not an earlier table. Under a name that ends in .csv, only a header or a
+// comment says so.
+static bool is_foreign_to_table(std::string_view text, const std::string &extension)
 {
 	const std::string_view totals_start = TOTALS_HEADER.substr(0, TOTALS_HEADER.find(",flux"));
-	return text.starts_with(totals_start) || text.starts_with(PROFILE_HEADER) || text.starts_with(RAYS_HEADER);
+	if (text.starts_with(totals_start) || text.starts_with(PROFILE_HEADER) || text.starts_with(RAYS_HEADER))
+		return false;
+	if (extension != "csv")
+		return !is_one_of(extension, "npy fits pfm");
+	const std::string_view line = take_text_line(text);
+	const Strings cells = split(line, ",;\t");
+	for (const std::string &cell : cells)
+		if (!looks_numeric(cell) && !is_one_of(cell, "nan inf") && (cells.size() > 1 || find_setting(cell)))
+			return true;
+	return line.starts_with('#');
 }
 
-// True if the first line is a comment, or names several columns.
-static bool looks_like_other_table(std::string_view text)
+static bool is_foreign_to_trace(std::string_view text, const std::string &extension)
 {
-	const std::string_view line = take_text_line(text);
-	int names = 0;
-	for (const std::string &cell : split(line, ",;\t"))
-		names += !looks_numeric(cell) && !is_one_of(cell, "nan inf");
-	return line.starts_with('#') || names > 1;
+	const bool is_json = text.starts_with('{') || text.starts_with('[');
+	return text.find("\"traceEvents\"") == std::string::npos && (is_json || extension != "json");
 }
 
 // In `isco --totals my.scene`, a forgotten "-" makes an input the output. Tables and traces may have any extension, so
@@ -136,25 +143,20 @@ static bool looks_like_other_table(std::string_view text)
 static Error check_replaceable(const UsedFile &output)
 {
 	constexpr size_t SAMPLE_BYTES = 1 << 16;
-	std::string text;
+	std::string sample;
 	if (std::error_code ignored; std::filesystem::is_regular_file(output.path, ignored))
-		if (read_file_start(output.path, SAMPLE_BYTES, text))
-			text.clear(); // a file that cannot be read is judged by its name alone
-
+		if (read_file_start(output.path, SAMPLE_BYTES, sample))
+			sample.clear(); // a file that cannot be read is judged by its name alone
+	const std::string_view text = trim(sample);
 	const std::string extension = extension_of(output.path), name = output.path.string();
 	const bool is_trace = output.user == "--trace";
-	const char *advice = is_trace ? "" : ", or - for stdout";
+	const std::string advice = is_trace ? "give another name" : "give another name, or - for stdout";
 	if (extension == "scene" || looks_like_scene(text))
-		return {format("%s would %s %s, which is a scene file; give another name%s", output.user.c_str(),
-		               text.empty() ? "write" : "replace", name.c_str(), advice)};
-	bool is_foreign = !looks_like_own_table(text) && (extension != "csv" || looks_like_other_table(text));
-	if (is_trace)
-		is_foreign = extension != "json" && text.find("\"traceEvents\"") == std::string::npos;
-	else if (output.user == "-o" || is_one_of(extension, "npy fits pfm"))
-		is_foreign = false;
-	if (is_foreign && !trim(text).empty())
-		return {format("%s would replace %s, which isco did not write; remove it or give another name%s",
-		               output.user.c_str(), name.c_str(), advice)};
+		return {output.user + " would write over " + name + ", which is a scene file; " + advice};
+	if (text.empty() || output.user == "-o")
+		return {};
+	if (is_trace ? is_foreign_to_trace(text, extension) : is_foreign_to_table(text, extension))
+		return {output.user + " would write over " + name + ", which is not its own output; remove it, or " + advice};
 	return {};
 }
 

@@ -274,11 +274,10 @@ static void play_preset(const Scene &scene, const Keyframe &key, Settings &setti
 	for (const Setting &setting : all_settings()) {
 		if (!is_set_by_preset(setting))
 			continue;
-		if (contains_setting(scene.pinned, setting))
-			copy_setting(settings, own, setting);
-		else if (setting.integer == &Settings::fx)
+		const bool pinned = contains_setting(scene.pinned, setting);
+		if (setting.integer == &Settings::fx && !pinned) // keeps the effects that the scene has added and removed
 			settings.fx = (settings.fx | (own.fx & ~base.fx)) & ~(base.fx & ~own.fx);
-		else if (!same_value(own, base, setting))
+		else if (pinned || !same_value(own, base, setting))
 			copy_setting(settings, own, setting);
 	}
 }
