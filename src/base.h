@@ -143,7 +143,7 @@ enum class Quoting {
 struct Syntax {
 	std::string_view separators; // a space here also matches a no-break space
 	Quoting quoting;
-	std::string_view punctuation = ""; // dropped from the end of each token
+	std::string_view punctuation = {}; // dropped from the end of each token
 	bool keeps_empty = false;          // two separators in a row enclose an empty token
 };
 
@@ -204,9 +204,9 @@ struct TableReader {
 
 enum class CellType { TEXT, NUMBER };
 
-// `wanted` completes the message "there is no header with ...".
+// `expected_names` completes the message "there is no header with ...".
 Error open_table(TableReader &table, std::string_view text, const std::string &source, HeaderTest match_header,
-                 const char *wanted);
+                 const char *expected_names);
 bool next_row(TableReader &table);
 
 // Gives a cell of the current row. A missing value, such as NA, becomes empty, and a spreadsheet's error, such as #N/A,

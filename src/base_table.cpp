@@ -435,7 +435,7 @@ static bool start_table(TableReader &table, HeaderMatch required)
 }
 
 Error open_table(TableReader &table, std::string_view text, const std::string &source, HeaderTest match_header,
-                 const char *wanted)
+                 const char *expected_names)
 {
 	table = {.match_header = match_header};
 	if (Error error = open_lines(table.lines, text, source))
@@ -443,7 +443,7 @@ Error open_table(TableReader &table, std::string_view text, const std::string &s
 	// Spreadsheets pad the end of a table with rows of empty cells.
 	table.lines.rest = text.substr(0, text.find_first_of("\r\n", text.find_last_not_of("\t,; \r\n")));
 	if (!start_table(table, HeaderMatch::PARTIAL))
-		return {source + ": there is no header with " + wanted};
+		return {source + ": there is no header with " + expected_names};
 	table.decimal_mark = find_decimal_mark(table);
 	return {};
 }
@@ -461,7 +461,8 @@ static bool starts_next_table(const TableReader &table, bool after_gap)
 	if (cells.size() == table.width && cells[table.columns[0].position].text == table.columns[0].name)
 		return true;
 	LineReader ahead = table.lines;
-	return after_gap && (is_rule(take_line(ahead)) || is_rule(take_line(ahead)));
+	const std::string_view below = take_line(ahead); // a rule, or the units above one
+	return after_gap && (is_rule(below) || is_rule(take_line(ahead)));
 }
 
 // Such a line may be a row that the user disabled, or one whose first cell is a name such as "#1".

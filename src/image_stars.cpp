@@ -17,8 +17,7 @@ constexpr std::string_view COLUMN_NAMES[QUANTITY_COUNT] = {
     " ra raj2000 raicrs ra2000 rightascension alphaj2000 alpha coordra ",
     " dec dej2000 decj2000 deicrs decicrs de2000 dec2000 de decl declination deltaj2000 delta coorddec ",
     " coord1 coord coords coordinates radec ",
-    " mag vmag gmag photgmeanmag magnitude magv fluxv vmagnitude visualmagnitude apparentmagnitude appmag hpmag vtmag"
-    " magg fluxg v g ",
+    " mag vmag gmag photgmeanmag magnitude magv fluxv vmagnitude apparentmagnitude appmag hpmag vtmag magg fluxg v g ",
     " kelvin teff teffgspphot teffval temperature effectivetemperature ",
     " logteff ",
     " bv ci bminusv colorindex colourindex ",

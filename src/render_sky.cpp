@@ -49,7 +49,7 @@ static void drop_sky_job(Sky &sky)
 static void request_sky(Sky &sky, const std::string &name)
 {
 	const bool is_new = name != sky.shown.name || sky.file_changed;
-	sky.wanted = name;
+	sky.requested = name;
 	sky.file_changed = false;
 	sky.incoming = {};
 	drop_sky_job(sky);
@@ -192,7 +192,7 @@ void queue_sky_pipelines(const Scene &scene)
 
 bool sky_ready(const Sky &sky, const Scene &scene)
 {
-	return sky.wanted == scene.settings.env && sky.incoming.name.empty() && !needs_atlas(sky.shown, scene);
+	return sky.requested == scene.settings.env && sky.incoming.name.empty() && !needs_atlas(sky.shown, scene);
 }
 
 static void show_incoming_sky(Sky &sky)
@@ -209,7 +209,7 @@ static void show_incoming_sky(Sky &sky)
 Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 {
 	Sky &sky = renderer.gpu_scene.sky;
-	if (sky.wanted != scene.settings.env)
+	if (sky.requested != scene.settings.env)
 		request_sky(sky, scene.settings.env);
 	if (sky_ready(sky, scene))
 		return {};
@@ -245,7 +245,7 @@ Error load_sky(Renderer &renderer, const Scene &scene)
 	const std::string old_remark = sky.shown.remark;
 	while (!sky_ready(sky, scene)) {
 		if (Error error = step_sky(renderer, scene, true)) {
-			sky.wanted.clear(); // so that asking for this sky again fails again
+			sky.requested.clear(); // so that asking for this sky again fails again
 			return error;
 		}
 		gpu_submit();
@@ -260,11 +260,11 @@ void refresh_sky(Renderer &renderer)
 {
 	Sky &sky = renderer.gpu_scene.sky;
 	const FileStamp stamp = file_stamp(sky.shown.name);
-	if (stamp == FileStamp{} || stamp == sky.shown.stamp || sky.wanted != sky.shown.name)
+	if (stamp == FileStamp{} || stamp == sky.shown.stamp || sky.requested != sky.shown.name)
 		return;
 	sky.shown.stamp = stamp;
 	sky.file_changed = true;
-	sky.wanted.clear();
+	sky.requested.clear();
 }
 
 void fade_sky(Renderer &renderer, double seconds)

@@ -23,13 +23,13 @@ struct SkyTextures {
 };
 
 struct Sky {
-	SkyTextures shown;    // the current sky
-	SkyTextures fading;   // the previous sky, until the cross-fade ends
-	SkyTextures incoming; // the sky being prepared
-	std::string wanted;   // the last name asked for, whether or not it loaded
-	bool file_changed;    // the file of `shown` must be read again
-	double fade;          // how far `shown` has replaced `fading`, from 0 to 1
-	int version;          // increases whenever the textures in use change
+	SkyTextures shown;     // the current sky
+	SkyTextures fading;    // the previous sky, until the cross-fade ends
+	SkyTextures incoming;  // the sky being prepared
+	std::string requested; // the last name asked for, whether or not it loaded
+	bool file_changed;     // the file of `shown` must be read again
+	double fade;           // how far `shown` has replaced `fading`, from 0 to 1
+	int version;           // increases whenever the textures in use change
 
 	std::shared_ptr<SkyJob> job; // reads the file of `incoming`; null once it is all uploaded
 	int textures_uploaded;       // the upload cursor: whole textures of the job,
@@ -44,4 +44,3 @@ bool sky_ready(const Sky &sky, const Scene &scene);
 Texture finished_atlas(const SkyTextures &textures);    // returns no texture until the whole atlas is baked
 Error load_sky(Renderer &renderer, const Scene &scene); // takes every step at once, with no cross-fade
 void queue_sky_pipelines(const Scene &scene);           // inside a dry run: dispatches each shader that the sky needs
-inline void release_sky(Sky &) {}
