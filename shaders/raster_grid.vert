@@ -1,4 +1,4 @@
-// The whole picture: the grid's plane is met ray by ray.
+// A full-screen quad, on which raster_grid.frag ray-traces the ground grid.
 #include "base.glsl"
 
 void main()

@@ -1,5 +1,5 @@
-// Orders the spheres from back to front, by Batcher's bitonic network. In this form
-// every comparison faces the same way, so places past the end can be left out, and any count works.
+// Sorts the spheres from back to front, so that the impostors' anti-aliased edges blend correctly. It is a bitonic sort
+// (Batcher 1968) in one workgroup. Every comparison faces the same way, so the count need not be a power of two.
 #define ARGS SortArgs
 #include "base.glsl"
 #include "scene_world.h"
@@ -9,16 +9,16 @@ THREADS(SORT_THREADS);
 BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
 BUFFER(ORDER_BUFFER, coherent, Ranked order[]);
 
-// Compares each place with the one whose index differs from it in the bits of `mask`.
-void exchange(int mask)
+// One stage of the sorting network: orders each pair of entries whose indices differ in the bits of `mask`.
+void compare_and_swap(int mask)
 {
 	memoryBarrierBuffer();
 	barrier();
-	for (int place = int(gl_LocalInvocationID.x); place < args.count; place += SORT_THREADS) {
-		int partner = place ^ mask;
-		if (partner > place && partner < args.count && order[place].farness < order[partner].farness) {
-			Ranked nearer = order[place];
-			order[place] = order[partner];
+	for (int index = int(gl_LocalInvocationID.x); index < args.count; index += SORT_THREADS) {
+		int partner = index ^ mask;
+		if (partner > index && partner < args.count && order[index].farness < order[partner].farness) {
+			Ranked nearer = order[index];
+			order[index] = order[partner];
 			order[partner] = nearer;
 		}
 	}
@@ -26,15 +26,16 @@ void exchange(int mask)
 
 void main()
 {
-	// The length of a tangent, squared, puts spheres of any sizes in the right order; the centre's distance does not.
+	// The key is the power of the eye: the squared length of a tangent. Unlike the distance to the centre, it puts
+	// spheres of any sizes in visibility order.
 	for (int sphere = int(gl_LocalInvocationID.x); sphere < args.count; sphere += SORT_THREADS) {
 		vec4 shape = spheres[sphere].shape;
 		order[sphere] =
 		    Ranked(abs(length2(shape.xyz - vec3(args.eye_x, args.eye_y, args.eye_z)) - square(shape.w)), sphere);
 	}
 	for (int run = 2; run < 2 * args.count; run *= 2) {
-		exchange(run - 1);
+		compare_and_swap(run - 1);
 		for (int gap = run / 4; gap > 0; gap /= 2)
-			exchange(gap);
+			compare_and_swap(gap);
 	}
 }

@@ -1,47 +1,76 @@
-// A light path from the camera, through any reflections. The lens view and the scene view both drive it with this loop,
-// which has one call of the tracer and one copy of each kind of shading:
+// A light path from the camera, through reflections and refractions, as in Whitted's (1980) ray tracing. The lens view
+// and the scene view both drive it with this loop, which has one call of the tracer and one copy of each kind of shading:
 //
 //     Path path = start_path(aim, cone);
 //     while (path.continues) {
 //         HitRecord record = trace_path(path); // unless the first hit is known already
 //         shade_hit(path, record, ...);        // adds the light there, and may aim the next ray
 //     }
+//
+// Light that is not traced, because a surface is too rough or the path is too long, is looked up in the sky and the
+// light probes instead. So no energy is lost where a path ends.
 #pragma once
 
 #include "disk_light.glsl"
 #include "ray_trace.glsl"
 #include "sphere_surface.glsl"
 
-const int MAX_BOUNCES = 1;
+// A ray's depth is the number of glass surfaces that it has been refracted by, plus REFLECTION_DEPTH if it has been
+// reflected. No ray is reflected twice.
+const int REFLECTION_DEPTH = 2;
+const int MAX_ENTRY_DEPTH = 6; // from this depth on, no ray is traced into glass
+const int MAX_EXIT_DEPTH = 8;  // from this depth on, none is traced out of it
+
+struct PathRay {
+	vec3 throughput; // the factor on whatever light it finds
+	vec3 origin;
+	vec3 aim;        // as (right, up, inward) of the observer at the origin
+	int sphere;      // that it starts on, or -1
+	bool is_inside;  // whether it runs inside that sphere
+	bool is_reflected;
+	int depth;
+	float cone;      // its angular width, in radians
+	float roughness; // of the GGX lobe that blurs what it sees
+};
 
 struct Path {
-	vec3 radiance;   // gathered so far
-	vec3 throughput; // the factor on whatever the current ray finds
-	int bounces;     // 0 for the camera's ray
-	bool continues;  // whether there is a current ray
+	vec3 radiance;  // gathered so far
+	int bounces;    // the number of rays before the current one
+	bool continues; // whether there is a current ray
+	PathRay ray;    // the current ray
+	Observer from;  // at its origin
 
-	// The current ray.
-	Observer from;
-	vec3 aim;
-	int sphere;      // that it leaves, or -1
-	float cone;      // its angular width, in radians
-	float roughness; // of the surface that it leaves, which blurs what it sees
+	// Glass splits a ray in two. The refracted ray waits here while the reflected ray is followed. A reflected ray never
+	// splits, so this stack needs only one entry.
+	bool has_pending;
+	PathRay pending;
 };
 
 Path start_path(vec3 aim, float cone)
 {
-	return Path(vec3(0), vec3(1), 0, true, view.camera, aim, -1, cone, 0.);
+	PathRay ray = PathRay(vec3(1), position_of(view.camera), aim, -1, false, false, 0, cone, 0.);
+	return Path(vec3(0), 0, true, ray, view.camera, false, ray);
+}
+
+void follow_ray(inout Path path, PathRay ray)
+{
+	path.bounces++;
+	path.continues = true;
+	path.ray = ray;
+	path.from = observer_at(ray.origin);
 }
 
 HitRecord trace_path(Path path)
 {
-	return trace_search(path.from, path.aim, Search(position_of(path.from), path.sphere, 0., 0.));
+	int ignored = path.ray.is_inside ? -1 : path.ray.sphere;
+	return trace_search(path.from, path.ray.aim, Search(position_of(path.from), ignored, 0., 0.));
 }
 
-// The differentials on the disk of a ray that is known only as a cone.
+// Ray cones (Amanatides 1984), which stand in for ray differentials after the first hit.
+
 RayDifferentials cone_differentials(Path path, vec3 place)
 {
-	float width = (path.cone + square(path.roughness)) * distance(position_of(path.from), vec3(place.xy, 0));
+	float width = (path.ray.cone + square(path.ray.roughness)) * distance(position_of(path.from), vec3(place.xy, 0));
 	return RayDifferentials(place, vec3(width / sample_size(), 0, 0), vec3(0, width / sample_size(), 0));
 }
 
@@ -52,51 +81,152 @@ RayLayers cone_layers(Path path, HitRecord record)
 	                 cone_differentials(path, record.translucent.xyz));
 }
 
-// The law of reflection holds for the observer on the surface, whose lengths differ from the coordinates'.
-vec3 reflected_aim(Observer at, vec3 normal, vec3 heading, Photon arriving)
+// The width of the path's cone where it hits a sphere, in the sphere's radii.
+float cone_on_sphere(Path path, SphereHit hit)
 {
+	vec3 origin = position_of(path.from);
+	float width = path.ray.cone * distance(surface_point(hit.sphere, hit.normal, origin), origin);
+	return clamp(width / spheres[hit.sphere].shape.w, 1e-9, 1.);
+}
+
+// Scattering at a sphere.
+
+// A hit as the observer on the surface measures it. The laws of reflection and refraction hold in that frame, whose
+// lengths differ from the coordinates'.
+struct LocalHit {
+	vec3 heading, normal; // as (right, up, inward)
+};
+
+LocalHit to_local_frame(vec3 position, vec3 normal, vec3 heading, Photon arriving)
+{
+	Observer at = observer_at(position);
 	if (!HAS(WITH_HOLE))
-		return aim_along(at, reflect(heading, normal));
-	vec3 lengths = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.plunge);
-	vec3 aim = normalize(aim_along(at, heading) * lengths);
+		return LocalHit(aim_along(at, heading), aim_along(at, normal));
+	vec3 scale = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.plunge);
+	vec3 aim = normalize(aim_along(at, heading) * scale);
 	if (at.sin_theta > 0.05) { // the heading includes frame dragging, and the angular momentum does not
 		float energy = (arriving.E - at.dragging * arriving.L) / at.lapse;
 		float right = clamp(-arriving.L / (energy * at.sin_theta * at.root_a_over_sigma), -1., 1.);
 		aim = vec3(right, sqrt(1 - right * right) * normalize(aim.yz + vec2(1e-12, 0)));
 	}
-	return reflect(aim, normalize(aim_along(at, normal) / lengths));
+	return LocalHit(aim, normalize(aim_along(at, normal) / scale));
 }
 
-// The width of the path's cone where it hits a sphere, in the sphere's radii.
-float cone_on_sphere(Path path, SphereHit hit)
+// The part of a lobe's light that one traced ray stands for. The rest is looked up, so a sharp image fades into a blur.
+float traced_fraction(float roughness)
 {
-	vec3 origin = position_of(path.from);
-	float width = path.cone * distance(surface_point(hit.sphere, hit.normal, origin), origin);
-	return clamp(width / spheres[hit.sphere].shape.w, 1e-9, 1.);
+	return 1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness);
 }
 
-// Adds a sphere's own light, and aims a reflected ray if the sphere is polished. `sky` is the sky in its specular lobe.
-void scatter(inout Path path, SphereHit hit, Photon arriving, float shift, float width, SpecularLobe lobe, vec3 sky)
+float traced_reflection_fraction(PathRay ray, int sphere)
 {
-	vec3 origin = position_of(path.from);
+	bool is_traced = HAS(WITH_MIRRORS) && HAS(WITH_LIGHT_PROBES) && !ray.is_reflected;
+	return is_traced ? traced_fraction(spheres[sphere].roughness) : 0.;
+}
+
+// Adds an opaque sphere's light, and follows the reflected ray if the sphere is polished.
+void scatter_opaque(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe, Lighting lighting)
+{
 	vec4 shape = spheres[hit.sphere].shape;
-	float roughness = spheres[hit.sphere].roughness;
-	path.continues =
-	    HAS(WITH_MIRRORS) && path.bounces < MAX_BOUNCES && roughness < ROUGHEST_MIRROR && !is_inside(origin, shape);
-	float traced_share = path.continues ? 1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness) : 0.;
-	if (!HAS(WITH_INSPECT))
-		path.throughput *= sphere_shift(hit.sphere, hit.normal, origin, arriving, shift);
-	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lobe, sky, HAS(WITH_LIGHT_PROBES));
-	path.radiance += path.throughput * (surface.base + (1 - traced_share) * surface.reflectance * surface.glossy);
-	if (!path.continues)
+	float traced = is_inside(position_of(path.from), shape) ? 0. : traced_reflection_fraction(path.ray, hit.sphere);
+	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lighting.irradiance);
+	path.radiance += path.ray.throughput * (surface.base + (1 - traced) * surface.reflectance * lighting.specular);
+	if (!HAS(WITH_MIRRORS) || traced == 0)
 		return;
-	path.throughput *= traced_share * surface.reflectance;
-	path.bounces++;
-	path.from = observer_at(shape.xyz + shape.w * hit.normal);
-	path.aim = reflected_aim(path.from, within_rim(hit.normal, hit.heading, width), hit.heading, arriving);
-	path.sphere = hit.sphere;
-	path.cone = lobe.angle;
-	path.roughness = lobe.roughness;
+	vec3 position = shape.xyz + shape.w * hit.normal;
+	LocalHit local = to_local_frame(position, clamp_grazing_normal(hit.normal, hit.heading, width), hit.heading, arriving);
+	follow_ray(path, PathRay(path.ray.throughput * traced * surface.reflectance, position,
+	                         reflect(local.heading, local.normal), hit.sphere, false, true,
+	                         path.ray.depth + REFLECTION_DEPTH, lobe.angle, lobe.roughness));
+}
+
+// Starts a ray on a glass sphere. A ray that runs inside starts just below the surface, beyond the reach of rounding.
+PathRay start_on_glass(PathRay ray, int sphere, vec3 outward, bool runs_inside)
+{
+	vec4 shape = spheres[sphere].shape;
+	float inset = runs_inside ? min(4e-6 * (length(shape.xyz) + shape.w), shape.w / 2) : 0.;
+	ray.origin = shape.xyz + (shape.w - inset) * outward;
+	ray.sphere = sphere;
+	ray.is_inside = runs_inside;
+	return ray;
+}
+
+// Splits the ray at a glass surface. `lobe` and `reflected_light` are the look-up for the reflected part.
+void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe, vec3 reflected_light)
+{
+	PathRay ray = path.ray;
+	vec4 shape = spheres[hit.sphere].shape;
+	bool from_inside = is_inside(position_of(path.from), shape);
+	vec3 normal = from_inside ? hit.normal : clamp_grazing_normal(hit.normal, hit.heading, width);
+	vec3 outward = from_inside ? -normal : normal;
+	LocalHit local = to_local_frame(shape.xyz + shape.w * outward, normal, hit.heading, arriving);
+	float ior = spheres[hit.sphere].ior, eta = from_inside ? ior : 1 / ior;
+	float reflectance = glass_reflectance(hit.sphere, -dot(local.heading, local.normal), eta);
+
+	// A ray that has crossed this sphere was blurred on its way in, for both surfaces.
+	bool has_crossed = ray.is_inside && ray.sphere == hit.sphere;
+	float blur = has_crossed ? 0. : transmission_roughness(hit.sphere);
+	float traced_refraction = ray.depth < (from_inside ? MAX_EXIT_DEPTH : MAX_ENTRY_DEPTH) ? traced_fraction(blur) : 0.;
+	float traced_reflection = ray.depth < MAX_ENTRY_DEPTH ? traced_reflection_fraction(ray, hit.sphere) : 0.;
+	path.radiance += ray.throughput * reflectance * (1 - traced_reflection) * reflected_light;
+	if (traced_refraction < 1)
+		path.radiance += ray.throughput * (1 - reflectance) * (1 - traced_refraction) *
+		                 frosted_transmission(hit.sphere, normal, hit.heading, from_inside);
+
+	PathRay refracted = start_on_glass(ray, hit.sphere, outward, !from_inside);
+	refracted.throughput *= (1 - reflectance) * traced_refraction;
+	refracted.aim = refract_ray(local.heading, local.normal, eta);
+	refracted.depth++;
+	refracted.cone = from_inside ? ray.cone : length(vec2(ray.cone, (1 - eta) * lobe.angle)); // for both surfaces too
+	refracted.roughness = min(sqrt(length(vec2(square(ray.roughness), square(blur)))), 1.);
+	bool refracts = reflectance < 1 && traced_refraction > 0;
+
+	PathRay reflected = start_on_glass(ray, hit.sphere, outward, from_inside);
+	reflected.throughput *= reflectance * traced_reflection;
+	reflected.aim = reflect(local.heading, local.normal);
+	reflected.is_reflected = true;
+	reflected.depth += REFLECTION_DEPTH;
+	reflected.cone = lobe.angle;
+	reflected.roughness = lobe.roughness;
+
+	if (traced_reflection > 0) {
+		path.has_pending = refracts;
+		path.pending = refracted;
+		follow_ray(path, reflected);
+	} else if (refracts) {
+		follow_ray(path, refracted);
+	}
+}
+
+// All of glass's light is specular, so the other terms that `inspect` shows are those of an opaque sphere.
+bool shades_as_glass(int sphere)
+{
+	return is_glass(sphere) && (!HAS(WITH_INSPECT) || per_frame.inspect == INSPECT_SPECULAR);
+}
+
+// The transmittance of the glass that the current ray ran through, if any.
+vec3 ray_transmittance(Path path, HitRecord record)
+{
+	vec3 origin = position_of(path.from), end = vec3(record.place.xy, 0);
+	int medium = path.ray.is_inside ? path.ray.sphere : -1;
+	if (record.hit == HIT_SPHERE) {
+		SphereHit hit = record.sphere_hit;
+		end = surface_point(hit.sphere, hit.normal, origin);
+		if (shades_as_glass(hit.sphere) && is_inside(origin, spheres[hit.sphere].shape))
+			medium = hit.sphere;
+	}
+	return medium < 0 ? vec3(1) : glass_transmittance(medium, distance(origin, end) / (2 * spheres[medium].shape.w));
+}
+
+// Where to look up the light that a hit reflects. What glass reflects internally comes out elsewhere, and dimmed.
+SpecularLobe find_lookup_lobe(Path path, SphereHit hit, float width, out vec3 transmittance)
+{
+	transmittance = vec3(1);
+	if (!shades_as_glass(hit.sphere) || !is_inside(position_of(path.from), spheres[hit.sphere].shape))
+		return reflection_lobe(hit.sphere, hit.normal, hit.heading, width);
+	GlassExit exit = find_glass_exit(hit.sphere, -hit.normal, reflect(hit.heading, hit.normal), path.ray.cone);
+	transmittance = exit.transmittance;
+	return exit.lobe;
 }
 
 // Adds the light that the path's current ray found. `layers`, `background` and `samples` describe the camera's ray, and
@@ -107,49 +237,46 @@ float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup b
 	float shift = 1, sky_gain = light.sky_gains.w;
 	if (HAS(WITH_MIRRORS) && path.bounces > 0) {
 		layers = cone_layers(path, record);
-		lookup = blurred_sky_lookup(normalize(record.place), path.roughness, path.cone);
+		lookup = blurred_sky_lookup(normalize(record.place), path.ray.roughness, path.ray.cone);
 		samples = ONE_SAMPLE;
 		shift = path.from.lapse; // spheres are shaded with light as it would be at infinity
 		sky_gain = 1;
 	}
+	if (HAS(WITH_GLASS))
+		path.ray.throughput *= ray_transmittance(path, record);
 	vec4 disk = sample_disk_layers(layers, samples, record.photon, shift);
-	path.radiance += path.throughput * disk.rgb;
-	path.throughput *= 1 - disk.a;
+	path.radiance += path.ray.throughput * disk.rgb;
+	path.ray.throughput *= 1 - disk.a;
 	path.continues = false;
 
 	bool on_sphere = HAS(WITH_SPHERES) && record.hit == HIT_SPHERE;
 	SphereHit hit = record.sphere_hit;
 	SpecularLobe lobe;
+	vec3 lobe_transmittance, sky;
 	float width;
 	if (on_sphere) {
 		width = cone_on_sphere(path, hit);
-		lobe = specular_lobe(hit.sphere, hit.normal, hit.heading, width);
+		lobe = find_lookup_lobe(path, hit, width, lobe_transmittance);
 		lookup = blurred_sky_lookup(lobe.direction, lobe.roughness, lobe.angle);
 		samples = ONE_SAMPLE;
 	}
-	if (on_sphere || record.hit == HIT_SKY) {
-		vec3 sky = sample_sky(lookup, samples);
-		if (on_sphere)
-			scatter(path, hit, record.photon, shift, width, lobe, sky);
+	if (on_sphere || record.hit == HIT_SKY)
+		sky = sample_sky(lookup, samples);
+	if (on_sphere) {
+		vec3 position = surface_point(hit.sphere, hit.normal, position_of(path.from));
+		if (!HAS(WITH_INSPECT))
+			path.ray.throughput *= sphere_redshift_tint(hit.sphere, position, record.photon, shift);
+		Lighting lighting = gather_light(hit.sphere, lobe, sky, HAS(WITH_LIGHT_PROBES));
+		if (shades_as_glass(hit.sphere))
+			scatter_glass(path, hit, record.photon, width, lobe, lobe_transmittance * lighting.specular);
 		else
-			path.radiance += path.throughput * sky_gain * sky_redshift_tint(record.photon, shift) * sky;
+			scatter_opaque(path, hit, record.photon, width, lobe, lighting);
+	} else if (record.hit == HIT_SKY) {
+		path.radiance += path.ray.throughput * sky_gain * sky_redshift_tint(record.photon, shift) * sky;
+	}
+	if (HAS(WITH_GLASS) && !path.continues && path.has_pending) {
+		path.has_pending = false;
+		follow_ray(path, path.pending);
 	}
 	return disk.a;
-}
-
-// Shades a sphere for the scene view, where the rasteriser has found the first hit. `width` is a pixel's, in its radii.
-vec3 shade_seen_sphere(int sphere, vec3 normal, vec3 heading, float width)
-{
-	vec3 eye = position_of(view.camera);
-	Path path =
-	    start_path(heading, width * spheres[sphere].shape.w / distance(surface_point(sphere, normal, eye), eye));
-	HitRecord record = empty_hit_record(HIT_SPHERE, Photon(1., 0., 0., 0.));
-	record.sphere_hit = SphereHit(sphere, 0., normal, heading);
-	while (path.continues) {
-		if (HAS(WITH_MIRRORS) && path.bounces > 0)
-			record = trace_path(path);
-		shade_hit(path, record, cone_layers(path, record), blurred_sky_lookup(heading, 0., path.cone), ONE_SAMPLE);
-		LAST_ROUND_IF(!path.continues);
-	}
-	return path.radiance;
 }

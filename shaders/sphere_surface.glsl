@@ -1,4 +1,9 @@
-// Metallic-roughness shading of a sphere. The lens view, the scene view and the light probes all call this.
+// The materials of spheres, for the lens view, the scene view and the light probes. An opaque sphere has the
+// metallic-roughness model: a GGX specular lobe by the split-sum approximation (Karis 2013) over a Lambertian base.
+// A glass sphere has Fresnel's equations, Snell's law and Beer-Lambert absorption.
+//
+// `heading` is the unit tangent of the ray, which runs from the camera into the scene. `normal` faces that ray.
+// `width` is the width of the ray's cone at the sphere, in the sphere's radii.
 #pragma once
 
 #include "scene_blackbody.glsl"
@@ -7,113 +12,100 @@
 TEXTURE(BRDF_TEXTURE, brdf_table);
 
 const float DIELECTRIC_F0 = 0.04;
-const vec3 AMBER = vec3(1, 0.42, 0.06);
+const vec3 AMBER = vec3(1, 0.42, 0.06); // of the selection's outline and the scene view's guides
 
-struct Reflectance {
-	vec3 single, multiple;
-};
+// Geometry and anti-aliasing.
 
-// Fdez-Aguera (2019): light that one bounce among the microfacets loses comes back diffusely.
-Reflectance reflectance(vec3 f0, vec2 split_sum)
+// The position of a hit, for a ray that started at `origin`.
+vec3 surface_point(int sphere, vec3 normal, vec3 origin)
 {
-	vec3 single = f0 * split_sum.x + split_sum.y, average = f0 + (1 - f0) / 21;
-	float lost = 1 - split_sum.x - split_sum.y;
-	return Reflectance(single, single * average * lost / (1 - average * lost));
+	vec4 shape = spheres[sphere].shape;
+	return shape.xyz + (is_inside(origin, shape) ? -shape.w : shape.w) * normal;
 }
 
-// How far the normal turns within a pixel, which is this many of the sphere's radii.
-float normal_footprint(vec3 normal, vec3 heading, float pixel)
+// Moves a normal to at least half a cone's width inside the silhouette, where it stands for the part that is covered.
+vec3 clamp_grazing_normal(vec3 normal, vec3 heading, float width)
 {
-	return min(pixel * inversesqrt(square(saturate(-dot(normal, heading))) + pixel), 0.5);
-}
-
-// At the rim a reflection is squeezed only one way, and a round footprint that wide would take in too much.
-float reflected_footprint(float footprint, float pixel)
-{
-	return 2 * sqrt(footprint * min(pixel, 0.5));
-}
-
-// A pixel on the very rim reflects as its middle does, half a pixel in.
-vec3 within_rim(vec3 normal, vec3 heading, float pixel)
-{
-	float n_dot_v = -dot(normal, heading), least = sqrt(min(pixel, 0.5));
+	float n_dot_v = -dot(normal, heading), least = sqrt(min(width, 0.5));
 	return n_dot_v < least ? sqrt(1 - least * least) * normalize(normal + n_dot_v * heading) - least * heading : normal;
 }
 
-// Specular anti-aliasing (Kaplanyan et al. 2016): normals that differ within a pixel are more roughness.
-float blurred_roughness(float roughness, float footprint)
+// Specular anti-aliasing (Kaplanyan et al. 2016): the spread of the normals in a cone, in radians, adds to roughness.
+float filter_roughness(float roughness, float normal_spread)
 {
 	float alpha = roughness * roughness;
-	return sqrt(sqrt(min(alpha * alpha + 0.125 * square(footprint * min(5 * roughness, 1.)), 1.)));
+	return sqrt(sqrt(min(alpha * alpha + 0.125 * square(normal_spread * min(5 * roughness, 1.)), 1.)));
 }
 
 // A rough surface's lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
-vec3 lobe_direction(vec3 normal, vec3 heading, float roughness)
+vec3 dominant_direction(vec3 normal, vec3 heading, float roughness)
 {
 	float alpha = roughness * roughness;
 	return normalize(mix(normal, reflect(heading, normal), (1 - alpha) * (sqrt(1 - alpha) + alpha)));
 }
 
-vec3 surface_point(int sphere, vec3 normal, vec3 eye)
+SpecularLobe reflection_lobe(int sphere, vec3 normal, vec3 heading, float width)
 {
-	vec4 shape = spheres[sphere].shape;
-	return shape.xyz + (is_inside(eye, shape) ? -shape.w : shape.w) * normal;
+	float roughness = spheres[sphere].roughness;
+	float normal_spread = min(width * inversesqrt(square(saturate(-dot(normal, heading))) + width), 0.5);
+	// At the silhouette the reflected cone widens along one axis only, so this is the geometric mean of its two axes.
+	float angle = 2 * sqrt(normal_spread * min(width, 0.5));
+	return SpecularLobe(normal, dominant_direction(clamp_grazing_normal(normal, heading, width), heading, roughness),
+	                    filter_roughness(roughness, normal_spread), angle);
 }
 
-// Each point of a sphere is at rest beside the observer there. Shading gives light as it would be far away: what it
-// gains in falling to the surface it loses in climbing out, and only that observer's turning is left to shift it.
-// A shining sphere's own light has only the climb.
-vec3 sphere_shift(int sphere, vec3 normal, vec3 eye, Photon arriving, float further)
+// The tint that redshift gives a sphere's light. `shift` multiplies the redshift factor that the photon gives.
+// Each point of a sphere is at rest relative to the zero-angular-momentum observer there. Reflected light gains in
+// falling to the surface what it loses in climbing out, so only frame dragging shifts it. A star's has only the climb.
+vec3 sphere_redshift_tint(int sphere, vec3 position, Photon arriving, float shift)
 {
-	Observer at = observer_at(surface_point(sphere, normal, eye));
-	float g = further / max(arriving.E - at.dragging * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
+	Observer at = observer_at(position);
+	float g = shift / max(arriving.E - at.dragging * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
 	if (!HAS(WITH_HOLE | WITH_BOOST) || !HAS(WITH_POINT_LIGHTS) || kelvin == 0)
 		return shift_tint(g);
-	return blackbody_color(TRUE_HEAT, g * at.lapse * kelvin, heat_entry(TRUE_HEAT, kelvin).a) /
-	       max(heat_entry(TRUE_HEAT, kelvin).rgb, 1e-3);
+	vec4 at_rest = heat_entry(TRUE_HEAT, kelvin);
+	return blackbody_color(TRUE_HEAT, g * at.lapse * kelvin, at_rest.a) / max(at_rest.rgb, 1e-3);
 }
 
-// The cone of directions that a point of a sphere reflects.
-struct SpecularLobe {
-	vec3 direction;
-	float roughness; // the material's, widened by the variation of the normal over a pixel
-	float angle;     // the width of a pixel's reflected ray cone, in radians
+// Opaque spheres.
+
+struct Reflectance {
+	vec3 single;   // of light that meets one microfacet
+	vec3 multiple; // of light that meets several, which leaves diffusely
 };
 
-// `pixel` is the width of a pixel at the sphere, in its radii.
-SpecularLobe specular_lobe(int sphere, vec3 normal, vec3 heading, float pixel)
+// The split sum with multiple-scattering energy compensation (Fdez-Aguera 2019). `dfg` is from sphere_brdf.comp.
+Reflectance specular_reflectance(vec3 f0, vec2 dfg)
 {
-	float roughness = spheres[sphere].roughness, footprint = normal_footprint(normal, heading, pixel);
-	return SpecularLobe(lobe_direction(within_rim(normal, heading, pixel), heading, roughness),
-	                    blurred_roughness(roughness, footprint), reflected_footprint(footprint, pixel));
+	vec3 single = f0 * dfg.x + dfg.y, mean_fresnel = f0 + (1 - f0) / 21;
+	float lost = 1 - dfg.x - dfg.y;
+	return Reflectance(single, single * mean_fresnel * lost / (1 - mean_fresnel * lost));
 }
 
-// A surface's radiance is base + reflectance * glossy. A traced reflection can stand in for `glossy`.
+// A surface's radiance is base + reflectance * the radiance in its specular lobe, which may be looked up or traced.
 struct SurfaceLight {
-	vec3 base;        // diffuse, multiply scattered and emitted radiance
-	vec3 reflectance; // of the specular lobe
-	vec3 glossy;      // the radiance in that lobe, from the sky, the light probe and the point lights
+	vec3 base; // diffuse, multiply scattered and emitted radiance
+	vec3 reflectance;
 };
 
 SurfaceLight unlit_surface(vec3 radiance)
 {
-	return SurfaceLight(radiance, vec3(0), vec3(0));
+	return SurfaceLight(radiance, vec3(0));
 }
 
-SurfaceLight shade_surface(int sphere, vec3 normal, vec3 heading, SpecularLobe lobe, vec3 sky_in_lobe,
-                           const bool shadowed)
+// Shades an opaque sphere or a star, or shows the term that `inspect` names.
+SurfaceLight shade_surface(int sphere, vec3 normal, vec3 heading, vec3 irradiance)
 {
 	float metallic = spheres[sphere].albedo.a, roughness = spheres[sphere].roughness;
 	float n_dot_v = saturate(-dot(normal, heading));
-	vec3 albedo = spheres[sphere].albedo.rgb, position = spheres[sphere].shape.xyz + spheres[sphere].shape.w * normal;
-	Lighting lighting = lighting_at(sphere, position, normal, lobe.direction, lobe.roughness, sky_in_lobe, shadowed);
+	vec3 albedo = spheres[sphere].albedo.rgb;
 
-	// A half-metal is a mixture of two surfaces, not a surface with a mixed f0, which would lose energy.
-	vec2 split_sum = textureLod(brdf_table, (vec2(n_dot_v, roughness) * (BRDF_SIDE - 1) + 0.5) / BRDF_SIDE, 0).xy;
-	Reflectance coat = reflectance(vec3(DIELECTRIC_F0), split_sum), metal = reflectance(albedo, split_sum);
-	vec3 single = mix(coat.single, metal.single, metallic);
-	vec3 multiple = mix(coat.multiple, metal.multiple, metallic) * lighting.irradiance;
-	vec3 diffuse = (1 - metallic) * albedo * (1 - coat.single - coat.multiple) * lighting.irradiance;
+	// `metallic` mixes two whole surfaces. One surface with a mixed f0 would lose energy.
+	vec2 dfg = textureLod(brdf_table, (vec2(n_dot_v, roughness) * (BRDF_SIDE - 1) + 0.5) / BRDF_SIDE, 0).xy;
+	Reflectance dielectric = specular_reflectance(vec3(DIELECTRIC_F0), dfg), metal = specular_reflectance(albedo, dfg);
+	vec3 single = mix(dielectric.single, metal.single, metallic);
+	vec3 multiple = mix(dielectric.multiple, metal.multiple, metallic) * irradiance;
+	vec3 diffuse = (1 - metallic) * albedo * (1 - dielectric.single - dielectric.multiple) * irradiance;
 
 	if (HAS(WITH_INSPECT))
 		switch (per_frame.inspect) {
@@ -126,20 +118,99 @@ SurfaceLight shade_surface(int sphere, vec3 normal, vec3 heading, SpecularLobe l
 		case INSPECT_METALLIC:
 			return unlit_surface(vec3(metallic));
 		case INSPECT_DIFFUSE:
-			return unlit_surface(diffuse);
+			return unlit_surface(is_glass(sphere) ? vec3(0) : diffuse);
 		case INSPECT_SPECULAR:
-			return SurfaceLight(multiple, single, lighting.glossy);
+			return SurfaceLight(multiple, single);
 		}
 	if (HAS(WITH_POINT_LIGHTS) && spheres[sphere].emission.w > 0)
 		return unlit_surface(spheres[sphere].emission.rgb);
-	return SurfaceLight(diffuse + multiple, single, lighting.glossy);
+	return SurfaceLight(diffuse + multiple, single);
 }
 
-// The coverage of the line round the selected sphere, which is 1/300 of the picture's height wide.
-float selection_outline(int sphere, vec3 normal, vec3 heading, float pixel)
+// Glass. `eta` is the index of refraction on the ray's side of the surface, over the index on the far side.
+
+// Snell's law for the cosines. Returns 0 for total internal reflection.
+float refracted_cosine(float cos_i, float eta)
 {
-	float from_edge = (1 - length(cross(normal, heading))) / pixel;
-	return sphere == per_frame.selected ? saturate(max(view.full_height / 300, 1.) + 0.5 - from_edge) : 0.;
+	return sqrt(max(1 - eta * eta * (1 - cos_i * cos_i), 0.));
+}
+
+// Snell's law for the directions. Unlike GLSL's refract, it returns a tangent for total internal reflection.
+vec3 refract_ray(vec3 heading, vec3 normal, float eta)
+{
+	float cos_i = -dot(heading, normal);
+	return normalize(eta * (heading + cos_i * normal) - refracted_cosine(cos_i, eta) * normal);
+}
+
+// Fresnel's equations: the reflectance of a smooth dielectric, for unpolarised light.
+float F_Dielectric(float cos_i, float eta)
+{
+	cos_i = clamp(cos_i, 1e-4, 1.);
+	float cos_t = refracted_cosine(cos_i, eta);
+	float r_s = (eta * cos_i - cos_t) / (eta * cos_i + cos_t), r_p = (cos_i - eta * cos_t) / (cos_i + eta * cos_t);
+	return (r_s * r_s + r_p * r_p) / 2;
+}
+
+// Microfacets face every way, so roughness takes the reflectance toward its value at 60 degrees from outside.
+float glass_reflectance(int sphere, float cos_i, float eta)
+{
+	float alpha = square(spheres[sphere].roughness);
+	return mix(F_Dielectric(cos_i, eta), F_Dielectric(0.5, 1 / spheres[sphere].ior), alpha);
+}
+
+// The Beer-Lambert law. The sphere's colour is the transmittance of one diameter.
+vec3 glass_transmittance(int sphere, float diameters)
+{
+	return pow(max(spheres[sphere].albedo.rgb, TINY), vec3(saturate(diameters)));
+}
+
+// The GGX roughness that blurs as much as a passage through the sphere does. A tilted microfacet turns a reflected ray
+// by twice the tilt, and a refracted ray by about ior - 1 times it, at each of two surfaces.
+float transmission_roughness(int sphere)
+{
+	return min(spheres[sphere].roughness * sqrt((spheres[sphere].ior - 1) / sqrt(2.)), 1.);
+}
+
+// Where a ray that is inside glass comes out, and how much of it does, in closed form.
+struct GlassExit {
+	SpecularLobe lobe;
+	vec3 transmittance;
+};
+
+// The ray leaves the surface, where the outward normal is `outward`, along the straight chord `chord`. Every internal
+// reflection in a sphere repeats that chord's length and angle, so the light that escapes is a geometric series. All of
+// it is given the direction of the first exit.
+GlassExit find_glass_exit(int sphere, vec3 outward, vec3 chord, float cone)
+{
+	const float MAX_REFLECTANCE = 0.9; // so that totally reflected light leaks out in the end
+	float ior = spheres[sphere].ior, cosine = saturate(-dot(outward, chord));
+	float reflectance = min(glass_reflectance(sphere, cosine, ior), MAX_REFLECTANCE);
+	vec3 exit_normal = normalize(outward + 2 * cosine * chord), one_chord = glass_transmittance(sphere, cosine);
+	return GlassExit(SpecularLobe(exit_normal, refract_ray(chord, -exit_normal, ior), transmission_roughness(sphere), cone),
+	                 one_chord * (1 - reflectance) / (1 - reflectance * one_chord));
+}
+
+// The light that refraction brings to a hit on glass, from the prefiltered sky, the light probe and the point lights.
+// It needs no ray, but it is never sharp.
+vec3 frosted_transmission(int sphere, vec3 normal, vec3 heading, bool from_inside)
+{
+	float ior = spheres[sphere].ior;
+	vec3 refracted = refract_ray(heading, normal, from_inside ? ior : 1 / ior);
+	GlassExit exit = GlassExit(SpecularLobe(-normal, refracted, transmission_roughness(sphere), 0.), vec3(1));
+	if (!from_inside)
+		exit = find_glass_exit(sphere, normal, refracted, 0.);
+	exit.lobe.roughness = max(exit.lobe.roughness, FIRST_ROUGHNESS);
+	vec3 sky_in_lobe = sky_prefiltered(exit.lobe.direction, exit.lobe.roughness);
+	return exit.transmittance * gather_light(sphere, exit.lobe, sky_in_lobe, false).specular;
+}
+
+// The selection.
+
+// The coverage of the line round the selected sphere, which is 1/300 of the picture's height wide.
+float selection_outline(int sphere, vec3 normal, vec3 heading, float width)
+{
+	float pixels_from_edge = (1 - length(cross(normal, heading))) / width;
+	return sphere == per_frame.selected ? saturate(max(view.full_height / 300, 1.) + 0.5 - pixels_from_edge) : 0.;
 }
 
 vec3 add_outline(vec3 radiance, float coverage)

@@ -1,4 +1,9 @@
-// The scene view: the same world with straight rays, rasterised.
+// The scene view: the world without lensing, drawn by the rasteriser. Its passes are
+//
+//   raster_backdrop  fills the picture with the sky
+//   raster_sort      sorts the spheres from back to front, unless they are meshes
+//   raster_spheres   draws them as ray-traced impostors or as icosphere meshes, with a marker for the hole
+//   raster_grid      draws the ground grid
 #include "render_passes.h"
 
 constexpr int QUAD_VERTICES = 6, ICOSAHEDRON_VERTICES = 20 * 3;
@@ -12,13 +17,14 @@ void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &ord
 void render_raster(Raster &raster, const GpuScene &gpu_scene, const Radiance &radiance, const Camera &camera)
 {
 	const FrameUniforms &per_frame = gpu_scene.state.world.per_frame;
-	int variant =
-	    gpu_scene.state.variant & ~(WITH_HOLE | WITH_TRANSLUCENCY | GAS_BITS); // reflected rays are straight too
-	int count = static_cast<int>(gpu_scene.spheres.size()) + (gpu_scene.state.variant & WITH_HOLE ? 1 : 0);
-	bool meshes = per_frame.mesh || per_frame.wireframe;
+	const int variant = gpu_scene.state.variant & ~(WITH_HOLE | WITH_TRANSLUCENCY | GAS_BITS); // all rays are straight
+	const int markers = gpu_scene.state.variant & WITH_HOLE ? 1 : 0;
+	const int count = static_cast<int>(gpu_scene.spheres.size()) + markers;
+	const bool meshes = per_frame.mesh || per_frame.wireframe;
+	const int vertices = meshes ? ICOSAHEDRON_VERTICES << 2 * per_frame.subdivision : QUAD_VERTICES;
 	gpu_ensure(raster.depth, {.size = radiance.color.size, .format = Format::DEPTH});
 	gpu_ensure(raster.order, (MAX_SPHERES + 1) * sizeof(Ranked));
-	Bindings bindings = merge_bindings(scene_bindings(gpu_scene), {{ORDER_BUFFER, raster.order}});
+	const Bindings bindings = merge_bindings(scene_bindings(gpu_scene), {{ORDER_BUFFER, raster.order}});
 
 	time_pass("backdrop");
 	gpu_dispatch_pixels({"raster_backdrop", variant & (WITH_STARS | WITH_FADE | WITH_BLUR | WITH_MOTION)},
@@ -29,10 +35,8 @@ void render_raster(Raster &raster, const GpuScene &gpu_scene, const Radiance &ra
 	if (!meshes)
 		sort_spheres(gpu_scene.staged_spheres, count, camera_position(camera), raster.order);
 	gpu_begin_pass({.colors = {radiance.color, radiance.motion}, .depth = raster.depth});
-	if (count > 0 && meshes)
-		gpu_draw({"raster_mesh", variant}, bindings, ICOSAHEDRON_VERTICES << 2 * per_frame.subdivision, count);
-	else if (count > 0)
-		gpu_draw({"raster_billboard", variant}, bindings, QUAD_VERTICES, count);
+	if (count > 0)
+		gpu_draw({"raster_spheres", variant, meshes}, bindings, vertices, count);
 	if (per_frame.grid)
 		gpu_draw({"raster_grid", variant & WITH_MOTION}, bindings, QUAD_VERTICES, 1);
 	gpu_end_pass();
