@@ -93,14 +93,15 @@ def test_a_star_inside_glass_is_magnified_and_tinted(isco, view):
 
 
 def test_glass_refracts_when_seen_in_a_mirror_or_through_glass(isco):
-    """A large mirror is nearly flat, and a pane of index 1.0001 does nothing."""
+    """A large mirror is nearly flat, and a sphere of index 1.0001 does nothing."""
     ball, camera = "sphere 0 0 0 1 0.8 0.4 0.1 0 0 1.5\n", replace(CLOSE_UP, inclination=90, azimuth=0)
     inside = np.linalg.norm(impact_parameters(camera), axis=2) < 0.85
     want = ball_in_compass_sky(camera, 1.5, TINT)
     through = render(isco, ball + "sphere 10 0 0 2 1 1 1 0 0 1.0001", camera, skies.compass())
     np.testing.assert_allclose(through[inside], want[inside], 0.015)
     mirrored = render(isco, ball + "sphere 1020.01 0 0 1000 mirror", replace(camera, yaw=180), skies.compass())
-    np.testing.assert_allclose(mirrored[:, ::-1][inside], want[inside], 0.1)  # the mirror also hides some sky
+    # The mirror also turns the ball's reflections round in x, which only the compass's red shows.
+    np.testing.assert_allclose(mirrored[:, ::-1][inside][:, 1:], want[inside][:, 1:], 0.03)
 
 
 def test_roughness_blurs_what_is_seen_through_glass(isco):
@@ -145,7 +146,8 @@ def test_glass_of_index_one_leaves_geodesics_as_they_were(isco):
     through = render(isco, "sphere 6 1.5 4 2.5 1 1 1 0 0 1.00001", camera, *flags)
     covered = isco.channels("hit", "a.scene", *camera.flags())["hit"] == SPHERE
     assert (covered & (isco.channels("hit", *camera.flags())["hit"] == DISK)).sum() > 30
-    assert np.percentile(np.abs(through / direct.clip(1e-3) - 1)[covered & direct.all(axis=2)], 75) < 0.02
+    # The few pixels that differ are on the photon ring, which magnifies any error.
+    assert np.isclose(through, direct, rtol=0.03, atol=0.005).all(axis=2)[covered].mean() > 0.95
 
 
 def test_data_channels_treat_glass_as_any_sphere(isco):

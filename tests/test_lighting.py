@@ -304,7 +304,7 @@ def test_the_library_has_a_hundred_materials_and_shows_them_true(isco):
         shot(isco, scene, camera, *flags, term)[0] for term in ("albedo", "metallic", "roughness")
     )
     got = np.column_stack([albedo, metallic[:, 0], roughness[:, 0]])
-    np.testing.assert_allclose(got, np.array([row[1:] for row in table], dtype=float), atol=1e-6)
+    np.testing.assert_allclose(got, np.array([row[1:6] for row in table], dtype=float), atol=1e-6)
 
 
 def test_a_library_file_replaces_the_built_in_one(isco):
