@@ -8,7 +8,8 @@ THREADS(LIST_THREADS);
 ACCUMULATOR(RESULT_IMAGE, color);
 
 // The sky and the disk are already sampled all over a pixel, so they may have this many times a sphere's contrast.
-const float TEXTURE_CONTRAST = 12;
+const float TEXTURE_CONTRAST = 3;
+const float BLACK_LEVEL = 0.03; // in a finished picture, contrast is measured against at least this part of white
 const float WIDE_SKY_GAP = 0.3; // radians between neighbours' rays, beyond which the sky's filter is too coarse
 const float RIM_MARGIN =
     0.12; // the part of the translucent rim's width, on either side, where alpha is nearly constant
@@ -37,10 +38,10 @@ bool rim_blends_into(Center on_rim, vec4 other)
 
 bool edge_lies_between(Center own, Center other)
 {
+	if (own.end.w == other.end.w)
+		return false;
 	bool own_on_rim = packed_hit(own.translucent) == HIT_DISK, other_on_rim = packed_hit(other.translucent) == HIT_DISK;
-	if (own_on_rim == other_on_rim)
-		return own.end.w != other.end.w;
-	return own.end.w != other.end.w && !rim_blends_into(own_on_rim ? own : other, own_on_rim ? other.end : own.end);
+	return own_on_rim == other_on_rim || !rim_blends_into(own_on_rim ? own : other, own_on_rim ? other.end : own.end);
 }
 
 // Whether the sky or the disk has detail between two neighbouring rays that the photon ring's rays would resolve.
@@ -55,21 +56,20 @@ bool has_contrast(ivec2 pixel, ivec2 axis, float contrast)
 	ivec2 center = band_to_picture(pixel);
 	vec3 own = imageLoad(color, center).rgb;
 	vec3 sides = imageLoad(color, center - axis).rgb + imageLoad(color, center + axis).rgb;
-	return dot(abs(sides - 2 * own), vec3(1)) > contrast * dot(own, vec3(1));
+	float black = per_frame.highlight_press > 0 ? BLACK_LEVEL / per_frame.highlight_press : 0.;
+	return dot(abs(sides - 2 * own), vec3(1)) > contrast * dot(own + black, vec3(1));
 }
 
-// Whether a ray could pass just outside the photon ring: it is not captured, and does not hit the disk's direct image.
-bool is_outside_ring(vec4 end)
+bool is_shadow_or_ring(vec4 end)
 {
-	return packed_hit(end) != HIT_HOLE && image_number(end) != HIT_DISK;
+	return packed_hit(end) == HIT_HOLE || is_photon_ring(int(end.w));
 }
 
 int choose_list(ivec2 pixel)
 {
 	Center own = load_center(pixel);
 	bool in_ring_tile = load_tile_map(pixel) == RING_TILE, is_edge = args.edge_contrast == 0, varies = false;
-	bool sees_ring = is_photon_ring(int(own.end.w));
-	bool sees_shadow = packed_hit(own.end) == HIT_HOLE, sees_outside = is_outside_ring(own.end);
+	bool near_ring = is_shadow_or_ring(own.end);
 	int neighbours = in_ring_tile ? 8 : 4, traced = 0; // `traced` has a bit for each neighbour
 	for (int index = 0; index < neighbours; index++) {
 		ivec2 neighbour = pixel + NEIGHBOURS[index];
@@ -79,14 +79,10 @@ int choose_list(ivec2 pixel)
 		traced |= int(is_traced(tile_kind)) << index;
 		is_edge = is_edge || (differs && index < 4);
 		varies = varies || differs || ring_varies_between(own.end, other.end);
-		if (tile_kind != NO_TILE) {
-			sees_ring = sees_ring || is_photon_ring(int(other.end.w));
-			sees_shadow = sees_shadow || packed_hit(other.end) == HIT_HOLE;
-			sees_outside = sees_outside || is_outside_ring(other.end);
-		}
+		near_ring = near_ring || (tile_kind != NO_TILE && is_shadow_or_ring(other.end));
 		LAST_ROUND_IF(index + 1 == neighbours);
 	}
-	if (in_ring_tile && varies && (sees_ring || (sees_shadow && sees_outside)))
+	if (in_ring_tile && varies && near_ring)
 		return LIST_RING;
 	// An interpolated neighbour may not be shaded yet, but then the lens is smooth there.
 	float contrast = args.edge_contrast * (packed_hit(own.end) == HIT_SPHERE ? 1. : TEXTURE_CONTRAST);

@@ -66,8 +66,8 @@ void shade_pixel(ivec2 pixel, int signature, RayLayers layers)
 
 void main()
 {
-	uint thread = gl_GlobalInvocationID.x;
-	int index = int(thread / (TILE * COLUMN_THREADS)), x = int(thread % TILE);
+	uint thread = gl_GlobalInvocationID.x, threads = entry_threads(LIST);
+	int index = int(thread / threads), x = int(thread % TILE);
 	if (index >= list_length(LIST))
 		return;
 	ivec2 tile = load_entry(LIST, index);
@@ -77,13 +77,15 @@ void main()
 	Column end = load_column(tile, x, END_LAYER), translucent = end;
 	if (has_translucent)
 		translucent = load_column(tile, x, TRANSLUCENT_LAYER);
-	for (int y = int(thread / TILE % COLUMN_THREADS); y < TILE; y += COLUMN_THREADS) {
+	int rounds = TILE_PIXELS / entry_threads(LIST);
+	for (int round = 0; round < rounds; round++) {
+		int y = int((round * threads + thread % threads) / TILE);
 		ivec2 pixel = TILE * tile + ivec2(x, y);
 		RayLayers layers = RayLayers(hit, interpolate(end, y), has_translucent, interpolate(translucent, y));
 		if (is_in_picture(pixel) && HAS(ONLY_GEOMETRY))
 			store_geometry(band_to_picture(pixel), layers.end.place, LIST);
 		else if (is_in_picture(pixel))
 			shade_pixel(band_to_picture(pixel), signature, layers);
-		LAST_ROUND_IF(y + COLUMN_THREADS >= TILE);
+		LAST_ROUND_IF(round + 1 == rounds);
 	}
 }

@@ -152,9 +152,17 @@ bool is_in_picture(ivec2 pixel)
 
 BUFFER(LISTS_BUFFER, restrict, ListHead heads[LIST_COUNT]; int entries[]);
 
-// An interpolated tile has a thread for each column. A GPU stores pictures in blocks, and writes them faster if several
-// threads share a column.
-const int COLUMN_THREADS = ON_SOFTWARE != 0 ? 1 : 4;
+// The threads for each entry of a list. An interpolated tile has one for each column. On a GPU several share a column,
+// and the more the costlier its pixels are.
+int entry_threads(int list)
+{
+	if (list < LIST_SKY)
+		return 1;
+	if (list == LIST_TRACED)
+		return TILE_PIXELS;
+	return ON_SOFTWARE != 0 ? TILE : 2 * TILE << list - LIST_SKY;
+}
+
 // A listed pixel has a thread for each sample on a GPU. On a software driver the barrier that this needs is too slow.
 const int PIXEL_THREADS = ON_SOFTWARE != 0 ? 1 : SAMPLES_AT_ONCE;
 
@@ -217,9 +225,8 @@ int listed_pixel_index()
 // Makes room for more entries, sizes the list's dispatch to match, and returns the index of the first new entry.
 int lengthen_list(int list, int count)
 {
-	int start = atomicAdd(heads[list].count, count), threads = list < LIST_SKY ? 1 : TILE * COLUMN_THREADS;
-	atomicMax(heads[list].groups_x,
-	          ((start + count) * (list == LIST_TRACED ? TILE_PIXELS : threads) - 1) / LIST_THREADS + 1);
+	int start = atomicAdd(heads[list].count, count);
+	atomicMax(heads[list].groups_x, ((start + count) * entry_threads(list) - 1) / LIST_THREADS + 1);
 	heads[list].groups_y = list < LIST_SKY ? PIXEL_THREADS : 1;
 	return start;
 }

@@ -3,9 +3,9 @@
 
 #include "scene_world.h"
 
-// On a GPU these features are uniform branches in the lens passes, so switching one compiles nothing.
-const int UNIFORM_BRANCH_BITS = WITH_STARS | WITH_FADE | WITH_BLUR | WITH_MOTION | WITH_INSPECT | WITH_TRANSLUCENCY |
-                                WITH_LIGHT_PROBES | WITH_MIRRORS | WITH_POINT_LIGHTS | WITH_BOOST | PANORAMIC;
+// On a GPU these features are uniform branches, so a change of sky compiles nothing. Making the other features uniform
+// too costs 5 to 15% of a frame, because lens_shade.comp then needs more registers.
+const int UNIFORM_BRANCH_BITS = WITH_STARS | WITH_FADE;
 
 // A tile has 3 x 3 lattice nodes, and shares those on its border with its neighbours. Sizes are in pixels.
 const int TILE = 8, NODE_SPACING = TILE / 2, TILE_PIXELS = TILE * TILE;
@@ -19,6 +19,8 @@ const int LIST_DISK = 3;   // interpolated: the opaque disk, or the shadow
 const int LIST_MIXED = 4;  // interpolated: with stars or a translucent layer
 const int LIST_TRACED = 5; // a ray is traced for each pixel
 const int LIST_COUNT = 6, TILE_LISTS = LIST_COUNT - LIST_SKY, NO_LIST = -1;
+
+const int SHADE_CENTERS = 0, SHADE_SAMPLES = 1; // the variants of lens_shade.comp
 
 const int LIST_THREADS = 128;        // in a workgroup
 const int SAMPLES_AT_ONCE = 4;       // in a batch. It is fixed, so that rounding does not depend on how work is sliced

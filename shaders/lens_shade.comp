@@ -1,12 +1,14 @@
-// Traces and shades the pixels of the traced tiles, with any reflections. It is dispatched in two ways:
-// - over LIST_TRACED, where each pixel takes its first hit from the G-buffer and extrapolates its samples from that;
-// - over LIST_EDGES or LIST_RING, where every sample is traced, and their mean replaces the pixel's colour.
+// Traces and shades the pixels of the traced tiles, with any reflections. OWN_VARIANT chooses between two jobs:
+// - SHADE_CENTERS: each pixel of LIST_TRACED takes its first hit from the G-buffer, and extrapolates its samples;
+// - SHADE_SAMPLES: every sample of LIST_EDGES or LIST_RING is traced, and their mean replaces the pixel's colour.
 #include "lens_output.glsl"
 
 #include "sphere_path.glsl"
 
 THREADS(LIST_THREADS);
 BUFFER(RING_BUFFER, restrict readonly, vec4 ring_light[]);
+
+const bool CENTERS = OWN_VARIANT == SHADE_CENTERS;
 
 shared vec4 thread_sums[LIST_THREADS];
 
@@ -67,9 +69,9 @@ RayDifferentials find_differentials(vec4 end, ivec2 pixel, vec2 position)
 	// A sample may see another image than its pixel's centre does. Then it tries the three other centres round it.
 	ivec2 anchor = pixel, toward = 2 * ivec2(step(0.5, position)) - 1;
 	vec4 anchor_place = vec4(0);
-	for (int corner = 0; corner < 4 && anchor_place.w == 0; corner++) {
+	for (int corner = 0; corner < (CENTERS ? 1 : 4) && anchor_place.w == 0; corner++) {
 		ivec2 candidate = pixel + toward * ivec2(corner & 1, corner >> 1);
-		anchor = is_traced(load_tile_map(candidate)) ? candidate : pixel;
+		anchor = !CENTERS && is_traced(load_tile_map(candidate)) ? candidate : pixel;
 		anchor_place = find_in_gbuffer(anchor, image);
 		LAST_ROUND_IF(anchor_place.w != 0);
 	}
@@ -118,7 +120,7 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 	Path path = start_path(aim, sample_size() * pixel_toward(aim));
 	float outline = 0;
 	while (path.continues) {
-		bool is_first = !HAS(WITH_MIRRORS) || path.bounces == 0, is_center = is_first && args.list == LIST_TRACED;
+		bool is_first = !HAS(WITH_MIRRORS) || path.bounces == 0, is_center = is_first && CENTERS;
 		HitRecord record;
 		if (is_center)
 			record = unpack_hit(load_gbuffer(pixel, END_LAYER), load_gbuffer(pixel, TRANSLUCENT_LAYER));
@@ -130,7 +132,7 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 		SkyLookup background;
 		if (is_first) {
 			record.photon = photon_at_camera(aim);
-			if (args.list == LIST_RING && is_photon_ring(signature))
+			if (!CENTERS && args.list == LIST_RING && is_photon_ring(signature))
 				record.hit = HIT_HOLE; // lens_ring.comp has this light
 			layers = find_layers(record, pixel, position);
 			// Beside the photon ring, the lens is too far from linear to place stars.
@@ -197,10 +199,10 @@ void show_geometry(ivec2 pixel)
 
 void main()
 {
-	bool centers = args.list == LIST_TRACED, has_pixel;
+	bool has_pixel;
 	int thread = int(gl_LocalInvocationIndex), index = listed_pixel_index(), part = thread % PIXEL_THREADS;
 	ivec2 pixel;
-	if (centers) {
+	if (CENTERS) {
 		has_pixel = find_traced_pixel(pixel) && is_in_picture(pixel);
 	} else {
 		has_pixel = index < list_length(args.list);
@@ -213,24 +215,24 @@ void main()
 	}
 
 	// With more than one batch, every traced pixel is an edge, and its centre gives only the depth.
-	Samples samples = centers && view.samples <= SAMPLES_AT_ONCE ? Samples(0, view.samples) : ONE_SAMPLE;
-	int rays = centers ? 1 : args.sample_count;
+	Samples samples = CENTERS && view.samples <= SAMPLES_AT_ONCE ? Samples(0, view.samples) : ONE_SAMPLE;
+	int rays = CENTERS ? 1 : args.sample_count;
 	vec4 sum = vec4(0);
-	for (int ray = centers ? 0 : part; has_pixel && ray < rays; ray += PIXEL_THREADS) {
-		vec3 radiance = shade_path(pixel, centers ? vec2(0.5) : sample_position(args.first_sample + ray), samples);
-		if (args.list == LIST_RING)
+	for (int ray = CENTERS ? 0 : part; has_pixel && ray < rays; ray += PIXEL_THREADS) {
+		vec3 radiance = shade_path(pixel, CENTERS ? vec2(0.5) : sample_position(args.first_sample + ray), samples);
+		if (!CENTERS && args.list == LIST_RING)
 			radiance += load_ring_light(index);
 		sum += vec4(radiance, compress(luminance(radiance)));
-		if (PIXEL_THREADS == SAMPLES_AT_ONCE || ray + 1 == rays)
+		if (CENTERS || PIXEL_THREADS == SAMPLES_AT_ONCE || ray + 1 == rays)
 			break;
 	}
-	if (PIXEL_THREADS > 1 && !centers) {
+	if (PIXEL_THREADS > 1 && !CENTERS) {
 		thread_sums[thread] = sum;
 		barrier();
 		for (int other = 1; other < PIXEL_THREADS; other++)
 			sum += thread_sums[thread ^ other];
 	}
-	if (has_pixel && centers)
+	if (has_pixel && CENTERS)
 		store_color(band_to_picture(pixel), sum.rgb, 1.);
 	else if (has_pixel && part == 0)
 		resolve(band_to_picture(pixel), sum);

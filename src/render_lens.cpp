@@ -134,8 +134,8 @@ static void interpolate_tiles(const char *pass, const Band &band, int list)
 // interpolated tiles, which keeps the GPU busy.
 static void shade_band(const Band &band, bool traces, bool finds_edges, bool samples_edges)
 {
-	const Shader shade = {"lens_shade", band.variant};
-	const bool has_ring = band.variant & WITH_HOLE;
+	const Shader shade_samples = {"lens_shade", band.variant & ~WITH_MOTION, SHADE_SAMPLES};
+	const bool has_hole = band.variant & WITH_HOLE;
 	gpu_begin_concurrent();
 	if (traces)
 		dispatch_list("gbuffer", band, LIST_TRACED, {"lens_trace", band.variant}, trace_outputs(band.lens));
@@ -144,25 +144,28 @@ static void shade_band(const Band &band, bool traces, bool finds_edges, bool sam
 
 	gpu_begin_concurrent();
 	if (band.args.first_sample == 0)
-		dispatch_list("centres", band, LIST_TRACED, shade);
+		dispatch_list("centres", band, LIST_TRACED, {"lens_shade", band.variant, SHADE_CENTERS});
 	interpolate_tiles("mixed", band, LIST_MIXED);
+	if (has_hole && !samples_edges)
+		interpolate_tiles("disk", band, LIST_DISK);
 	gpu_end_concurrent();
+	if (!samples_edges)
+		return;
 
 	if (finds_edges)
 		dispatch_list("edges", band, LIST_TRACED, {"lens_edges", band.variant});
 
 	gpu_begin_concurrent();
-	if (finds_edges && has_ring)
+	if (finds_edges && has_hole)
 		dispatch_list("ring", band, LIST_RING, {"lens_ring", band.variant | NO_DELAY});
-	if (samples_edges)
-		dispatch_list("samples", band, LIST_EDGES, shade);
+	dispatch_list("samples", band, LIST_EDGES, shade_samples);
 	gpu_end_concurrent();
 
 	gpu_begin_concurrent();
-	if (samples_edges && has_ring)
-		dispatch_list("samples", band, LIST_RING, shade);
-	if (band.variant & WITH_HOLE)
+	if (has_hole) {
+		dispatch_list("samples", band, LIST_RING, shade_samples);
 		interpolate_tiles("disk", band, LIST_DISK);
+	}
 	gpu_end_concurrent();
 }
 
