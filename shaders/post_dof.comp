@@ -27,16 +27,19 @@ void downsample(ivec2 texel)
 {
 	int factor = args.is_fine != 0 ? args.fine_factor : args.coarse_factor;
 	vec4 sum = vec4(0);
-	float total = 0;
+	float total = 0, signed_sum = 0;
 	for (int y = 0; y < factor; y++)
 		for (int x = 0; x < factor; x++) {
 			ivec2 pixel = texel * factor + ivec2(x, y);
 			float coc = circle_of_confusion(pixel);
 			float coarse = smoothstep(0.6 * FINE_BLUR_LIMIT, FINE_BLUR_LIMIT, abs(coc) / args.coarse_factor);
 			float weight = (args.is_fine != 0 ? (1 - coarse) * defocus(coc) : coarse) + 1e-6;
-			sum += weight * vec4(fetch(source, pixel).rgb, coc / factor);
+			sum += weight * vec4(fetch(source, pixel).rgb, abs(coc) / factor);
+			signed_sum += weight * coc;
 			total += weight;
 		}
+	// Sizes are averaged without their signs. Otherwise near and far would cancel on a silhouette, and leave it sharp.
+	sum.a = signed_sum < 0 ? -sum.a : sum.a;
 	imageStore(result, texel, sum / total);
 	imageStore(second_result, texel, vec4(total / (factor * factor)));
 }
