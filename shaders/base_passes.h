@@ -69,11 +69,13 @@ struct ColorizeArgs {
 
 const int METERED_VIEWS = 4;   // the gas is metered from the pole, and from three lower inclinations
 const float METER_STEP = 0.3f; // between them, in the cosine of the inclination
-const int GAS_SUPERSAMPLE = 1; // gas_trace.comp's own variant
 
 struct GasArgs {
 	float gain;
 	float beam_area; // in M^2
+	int stride;      // pixels between the nodes of the lattice
+	int subsamples;  // rays for a pixel on an edge, a power of two. It is 0 while the lattice is traced
+	int top;         // the row of the full picture at which this band starts
 };
 
 const float BEAM_REACH = 5.5f; // in standard deviations

@@ -1,14 +1,15 @@
 // Traces the gas for the colour picture. Each texel gets the gas's intensity over the metered level, the fraction of
-// the background that it lets through, and an edge ID. The first pass takes one ray a pixel. The second,
-// GAS_SUPERSAMPLE, takes many for each pixel that an edge or a thin ring crosses.
+// the background that it lets through, and an edge ID. The first pass traces a lattice, with a node at every
+// args.stride pixels. The second interpolates it, and supersamples each pixel that an edge or a thin ring may cross.
+#define ARGS GasArgs
 #include "gas_transfer.glsl"
 
-const int GROUP_PIXELS = GROUP_WIDTH * GROUP_HEIGHT, SUBSAMPLES = 16;
+const int GROUP_PIXELS = GROUP_WIDTH * GROUP_HEIGHT;
 const float EDGE_CONTRAST = 0.06; // a second difference, relative to the intensity, above which a pixel is supersampled
 
 THREAD_PER_PIXEL;
 BUFFER(GAS_LEVEL_BUFFER, readonly, float log2_levels[METERED_VIEWS]);
-LAYERED_TEXTURE(SOURCE_TEXTURE, first_pass);
+LAYERED_TEXTURE(SOURCE_TEXTURE, lattice);
 LAYERED_OUTPUT(RESULT_IMAGE, result);
 
 shared int edge_count;
@@ -41,30 +42,44 @@ vec4 trace_gas(vec2 point)
 	return is_in_image(point) ? vec4(sum, edge_id, 0) : vec4(0, 1, 0, 0);
 }
 
-vec4 fetch_first_pass(ivec2 pixel)
+// The node at pixel (0, 0). The lattice has a margin, and is fixed to the full picture so that bands of it agree.
+vec2 lattice_origin()
 {
-	return texelFetch(first_pass, ivec3(clamp(pixel, ivec2(0), ivec2(view.width, view.height) - 1), 0), 0);
+	return vec2(1, 1 + float(args.top % args.stride) / args.stride);
 }
 
-bool is_edge(ivec2 pixel, ivec2 axis)
+// Interpolates quadratically about the node nearest the pixel. Returns false if the lattice is too rough there.
+bool interpolate_lattice(ivec2 pixel, out vec2 value)
 {
-	vec4 center = fetch_first_pass(pixel), before = fetch_first_pass(pixel - axis),
-	     after = fetch_first_pass(pixel + axis);
-	vec2 curvature = abs(before + after - 2 * center).xy;
-	return curvature.x > EDGE_CONTRAST * (center.x + 0.1) || curvature.y > EDGE_CONTRAST ||
-	       ((before.z != center.z || after.z != center.z) && center.x > 0.01);
+	vec2 point = lattice_origin() + vec2(pixel) / args.stride;
+	ivec3 node = ivec3(point + 0.5, 0);
+	vec3 center = texelFetch(lattice, node, 0).xyz;
+	bool is_edge = false;
+	value = center.xy;
+	for (int axis = 0; axis < 2; axis++) {
+		ivec3 along = ivec3(1 - axis, axis, 0);
+		vec3 before = texelFetch(lattice, node - along, 0).xyz, after = texelFetch(lattice, node + along, 0).xyz;
+		vec2 curvature = (before + after - 2 * center).xy;
+		float offset = point[axis] - node[axis];
+		value += offset / 2 * ((after - before).xy + offset * curvature);
+		is_edge = is_edge || abs(curvature.x) > EDGE_CONTRAST * (center.x + 0.1) || abs(curvature.y) > EDGE_CONTRAST ||
+		          ((before.z != center.z || after.z != center.z) && center.x > 0.01);
+	}
+	value = max(value, 0.);
+	return !is_edge;
 }
 
-// Lists the work group's edge pixels, and copies the others from the first pass.
+// Interpolates the work group's smooth pixels, and lists the others. With a node at every pixel, one sample needs none.
 void find_edges(ivec2 pixel, bool in_picture)
 {
 	if (gl_LocalInvocationIndex == 0)
 		edge_count = 0;
 	barrier();
-	if (in_picture && (is_edge(pixel, ivec2(1, 0)) || is_edge(pixel, ivec2(0, 1))))
+	vec2 value;
+	if (in_picture && !interpolate_lattice(pixel, value) && args.stride * args.subsamples > 1)
 		edge_pixels[atomicAdd(edge_count, 1)] = pixel;
 	else if (in_picture)
-		imageStore(result, ivec3(pixel, 0), fetch_first_pass(pixel));
+		imageStore(result, ivec3(pixel, 0), vec4(value, 0, 0));
 	barrier();
 }
 
@@ -74,11 +89,11 @@ void store_mean(ivec2 pixel, vec2 subsample, bool has_ray)
 	int thread = int(gl_LocalInvocationIndex);
 	subsamples[thread] = subsample;
 	barrier();
-	if (has_ray && thread % SUBSAMPLES == 0) {
+	if (has_ray && thread % args.subsamples == 0) {
 		vec2 sum = vec2(0);
-		for (int other = 0; other < SUBSAMPLES; other++)
+		for (int other = 0; other < args.subsamples; other++)
 			sum += subsamples[thread + other];
-		imageStore(result, ivec3(pixel, 0), vec4(sum / SUBSAMPLES, 0, 0));
+		imageStore(result, ivec3(pixel, 0), vec4(sum / args.subsamples, 0, 0));
 	}
 	barrier();
 }
@@ -86,24 +101,26 @@ void store_mean(ivec2 pixel, vec2 subsample, bool has_ray)
 // In the second pass the work group shares out the rays of its edge pixels, so that no thread waits on another's.
 void main()
 {
-	const bool SUPERSAMPLES = OWN_VARIANT == GAS_SUPERSAMPLE;
+	bool is_second_pass = args.subsamples > 0;
 	ivec2 pixel = THIS_PIXEL;
-	bool has_ray = !outside(pixel, ivec2(view.width, view.height));
-	vec2 offset = vec2(0.5);
-	if (SUPERSAMPLES)
+	bool has_ray = !outside(pixel, imageSize(result).xy);
+	vec2 point = (pixel - lattice_origin()) * args.stride + 0.5;
+	if (is_second_pass)
 		find_edges(pixel, has_ray);
-	for (int first = 0; first < (SUPERSAMPLES ? edge_count * SUBSAMPLES : 1); first += GROUP_PIXELS) {
-		if (SUPERSAMPLES) {
+	int count = args.subsamples, rays = is_second_pass ? edge_count * count : 1;
+	for (int first = 0; first < rays; first += GROUP_PIXELS) {
+		if (is_second_pass) {
 			int ray = first + int(gl_LocalInvocationIndex);
-			has_ray = ray / SUBSAMPLES < edge_count;
-			pixel = edge_pixels[ray / SUBSAMPLES];
-			offset = (vec2(ray % SUBSAMPLES, ray * 7 % SUBSAMPLES) + 0.5) / SUBSAMPLES; // a rank-1 lattice
+			has_ray = ray < rays;
+			pixel = edge_pixels[ray / count];
+			int sample_index = ray % count; // of a Hammersley set
+			point = pixel + vec2(float(sample_index) / count, ldexp(float(bitfieldReverse(uint(sample_index))), -32)) + 0.5 / count;
 		}
-		vec4 traced = has_ray ? trace_gas(pixel + offset) : vec4(0);
-		if (SUPERSAMPLES)
+		vec4 traced = has_ray ? trace_gas(point) : vec4(0);
+		if (is_second_pass)
 			store_mean(pixel, traced.xy, has_ray);
 		else if (has_ray)
 			imageStore(result, ivec3(pixel, 0), traced);
-		LAST_ROUND_IF(!SUPERSAMPLES);
+		LAST_ROUND_IF(first + GROUP_PIXELS >= rays);
 	}
 }

@@ -10,6 +10,7 @@ const int MAX_PANELS = 1000;
 #define OPAQUE_DEPTH (HAS(WITH_RIAF) ? 16. : 60.) // nothing is seen behind this optical depth
 const float LENS_SCALE = 0.22; // in units of r: the redshift and the path change over this, however wide the gas is
 const float RIAF_SCALE = 0.22; // the same for the RIAF, whose steps have constant coefficients
+const float FAR_STEP = 0.9999; // in units of r: a ray from far away crosses empty space in one panel
 // Steps with constant coefficients err where the plasma is Faraday-thick, so panels that turn light further are
 // shortened.
 const float EASY_ROTATION = 1., MAX_REFINEMENT = 8.;
@@ -67,10 +68,12 @@ float layer_panel_rate(Ray ray, float step_length, float flatness, float step_si
 float steady_panel_rate(Ray ray)
 {
 	float r = 1 / ray.term[0].w, rate = 0;
-	if (HAS(WITH_FLOW))
-		rate = layer_panel_rate(ray, gaussian_step(r, gas.flow_radius, r), gas.flow_flatness, gas.panel_sigmas);
+	if (HAS(WITH_FLOW)) {
+		float step_length = max(gaussian_step(r, gas.flow_radius, r), FAR_STEP * r - 10 * gas.flow_radius);
+		rate = layer_panel_rate(ray, step_length, gas.flow_flatness, gas.panel_sigmas);
+	}
 	if (HAS(WITH_RIAF)) {
-		float step_length = max(gas.panel_sigmas * RIAF_SCALE * r, 0.99 * (r - RIAF_OUTER_RADIUS));
+		float step_length = max(gas.panel_sigmas * RIAF_SCALE * r, FAR_STEP * (r - RIAF_OUTER_RADIUS));
 		rate = max(rate, layer_panel_rate(ray, step_length, 1 / gas.riaf_thickness, 0.7 * gas.panel_sigmas));
 	}
 	return rate;

@@ -207,33 +207,45 @@ static void meter_gas(GasEmission &emission, const GpuScene &gpu_scene, const Se
 	             GasArgs{.beam_area = to_float(std::min(4 * pi * beam * beam, 1e30))});
 }
 
-// Each pass reads emission.traced and writes emission.spare, and then the two are swapped.
-static void run_trace_pass(GasEmission &emission, const GpuScene &gpu_scene, int own_variant)
+// The gas is smooth, so a large picture needs no ray for each pixel. A sphere or a small spot could hide between nodes.
+static int lattice_stride(const SceneUniforms &world, int variant)
 {
-	int variant = transfer_variant(gpu_scene);
-	if (gpu_scene.state.variant & WITH_TRANSLUCENCY)
-		variant = (variant & ~NO_AZIMUTH) | WITH_TRANSLUCENCY;
-	const Bindings bindings = {
-	    {GAS_LEVEL_BUFFER, emission.levels}, {SOURCE_TEXTURE, emission.traced}, {RESULT_IMAGE, emission.spare}};
-	gpu_dispatch_pixels({"gas_trace", variant, own_variant}, merge_bindings(scene_bindings(gpu_scene), bindings),
-	                    emission.spare.size);
-	std::swap(emission.traced, emission.spare);
+	constexpr int LATTICE_ROWS = 540, MAX_STRIDE = 4;
+	const double spot_pixels = world.gas.spot_size / M_PER_RS / (world.view.pixel * world.view.camera.distance);
+	int stride = variant & WITH_SPHERES ? 1 : MAX_STRIDE;
+	while (stride > 1 && (world.view.full_height < stride * LATTICE_ROWS || (variant & WITH_SPOT && spot_pixels < 4 * stride)))
+		stride /= 2;
+	return stride;
 }
 
 static void trace_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings, Size size)
 {
+	constexpr int RAYS_ACROSS_CELL = 16, MARGIN = 4;
+	const View &view = gpu_scene.state.world.view;
+	int variant = transfer_variant(gpu_scene);
+	if (gpu_scene.state.variant & WITH_TRANSLUCENCY)
+		variant = (variant & ~NO_AZIMUTH) | WITH_TRANSLUCENCY;
+	GasArgs args = {.stride = lattice_stride(gpu_scene.state.world, variant),
+	                .top = round_to_int(view.full_height / 2.0 - view.middle)};
+	const Size nodes = {size.width / args.stride + MARGIN, size.height / args.stride + MARGIN};
+	gpu_ensure(emission.lattice, {.size = nodes, .format = Format::RGBA16F, .layers = 1});
+	gpu_ensure(emission.traced, {.size = size, .format = Format::RGBA16F, .layers = 1});
+
 	time_pass("gas");
 	meter_gas(emission, gpu_scene, settings);
-	gpu_ensure(emission.traced, {.size = size, .format = Format::RGBA16F, .layers = 1});
-	gpu_ensure(emission.spare, emission.traced);
-	run_trace_pass(emission, gpu_scene, 0);
-	if (gpu_scene.state.world.view.samples > 1) {
-		time_pass("gas edges");
-		run_trace_pass(emission, gpu_scene, GAS_SUPERSAMPLE);
-	}
+	const Bindings bindings = merge_bindings(scene_bindings(gpu_scene), {{GAS_LEVEL_BUFFER, emission.levels}});
+	gpu_dispatch_pixels({"gas_trace", variant},
+	                    merge_bindings(bindings, {{SOURCE_TEXTURE, emission.traced}, {RESULT_IMAGE, emission.lattice}}),
+	                    nodes, args);
+	time_pass("gas edges");
+	args.subsamples = view.samples > 1 ? RAYS_ACROSS_CELL / args.stride : 1;
+	gpu_dispatch_pixels({"gas_trace", variant},
+	                    merge_bindings(bindings, {{SOURCE_TEXTURE, emission.lattice}, {RESULT_IMAGE, emission.traced}}),
+	                    size, args);
 	if (settings.beam > 0) {
-		apply_beam(emission.beam, gpu_scene, emission.traced, emission.spare);
-		std::swap(emission.traced, emission.spare);
+		gpu_ensure(emission.blurred, emission.traced);
+		apply_beam(emission.beam, gpu_scene, emission.traced, emission.blurred);
+		std::swap(emission.traced, emission.blurred);
 	}
 }
 

@@ -66,7 +66,7 @@ struct Beam {
 struct GasEmission {
 	Buffer levels; // log2 of the intensity that shows as bright, from each metered inclination
 	CacheKey metered;
-	Texture traced, spare; // ping-pong targets
+	Texture lattice, traced, blurred;
 	CacheKey key;
 	Beam beam;
 	Texture composited;
