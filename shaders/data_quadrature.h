@@ -44,7 +44,7 @@ struct QuadratureHeader {
 
 #ifdef GLSL
 // `total` comes from an earlier, coarser integration, and scales the tolerances.
-BUFFER(PATCHES_BUFFER, restrict, QuadratureHeader header; FluxSum total; Patch patches[]);
+BUFFER(PATCHES_BUFFER, , QuadratureHeader header; FluxSum total; Patch patches[]);
 BUFFER(BINS_BUFFER, restrict, uint bin_words[]);
 LAYERED_OUTPUT(RESULT_IMAGE, pixels);
 THREADS(QUADRATURE_THREADS);

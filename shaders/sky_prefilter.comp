@@ -7,7 +7,7 @@
 
 THREAD_PER_PIXEL;
 TEXTURE(SKY_TEXTURE, sky);
-BUFFER(SKY_TREE_BUFFER, restrict, TreeNode tree[]);
+BUFFER(SKY_TREE_BUFFER, , TreeNode tree[]);
 OUTPUT(RESULT_IMAGE, atlas);
 
 // Returns the index of a level's first node.
