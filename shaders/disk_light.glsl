@@ -13,36 +13,41 @@ const float TRAILING = 1.9;           // radians of spiral per e-fold of radius,
 const float LACUNARITY = 5;           // the ratio of frequencies from one noise lookup to the next
 const vec2 WARP = vec2(0.004, 0.008); // how far each lookup displaces the next, in periods
 
-// One layer of eddies, advected by the orbits. It fades in and out within a lifetime and is then reseeded, so that
-// shear never winds it up (Neyret 2003). `polar`, dx and dy are (azimuth, log radius). Returns (clumps, filaments).
-vec2 eddies(vec2 polar, vec2 dx, vec2 dy, float omega, float phase, int layer)
+// One layer of eddies, advected by the orbits. It fades in and out within a lifetime and is then reseeded, so that shear
+// never winds it up (Neyret 2003).
+struct EddyLayer {
+	vec2 uv;       // in the noise texture
+	mat2 jacobian; // of uv, per pixel
+	float lod;
+	float weight;
+};
+
+// `polar`, dx and dy are (azimuth, log radius, delay). The pattern is placed as it was when the light left the disk.
+EddyLayer place_eddies(vec3 polar, vec3 dx, vec3 dy, float omega, int layer)
 {
+	float phase = per_frame.eddy_phase - polar.z / per_frame.eddy_life + 0.5 * layer;
 	float generation = floor(phase), age = phase - generation - 0.5;
 	float orbit = omega * age * per_frame.eddy_life, shear = 1.5 * orbit + TRAILING;
 	float number = per_frame.eddy_generation + generation;
 	number -= per_frame.eddy_loop * floor((number + 0.5) / max(per_frame.eddy_loop, 1.));
 	vec2 seed = halves(hash(ivec3(number, layer, 0)));
 	vec2 uv = vec2(polar.x - orbit + TRAILING * polar.y, polar.y) * NOISE_SCALE + seed;
-	vec2 across = vec2(dx.x + shear * dx.y, dx.y) * NOISE_SCALE, down = vec2(dy.x + shear * dy.y, dy.y) * NOISE_SCALE;
-	float lod = 0.5 * log2(max(dot(across, across), dot(down, down)) * NOISE_SIDE * NOISE_SIDE + TINY) - 0.5;
-
-	vec4 large = textureLod(noise, uv, lod);
-	uv = LACUNARITY * (uv + large.zw * WARP);
-	vec4 middle = textureLod(noise, uv, lod + log2(LACUNARITY));
-	vec4 small = textureLod(noise, LACUNARITY * (uv + middle.zw * WARP), lod + 2 * log2(LACUNARITY));
-	vec2 pattern = vec2(0.85, 0.6) * large.xy + vec2(0.45, 0.65) * middle.xy + vec2(0.2, 0.45) * small.xy;
-	return cos(PI * age) * pattern; // two layers half a lifetime apart sum to a constant variance
+	vec2 across = vec2(dx.x + shear * dx.y + omega * dx.z, dx.y) * NOISE_SCALE;
+	vec2 down = vec2(dy.x + shear * dy.y + omega * dy.z, dy.y) * NOISE_SCALE;
+	float texels2 = max(dot(across, across), dot(down, down)) * square(NOISE_SIDE * sample_size());
+	float weight = cos(PI * age); // two layers half a lifetime apart sum to a constant variance
+	return EddyLayer(uv, mat2(across, down), 0.5 * log2(texels2 + TINY) - 0.5, weight);
 }
 
-// The pattern as it was when the light left the disk. dx and dy are the filter's axes, in r_s.
-vec2 turbulence(vec2 position, vec2 dx, vec2 dy, float u, float delay)
+// Returns (clumps, filaments) at an offset in pixels: three octaves, each domain-warped by the one before.
+vec2 sample_eddies(EddyLayer layer, vec2 offset)
 {
-	vec2 radial = position / dot(position, position), around = vec2(-radial.y, radial.x);
-	vec2 polar = vec2(precise_atan2(position.y, position.x), -log(u));
-	dx = vec2(dot(dx, around), dot(dx, radial));
-	dy = vec2(dot(dy, around), dot(dy, radial));
-	float omega = 2 * angular_velocity(u), phase = per_frame.eddy_phase - delay / per_frame.eddy_life;
-	return eddies(polar, dx, dy, omega, phase, 0) + eddies(polar, dx, dy, omega, phase + 0.5, 1);
+	vec2 uv = layer.uv + layer.jacobian * offset;
+	vec4 large = textureLod(noise, uv, layer.lod);
+	uv = LACUNARITY * (uv + large.zw * WARP);
+	vec4 middle = textureLod(noise, uv, layer.lod + log2(LACUNARITY));
+	vec4 small = textureLod(noise, LACUNARITY * (uv + middle.zw * WARP), layer.lod + 2 * log2(LACUNARITY));
+	return layer.weight * (vec2(0.85, 0.6) * large.xy + vec2(0.45, 0.65) * middle.xy + vec2(0.2, 0.45) * small.xy);
 }
 
 // Runs from 0 where the disk's translucent rim starts to 1 at the outer edge.
@@ -70,15 +75,26 @@ vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 	       vec4(light.disk_gain * gain * blackbody_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
 }
 
+// Returns 1/r at a place, held within the disk.
+float disk_u(vec3 place)
+{
+	return clamp(0.5 / length(place.xy), hole.u_outer, hole.u_inner);
+}
+
 // The turbulent disk's premultiplied radiance and alpha, averaged over the samples.
 vec4 sample_disk(RayDifferentials ray, Samples samples, Photon arriving, float shift)
 {
+	vec2 radial = ray.place.xy / dot(ray.place.xy, ray.place.xy);
+	mat3 to_polar = mat3(-radial.y, radial.x, 0, radial.x, radial.y, 0, 0, 0, 1);
+	float u = disk_u(ray.place), omega = 2 * angular_velocity(u);
+	vec3 polar = vec3(precise_atan2(ray.place.y, ray.place.x), -log(u), ray.place.z);
+	EddyLayer first = place_eddies(polar, to_polar * ray.dx, to_polar * ray.dy, omega, 0);
+	EddyLayer second = place_eddies(polar, to_polar * ray.dx, to_polar * ray.dy, omega, 1);
 	vec4 sum = vec4(0);
 	for (int index = 0; index < samples.count; index++) {
-		vec3 place = extrapolate(ray, samples, index);
-		float u = clamp(0.5 / length(place.xy), hole.u_outer, hole.u_inner);
-		vec2 pattern = turbulence(place.xy, sample_size() * ray.dx.xy, sample_size() * ray.dy.xy, u, place.z);
-		sum += min(disk_light(u, arriving, shift, pattern), BRIGHTEST);
+		vec2 offset = sample_offset(samples, index);
+		vec2 pattern = sample_eddies(first, offset) + sample_eddies(second, offset);
+		sum += min(disk_light(disk_u(extrapolate(ray, offset)), arriving, shift, pattern), BRIGHTEST);
 		LAST_ROUND_IF(index + 1 == samples.count);
 	}
 	return sum / samples.count;

@@ -35,10 +35,14 @@ struct Samples {
 
 const Samples ONE_SAMPLE = Samples(0, 1);
 
-// Extrapolates a ray through a pixel's centre to one of its samples.
-vec3 extrapolate(RayDifferentials ray, Samples samples, int index)
+// The offset from the ray to one of its samples, in pixels. A ray with several samples is at its pixel's centre.
+vec2 sample_offset(Samples samples, int index)
 {
-	vec2 offset = samples.count > 1 ? sample_position(samples.first + index) - 0.5 : vec2(0);
+	return samples.count > 1 ? sample_position(samples.first + index) - 0.5 : vec2(0);
+}
+
+vec3 extrapolate(RayDifferentials ray, vec2 offset)
+{
 	return ray.place + offset.x * ray.dx + offset.y * ray.dy;
 }
 
@@ -88,7 +92,7 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 		if (is_blurred || is_magnified(ray))
 			samples.count = 1;
 		for (int index = 0; index < samples.count; index++) {
-			radiance += sky_sharp(normalize(extrapolate(ray, samples, index)), lookup.filter_size * ray.dx,
+			radiance += sky_sharp(normalize(extrapolate(ray, sample_offset(samples, index))), lookup.filter_size * ray.dx,
 			                      lookup.filter_size * ray.dy);
 			LAST_ROUND_IF(index + 1 == samples.count);
 		}
