@@ -177,7 +177,10 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	refracted.throughput *= (1 - reflectance) * traced_refraction;
 	refracted.aim = refract_ray(local.heading, local.normal, eta);
 	refracted.depth++;
-	refracted.cone = from_inside ? ray.cone : length(vec2(ray.cone, (1 - eta) * lobe.angle)); // for both surfaces too
+	if (!from_inside) { // both surfaces widen the cone by 1 - d(refraction)/d(incidence) of what a reflection does
+		float bending = 1 - eta * dot(local.heading, local.normal) / dot(refracted.aim, local.normal);
+		refracted.cone = length(vec2(ray.cone, bending * lobe.angle));
+	}
 	refracted.roughness = min(sqrt(length(vec2(square(ray.roughness), square(blur)))), 1.);
 	bool refracts = reflectance < 1 && traced_refraction > 0;
 
