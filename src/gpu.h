@@ -243,29 +243,3 @@ void end_timed_frame();
 const std::vector<PassTime> &pass_times(); // of the latest frame that the GPU has finished
 void trace_cpu(const char *name, double start_seconds);
 Error write_trace(const Path &path); // covers the frames that pass_times has seen; safe on any thread
-
-// DEPRECATED: these go as soon as nothing calls them.
-
-template <typename Resource> void gpu_release(Resource &resource)
-{
-	resource = {};
-}
-
-template <typename... Resources> void gpu_release_all(Resources &...resources)
-{
-	(gpu_release(resources), ...);
-}
-
-template <typename Function> void gpu_together(Function dispatches)
-{
-	gpu_begin_concurrent();
-	dispatches();
-	gpu_end_concurrent();
-}
-
-template <typename T, typename Function> std::vector<T> gpu_read_back(size_t count, Function ask)
-{
-	const Buffer answer = gpu_result_buffer<T>(count);
-	ask(answer);
-	return gpu_read<T>(answer);
-}
