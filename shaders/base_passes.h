@@ -94,4 +94,3 @@ struct ListHead {
 };
 
 #include "base_lens.h"
-#include "base_post.h"

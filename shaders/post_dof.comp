@@ -15,10 +15,10 @@ TEXTURE(FINE_NEAR_TEXTURE, fine_near);
 OUTPUT(RESULT_IMAGE, result);
 OUTPUT(DOF_SECOND_IMAGE, second_result);
 
-// Returns 0 for a pixel that is in focus, and 1 for one that the layers replace.
+// Returns how much of a pixel goes into the layers, from the size of its CoC: 0 if it is in focus.
 float defocus(float coc)
 {
-	return smoothstep(0.5, 0.5 + args.fine_factor, abs(coc));
+	return smoothstep(0.5, 0.5 + args.fine_factor, coc);
 }
 
 // Writes the mean colour with the CoC in alpha, and the fraction of the texel that is in the layer. Sharp pixels are
@@ -33,7 +33,7 @@ void downsample(ivec2 texel)
 			ivec2 pixel = texel * factor + ivec2(x, y);
 			float coc = circle_of_confusion(pixel);
 			float coarse = smoothstep(0.6 * FINE_BLUR_LIMIT, FINE_BLUR_LIMIT, abs(coc) / args.coarse_factor);
-			float weight = (args.is_fine != 0 ? (1 - coarse) * defocus(coc) : coarse) + 1e-6;
+			float weight = (args.is_fine != 0 ? (1 - coarse) * defocus(abs(coc)) : coarse) + 1e-6;
 			sum += weight * vec4(fetch(source, pixel).rgb, abs(coc) / factor);
 			signed_sum += weight * coc;
 			total += weight;
@@ -71,20 +71,29 @@ void gather(ivec2 texel)
 			far += (1 - in_front) * bokeh_weight(min(abs(coc), max_far_coc), offset) * color;
 		}
 	}
-	imageStore(result, texel, far / max(far.a, is_fine ? 1. : TINY));
-	imageStore(second_result, texel, near / max(near.a, 1.));
+	// The weights of a small disc sum to as little as 0.92, which must still count as opaque.
+	float opaque = is_fine ? 0.9 : 1.;
+	imageStore(result, texel, far / max(far.a, is_fine ? opaque : TINY));
+	imageStore(second_result, texel, near / max(near.a, opaque));
+}
+
+// Blends a premultiplied colour over another.
+vec4 over(vec4 front, vec4 behind)
+{
+	return front + (1 - front.a) * behind;
 }
 
 void combine(ivec2 pixel)
 {
 	const float SMOOTHING = 0.3; // hides the coarse layer's texels
 	vec2 coarse = (pixel + 0.5) / args.coarse_factor, fine = (pixel + 0.5) / args.fine_factor;
-	vec4 far = bilinear(fine_far, fine);
-	far += (1 - far.a) * four_taps(coarse_far, coarse, SMOOTHING);
+	float coc = abs(circle_of_confusion(pixel));
+	// The background replaces a pixel only once the layers hold all of it. Any sooner, and it would show through.
+	vec4 background = vec4(four_taps(coarse_far, coarse, SMOOTHING).rgb, 1);
+	vec4 color = mix(fetch(source, pixel), background, defocus(coc - args.fine_factor));
+	color = mix(color, vec4(over(bilinear(fine_far, fine), color).rgb, 1), defocus(coc));
 	vec4 near = four_taps(coarse_near, coarse, SMOOTHING) + bilinear(fine_near, fine);
-	near /= max(near.a, 1.);
-	vec4 behind = mix(fetch(source, pixel), vec4(far.rgb, 1), defocus(circle_of_confusion(pixel)));
-	imageStore(result, pixel, behind * (1 - near.a) + near);
+	imageStore(result, pixel, over(near / max(near.a, 1.), color));
 }
 
 void main()

@@ -20,10 +20,4 @@ const int FX_NEEDING_MOTION = FX_DOF | FX_MOTION_BLUR | FX_FOG; // these read th
 // In the order of their bits.
 constexpr const char *FX_NAMES =
     "fxaa bloom dof motion-blur auto-exposure fog vignette grain aberration white-balance grade dither";
-
-constexpr int READS_MOTION = FX_NEEDING_MOTION;
-constexpr int effects_with(int bits)
-{
-	return bits;
-}
 #endif

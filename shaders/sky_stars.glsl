@@ -10,7 +10,7 @@ TEXTURE(STAR_NODES_TEXTURE, star_nodes);
 TEXTURE(STAR_CELLS_TEXTURE, star_cells);
 
 const float MAX_MAGNIFICATION = 60;   // on a caustic, where a real star's finite size sets the limit
-const float FILTER_REACH = 1.5;       // the radius of star_filter, in pixels
+const float STAR_FILTER_RADIUS = 1.5; // in pixels
 const float MAX_STAR_FOOTPRINT = 0.1; // in radians; a wider footprint is clamped, since its stars are noise anyway
 
 // A search for the stars near one ray, where the lens is taken to be linear.
@@ -26,7 +26,7 @@ struct StarSearch {
 };
 
 // dx and dy are the ray differentials.
-StarSearch search_about(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, float reach, int visits)
+StarSearch begin_star_search(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, float reach, int visits)
 {
 	float area = dot(cross(dx, dy), direction); // the pixel's signed solid angle on the sky
 	area = abs(area) > 1e-22 ? area : 1e-22;
@@ -40,7 +40,7 @@ StarSearch search_about(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, float
 }
 
 // Returns where a direction appears in the picture, in pixels from the centre of the search's pixel.
-vec2 pixels_to(vec3 direction, StarSearch search)
+vec2 star_offset_pixels(vec3 direction, StarSearch search)
 {
 	vec3 offset = direction - search.direction;
 	return vec2(dot(offset, search.to_x), dot(offset, search.to_y)) + search.off_center;
@@ -59,15 +59,10 @@ vec4 fetch_star_texel(sampler2D table, int index)
 	return texelFetch(table, ivec2(uint(index) % STAR_ROW, uint(index) / STAR_ROW), 0);
 }
 
-StarNode star_node(int index)
+StarNode fetch_star_node(int index)
 {
 	return StarNode(fetch_star_texel(star_nodes, 2 * index), fetch_star_texel(star_nodes, 2 * index + 1));
 }
-
-// A shader may define this before including the file, to collect the index of each node that a search finds.
-#ifndef ON_STAR
-#define ON_STAR(index)
-#endif
 
 // Returns the filtered flux of the subtree at `index`, which is -1 for an empty cell. The traversal is stackless.
 vec3 search_star_subtree(int index, inout StarSearch search)
@@ -76,14 +71,13 @@ vec3 search_star_subtree(int index, inout StarSearch search)
 	vec3 flux = vec3(0);
 	int end = index < 0 ? index : MAX_STAR_NODES; // until the root has been read
 	while (index < end) {
-		StarNode node = star_node(index);
-		vec2 pixels = pixels_to(node.place.xyz, search);
+		StarNode node = fetch_star_node(index);
+		vec2 pixels = star_offset_pixels(node.place.xyz, search);
 		bool overlaps = all(lessThan(abs(pixels), search.reach + node.place.w * pixels_per_radian));
 		bool descends = overlaps && node.place.w > search.finest && search.visits > 0;
 		if (overlaps && !descends) {
 			flux += node.flux.rgb * star_filter(pixels);
 			search.found = true;
-			ON_STAR(index);
 		}
 		int skip = int(node.flux.w);
 		end = end == MAX_STAR_NODES ? skip : end;
@@ -119,14 +113,14 @@ vec3 search_star_face(int axis, float angle, inout StarSearch search)
 }
 
 // Returns the angular radius on the sky that bounds the search's square.
-float angle_reached(StarSearch search, vec3 dx, vec3 dy)
+float star_search_angle(StarSearch search, vec3 dx, vec3 dy)
 {
 	float pixels = search.reach + max(abs(search.off_center.x), abs(search.off_center.y));
 	return pixels * sqrt(max(length2(dx + dy), length2(dx - dy)));
 }
 
 // Returns the filtered flux of the stars on every cube face within `angle` of the ray.
-vec3 flux_within(float angle, inout StarSearch search)
+vec3 gather_star_flux(float angle, inout StarSearch search)
 {
 	vec3 size = abs(search.direction), flux = vec3(0);
 	int axes = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4))); // a bit for each
@@ -152,8 +146,8 @@ vec3 filter_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	dx *= min(MAX_STAR_FOOTPRINT * inversesqrt(length2(dx) + TINY), 1.);
 	dy *= min(MAX_STAR_FOOTPRINT * inversesqrt(length2(dy) + TINY), 1.);
 	int visits = star_visit_budget(sqrt(max(length2(dx), length2(dy))));
-	StarSearch search = search_about(direction, dx, dy, off_center, FILTER_REACH, visits);
-	return flux_within(angle_reached(search, dx, dy), search) * search.gain;
+	StarSearch search = begin_star_search(direction, dx, dy, off_center, STAR_FILTER_RADIUS, visits);
+	return gather_star_flux(star_search_angle(search, dx, dy), search) * search.gain;
 }
 
 // A quick and conservative test for stars within `reach` pixels.
@@ -161,9 +155,9 @@ bool may_find_stars(vec3 direction, vec3 dx, vec3 dy, float reach)
 {
 	const int VISITS = 24;
 	const float MAX_ANGLE = 0.2; // in radians; a wider search is not worth making
-	StarSearch search = search_about(direction, dx, dy, vec2(0), reach, VISITS);
-	float angle = angle_reached(search, dx, dy);
+	StarSearch search = begin_star_search(direction, dx, dy, vec2(0), reach, VISITS);
+	float angle = star_search_angle(search, dx, dy);
 	if (angle < MAX_ANGLE)
-		flux_within(angle, search);
+		gather_star_flux(angle, search);
 	return angle >= MAX_ANGLE || search.found;
 }

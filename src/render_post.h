@@ -46,13 +46,12 @@ struct Post {
 // Turns radiance into the encoded sRGB picture, in renderer.picture.
 void post_process(Renderer &renderer, const Texture &color, const Settings &settings, const RenderRequest &request);
 
-// The overlay's font and shapes on the GPU.
+// The GPU state of render_overlay.cpp.
 struct Painter {
-	int font_pixels;
-	std::u32string glyphs; // in the font's texture, in order
-	Texture font;
+	int font_pixels;       // of the atlas
+	std::u32string glyphs; // the characters in the atlas, in order
+	Texture font;          // the glyph atlas
 	Buffer shapes;
 };
 
-Size cell_size(int font_pixels);
 void draw_canvas(Painter &painter, const Canvas &canvas, const Texture &target);

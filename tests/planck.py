@@ -1,9 +1,9 @@
-"""Black bodies, from tabulated matching functions where the renderer uses a fit."""
+"""Reference black-body colours. They use tabulated matching functions, where the renderer uses a fit."""
 
 import numpy as np
 
 
-# The CIE 1931 2° matching functions, from 380 to 740 nm in steps of 20.
+# The CIE 1931 2° matching functions, from 380 to 740 nm in steps of 20, times 10000.
 MATCHING = np.array(
     [
         [14, 143, 1344, 3483, 2908, 956, 49, 633, 2904, 5945, 9163, 10622, 8544, 4479, 1649, 468, 114, 29, 7],
@@ -15,11 +15,12 @@ RGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.01
 
 
 def planck_xyz(kelvin):
+    """The CIE XYZ of black bodies at an array of temperatures, up to one constant factor."""
     nanometres = np.arange(380, 741, 20.0)
     return (nanometres**-5 / np.expm1(1.438777e7 / np.outer(kelvin, nanometres))) @ MATCHING.T
 
 
 def tint(kelvin):
-    """Its Rec. 709 radiance, over that of a body at 6500 K."""
+    """A black body's Rec. 709 radiance, divided by that of one at 6500 K."""
     body, white = planck_xyz(np.array([kelvin, 6500])) @ np.linalg.inv(RGB_TO_XYZ).T
     return body / white

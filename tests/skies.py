@@ -1,5 +1,4 @@
-"""Makes equirectangular skies, and works out what a camera in flat space sees of them."""
-
+"""Makes equirectangular test skies, and computes the rays of a camera in flat space."""
 
 import numpy as np
 from geodesic import pixel_directions, sin_cos
@@ -7,7 +6,7 @@ from harness import ROOT
 
 
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
-TINY_SKY = f"--env={ROOT}/tests/tiny-sky.png"  # ready much sooner than the built-in ones
+TINY_SKY = f"--env={ROOT}/tests/tiny-sky.png"  # loads much faster than the built-in skies
 FLAT = "--hole off --grid off --sky on --sky-gain 1 --sky-rotation 0 --sky-blur 0"
 
 
@@ -16,17 +15,19 @@ def unit(vectors):
 
 
 def toward(theta, phi):
+    """The unit vector at a polar angle and an azimuth, in degrees."""
     theta, phi = np.radians(theta), np.radians(phi)
     return np.stack([np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)], axis=-1)
 
 
 def directions(height):
-    """Of a sky's texels: +z on top, −x in the middle, and +y to the right of that, as seen from inside."""
+    """The direction of each texel of a sky: +z on top, −x in the middle, and +y to the right of that."""
     rows, columns = np.indices((height, 2 * height)) + 0.5
     return toward(180 * rows / height, 360 - 180 * columns / height)
 
 
 def solid_angles(height):
+    """The solid angle of each texel of a sky."""
     bands = -np.diff(np.cos(np.linspace(0, np.pi, height + 1)))
     return np.outer(bands, np.full(2 * height, np.pi / height))
 
@@ -36,7 +37,7 @@ def uniform(radiance, height=16):
 
 
 def compass(height=64):
-    """A sky whose colour, less 2, is its direction."""
+    """A sky whose colour is its direction plus 2, so that a picture shows where each ray went."""
     return directions(height) + 2
 
 
@@ -48,15 +49,16 @@ def sunny(row, column, power, height=256, ambient=0.125):
 
 
 def hdr_bytes(sky, packed=False):
+    """A Radiance RGBE file, run-length encoded if `packed`."""
     exponents = np.frexp(sky.max(axis=2, keepdims=True) * 256 / 255.5)[1]
     rgbe = np.dstack([np.round(np.ldexp(sky, 8 - exponents)), exponents + 128]).astype(np.uint8)
     height, width, _ = sky.shape
-    rows = [packed_row(row) if packed else row.tobytes() for row in rgbe]
+    rows = [run_length_encode(row) if packed else row.tobytes() for row in rgbe]
     return f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode() + b"".join(rows)
 
 
-def packed_row(row):
-    """Eight bytes at a time: as a run if they are all alike, or else as they are."""
+def run_length_encode(row):
+    """Encodes a scanline eight bytes at a time: as a run if they are all equal, and otherwise as literals."""
     pieces = [
         bytes([128 + 8, piece[0]]) if min(piece) == max(piece) else bytes([8, *piece])
         for piece in row.T.reshape(-1, 8).tolist()
@@ -65,7 +67,7 @@ def packed_row(row):
 
 
 def use(folder, sky, name="sky.hdr"):
-    """Writes the sky, and gives the flag that selects it."""
+    """Writes the sky, and returns the flag that selects it."""
     (folder / name).write_bytes(hdr_bytes(sky))
     return f"--env {name}"
 
@@ -84,6 +86,7 @@ def straight_rays(view):
 
 
 def pixel_solid_angles(view):
+    """The solid angle of each pixel of a pinhole camera."""
     side = 2 * np.tan(np.radians(view.fov / 2)) / view.height
     rows, columns = np.indices((view.height, view.width)) + 0.5
     return (

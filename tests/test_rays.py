@@ -1,4 +1,4 @@
-"""--rays: whole light paths."""
+"""--rays, which writes each pixel's light path as CSV."""
 
 import io
 
@@ -11,7 +11,8 @@ from pytest import approx
 BALL = "sphere -5 3 1 2.5 chalk"
 
 
-def paths_of(isco, *flags):
+def trace_paths(isco, *flags):
+    """The rows of each pixel's path, keyed by (row, column)."""
     text = isco.run(*flags, "--rays -").stdout.decode()
     assert text.startswith("col,row,t,r,theta,phi,x,y,z\n")
     rows = np.genfromtxt(io.StringIO(text), delimiter=",", names=True)
@@ -34,7 +35,7 @@ def position(points):
 )
 def test_each_path_ends_where_the_channels_say(isco, spin, distance, more):
     flags = (f"--size 15x10 --spin {spin} --distance {distance}", more, isco.write("a.scene", BALL))
-    channels, paths = isco.channels("hit,radius,disk_phi,delay", *flags), paths_of(isco, *flags)
+    channels, paths = isco.channels("hit,radius,disk_phi,delay", *flags), trace_paths(isco, *flags)
     assert len(paths) == 150 and {SKY, HOLE, DISK} <= set(channels["hit"].flat)
     for pixel, path in paths.items():
         hit, radius, phi, delay = (channel[pixel] for channel in channels.values())
@@ -46,14 +47,14 @@ def test_each_path_ends_where_the_channels_say(isco, spin, distance, more):
         elif hit == SPHERE:
             assert np.linalg.norm(position(end) - [-5, 3, 1]) == approx(2.5, rel=1e-4)
         else:
-            last = 2 * max(distance, 10) if hit == SKY else 1.005 * geodesic.horizon_radius(spin) / 2
-            assert end["r"] == approx(last, rel=1e-4)
+            last_radius = 2 * max(distance, 10) if hit == SKY else 1.005 * geodesic.horizon_radius(spin) / 2
+            assert end["r"] == approx(last_radius, rel=1e-4)
 
 
 def test_every_point_is_on_the_geodesic(isco):
     view = geodesic.View(3, 2, spin=0.9, distance=12, inclination=70, fov=45, disk=False)
     photons = geodesic.arriving_photons(view, geodesic.pixel_directions(view))
-    for index, path in enumerate(paths_of(isco, *view.flags()).values()):
+    for index, path in enumerate(trace_paths(isco, *view.flags()).values()):
         state = photons[:, [index]]
         for point in path[path["r"] > 1.5][1:]:
             for _ in range(3):  # Newton's method, to the point's time
@@ -65,14 +66,16 @@ def test_every_point_is_on_the_geodesic(isco):
             )
 
 
-def test_with_no_hole_a_path_is_straight_and_off_the_film_there_is_none(isco):
-    paths = paths_of(isco, "--hole off --size 6x4 --projection fisheye --fov 180")
+def test_paths_are_straight_in_flat_space(isco):
+    """Only the 12 pixels inside the fisheye's circle have a path."""
+    paths = trace_paths(isco, "--hole off --size 6x4 --projection fisheye --fov 180")
     assert len(paths) == 12
     for path in paths.values():
         assert np.linalg.norm(position(path).T - position(path[0]), axis=1) == approx(-path["t"], abs=1e-4)
         assert path[-1]["r"] == approx(52)
 
 
+@pytest.mark.either_backend
 def test_a_series_has_a_file_for_each_frame(isco):
     isco.run("--size 2x1 --yaw 180 --frames 2 --sweep distance=0.8:20 --observer rain --rays paths.csv")
     inside, outside = (
@@ -91,5 +94,5 @@ def test_a_series_has_a_file_for_each_frame(isco):
         ("--size 2x2 --rays - --print", "stdout"),
     ],
 )
-def test_bad_requests_name_their_cause(isco, flags, cause):
+def test_a_bad_request_is_refused_with_the_reason(isco, flags, cause):
     assert cause in isco.error(flags, status=2)
