@@ -331,7 +331,7 @@ static std::string default_text(const Setting &setting)
 
 std::string help_text(bool all)
 {
-	std::string text = std::string(HELP_INTRODUCTION) + "\nActions\n";
+	std::string text = format("%s\nActions\n", HELP_INTRODUCTION);
 	for (const Flag &flag : FLAGS)
 		if (all || flag.common)
 			text += format("  %-22s %s\n", format("%s %s", flag.name, flag.value).c_str(), flag.help);

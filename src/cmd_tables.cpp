@@ -65,7 +65,8 @@ Error write_rays(ExportJob &job, int frame)
 	const double distance = moving_camera(settings).distance;
 	const bool inside_horizon = settings.hole && distance <= horizon_in_rs(settings);
 	const int count = settings.size.width * settings.size.height;
-	std::string csv = std::string(RAYS_HEADER) + "\n";
+	std::string csv(RAYS_HEADER);
+	csv += "\n";
 	for (int first = 0; first < count && !(path.empty() && is_stdout_closed()); first += PATHS_PER_BATCH) {
 		std::vector<vec2s> pixels;
 		for (int index = first; index < std::min(first + PATHS_PER_BATCH, count); index++) {

@@ -38,7 +38,7 @@ static Error parse_key(std::string key, Keystroke &keystroke)
 	}
 	if (aliases.contains(key))
 		key = aliases.at(key);
-	const Strings names = split(std::string(NAVIGATION_KEY_NAMES) + " space f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12");
+	const Strings names = split(format("%s space f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12", NAVIGATION_KEY_NAMES));
 	if (!is_character && std::ranges::count(names, key) == 0)
 		return unknown_name("key", names, key);
 	keystroke.name = key_name(modifiers, key);
