@@ -3,7 +3,11 @@
 Beside each figure is the device's limit: the same figure if it had only to write the pixels, or only to start.
 With no GPU, the costliest jobs are cut down and their times scaled up; those rows are marked with a star.
 
-usage: bench.py [WORD...]    prints only the rows with one of these words in their names
+usage: bench.py [--warm] [WORD...]
+
+Words select the rows that have one of them in their name, or as the name of their section. With --warm, the frames of
+those rows are first rendered side by side, to fill the driver's shader cache quickly on a machine with many cores.
+ISCO names the binary, and ISCO_BACKENDS the backends.
 """
 
 import functools
@@ -17,6 +21,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 BINARY = str(Path(os.environ.get("ISCO", Path(__file__).resolve().parent.parent / "isco")).resolve())
@@ -108,7 +113,9 @@ class Bench:
 
     @functools.cache
     def report(self, flags):
-        text = subprocess.check_output([*self.command, *flags.split(), "--bench", str(self.frames)], text=True)
+        text = subprocess.check_output(
+            [*self.command, *flags.split(), "--bench", str(self.frames)], text=True
+        )
         return dict(line.split(" ", 1) for line in text.splitlines())
 
     def figure(self, name, flags, size=None):
@@ -148,7 +155,9 @@ class Bench:
     def spheres_ratio(self, count, baseline_count):
         for each in (count, baseline_count):
             (self.folder / f"{each}.scene").write_text(sphere_cloud(each))
-        return self.frame_ratio(*(f"{ONE_SAMPLE} {self.folder}/{each}.scene" for each in (count, baseline_count)))
+        return self.frame_ratio(
+            *(f"{ONE_SAMPLE} {self.folder}/{each}.scene" for each in (count, baseline_count))
+        )
 
     def million_stars_ratio(self):
         rng, catalogue = random.Random(1), self.folder / "million.csv"
@@ -180,7 +189,16 @@ class Bench:
 
     def time_command(self, flags, **environment):
         """Its standard output goes down a pipe, as it would to a video encoder."""
-        pipeline = ["bash", "-o", "pipefail", "-c", '"$@" | cat >/dev/null', "isco", *self.command, *flags.split()]
+        pipeline = [
+            "bash",
+            "-o",
+            "pipefail",
+            "-c",
+            '"$@" | cat >/dev/null',
+            "isco",
+            *self.command,
+            *flags.split(),
+        ]
         started = time.perf_counter()
         subprocess.run(pipeline, cwd=self.folder, env=os.environ | environment, check=True)
         return time.perf_counter() - started
@@ -203,7 +221,7 @@ class Bench:
         for name, length in (("one.csv", 1), ("many.csv", rows)):
             inclinations = (f"{50 + 35 * row / rows}\n" for row in range(length))
             (self.folder / name).write_text("inclination\n" + "".join(inclinations))
-        (self.folder / "batch").mkdir()
+        (self.folder / "batch").mkdir(exist_ok=True)
         one = self.seconds(f"{flags} --table one.csv")
         many = self.time_command(f"{flags} --table many.csv")
         shutil.rmtree(self.folder / "batch")
@@ -224,7 +242,9 @@ class Bench:
         keys = f"mousemove 900 400 keydown d sleep {ORBIT_SECONDS} key ctrl+q keyup d"
         session = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24", "sh", "-c"]
         session += [f'"$@" & sleep 5; xdotool {keys}; wait $!', "orbit"]
-        subprocess.run([*session, *self.command, *VIEW.split(), "--size", "1280x720", "--trace", trace], check=True)
+        subprocess.run(
+            [*session, *self.command, *VIEW.split(), "--size", "1280x720", "--trace", trace], check=True
+        )
         events = json.loads(trace.read_text())["traceEvents"]
         starts = [event["ts"] / 1e6 for event in events if event["name"] == "frame"]
         held = [start for start in starts if start > starts[-1] - ORBIT_SECONDS / 2]
@@ -252,35 +272,55 @@ class Bench:
         return None if self.software else self.megarays(LATTICE) * 1e6 / BRUNETON_PIXELS_PER_SECOND
 
 
+class WarmUp(Bench):
+    """Renders one frame where Bench would time many, and runs no whole command."""
+
+    def report(self, flags):
+        self.frames = 1
+        return super().report(flags)
+
+    def time_command(self, flags, **environment):
+        return math.nan
+
+
 LIBRARY = "--size 128x128 -o batch/a.npy"
 FILL, START, PIXELS = ("fill_ms",), ("start_seconds",), ("fill_megapixels",)
 FILL_HD, FILM = ("fill_ms", "1920x1080"), ("fill_rate", "1920x1080")
 
 # The name, the unit, the figure and the limit. The last two are each a method of Bench and its arguments.
 # fmt: off
-ROWS = [
-    ("cold start, default scene", "s", ("cold_seconds", "-o a.png"), START),
+SECTIONS = {}
+SECTIONS["start-up"] = [
+    ("cold start, default scene", "s", ("cold_seconds", "--size 1280x720 -o a.png"), START),
     ("cold start, demo planets", "s", ("cold_seconds", "--demo planets --size 1280x720 -o a.png"), START),
     ("warm start, default scene", "s", ("seconds", "-o a.png"), START),
     ("warm start, 3840x2160 PNG", "s", ("seconds", "--size 3840x2160 -o a.png"), START),
     ("warm start, demo materials", "s", ("seconds", "--demo materials -o a.png"), START),
+]
+SECTIONS["frames"] = [
     ("default scene, one sample", "ms", ("frame_ms", "--samples 1"), FILL),
     ("default scene, four samples", "ms", ("frame_ms", ""), FILL),
     ("demo planets", "ms", ("frame_ms", "--demo planets"), FILL),
     ("demo lensed-materials", "ms", ("frame_ms", "--demo lensed-materials"), FILL),
     ("demo m87, colour *", "ms", ("costly_frame_ms", "--demo m87 --channels color"), FILL),
     ("demo materials, 1280x720", "ms", ("frame_ms", "--demo materials", "1280x720"), ("fill_ms", "1280x720")),
+]
+SECTIONS["effects"] = [
     ("frame, camera moving", "ms", ("frame_ms", ONE_SAMPLE), FILL),
     ("frame, with no lattice", "ms", ("frame_ms", f"{ONE_SAMPLE} --interpolate off"), FILL),
     ("frame, at rest", "ms", ("frame_ms", f"{ONE_SAMPLE} --at-rest"), FILL),
     ("default effects", "ms", ("effects_ms", ""), FILL),
     ("all effects", "ms", ("all_effects_ms",), FILL),
     ("longest frame, swapping a 4k sky", "ms", ("longest_frame_in_sky_swap",), FILL_HD),
+]
+SECTIONS["rays"] = [
     ("geometry by the lattice", "M pixels/s", ("megarays", LATTICE), ("fill_megapixels", "color")),
     ("lattice over Bruneton's table", "times", ("fraction_of_bruneton",), None),
     ("exact rays to the disk", "M rays/s", ("megarays", f"{VIEW} --channels redshift"), PIXELS),
     ("exact rays to the sky", "M rays/s", ("megarays", f"{VIEW} --channels sky_phi"), PIXELS),
     ("exact rays with delay", "M rays/s", ("megarays", f"{VIEW} --channels delay"), PIXELS),
+]
+SECTIONS["ratios"] = [
     ("GYOTO, on the CPU", "M rays/s", ("gyoto_megarays",), None),
     ("exact rays over GYOTO's", "times", ("times_gyoto",), None),
     ("nine channels over the slowest", "times", ("nine_channels_ratio",), None),
@@ -288,12 +328,18 @@ ROWS = [
     ("a million stars over the built-in", "times", ("million_stars_ratio",), None),
     ("100 spheres over none", "times", ("spheres_ratio", 100, 0), None),
     ("1000 spheres over 100", "times", ("spheres_ratio", 1000, 100), None),
+]
+SECTIONS["gas"] = [
     ("Gold's fourth test, 1920x1080 *", "ms", ("costly_frame_ms", GOLD, "1920x1080"), FILL_HD),
     ("10000 of Gold's, 128x128 NPY *", "s", ("batch_seconds", f"{GOLD} {LIBRARY}", 10000, 100), START),
+]
+SECTIONS["polarised"] = [
     ("RIAF, 4 Stokes, 1920x1080 *", "ms", ("costly_frame_ms", f"{RIAF} --samples 1", "1920x1080"), FILL_HD),
     ("RIAF rays over ipole's on a core *", "times", ("times_ipole",), None),
     ("10000 RIAFs, 128x128, 1 sample *", "s", ("batch_seconds", f"{RIAF} --samples 1 {LIBRARY}", 10000, 8), START),
     ("10000 RIAFs, 128x128, default *", "s", ("batch_seconds", f"{RIAF} {LIBRARY}", 10000, 4), START),
+]
+SECTIONS["output"] = [
     ("200 line profiles, CSV *", "s", ("batch_seconds", "--profile batch/a.csv", 200, 8), START),
     ("film, 1920x1080 through -o -", "frames/s", ("film_rate", "-", 300), FILM),
     ("film, counting start-up", "frames/s", ("film_rate", "-", 300, True), FILM),
@@ -306,22 +352,47 @@ ROWS = [
 
 def measure(bench, call):
     """Returns one cell of the table."""
-    value = call and getattr(bench, call[0])(*call[1:])
+    try:
+        value = call and getattr(bench, call[0])(*call[1:])
+    except subprocess.CalledProcessError:
+        return "failed"
     if value is None:
         return "-"
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def warm_up(backend, figure):
+    with tempfile.TemporaryDirectory() as folder:
+        measure(WarmUp(backend, Path(folder)), figure)
+
+
+def select_rows(words):
+    return [
+        row
+        for section, rows in SECTIONS.items()
+        for row in rows
+        if not words or section in words or any(word in row[0] for word in words if word not in SECTIONS)
+    ]
+
+
 def main():
+    rows = select_rows([word for word in sys.argv[1:] if word != "--warm"])
+    if not rows:
+        sys.exit(f"no row matches; the sections are {', '.join(SECTIONS)}")
+    if "--warm" in sys.argv:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(warm_up, *zip(*((backend, row[2]) for row in rows for backend in BACKENDS))))
+    failed = False
     with tempfile.TemporaryDirectory() as folder:
         benches = [Bench(backend, Path(folder)) for backend in BACKENDS]
         for backend, bench in zip(BACKENDS, benches):
             print(f"{backend}: {bench.device}, at {bench.size} unless a row says otherwise")
         print(f"\n{'':36}" + "".join(f"{backend:>9}{'limit':>9}" for backend in BACKENDS))
-        for name, unit, figure, limit in ROWS:
-            if any(word in name for word in sys.argv[1:] or [""]):
-                cells = (measure(bench, call) for bench in benches for call in (figure, limit))
-                print(f"{name:36}{''.join(f'{cell:>9}' for cell in cells)}  {unit}", flush=True)
+        for name, unit, figure, limit in rows:
+            cells = [measure(bench, call) for bench in benches for call in (figure, limit)]
+            print(f"{name:36}{''.join(f'{cell:>9}' for cell in cells)}  {unit}", flush=True)
+            failed |= "failed" in cells
+    sys.exit(failed)
 
 
 if __name__ == "__main__":
