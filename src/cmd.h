@@ -18,10 +18,20 @@ struct Sweep {
 	bool logarithmic;
 };
 
+enum class Content { PICTURE, PROFILE, RAYS };
+
+// A file that is written for each frame.
+struct OutputFile {
+	Path path; // without the frame's number; empty for standard output
+	int format, channel;
+	Content content = Content::PICTURE;
+};
+
 struct Options {
 	std::string scene_file, demo;
 	SceneLayer flags = {.is_flags = true};     // the flags that are settings
-	std::string output, profile, totals, rays; // paths; "-" is standard output
+	std::string output, profile, totals, rays; // paths as they were typed; "-" is standard output
+	std::vector<OutputFile> outputs;           // those of --profile, --rays and -o, in that order
 	std::string compare, trace, device, swap, keys, table;
 	int channels;                     // a bit for each; 0 if none were named
 	int frames;                       // 0 without --frames N
@@ -41,6 +51,10 @@ bool implies_simulation(const Setting &setting); // naming it on the command lin
 std::vector<int> channels_in(int bits);          // colour, if there are none
 std::string help_text(bool all);
 
+Path with_suffix(const Path &path, const std::string &suffix);              // x.csv becomes x_SUFFIX.csv
+Path frame_path(const Options &options, const OutputFile &file, int frame); // numbered, in a series
+Path difference_path(const Options &options);                               // of --compare
+
 // ---- A series of frames (cmd_series.cpp) ----
 
 // Everything that decides each frame's settings. A still is a series of one frame.
@@ -49,7 +63,7 @@ struct Series {
 	int count = 1;
 	int first = 0, last = 0; // the frames to render
 	std::vector<Sweep> sweeps;
-	std::vector<const Setting *> columns;      // of --table
+	std::vector<const Setting *> varied;       // by the sweeps, and then by --table
 	std::vector<std::vector<Assignment>> rows; // of --table, without the empty cells
 	bool holds_time = false;                   // `time` does not advance from frame to frame
 	std::vector<double> clocks;                // each frame's simulation time, if a sweep or the table varies `speed`
@@ -57,22 +71,13 @@ struct Series {
 
 // Also refuses anything that would fail partway, such as a sweep into the horizon or a missing sky.
 Error plan_series(const Options &options, const Scene &scene, Series &series);
+// The same for the command line's run, whose outputs are checked too. It prints notices, and dies of an error.
+Series plan_run(const Options &options, const Scene &scene);
 // Depends only on the frame's number, so that --range gives the same frames. Motion blur adds an offset, in frames.
 Settings frame_settings(const Series &series, int frame, double offset = 0);
-std::vector<const Setting *> varied_settings(const Series &series); // the sweeps, then the table's columns
-void print_notices(const Options &options, const Series &series);   // of settings that will not do what they seem to
 
-// ---- Output files (cmd_writer.cpp) ----
+// ---- Writing files (cmd_writer.cpp) ----
 
-struct OutputFile {
-	Path path; // empty for standard output
-	int format, channel;
-};
-
-// Adds the channel and the frame to a name: x.csv becomes x_redshift_0007.csv. A negative part is left out.
-Path numbered_path(const Path &path, int channel, int frame);
-Path output_path(const Options &options, const std::string &named, int channel, int frame); // empty for "-"
-Path difference_path(const Path &reference);                                                // of --compare
 // Refuses an output that cannot be written, or that would replace an input, another output or an unrelated file.
 Error check_outputs(const Options &options, const Series &series);
 
@@ -83,10 +88,11 @@ struct PendingImage {
 };
 
 struct PendingFile {
-	OutputFile destination;
-	std::vector<PendingImage> images; // the picture, and then any FITS extensions
-	std::string contents;             // of a file that is not a picture
-	size_t bytes;
+	Path path; // empty for standard output
+	int format;
+	std::vector<PendingImage> images;  // the picture, and then any FITS extensions
+	std::string contents;              // of a file that is not a picture
+	std::string totals_row;            // on a frame's last file, so that --totals has only the finished frames
 	FenceValue fence;                  // of the read-back
 	std::shared_future<Error> written; // not valid until a thread has been started
 };
@@ -99,18 +105,13 @@ struct Writer {
 	Error error;                            // of the first file that failed; no later one is written
 };
 
-// These wait while the queue is full, so that memory does not grow with the number of frames.
-void write_contents(Writer &writer, const Path &path, std::string contents);
-void write_texture(Writer &writer, const Texture &texture, const OutputFile &destination, const Scene &scene);
-void begin_picture(Writer &writer, const OutputFile &destination, const Scene &scene, Size size);
-void begin_extension(Writer &writer, const std::vector<FitsCard> &header); // a further image in a FITS file
-void add_rows(Writer &writer, const Texture &texture, Rows rows);
-void end_picture(Writer &writer);
-
-bool has_room(const Writer &writer);
+void read_back(Writer &writer, PendingImage &image, const Texture &texture, Rows rows); // appends the rows
+void queue_file(Writer &writer, PendingFile file);
+void queue_screenshot(Writer &writer, const Texture &texture, const Path &path);
 void poll_writer(Writer &writer);
-Error finish_writer(Writer &writer); // waits for every file, and leaves the writer ready for more
-int files_written();                 // by all writers so far; safe on any thread
+bool make_room(Writer &writer, bool may_wait); // false if the queue is still full
+Error finish_writer(Writer &writer);           // waits for every file
+Error save_totals(const Path &path);           // writes the finished frames' rows, if any; safe on any thread
 
 // A closed pipe is not an error: the reader, such as `head`, has had enough. Later output is dropped.
 Error print_output(std::string_view bytes);
@@ -130,17 +131,15 @@ struct OverlayHook {
 struct ExportJob {
 	Options options;
 	Series series;
-	std::vector<OutputFile> pictures; // of each frame, without the frame's number
-	Size compared_size;               // of --compare's picture, which overrides `size`; or 0
-	Renderer *renderer;
-	std::shared_ptr<Renderer> own_renderer; // in the window, whose renderer is busy
+	std::shared_ptr<Renderer> renderer;
 	OverlayHook overlay;
+	Size compared_size; // of --compare's picture, which overrides `size`; or 0
 
-	Scene scene; // the current frame's
+	Scene scene;            // the current frame's
+	std::string totals_row; // the current frame's
 	bool frame_begun;
 	int frames_done, frame_count;
-	int files_done, files_per_frame; // pictures of the current frame
-	int files_queued;                // counted as files_written() counts
+	int files_done; // of the current frame
 	Writer writer;
 	Error error;
 
@@ -149,6 +148,7 @@ struct ExportJob {
 	double last_frame_seconds = INFINITY;
 };
 
+Error run_export(ExportJob &job); // -o, --profile, --totals and --rays
 // The export keys. Each writes isco.scene and its pictures into an existing folder.
 Error start_still_export(ExportJob &job, Scene scene, const Path &folder, Renderer &lut_source);
 Error start_film_export(ExportJob &job, const Scene &scene, const Path &folder, Renderer &lut_source);
@@ -159,21 +159,21 @@ Error finish_export(ExportJob &job);
 void clear_progress();
 
 // The parts of the job that --compare and --bench share.
-RenderRequest file_request(const Settings &settings, int channel, int format, int channels);
 RenderRequest frame_request(const ExportJob &job, int channel, int format);
-Error prepare_renderer(ExportJob &job, Size size); // starts the GPU, checks that the size fits, and loads the sky
-RenderResult render_with_subframes(ExportJob &job, RenderRequest request);
-RenderResult render_instant(ExportJob &job, const RenderRequest &request);
+// Starts the GPU, checks that the size fits, loads the sky, and starts compiling the shaders for these files.
+Error prepare_renderer(ExportJob &job, Size size, const std::vector<OutputFile> &files);
+RenderResult render_picture(ExportJob &job, RenderRequest request); // with any subframes and overlay
 
-// ---- Tables (cmd_tables.cpp). Each writes the job's current frame. ----
+// ---- What the files hold besides pixels (cmd_formats.cpp) ----
 
 constexpr std::string_view PROFILE_HEADER = "g,flux", RAYS_HEADER = "col,row,t,r,theta,phi,x,y,z";
 constexpr std::string_view TOTALS_HEADER = "frame,time,frequency,flux,x,y,seconds,east,north,q,u,v";
 
-Error write_profile(ExportJob &job, int frame);
-Error write_rays(ExportJob &job, int frame);
-Error write_totals(ExportJob &job, int frame); // a file's row waits in memory for save_totals
-Error save_totals();                           // writes the finished frames' rows; safe on any thread
+std::vector<FitsCard> picture_header(const Scene &scene, int channel, Size size);
+std::string encode_profile(Renderer &renderer, const Scene &scene, int file_format);
+std::string encode_rays(Renderer &renderer, const Scene &scene);
+// Returns the frame's row, after the header if it is the first.
+std::string encode_totals(Renderer &renderer, const Scene &scene, const Series &series, int frame);
 
 // ---- The actions (cmd_batch.cpp, cmd_bench.cpp) ----
 
@@ -184,14 +184,8 @@ void start_backend(const Options &options, int backend, Error (*start)(const Gpu
 void need_gpu(const Options &options, int backend); // starts a headless one, unless one is running
 void stop_gpu(const Options &options, int backend); // also writes --trace. Destroy every Renderer first
 
-struct Batch {
-	const Options &options;
-	const Scene &scene;
-	Renderer &renderer;
-	OverlayHook overlay = {};
-};
-
-Error run_batch(const Batch &batch); // every action that needs no window
+// Runs every action that needs no window. Returns the difference that --compare found, and dies of any other error.
+Error run_batch(const Options &options, const Scene &scene, std::shared_ptr<Renderer> renderer, OverlayHook overlay);
 Error run_benchmark(ExportJob &job);
 
 // ---- The actions that need the interface (cmd_session.h has the rest) ----
@@ -200,9 +194,3 @@ Error check_keys(std::string_view keys);
 int run_after_keys(const Options &options, const LoadedScene &opened); // these two return the exit status
 int run_window(const Options &options, const LoadedScene &opened);
 void rescue_edits(); // saves the window's unsaved edits when it has to end; safe on any thread
-
-// ---- FITS headers (cmd_header.cpp) ----
-
-std::vector<FitsCard> scene_header(const Scene &scene);
-std::vector<FitsCard> picture_header(const Scene &scene, int channel, Size size);
-std::vector<std::vector<FitsCard>> stokes_extension_headers(const Scene &scene, Size size); // for Q, U and V

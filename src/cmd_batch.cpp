@@ -100,41 +100,35 @@ static Error write_difference(const Path &path, std::vector<uint8_t> differences
 }
 
 // Renders the scene at the reference's size, and gives the absolute difference of each byte.
-static Error render_differences(ExportJob &job, Size &size, std::vector<uint8_t> &differences)
+static std::vector<uint8_t> render_differences(ExportJob &job, Size &size)
 {
-	if (Error error = read_png(job.options.compare, size, differences))
-		return error;
+	std::vector<uint8_t> differences;
+	check(read_png(job.options.compare, size, differences));
 	Settings &settings = job.scene.settings;
 	const int channel = channels_in(job.options.channels)[0];
-	settings.size = channel != CHANNEL_COLOR && settings.colorbar ? without_colorbar(size) : size;
-	job.compared_size = settings.size;
-	job.pictures = {{"", FORMAT_PNG, channel}};
-	if (Error error = prepare_renderer(job, size))
-		return error;
-	const Texture picture = render_with_subframes(job, frame_request(job, channel, FORMAT_PNG)).texture;
+	job.compared_size = settings.size = channel != CHANNEL_COLOR && settings.colorbar ? without_colorbar(size) : size;
+	check(prepare_renderer(job, size, {{"", FORMAT_PNG, channel}}));
+	const Texture picture = render_picture(job, frame_request(job, channel, FORMAT_PNG)).texture;
 	if (picture.size != size)
-		return {job.options.compare + " is not the size of any picture with a colour bar"};
+		die(job.options.compare + " is not the size of any picture with a colour bar");
 	const std::vector<uint8_t> bytes = gpu_read<uint8_t>(picture, {0, size.height});
 	for (size_t i = 0; i < bytes.size(); i++)
 		differences[i] = std::abs(bytes[i] - differences[i]);
-	return {};
+	return differences;
 }
 
-// A difference beyond the tolerance is an error.
+// Returns an error if the difference is beyond the tolerance.
 static Error compare_with_reference(ExportJob &job)
 {
 	Size size = {};
-	std::vector<uint8_t> differences;
-	if (Error error = render_differences(job, size, differences))
-		return error;
+	std::vector<uint8_t> differences = render_differences(job, size);
 	const Difference whole = measure_difference(differences, size.width, 0, 0, size);
 	const Difference tile = find_worst_tile(differences, size);
-	if (Error error = print_output(format("rms %.4f\nmean %.4f\nlargest %d\ntile_rms %.4f\ntile_x %d\ntile_y %d\n",
-	                                      whole.rms, whole.mean, whole.largest, tile.rms, tile.x, tile.y)))
-		return error;
+	check(print_output(format("rms %.4f\nmean %.4f\nlargest %d\ntile_rms %.4f\ntile_x %d\ntile_y %d\n", whole.rms,
+	                          whole.mean, whole.largest, tile.rms, tile.x, tile.y)));
 
 	const double tolerance = job.options.tolerance;
-	const Path path = difference_path(job.options.compare);
+	const Path path = difference_path(job.options);
 	if (whole.rms <= tolerance && tile.rms <= TILE_TOLERANCE * tolerance) {
 		std::error_code ignored;
 		if (std::filesystem::is_regular_file(path, ignored))
@@ -150,47 +144,18 @@ static Error compare_with_reference(ExportJob &job)
 	        (unwritten ? unwritten.why : "see " + path.string())};
 }
 
-// -o, --profile, --totals and --rays.
-
-static Error export_frames(ExportJob &job)
+Error run_batch(const Options &options, const Scene &scene, std::shared_ptr<Renderer> renderer, OverlayHook overlay)
 {
-	const Options &options = job.options;
-	int format = FORMAT_PPM;
-	if (options.output == "-")
-		widen_stdout();
-	else if (!options.output.empty())
-		check(format_of(options.output, format));
-	job.pictures.clear();
-	if (!options.output.empty())
-		for (const int channel : channels_in(options.channels))
-			job.pictures.push_back({output_path(options, options.output, channel, -1), format, channel});
-	job.files_per_frame = static_cast<int>(job.pictures.size());
-	job.frame_count = job.series.last - job.series.first + 1;
-	job.files_queued = files_written();
-	job.shows_progress = stderr_is_terminal();
-	job.start_seconds = seconds_now();
-	while (!step_export(job, true)) {
-	}
-	const Error error = finish_export(job), unsaved = save_totals();
-	return error ? error : unsaved;
-}
-
-Error run_batch(const Batch &batch)
-{
-	const Options &options = batch.options;
-	ExportJob job = {.options = options, .renderer = &batch.renderer, .overlay = batch.overlay};
-	check(plan_series(options, batch.scene, job.series));
-	check(check_outputs(options, job.series));
-	print_notices(options, job.series);
-	job.scene = {frame_settings(job.series, job.series.first), batch.scene.spheres};
-
+	ExportJob job = {options, plan_run(options, scene), std::move(renderer), overlay};
+	job.scene = {frame_settings(job.series, job.series.first), scene.spheres};
 	if (options.print)
-		check(print_output(scene_text(batch.scene)));
+		check(print_output(scene_text(scene)));
 	Error mismatch = options.compare.empty() ? Error{} : compare_with_reference(job); // -o is written all the same
-	if (writes_frames(options) && (options.compare.empty() || job.compared_size.width > 0))
-		check(export_frames(job));
+	if (writes_frames(options))
+		check(run_export(job));
 	if (options.bench) {
-		job.scene.settings = keyed_settings(batch.scene);
+		job.frames_done = 0;
+		job.scene.settings = keyed_settings(scene);
 		check(run_benchmark(job));
 	}
 	return mismatch;

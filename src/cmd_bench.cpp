@@ -22,7 +22,7 @@ static void record_frame(Benchmark &bench)
 	if (!bench.job.options.at_rest)
 		invalidate_caches(*bench.job.renderer);
 	for (const RenderRequest &request : bench.requests)
-		render_instant(bench.job, request);
+		render_picture(bench.job, request);
 }
 
 static FenceValue submit_frame(Benchmark &bench)
@@ -103,15 +103,17 @@ static std::string report_sky_swap(Benchmark &bench)
 Error run_benchmark(ExportJob &job)
 {
 	const Options &options = job.options;
-	const Settings &settings = job.scene.settings;
+	Settings &settings = job.scene.settings;
 	const Size size = settings.size;
-	if (Error error = prepare_renderer(job, size))
+	settings.subframes = 1; // as in the window
+	if (Error error = prepare_renderer(job, size, {}))
 		return error;
 	Benchmark bench = {job};
 	double rays_per_pixel = 0;
 	for (const int channel : channels_in(options.channels)) {
 		const bool is_color = channel == CHANNEL_COLOR, is_picture = is_color && settings.inspect != INSPECT_RAYS;
-		RenderRequest request = file_request(settings, channel, is_picture ? FORMAT_PNG : FORMAT_PFM, options.channels);
+		RenderRequest request = frame_request(job, channel, is_picture ? FORMAT_PNG : FORMAT_PFM);
+		request.previous = request.camera;
 		if (!options.at_rest) // so that motion blur has work to do
 			request.previous.azimuth -= ORBIT_SPEED * TICK;
 		rays_per_pixel += is_color && !request.rasterised ? request.samples : 1;

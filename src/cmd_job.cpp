@@ -1,5 +1,6 @@
-// The export job: renders a series of frames, a file at a time, and hands the pictures to the Writer. It serves -o and
-// the window's export keys. A picture that is too large for the device is rendered in tiles, which are bands of rows.
+// The export job: renders a series of frames, a file at a time, and hands the files to the Writer. It serves -o and
+// the window's export keys. A picture that is too large for the device is rendered in bands of rows (tiled rendering).
+// A slice is a part of one band's work, small enough for the window or the progress line to stay alive.
 #include "cmd.h"
 
 constexpr int RAYS_PER_SLICE = 1 << 22, SOFTWARE_RAYS_PER_SLICE = 1 << 18;
@@ -13,35 +14,33 @@ static int current_frame(const ExportJob &job)
 
 // Requests.
 
-// Only colour can show the editor's view. Data always comes from the simulation's camera.
-RenderRequest file_request(const Settings &settings, int channel, int format, int channels)
+// A FITS file of flux also holds the channels that follow it, Q, U and V, if the light is polarised.
+static int last_channel_in_file(const Settings &settings, int channel, int format)
 {
+	return channel == CHANNEL_FLUX && format == FORMAT_FITS && is_polarized(settings) ? CHANNEL_STOKES_V : channel;
+}
+
+static Camera active_camera_at(const Settings &settings)
+{
+	return camera_request(settings, active_camera(settings)).camera;
+}
+
+// Only colour can show the editor's view. Data always comes from the simulation's camera.
+RenderRequest frame_request(const ExportJob &job, int channel, int format)
+{
+	const Settings &settings = job.scene.settings;
 	RenderRequest request =
 	    camera_request(settings, channel == CHANNEL_COLOR ? active_camera(settings) : ActiveCamera::SIMULATION);
 	request.channel = channel;
-	request.other_channels = channels;
+	request.other_channels = job.options.channels;
+	for (int other = channel; other <= last_channel_in_file(settings, channel, format); other++)
+		request.other_channels |= 1 << other;
 	request.to_srgb = !holds_floats(format);
 	request.deep = format == FORMAT_PPM && settings.depth == DEPTH_16;
 	request.colorbar = settings.colorbar;
-	return request;
-}
-
-static bool has_stokes_extensions(const Settings &settings, int channel, int format)
-{
-	return channel == CHANNEL_FLUX && format == FORMAT_FITS && is_polarized(settings);
-}
-
-RenderRequest frame_request(const ExportJob &job, int channel, int format)
-{
-	RenderRequest request = file_request(job.scene.settings, channel, format, job.options.channels);
 	request.number = current_frame(job);
-	if (has_stokes_extensions(job.scene.settings, channel, format))
-		request.other_channels |=
-		    1 << CHANNEL_FLUX | 1 << CHANNEL_STOKES_Q | 1 << CHANNEL_STOKES_U | 1 << CHANNEL_STOKES_V;
-	if (channel == CHANNEL_COLOR) {
-		const Settings previous = frame_settings(job.series, request.number, -1);
-		request.previous = camera_request(previous, active_camera(previous)).camera;
-	}
+	if (channel == CHANNEL_COLOR)
+		request.previous = active_camera_at(frame_settings(job.series, request.number, -1));
 	return request;
 }
 
@@ -74,14 +73,14 @@ static bool start_compiling(const ExportJob &job, RenderRequest request)
 	return compile_ahead(*job.renderer, job.scene, request);
 }
 
-static void compile_first_frame(const ExportJob &job)
+static void compile_first_frame(const ExportJob &job, const std::vector<OutputFile> &files)
 {
-	if (job.frames_done == 0)
-		for (const OutputFile &file : job.pictures)
+	for (const OutputFile &file : files)
+		if (job.frames_done == 0 && file.content == Content::PICTURE)
 			start_compiling(job, frame_request(job, file.channel, file.format));
 }
 
-Error prepare_renderer(ExportJob &job, Size size)
+Error prepare_renderer(ExportJob &job, Size size, const std::vector<OutputFile> &files)
 {
 	const Settings &settings = job.scene.settings;
 	const int channels = job.options.channels ? job.options.channels : COLOR_BIT;
@@ -92,10 +91,10 @@ Error prepare_renderer(ExportJob &job, Size size)
 		return error;
 	// A GPU's shaders compile while the sky loads. A software driver's code depends on the sky's textures.
 	if (!gpu_info().software)
-		compile_first_frame(job);
+		compile_first_frame(job, files);
 	if (Error error = channels & COLOR_BIT ? load_assets(*job.renderer, job.scene) : Error{})
 		return error;
-	compile_first_frame(job);
+	compile_first_frame(job, files);
 	return {};
 }
 
@@ -109,13 +108,6 @@ static double render_slice(ExportJob &job, RenderRequest request)
 	return render(*job.renderer, job.scene, request).done;
 }
 
-RenderResult render_instant(ExportJob &job, const RenderRequest &request)
-{
-	if (job.overlay.render && request.channel == CHANNEL_COLOR && request.to_srgb)
-		return {job.overlay.render(*job.overlay.session, job.scene, request)};
-	return render(*job.renderer, job.scene, request);
-}
-
 static bool has_subframes(const Settings &settings, const RenderRequest &request)
 {
 	return request.channel == CHANNEL_COLOR && settings.fx & FX_MOTION_BLUR && settings.subframes > 1;
@@ -123,26 +115,31 @@ static bool has_subframes(const Settings &settings, const RenderRequest &request
 
 // True motion blur averages instants across the shutter. They go from its ends to its middle, because the other
 // effects read the depth of the last.
-RenderResult render_with_subframes(ExportJob &job, RenderRequest request)
+static void render_subframes(ExportJob &job, RenderRequest &request)
 {
 	const Settings &middle = job.scene.settings;
-	if (!has_subframes(middle, request))
-		return render_instant(job, request);
+	const int count = request.subframes = middle.subframes;
 	Scene scene = job.scene;
-	const int count = middle.subframes;
-	request.subframes = count;
 	for (request.subframe = 0; request.subframe < count; request.subframe++) {
 		const int index = request.subframe % 2 ? count - 1 - request.subframe / 2 : request.subframe / 2;
 		scene.settings =
 		    frame_settings(job.series, request.number, middle.shutter / 360 * ((index + 0.5) / count - 0.5));
 		scene.settings.env = middle.env; // the only sky that is loaded
 		RenderRequest instant = request;
-		instant.camera = instant.previous = camera_request(scene.settings, active_camera(scene.settings)).camera;
+		instant.camera = instant.previous = active_camera_at(scene.settings);
 		instant.skip_post_process = true;
 		render(*job.renderer, scene, instant);
 		gpu_wait(gpu_submit());
 	}
-	return render_instant(job, request);
+}
+
+RenderResult render_picture(ExportJob &job, RenderRequest request)
+{
+	if (has_subframes(job.scene.settings, request))
+		render_subframes(job, request);
+	if (job.overlay.render && request.channel == CHANNEL_COLOR && request.to_srgb)
+		return {job.overlay.render(*job.overlay.session, job.scene, request)};
+	return render(*job.renderer, job.scene, request);
 }
 
 static RenderResult render_with_progress(ExportJob &job, const RenderRequest &request)
@@ -153,9 +150,9 @@ static RenderResult render_with_progress(ExportJob &job, const RenderRequest &re
 		done = render_slice(job, request);
 		gpu_wait(gpu_submit());
 		const double part_of_picture = (request.top + done * request.size.height) / job.scene.settings.size.height;
-		show_progress(job, (job.files_done + std::min(part_of_picture, 1.0)) / job.files_per_frame);
+		show_progress(job, (job.files_done + std::min(part_of_picture, 1.0)) / std::ssize(job.options.outputs));
 	}
-	return render_with_subframes(job, request);
+	return render_picture(job, request);
 }
 
 // Tiled rendering.
@@ -175,7 +172,7 @@ static RenderRequest band_request(const Settings &settings, const RenderRequest 
 }
 
 // A colour map spans the range of the whole picture, which a first pass over the bands measures.
-static Interval measure_range(ExportJob &job, const RenderRequest &whole)
+static Interval measure_color_map_range(ExportJob &job, const RenderRequest &whole)
 {
 	Interval range = {INFINITY, -INFINITY};
 	Rows inner = {};
@@ -194,7 +191,7 @@ static void render_preview(ExportJob &job, RenderRequest request)
 	const auto [width, height] = request.size;
 	const double scale = std::min(1.0 * PREVIEW_ROWS / std::max(height, width / 4), 1.0);
 	request.size = {std::max(round_to_int(scale * width), 1), std::max(round_to_int(scale * height), 1)};
-	render_with_subframes(job, request);
+	render_picture(job, request);
 }
 
 static bool is_tiled(const ExportJob &job, const RenderRequest &request)
@@ -202,106 +199,113 @@ static bool is_tiled(const ExportJob &job, const RenderRequest &request)
 	return !job.overlay.render && band_rows(job.scene.settings, request) < request.size.height;
 }
 
-static void add_tiled_rows(ExportJob &job, RenderRequest whole)
+static void render_bands(ExportJob &job, RenderRequest whole, PendingImage &image)
 {
 	if (whole.to_srgb && whole.channel == CHANNEL_COLOR)
 		render_preview(job, whole);
 	else if (whole.to_srgb)
-		whole.range = measure_range(job, whole);
+		whole.range = measure_color_map_range(job, whole);
 	Rows inner = {};
 	for (int top = 0; top < whole.size.height; top += inner.count) {
 		const Texture band = render_with_progress(job, band_request(job.scene.settings, whole, top, inner)).texture;
 		const bool is_last = top + inner.count == whole.size.height; // which may have a colour bar below it
-		add_rows(job.writer, band, {inner.first, is_last ? band.size.height - inner.first : inner.count});
+		read_back(job.writer, image, band, {inner.first, is_last ? band.size.height - inner.first : inner.count});
 		gpu_wait(gpu_submit());
 	}
 }
 
-static void add_image(ExportJob &job, const RenderRequest &request)
-{
-	if (is_tiled(job, request)) {
-		add_tiled_rows(job, request);
-		return;
-	}
-	const Texture picture = render_with_progress(job, request).texture;
-	time_pass("read-back");
-	add_rows(job.writer, picture, {0, picture.size.height});
-}
-
-static void write_picture(ExportJob &job, RenderRequest request, const OutputFile &file)
-{
-	begin_picture(job.writer, file, job.scene, request.size);
-	add_image(job, request);
-	if (has_stokes_extensions(job.scene.settings, file.channel, file.format))
-		for (const std::vector<FitsCard> &header : stokes_extension_headers(job.scene, request.size)) {
-			request.channel++; // Q, U and V follow flux
-			begin_extension(job.writer, header);
-			add_image(job, request);
-		}
-	end_picture(job.writer);
-	job.files_queued++;
-}
-
 // The steps of a job.
 
-static Error begin_frame(ExportJob &job, bool may_wait)
+static PendingImage render_image(ExportJob &job, const RenderRequest &request, int format)
 {
-	const Options &options = job.options;
-	const int frame = current_frame(job);
-	Settings &settings = job.scene.settings;
-	job.frame_begun = true;
-	job.frame_start_seconds = seconds_now();
-	if (options.output == "-" && is_stdout_closed())
-		job.files_per_frame = 0;
-	settings = frame_settings(job.series, frame);
-	const Size whole = {settings.size.width, job.overlay.render ? settings.size.height : 1}; // what must fit at once
+	PendingImage image = {{.is_color = request.channel == CHANNEL_COLOR, .deep = request.deep}};
+	if (format == FORMAT_FITS)
+		image.picture.header = picture_header(job.scene, request.channel, request.size);
+	if (is_tiled(job, request)) {
+		render_bands(job, request, image);
+	} else {
+		const Texture picture = render_with_progress(job, request).texture;
+		time_pass("read-back");
+		read_back(job.writer, image, picture, {0, picture.size.height});
+	}
+	return image;
+}
 
-	Error error;
-	if (job.files_per_frame > 0 && may_wait)
-		error = prepare_renderer(job, whole);
-	else if (job.files_per_frame > 0 && asset_status(*job.renderer, job.scene).lut != settings.lut)
-		error = use_lut(*job.renderer, settings.lut);
-	if (!error && !options.profile.empty())
-		error = write_profile(job, frame);
-	if (!error && !options.rays.empty())
-		error = write_rays(job, frame);
-	if (!error && !options.totals.empty())
-		error = write_totals(job, frame);
+// Without waiting, a call loads a part of the sky or renders a slice. Returns true once it has added the images.
+static bool step_picture(ExportJob &job, const OutputFile &output, bool may_wait, std::vector<PendingImage> &images)
+{
+	Settings &settings = job.scene.settings;
 	if (job.compared_size.width > 0) {
 		settings.size = job.compared_size;
 		settings.band = 0;
 	}
-	return error;
+	if (output.channel == CHANNEL_COLOR && !asset_status(*job.renderer, job.scene).ready) {
+		job.error = step_sky(*job.renderer, job.scene, may_wait);
+		return false;
+	}
+	fade_sky(*job.renderer, INFINITY);
+	RenderRequest request = frame_request(job, output.channel, output.format);
+	if (!may_wait && (!start_compiling(job, request) || (!is_tiled(job, request) && render_slice(job, request) < 1)))
+		return false;
+	for (; request.channel <= last_channel_in_file(settings, output.channel, output.format); request.channel++)
+		images.push_back(render_image(job, request, output.format));
+	return true;
 }
 
-// Without waiting, a step loads a part of the sky or renders a slice, until the picture is ready to be written.
-static Error step_picture(ExportJob &job, bool may_wait)
+static void step_file(ExportJob &job, bool may_wait)
 {
-	OutputFile file = job.pictures[job.files_done];
-	if (is_series(job.options) && !file.path.empty())
-		file.path = numbered_path(file.path, -1, current_frame(job));
-	const RenderRequest request = frame_request(job, file.channel, file.format);
-	if (file.channel == CHANNEL_COLOR && !asset_status(*job.renderer, job.scene).ready)
-		return step_sky(*job.renderer, job.scene, may_wait);
-	fade_sky(*job.renderer, INFINITY);
-	if (!may_wait && !start_compiling(job, request))
+	const OutputFile &output = job.options.outputs[job.files_done];
+	PendingFile file = {frame_path(job.options, output, current_frame(job)), output.format};
+	if (output.content == Content::PROFILE)
+		file.contents = encode_profile(*job.renderer, job.scene, output.format);
+	else if (output.content == Content::RAYS)
+		file.contents = encode_rays(*job.renderer, job.scene);
+	else if (!step_picture(job, output, may_wait, file.images))
+		return;
+	if (++job.files_done == std::ssize(job.options.outputs))
+		file.totals_row = job.totals_row;
+	queue_file(job.writer, std::move(file));
+}
+
+static Error begin_frame(ExportJob &job, bool may_wait)
+{
+	const Options &options = job.options;
+	job.frame_begun = true;
+	job.frame_start_seconds = seconds_now();
+	const Settings &settings = job.scene.settings = frame_settings(job.series, current_frame(job));
+	if (!may_wait) // the window's exports have only pictures, whose sky step_picture loads
+		return asset_status(*job.renderer, job.scene).lut == settings.lut ? Error{}
+		                                                                  : use_lut(*job.renderer, settings.lut);
+	const Size at_once = {settings.size.width, job.overlay.render ? settings.size.height : 1};
+	if (Error error = options.output.empty() ? Error{} : prepare_renderer(job, at_once, options.outputs))
+		return error;
+	need_gpu(options, settings.backend);
+	if (options.totals.empty())
 		return {};
-	if (may_wait || is_tiled(job, request) || render_slice(job, request) == 1) {
-		write_picture(job, request, file);
-		job.files_done++;
-	}
+	const std::string row = encode_totals(*job.renderer, job.scene, job.series, current_frame(job));
+	if (options.totals == "-")
+		return print_output(row);
+	job.totals_row = row;
+	if (options.outputs.empty())
+		queue_file(job.writer, {.totals_row = row});
 	return {};
 }
 
-static bool is_file(const std::string &named)
+// Once the reader of standard output has gone, the job goes on only for the sake of its files.
+static void drop_stdout(ExportJob &job)
 {
-	return !named.empty() && named != "-";
+	Options &options = job.options;
+	std::erase_if(options.outputs, [](const OutputFile &file) { return file.path.empty(); });
+	for (std::string *path : {&options.output, &options.profile, &options.totals, &options.rays})
+		if (*path == "-")
+			path->clear();
+	if (!writes_frames(options))
+		stop_export(job);
 }
 
-static void end_frame(ExportJob &job)
+static void end_frame(ExportJob &job, bool may_wait)
 {
-	const Options &options = job.options;
-	if (!job.own_renderer) {
+	if (may_wait) { // otherwise the frames that are timed are the window's
 		end_timed_frame();
 		trace_cpu("frame", job.frame_start_seconds);
 	}
@@ -311,25 +315,23 @@ static void end_frame(ExportJob &job)
 	job.files_done = 0;
 	if (job.frame_count > 1)
 		show_progress(job, 0);
-	const bool owes_files =
-	    is_file(options.output) || is_file(options.profile) || is_file(options.totals) || is_file(options.rays);
-	if (is_stdout_closed() && !owes_files)
-		stop_export(job);
+	if (is_stdout_closed())
+		drop_stdout(job);
 }
 
 bool step_export(ExportJob &job, bool may_wait)
 {
-	poll_writer(job.writer);
+	const bool has_room = make_room(job.writer, may_wait);
 	if (job.error || job.writer.error || job.frames_done >= job.frame_count)
 		return may_wait || job.writer.pending.empty();
-	if (!may_wait && !has_room(job.writer))
+	if (!has_room)
 		return false;
 	if (!job.frame_begun)
 		job.error = begin_frame(job, may_wait);
-	if (!job.error && job.files_done < job.files_per_frame)
-		job.error = step_picture(job, may_wait);
-	if (!job.error && job.files_done == job.files_per_frame)
-		end_frame(job);
+	if (!job.error && !job.options.outputs.empty())
+		step_file(job, may_wait);
+	if (!job.error && job.files_done == std::ssize(job.options.outputs))
+		end_frame(job, may_wait);
 	if (!may_wait)
 		gpu_submit();
 	return false;
@@ -343,10 +345,21 @@ void stop_export(ExportJob &job)
 Error finish_export(ExportJob &job)
 {
 	const Error unwritten = finish_writer(job.writer);
-	job.own_renderer.reset();
-	if (job.shows_progress)
-		clear_progress();
 	return job.error ? job.error : unwritten;
+}
+
+Error run_export(ExportJob &job)
+{
+	if (job.options.output == "-")
+		widen_stdout();
+	job.frame_count = job.series.last - job.series.first + 1;
+	job.shows_progress = stderr_is_terminal();
+	job.start_seconds = seconds_now();
+	while (!step_export(job, true)) {
+	}
+	const Error error = finish_export(job), unsaved = save_totals(job.options.totals);
+	clear_progress();
+	return error ? error : unsaved;
 }
 
 // The window's export keys. Each is the job that -o would run on the scene file that it writes.
@@ -365,10 +378,8 @@ static Error start_folder_export(ExportJob &job, Scene scene, const Path &folder
 		return error;
 	if (Error error = use_lut(lut_source, settings.lut))
 		return error;
-	job.own_renderer = make_renderer(&lut_source);
-	job.renderer = job.own_renderer.get();
+	job.renderer = make_renderer(&lut_source); // the window's own is busy
 	job.frame_count = job.series.count;
-	job.files_per_frame = static_cast<int>(job.pictures.size());
 	return write_file(folder / "isco.scene", scene_text(job.scene));
 }
 
@@ -382,17 +393,16 @@ Error start_still_export(ExportJob &job, Scene scene, const Path &folder, Render
 	job.options.channels = settings.export_channels;
 	for (const int channel : channels_in(settings.export_channels))
 		for (const int format : {FORMAT_PNG, settings.export_format})
-			job.pictures.push_back(
-			    {numbered_path(folder / ("isco." + split(FORMAT_NAMES)[format]), channel, -1), format, channel});
-	job.error =
-	    settings.export_channels ? start_folder_export(job, scene, folder, lut_source) : Error{"no channel is chosen"};
-	return job.error;
+			job.options.outputs.push_back(
+			    {with_suffix(folder / ("isco." + split(FORMAT_NAMES)[format]), CHANNEL_TABLE[channel].name), format,
+			     channel});
+	return settings.export_channels ? start_folder_export(job, scene, folder, lut_source)
+	                                : Error{"no channel is chosen"};
 }
 
 Error start_film_export(ExportJob &job, const Scene &scene, const Path &folder, Renderer &lut_source)
 {
 	job.options.frames_auto = true;
-	job.pictures = {{folder / "isco.png", FORMAT_PNG, CHANNEL_COLOR}};
-	job.error = start_folder_export(job, scene, folder, lut_source);
-	return job.error;
+	job.options.outputs = {{folder / "isco.png", FORMAT_PNG, CHANNEL_COLOR}};
+	return start_folder_export(job, scene, folder, lut_source);
 }

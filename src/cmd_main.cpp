@@ -6,7 +6,7 @@
 // A file's prefix is its layer, and each layer has one header. src/README.md describes them.
 #include "cmd.h"
 
-static std::string trace_path; // for on_interrupt
+static std::string trace_path, totals_path; // for the handlers of interrupts and fatal errors
 
 static std::string list_devices()
 {
@@ -34,7 +34,7 @@ static int print_information(const Options &options)
 
 static void rescue_totals()
 {
-	if (Error error = save_totals())
+	if (Error error = save_totals(totals_path))
 		warn(error.why);
 }
 
@@ -61,6 +61,7 @@ int main(int argc, char **argv)
 		die("-o - writes binary frames: send them to a pipe or a file", EXIT_USAGE);
 	check(check_outputs(options, {})); // already now, since an interrupt writes the trace
 	trace_path = options.trace;
+	totals_path = options.totals;
 	catch_signals(on_interrupt);
 	before_dying(rescue_totals);
 
@@ -70,17 +71,12 @@ int main(int argc, char **argv)
 	if (!options.trace.empty())
 		start_tracing();
 	if (!options.print && !options.bench && !writes_frames(options) && options.compare.empty()) {
-		Series series;
-		check(plan_series(options, opened.scene, series));
-		check(check_outputs(options, series));
-		print_notices(options, series);
+		plan_run(options, opened.scene); // for its checks and notices
 		return run_window(options, opened);
 	}
 	if (!options.keys.empty() || settings.overlay == OVERLAY_ON || settings.overlay == OVERLAY_PRESENTER)
 		return run_after_keys(options, opened);
-	std::shared_ptr<Renderer> renderer = make_renderer();
-	const Error error = run_batch({options, opened.scene, *renderer});
-	renderer.reset();
+	const Error error = run_batch(options, opened.scene, make_renderer(), {});
 	stop_gpu(options, settings.backend);
 	check(error);
 }

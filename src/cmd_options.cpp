@@ -2,8 +2,6 @@
 // the other flags, which are mostly actions.
 #include "cmd.h"
 
-#include <bit>
-
 static Error parse_frames(std::string_view text, Options &options)
 {
 	options.frames = 0;
@@ -128,11 +126,13 @@ static const Flag *find_flag(std::string_view name)
 
 static Error unknown_flag(const std::string &name)
 {
-	Strings names;
+	Strings names = {"--output"}; // which many programs have
 	for (const Setting &setting : all_settings())
 		names.push_back("--" + setting.name);
 	for (const Flag &flag : FLAGS)
 		names.emplace_back(flag.name);
+	if (closest_name(names, name) == "--output")
+		return {"unknown flag " + quoted_excerpt(name) + "; the closest is '-o'"};
 	return unknown_name("flag", names, name);
 }
 
@@ -171,32 +171,47 @@ static Error parse_flag(std::span<const std::string> arguments, size_t &index, O
 	return with_context(name, parse_value(flag, setting, arguments[index], options));
 }
 
-// A table's extension may be anything but that of a format which cannot hold it.
-static Error check_table_formats(const Options &options)
+static Path output_path(const std::string &typed)
 {
-	int format = FORMAT_CSV;
-	if (!format_of(options.profile, format) && (format == FORMAT_HDR || format == FORMAT_EXR || !holds_floats(format)))
-		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
-	if (!format_of(options.totals, format) && format != FORMAT_CSV)
-		return {"--totals writes only CSV"};
-	if (!format_of(options.rays, format) && format != FORMAT_CSV)
-		return {"--rays writes only CSV"};
+	return typed == "-" ? "" : typed;
+}
+
+static Error add_picture_outputs(Options &options)
+{
+	int format = FORMAT_PPM;
+	if (Error error = options.output == "-" ? Error{} : format_of(options.output, format))
+		return error;
+	if (format == FORMAT_EXR && !WITH_EXR)
+		return {NO_EXR_OUTPUT};
+	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
+		return {".hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
+	const Path path = output_path(options.output);
+	for (const int channel : channels_in(options.channels))
+		options.outputs.push_back(
+		    {options.channels ? with_suffix(path, CHANNEL_TABLE[channel].name) : path, format, channel});
 	return {};
 }
 
-static Error check_formats(const Options &options)
+static int table_format(const std::string &path)
 {
-	int format = FORMAT_PPM;
-	if (options.output != "-" && !options.output.empty())
-		if (Error error = format_of(options.output, format))
-			return with_context("-o", error);
-	if (format == FORMAT_EXR && !WITH_EXR)
-		return with_context("-o", {NO_EXR_OUTPUT});
-	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
-		return {"-o: .hdr holds only colour; use .pfm, .npy, .fits or .csv for the other channels"};
-	if ((options.output == "-" || !options.compare.empty()) && std::popcount<unsigned>(options.channels) > 1)
-		return {"--channels: -o - and --compare take one channel at a time"};
-	return check_table_formats(options);
+	int format = FORMAT_CSV;
+	return format_of(path, format) ? FORMAT_CSV : format; // an unknown extension means CSV
+}
+
+static Error add_outputs(Options &options)
+{
+	const int format = table_format(options.profile);
+	if (format == FORMAT_HDR || format == FORMAT_EXR || !holds_floats(format))
+		return {"--profile: a table cannot be a picture; use .csv, .npy, .fits or .pfm"};
+	if (table_format(options.totals) != FORMAT_CSV)
+		return {"--totals writes only CSV"};
+	if (table_format(options.rays) != FORMAT_CSV)
+		return {"--rays writes only CSV"};
+	if (!options.profile.empty())
+		options.outputs.push_back({output_path(options.profile), format, 0, Content::PROFILE});
+	if (!options.rays.empty())
+		options.outputs.push_back({output_path(options.rays), FORMAT_CSV, 0, Content::RAYS});
+	return options.output.empty() ? Error{} : with_context("-o", add_picture_outputs(options));
 }
 
 static Error check_combination(const Options &options)
@@ -215,13 +230,15 @@ static Error check_combination(const Options &options)
 		return {format("%s cannot be used with --compare, --profile - or --rays -", series_flag)};
 	if (options.channels && options.output.empty() && options.compare.empty() && !options.bench)
 		return {"--channels needs -o, --compare or --bench; --show picks the window's channel"};
+	if ((options.output == "-" || !options.compare.empty()) && channels_in(options.channels).size() > 1)
+		return {"--channels: -o - and --compare take one channel at a time"};
 	if ((options.at_rest || !options.swap.empty()) && !options.bench)
 		return {format("%s needs --bench", options.at_rest ? "--at-rest" : "--swap")};
 	if (options.at_rest && options.channels & ~COLOR_BIT)
 		return {"--at-rest times only colour: at rest, the other channels need no work"};
 	if (stdout_users > 1)
 		return {"only one of -o -, --profile -, --totals -, --rays -, --print, --bench and --compare can use stdout"};
-	return check_formats(options);
+	return {};
 }
 
 bool implies_simulation(const Setting &setting)
@@ -266,8 +283,12 @@ Error parse_options(std::span<const std::string> arguments, Options &options)
 			options.scene_file = word;
 		}
 	}
+	if (options.help || options.version)
+		return {};
 	add_implied_flags(options);
-	return options.help || options.version ? Error{} : check_combination(options);
+	if (Error error = check_combination(options))
+		return error;
+	return add_outputs(options);
 }
 
 bool names_setting(const Options &options, std::string_view name)
@@ -295,6 +316,21 @@ std::vector<int> channels_in(int bits)
 		if (bits >> channel & 1)
 			channels.push_back(channel);
 	return bits ? channels : std::vector{CHANNEL_COLOR};
+}
+
+Path with_suffix(const Path &path, const std::string &suffix)
+{
+	return path.empty() ? path : path.parent_path() / (path.stem().string() + "_" + suffix + path.extension().string());
+}
+
+Path frame_path(const Options &options, const OutputFile &file, int frame)
+{
+	return is_series(options) ? with_suffix(file.path, format("%04d", frame)) : file.path;
+}
+
+Path difference_path(const Options &options)
+{
+	return with_suffix(options.compare, "diff").replace_extension("png");
 }
 
 // Help.

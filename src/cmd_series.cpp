@@ -76,48 +76,48 @@ static Error find_unit(const Setting &setting, const std::string &typed, double 
 	    (known.empty() ? "; leave it out, and give the values as its flag takes them" : "; use " + join(known, ", "))};
 }
 
-static bool is_swept(const Series &series, const Setting &setting)
-{
-	for (const Sweep &sweep : series.sweeps)
-		if (sweep.setting == &setting)
-			return true;
-	return false;
-}
-
 // How to read one column of the table.
-struct ColumnMeaning {
+struct ColumnBinding {
 	const Setting *setting; // null if the column has no name
 	double factor;          // from the column's unit to the setting's
 };
 
-static Error read_header(const TableReader &table, const Series &series, std::vector<ColumnMeaning> &meanings)
+static bool is_varied(const Series &series, const Setting &setting)
 {
-	std::vector<const Setting *> seen;
-	meanings.clear();
+	return std::ranges::count(series.varied, &setting) > 0;
+}
+
+static Error read_header(const TableReader &table, Series &series, std::vector<ColumnBinding> &bindings)
+{
+	std::set<const Setting *> seen;
+	for (const Sweep &sweep : series.sweeps)
+		seen.insert(sweep.setting);
+	bindings.clear();
 	for (const TableColumn &column : table.columns) {
 		const Setting *setting = find_setting(column.name);
-		meanings.push_back({setting, 1});
+		bindings.push_back({setting, 1});
 		if (column.name.empty())
 			continue;
 		if (!setting)
 			return unknown_name("setting", setting_names(), column.name);
-		if (contains_setting(seen, *setting) || is_swept(series, *setting))
+		if (!seen.insert(setting).second)
 			return {setting->name + " is given twice"};
 		if (!can_animate(*setting) && setting->number != &Settings::time && setting->size != &Settings::size)
 			return {setting->name + " cannot change from frame to frame"};
-		if (Error error = find_unit(*setting, column.unit, meanings.back().factor))
+		if (Error error = find_unit(*setting, column.unit, bindings.back().factor))
 			return error;
-		seen.push_back(setting);
+		if (!is_varied(series, *setting))
+			series.varied.push_back(setting);
 	}
 	return {};
 }
 
-static Error read_row(const TableReader &table, std::span<const ColumnMeaning> meanings, const Path &folder,
+static Error read_row(const TableReader &table, std::span<const ColumnBinding> bindings, const Path &folder,
                       std::vector<Assignment> &row)
 {
 	Settings parsed;
-	for (size_t i = 0; i < meanings.size(); i++) {
-		const auto [setting, factor] = meanings[i];
+	for (size_t i = 0; i < bindings.size(); i++) {
+		const auto [setting, factor] = bindings[i];
 		std::string value;
 		if (Error error = read_cell(table, table.columns[i],
 		                            setting && is_number(*setting) ? CellType::NUMBER : CellType::TEXT, value))
@@ -145,18 +145,14 @@ static Error read_rows(const std::string &path, Series &series)
 		return error;
 	if (Error error = open_table(table, text, path, match_settings, "the names of settings"))
 		return error;
-	std::vector<ColumnMeaning> meanings;
+	std::vector<ColumnBinding> bindings;
 	while (next_row(table)) {
-		if (table.row_count == 1) { // a file may hold several tables
-			if (Error error = read_header(table, series, meanings))
+		if (table.row_count == 1) // a file may hold several tables
+			if (Error error = read_header(table, series, bindings))
 				return with_context(path, error);
-			for (const ColumnMeaning &meaning : meanings)
-				if (meaning.setting && !contains_setting(series.columns, *meaning.setting))
-					series.columns.push_back(meaning.setting);
-		}
 		if (series.rows.size() == MAX_FRAMES)
 			return {format("%s: too many rows: the limit is %d", line_location(table.lines).c_str(), MAX_FRAMES)};
-		if (Error error = read_row(table, meanings, Path(path).parent_path(), series.rows.emplace_back()))
+		if (Error error = read_row(table, bindings, Path(path).parent_path(), series.rows.emplace_back()))
 			return with_context(line_location(table.lines), error);
 	}
 	if (table.error)
@@ -167,16 +163,6 @@ static Error read_rows(const std::string &path, Series &series)
 }
 
 // Each frame's settings.
-
-std::vector<const Setting *> varied_settings(const Series &series)
-{
-	std::vector<const Setting *> settings;
-	settings.reserve(series.sweeps.size() + series.columns.size());
-	for (const Sweep &sweep : series.sweeps)
-		settings.push_back(sweep.setting);
-	settings.insert(settings.end(), series.columns.begin(), series.columns.end());
-	return settings;
-}
 
 static void apply_row(const Series &series, const std::vector<Assignment> &row, Scene &scene)
 {
@@ -237,14 +223,14 @@ static std::vector<double> integrate_speed(const Series &series)
 // independent of each other. Anything else is a film, whose clock integrates its speed.
 static void plan_time(const Options &options, Series &series)
 {
-	const std::vector<const Setting *> varied = varied_settings(series);
-	const Setting &time = *find_setting("time");
 	const bool writes_numbers =
 	    options.channels & ~COLOR_BIT || !options.totals.empty() || !options.profile.empty() || !options.rays.empty();
-	const bool varies = !series.sweeps.empty() || !series.rows.empty();
-	series.holds_time = varies && writes_numbers && !contains_setting(varied, time);
-	if (!series.holds_time && !contains_setting(series.columns, time) &&
-	    contains_setting(varied, *find_setting("speed")))
+	const bool varies_time = is_varied(series, *find_setting("time"));
+	bool rows_have_times = varies_time;
+	for (const Sweep &sweep : series.sweeps)
+		rows_have_times &= sweep.setting->number != &Settings::time;
+	series.holds_time = !series.varied.empty() && writes_numbers && !varies_time;
+	if (!series.holds_time && !rows_have_times && is_varied(series, *find_setting("speed")))
 		series.clocks = integrate_speed(series);
 }
 
@@ -274,7 +260,7 @@ static Error count_frames(const Options &options, Series &series)
 // Returns how many frames have to be examined: one, if they differ only in time.
 static int count_distinct_frames(const Series &series)
 {
-	return series.sweeps.empty() && series.rows.empty() && series.scene.keyframes.empty() ? 1 : series.count;
+	return series.varied.empty() && series.scene.keyframes.empty() ? 1 : series.count;
 }
 
 static Error check_tables(const Options &options, const Settings &settings)
@@ -324,7 +310,7 @@ static Error check_frames(const Options &options, const Series &series)
 		const CameraFault fault = camera_fault(settings);
 		if (fault.error) {
 			const Error error = with_context(format("%s: frame %d: %s", source, frame, fault.setting), fault.error);
-			return series.sweeps.empty() && series.rows.empty() ? error : usage_error(error);
+			return series.varied.empty() ? error : usage_error(error);
 		}
 		Error error = rendered ? check_tables(options, settings) : Error{};
 		if (!error && writes_color)
@@ -338,11 +324,13 @@ static Error check_frames(const Options &options, const Series &series)
 Error plan_series(const Options &options, const Scene &scene, Series &series)
 {
 	series = {.scene = scene, .sweeps = options.sweeps};
+	for (const Sweep &sweep : options.sweeps)
+		series.varied.push_back(sweep.setting);
 	if (!options.table.empty())
 		if (Error error = read_rows(options.table, series))
 			return error;
-	for (const Setting *column : series.columns)
-		if (implies_simulation(*column) && !names_setting(options, "workspace"))
+	for (const Setting *setting : series.varied)
+		if (implies_simulation(*setting) && !names_setting(options, "workspace"))
 			series.scene.settings.workspace = WORKSPACE_SIMULATION;
 	if (Error error = count_frames(options, series))
 		return usage_error(error);
@@ -350,38 +338,31 @@ Error plan_series(const Options &options, const Scene &scene, Series &series)
 	return check_frames(options, series);
 }
 
-// Notices.
+// Notices, of settings that will not do what they seem to.
 
-// A setting that the user has chosen for this run, and that has had no effect in the frames examined so far.
-struct IdleSetting {
-	const Setting *setting;
-	std::string subject; // of the notice
-	std::string needs;   // empty until it has a value that suggests an oversight
-	bool in_effect;
-};
-
-static std::vector<IdleSetting> list_chosen_settings(const Options &options, const Series &series)
+// Returns what a notice calls a setting, or nothing if the user has not chosen it for this run.
+static std::string notice_subject(const Options &options, const Series &series, const Setting &setting)
 {
-	std::vector<IdleSetting> chosen;
-	for (const Setting &setting : all_settings()) {
-		if (contains_setting(series.columns, setting))
-			chosen.push_back({&setting, "the table's " + setting.name});
-		else if (names_setting(options, setting.name))
-			chosen.push_back({&setting, "--" + setting.name});
-		else if (is_keyed(series.scene, setting))
-			chosen.push_back({&setting, "the keyframed " + setting.name});
-	}
-	return chosen;
+	if (names_setting(options, setting.name))
+		return "--" + setting.name;
+	if (is_varied(series, setting))
+		return "the table's " + setting.name;
+	return is_keyed(series.scene, setting) ? "the keyframed " + setting.name : "";
 }
 
-static void examine_idle_setting(IdleSetting &idle, const Settings &settings)
+static void warn_if_never_in_effect(const Series &series, const Setting &setting, const std::string &subject)
 {
-	if (idle.in_effect)
-		return;
-	const Requirement requirement = unmet_requirement(settings, *idle.setting);
-	idle.in_effect = requirement.text.empty();
-	if (requirement.unasked && !same_value(settings, default_settings(), *idle.setting))
-		idle.needs = replace_all(requirement.text, " or ", " or --");
+	std::string needs;
+	for (int frame = 0; frame < count_distinct_frames(series); frame++) {
+		const Settings settings = frame_settings(series, frame);
+		const Requirement requirement = unmet_requirement(settings, setting);
+		if (requirement.text.empty())
+			return;
+		if (requirement.unasked && !same_value(settings, default_settings(), setting))
+			needs = requirement.text;
+	}
+	if (!needs.empty())
+		warn(subject + " does nothing without --" + replace_all(needs, " or ", " or --"));
 }
 
 static std::string temperature_notice(const Settings &settings)
@@ -393,31 +374,32 @@ static std::string temperature_notice(const Settings &settings)
 	              hottest);
 }
 
-void print_notices(const Options &options, const Series &series)
+static std::string spot_notice(const Settings &settings)
 {
-	std::vector<IdleSetting> chosen = list_chosen_settings(options, series);
-	bool check_temperature = false, check_spot = true;
-	for (const IdleSetting &idle : chosen)
-		check_temperature |= idle.setting->number == &Settings::temperature;
+	const bool is_dark = settings.spot && settings.hole && spot_outruns_light(settings);
+	return is_dark ? "the spot would outrun light on that orbit, so most of it is dark: raise spot-radius" : "";
+}
+
+static void warn_of_first_frame(const Series &series, std::string (*notice_for)(const Settings &settings))
+{
 	const int count = count_distinct_frames(series);
-	for (int frame = 0; frame < count; frame++) {
-		const Settings settings = frame_settings(series, frame);
-		const std::string context = count > 1 ? format("frame %d: ", frame) : "";
-		for (IdleSetting &idle : chosen)
-			examine_idle_setting(idle, settings);
-		if (const std::string notice = check_temperature ? temperature_notice(settings) : ""; !notice.empty()) {
-			warn(context + notice);
-			check_temperature = false;
-		}
-		if (check_spot && settings.spot && settings.hole && spot_outruns_light(settings)) {
-			warn(context + "the spot would outrun light on that orbit, so most of it is dark: raise spot-radius");
-			check_spot = false;
-		}
-	}
+	for (int frame = 0; frame < count; frame++)
+		if (const std::string notice = notice_for(frame_settings(series, frame)); !notice.empty())
+			return warn((count > 1 ? format("frame %d: ", frame) : "") + notice);
+}
+
+Series plan_run(const Options &options, const Scene &scene)
+{
+	Series series;
+	check(plan_series(options, scene, series));
+	check(check_outputs(options, series));
+	if (!notice_subject(options, series, *find_setting("temperature")).empty())
+		warn_of_first_frame(series, temperature_notice);
+	warn_of_first_frame(series, spot_notice);
 	// Keys, or keyframes at other times, may still turn on what a setting needs.
-	if (!options.keys.empty() || (!series.scene.keyframes.empty() && !is_series(options)))
-		return;
-	for (const IdleSetting &idle : chosen)
-		if (!idle.in_effect && !idle.needs.empty())
-			warn(idle.subject + " does nothing without --" + idle.needs);
+	if (options.keys.empty() && (scene.keyframes.empty() || is_series(options)))
+		for (const Setting &setting : all_settings())
+			if (const std::string subject = notice_subject(options, series, setting); !subject.empty())
+				warn_if_never_in_effect(series, setting, subject);
+	return series;
 }

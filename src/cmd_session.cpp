@@ -69,8 +69,7 @@ static void take_screenshot(Session &session)
 	ui.compiling = false; // render_screen waits for the shaders
 	Screenshot &screenshot = session.screenshots.emplace_back();
 	screenshot.path = path;
-	write_texture(screenshot.writer, render_screen(ui, scene, view_request(ui, scene.settings)),
-	              {path, FORMAT_PNG, CHANNEL_COLOR}, scene);
+	queue_screenshot(screenshot.writer, render_screen(ui, scene, view_request(ui, scene.settings)), path);
 }
 
 static void show_progress(Session &session)
@@ -87,7 +86,7 @@ static void show_progress(Session &session)
 		ui.progress =
 		    format("frame %d of %d; %s stops", job.frames_done, job.frame_count, bound_key(Action::CANCEL).c_str());
 	else
-		ui.progress = format("exporting %d of %d", job.files_done, job.files_per_frame);
+		ui.progress = format("exporting %d of %zu", job.files_done, job.options.outputs.size());
 }
 
 bool step_file_jobs(Session &session, bool may_wait)
@@ -180,10 +179,8 @@ int run_after_keys(const Options &options, const LoadedScene &opened)
 	Session session = {options, make_ui(opened)};
 	play_keys(session);
 	const Scene edited = film_scene(session.ui.document);
-	Batch batch = {options, edited, *session.ui.renderer};
-	if (shows_overlay(session.ui, edited.settings))
-		batch.overlay = {&session, render_with_overlay};
-	const Error error = run_batch(batch);
+	const OverlayHook overlay = {&session, shows_overlay(session.ui, edited.settings) ? render_with_overlay : nullptr};
+	const Error error = run_batch(options, edited, session.ui.renderer, overlay);
 	close_session(session);
 	check(error);
 	return session.ui.write_failed ? EXIT_FAILURE : EXIT_SUCCESS;

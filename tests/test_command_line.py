@@ -79,6 +79,7 @@ def test_negative_values_and_names_after_two_dashes_are_not_flags(isco):
         ("--spni 0.5", "--spni.*--spin"),
         ("--spn 0.5", "closest is '--spin'"),
         ("--fvo 5", "closest is '--fov'"),
+        ("--output x.png", "closest is '-o'"),
         ("--total x.csv", "closest is '--totals'"),
         ("--inclination 180.1", "--inclination.*0 to 180"),
         ("--fov 0", r"--fov.*0\.001 to 170"),
