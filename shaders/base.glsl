@@ -10,7 +10,7 @@
 
 // Compile-time constants. OpenGL's are written in front of the source, by src/gpu_gl.cpp.
 //   VARIANT          the feature bits that are compiled in; test them only with HAS
-//   OWN_VARIANT      whatever the shader says it is
+//   OWN_VARIANT      a second constant, whose meaning each shader defines, such as which of its passes to run
 //   ON_SOFTWARE      1 on a software driver
 //   UNIFORM_BITS     the feature bits that are read from uniform_variant instead
 // Push constants.
@@ -58,7 +58,7 @@ layout(location = 2) uniform ARGS args;
 // The Array of src/gpu.h, and one of its elements.
 #define ARRAY(slot, name) TEXTURE(slot, name##_texture); \
 	layout(std430, BINDING(BUFFERS, slot - ARRAY_SLOTS)) restrict readonly buffer Block##slot { vec4 name##_buffer[]; }
-#define ENTRY(name, index) (ON_SOFTWARE != 0 ? texelFetch(name##_texture, in_array(index), 0) : name##_buffer[index])
+#define ENTRY(name, index) (ON_SOFTWARE != 0 ? texelFetch(name##_texture, array_texel(index), 0) : name##_buffer[index])
 
 // Workgroups.
 #define THREADS(count) layout(local_size_x = count) in
@@ -67,7 +67,7 @@ layout(location = 2) uniform ARGS args;
 
 // Put this at the end of a short loop with a costly body. A software driver leaves a loop only at the bottom, so it would
 // run the body once more with every lane idle. A do-while is no cure: Mesa 22 corrupts the lanes that leave it early.
-#define LAST_ROUND_IF(done) if (ON_SOFTWARE != 0 && (done)) break
+#define SOFTWARE_BREAK_IF(done) if (ON_SOFTWARE != 0 && (done)) break
 
 // A quiet NaN. It depends on a uniform, so that no compiler can fold it away.
 #define NAN_BITS (0x7fc00000u | uint(first_row >> 30))
@@ -75,15 +75,15 @@ layout(location = 2) uniform ARGS args;
 
 const float PI = 3.14159265358979;
 const float TINY = 1e-30, HUGE = 1e30;
-const float BRIGHTEST = 1e18; // radiance is clamped to this, so that its square stays finite
+const float MAX_RADIANCE = 1e18; // radiance is clamped to this, so that its square stays finite
 
-bool outside(ivec2 pixel, ivec2 size)
+bool out_of_bounds(ivec2 pixel, ivec2 size)
 {
 	return any(greaterThanEqual(pixel, size));
 }
 
 // The texel that holds an element of an Array.
-ivec2 in_array(int index)
+ivec2 array_texel(int index)
 {
 	return ivec2(uint(index) % ARRAY_ROW, uint(index) / ARRAY_ROW);
 }
@@ -126,7 +126,7 @@ vec2 cos_sin(float angle)
 	return ((quadrant & 1) == 0 ? reduced : vec2(-reduced.y, reduced.x)) * (1 - (quadrant & 2));
 }
 
-vec3 turn_about_z(vec3 v, float cosine, float sine)
+vec3 rotate_z(vec3 v, float cosine, float sine)
 {
 	return vec3(cosine * v.x - sine * v.y, sine * v.x + cosine * v.y, v.z);
 }
@@ -145,7 +145,7 @@ float precise_atan2(float y, float x)
 }
 
 // A multiply-xorshift integer hash.
-uint scramble(uint bits)
+uint hash_uint(uint bits)
 {
 	bits = (bits ^ bits >> 16) * 0x9e3779b1u;
 	bits = (bits ^ bits >> 15) * 0x85ebca77u;
@@ -154,11 +154,11 @@ uint scramble(uint bits)
 
 uint hash(ivec3 cell)
 {
-	return scramble(uint(cell.x) * 0x27d4eb2fu + uint(cell.y) * 0x165667b1u + uint(cell.z) * 0xc2b2ae3du + 1u);
+	return hash_uint(uint(cell.x) * 0x27d4eb2fu + uint(cell.y) * 0x165667b1u + uint(cell.z) * 0xc2b2ae3du + 1u);
 }
 
 // Splits a hash into two uniform random numbers between 0 and 1.
-vec2 halves(uint bits)
+vec2 random_pair(uint bits)
 {
 	return (vec2(ivec2(bits & 0xffffu, bits >> 16)) + 0.5) / 65536;
 }

@@ -6,6 +6,6 @@ OUTPUT(RESULT_IMAGE, picture);
 
 void main()
 {
-	if (!outside(THIS_PIXEL, imageSize(picture)))
+	if (!out_of_bounds(THIS_PIXEL, imageSize(picture)))
 		imageStore(picture, THIS_PIXEL, vec4(0, 0, 0, 1));
 }

@@ -21,15 +21,33 @@ const int NOISE_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_T
 const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, BRDF_TEXTURE = TEXTURES + 8;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
 
+// The lens view and the scene view.
+const int LISTS_BUFFER = BUFFERS + 2, NEW_NODES_BUFFER = BUFFERS + 3, RING_BUFFER = BUFFERS + 4;
+const int GBUFFER_TEXTURE = TEXTURES + 11, GBUFFER_IMAGE = IMAGES + 1, MOTION_IMAGE = IMAGES + 1;
+const int ORDER_BUFFER = BUFFERS + 2;
+
 // The gas, the telescope and the light paths.
 const int GAS_LEVEL_BUFFER = BUFFERS + 2, GAS_TEXTURE = TEXTURES + 1;
 const int PATCHES_BUFFER = BUFFERS + 3, BINS_BUFFER = BUFFERS + 4, POINTS_BUFFER = BUFFERS + 3;
 
-// Push constants. A shader defines ARGS as one of these structs, and reads it as `args`. They hold only ints and
-// floats.
+// Push constants. A shader defines ARGS as one of these structs, and reads it as `args`. Only ints and floats fit.
 
 struct CountArgs {
 	int count; // of the rays or samples that each result sums
+};
+
+struct LensArgs {
+	int band_top;                   // the first row of the picture in this band
+	int tiles_across, tiles_down;   // the size of the band
+	int list;                       // the work list that this dispatch runs over, or NO_LIST
+	int first_sample, sample_count; // this batch of samples
+	float tolerance;                // the interpolation error allowed, in pixels
+	float edge_contrast;            // the contrast that makes a traced pixel an edge; 0 makes them all edges
+};
+
+struct SortArgs {
+	float eye_x, eye_y, eye_z;
+	int count;
 };
 
 struct ChannelArgs {
@@ -84,7 +102,7 @@ struct BeamArgs {
 	int axis, source_layer, result_layer;
 	float offset, scale; // map a texel of the result to the source
 	float sigma, peak;   // of the Gaussian, in the source's texels
-	int keeps_others;    // copies the components that are not blurred
+	int copies_others;   // copies the components that are not blurred
 };
 
 // The header of a work list, which one pass appends to and a later pass is dispatched over.
@@ -92,5 +110,3 @@ struct ListHead {
 	int groups_x, groups_y, groups_z; // as an indirect dispatch reads them
 	int count;
 };
-
-#include "base_lens.h"

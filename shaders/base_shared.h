@@ -29,7 +29,7 @@ constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
 #endif
 
 // Colour maps.
-const int MAP_SMOOTH = 0;        // sequential
+const int MAP_SEQUENTIAL = 0;    // sequential
 const int MAP_WHOLE_NUMBERS = 1; // the same, with ticks only at integers
 const int MAP_ABOUT_ONE = 2;     // diverging, and white at 1
 const int MAP_HEAT = 3;          // black through red to white

@@ -10,10 +10,10 @@ OUTPUT(RESULT_IMAGE, picture);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, imageSize(picture)))
+	if (out_of_bounds(pixel, imageSize(picture)))
 		return;
 	vec4 color = vec4(0);
-	if (!outside(pixel, textureSize(values, 0).xy)) {
+	if (!out_of_bounds(pixel, textureSize(values, 0).xy)) {
 		float value = texelFetch(values, ivec3(pixel, args.layer), 0).r;
 		vec3 scaled = vec3(value, args.low, args.high);
 		if (args.logarithmic != 0)

@@ -33,18 +33,18 @@ void record_geodesic(vec3 aim, HitRecord hit)
 {
 	Ray ray = launch_ray(view.camera, aim);
 	CoordinateTime clock = start_coordinate_time(ray);
-	float elapsed = 0, u_last = hit.hit == HIT_SKY ? 0.5 / args.farthest : hole.u_lost;
+	float elapsed = 0, u_last = hit.hit == HIT_SKY ? 0.5 / args.farthest : hole.u_capture;
 	bool ended = hit.path_time == 0;
 	expand_series(ray);
 	add_point(view.camera.distance * direction_at(ray, 0.), -view.camera.distance);
 	for (int steps = 0; steps < MAX_STEPS && !ended; steps++) {
 		float h = step_length(ray), u = y_at(ray, h).w, reach = min(h, hit.path_time - elapsed);
 		ended = elapsed + h >= hit.path_time;
-		if (hit.hit == HIT_SKY ? u <= u_last : hit.hit == HIT_HOLE && is_lost(u, u - ray.term[0].w))
-			reach = ray.term[0].w < hole.u_lost ? time_at(ray, U, u_last, u, h) : 0., ended = true;
+		if (hit.hit == HIT_SKY ? u <= u_last : hit.hit == HIT_HOLE && is_captured(u, u - ray.term[0].w))
+			reach = ray.term[0].w < hole.u_capture ? solve_for_time(ray, U, u_last, u, h) : 0., ended = true;
 		for (float t = 0; t < reach;) {
 			vec4 y = y_at(ray, t);
-			float rate = max(abs(slope_at(ray, t).w / y.w), 1 + abs(psi_rate(ray, min(y.w, hole.u_lost))));
+			float rate = max(abs(derivative_at(ray, t).w / y.w), 1 + abs(psi_rate(ray, min(y.w, hole.u_capture))));
 			t += (reach - t) / ceil((reach - t) * rate / SPACING);
 			t = t > 0.9999 * reach || count == PATH_POINTS ? reach : t;
 			bool is_last = ended && t == reach;

@@ -31,8 +31,7 @@ Node trace_node(vec2 point, float cell)
 	}
 	TelescopeRay ray = trace_telescope_ray(position, area);
 	if (IS_PROFILE) {
-		// I / nu^3 is invariant and the line's width shifts too, which makes g^4. Each factor is scaled to be at
-		// most 1.
+		// I / nu^3 is invariant and the line's width shifts too, which makes g^4. Each factor is at most 1.
 		float g = disk_redshift(ray.hit.u, ray.hit.photon), bin = g / args.tolerance;
 		float emission = pow(ray.hit.u / (args.emissivity > 0 ? hole.u_inner : hole.u_outer), args.emissivity);
 		bool counts = ray.hit.hit == HIT_DISK && bin > 0 && bin < bin_words.length() / BIN_WORDS;
@@ -113,7 +112,7 @@ FluxSum integrate_cell(int node, ivec2 cell, out float error)
 		largest = max(largest, abs(across) + abs(down));
 		sum = add_sums(sum, FluxSum(nodes[at].flux / 4, vec4(nodes[at].flux.x / 4 * nodes[at].position, 0, 0)));
 	}
-	// Faraday rotation can scramble Q and U finer than any grid, so they count for less.
+	// Faraday rotation can hash_uint Q and U finer than any grid, so they count for less.
 	error = max(largest.x, 0.25 * max(largest.y, largest.z));
 	if (abs(correction.x) < 0.25 * sum.stokes.x)
 		sum = FluxSum(sum.stokes + correction, sum.moment * (1 + correction.x / sum.stokes.x));
@@ -197,8 +196,8 @@ void main()
 
 	// Each thread whose ray is at a cell's top left corner now stands for that cell.
 	bool is_pixel = args.kind == INTEGRATE_PIXELS && args.round == 0;
-	bool has_cell =
-	    has_ray && !outside(cell, ivec2(PATCH_CELLS)) && !(is_pixel && outside(pixel_at(point), imageSize(pixels).xy));
+	bool has_cell = has_ray && !out_of_bounds(cell, ivec2(PATCH_CELLS)) &&
+	                !(is_pixel && out_of_bounds(pixel_at(point), imageSize(pixels).xy));
 	bool splits = false, has_edge = false;
 	FluxSum sum = FluxSum(vec4(0), vec4(0));
 	if (has_cell) {
@@ -208,9 +207,9 @@ void main()
 		bool is_inaccurate = !IS_PROFILE && args.tolerance > 0 && error > allowed_error(sum.stokes.x, cell_side);
 		CellShape shape = describe_cell(thread);
 		has_edge = shape.has_edge;
-		splits =
-		    args.round + 1 < args.round_count &&
-		    (may_hide_feature(shape) || (range.y - range.x <= CROWDED_ROUND && needs_finer_rays(shape, is_inaccurate)));
+		splits = args.round + 1 < args.round_count &&
+		         (may_hide_feature(shape) ||
+		          (range.y - range.x <= MAX_PATCHES_TO_REFINE && needs_finer_rays(shape, is_inaccurate)));
 	}
 	if (splits)
 		atomicOr(split_masks[slot], 1 << ray);

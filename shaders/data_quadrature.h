@@ -13,8 +13,9 @@
 const int PATCH_CELLS = 4, PATCH_SIDE = PATCH_CELLS + 1, PATCH_RAYS = PATCH_SIDE * PATCH_SIDE;
 const int QUADRATURE_THREADS = 128, PATCHES_IN_GROUP = QUADRATURE_THREADS / PATCH_RAYS;
 const int MAX_ROUNDS = 20;
-const int MAX_PATCHES = 320000;  // in all rounds together; it keeps a dispatch under 65536 work groups
-const int CROWDED_ROUND = 16384; // a round with more patches splits only the cells that may hide a whole feature
+const int MAX_PATCHES = 320000; // in all rounds together; it keeps a dispatch under 65536 work groups
+const int MAX_PATCHES_TO_REFINE =
+    16384; // a round with more patches splits only the cells that may hide a whole feature
 
 // What is integrated.
 const int INTEGRATE_FLUX = 0, INTEGRATE_PIXELS = 1, INTEGRATE_PROFILE = 2;
@@ -61,7 +62,7 @@ ivec2 round_range()
 // The pixel whose top left corner is at `corner`, in pixels from the picture's centre.
 ivec2 pixel_at(vec2 corner)
 {
-	return ivec2(round(corner + vec2(0.5 * view.width, view.middle)));
+	return ivec2(round(corner + vec2(0.5 * view.width, view.center_row)));
 }
 
 void store_pixel(ivec2 pixel, vec4 stokes)

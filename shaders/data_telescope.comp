@@ -7,10 +7,10 @@ LAYERED_OUTPUT(RESULT_IMAGE, stokes_layers);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, ivec2(view.width, view.height)))
+	if (out_of_bounds(pixel, ivec2(view.width, view.height)))
 		return;
 	vec4 flux =
-	    trace_telescope_ray(pixel_position(pixel + 0.5 - vec2(0.5 * view.width, view.middle)), pixel_area()).flux;
+	    trace_telescope_ray(pixel_position(pixel + 0.5 - vec2(0.5 * view.width, view.center_row)), pixel_area()).flux;
 	for (int layer = 0; layer < imageSize(stokes_layers).z; layer++)
 		imageStore(stokes_layers, ivec3(pixel, layer), vec4(flux[layer]));
 }

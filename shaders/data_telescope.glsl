@@ -13,12 +13,13 @@ struct TelescopeRay {
 // `offset` is in pixels from the picture's centre, to the right and downward.
 vec2 pixel_position(vec2 offset)
 {
-	return view.pixel * view.camera.distance * (offset.x * view.aim[0].xy - offset.y * view.aim[1].xy);
+	return view.pixel_angle * view.camera.distance *
+	       (offset.x * view.local_axes[0].xy - offset.y * view.local_axes[1].xy);
 }
 
 float pixel_area()
 {
-	return square(view.pixel * view.camera.distance);
+	return square(view.pixel_angle * view.camera.distance);
 }
 
 // The flux is that of `area` square r_s of the image plane, if all of it were as bright as this ray.
@@ -28,7 +29,8 @@ TelescopeRay trace_telescope_ray(vec2 position, float area)
 	HitRecord hit = trace_camera_ray(aim);
 	Transfer transfer = integrate_gas(view.camera, aim, hit.path_time, 1.);
 	vec4 flux = received_stokes(hit, transfer, gas.log2_jansky + safe_log2(area));
-	vec2 roll = vec2(view.aim[0].x, -view.aim[0].y); // the cosine and sine of the spin axis's position angle
+	vec2 roll =
+	    vec2(view.local_axes[0].x, -view.local_axes[0].y); // the cosine and sine of the spin axis's position angle
 	flux.yz = complex_multiply(flux.yz, complex_multiply(roll, roll));
-	return TelescopeRay(hit, flux + 0., transfer.spot_distance / 2);
+	return TelescopeRay(hit, flux + 0., transfer.spot_distance / 2); // adding 0 turns -0 into 0
 }

@@ -13,7 +13,7 @@ BITS_OUTPUT(RESULT_IMAGE, values);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, ivec2(view.width, view.height)))
+	if (out_of_bounds(pixel, ivec2(view.width, view.height)))
 		return;
 	RaySample ray = sample_ray(pixel + 0.5);
 	int channels = OWN_VARIANT != 0 ? OWN_VARIANT : args.channels, layer = 0;

@@ -13,8 +13,8 @@ const float TRAILING = 1.9;           // radians of spiral per e-fold of radius,
 const float LACUNARITY = 5;           // the ratio of frequencies from one noise lookup to the next
 const vec2 WARP = vec2(0.004, 0.008); // how far each lookup displaces the next, in periods
 
-// One layer of eddies, advected by the orbits. It fades in and out within a lifetime and is then reseeded, so that shear
-// never winds it up (Neyret 2003).
+// One layer of eddies, advected by the orbits. It fades in and out within a lifetime and is then reseeded, so that
+// shear never winds it up (Neyret 2003).
 struct EddyLayer {
 	vec2 uv;       // in the noise texture
 	mat2 jacobian; // of uv, per pixel
@@ -30,7 +30,7 @@ EddyLayer place_eddies(vec3 polar, vec3 dx, vec3 dy, float omega, int layer)
 	float orbit = omega * age * per_frame.eddy_life, shear = 1.5 * orbit + TRAILING;
 	float number = per_frame.eddy_generation + generation;
 	number -= per_frame.eddy_loop * floor((number + 0.5) / max(per_frame.eddy_loop, 1.));
-	vec2 seed = halves(hash(ivec3(number, layer, 0)));
+	vec2 seed = random_pair(hash(ivec3(number, layer, 0)));
 	vec2 uv = vec2(polar.x - orbit + TRAILING * polar.y, polar.y) * NOISE_SCALE + seed;
 	vec2 across = vec2(dx.x + shear * dx.y + omega * dx.z, dx.y) * NOISE_SCALE;
 	vec2 down = vec2(dy.x + shear * dy.y + omega * dy.z, dy.y) * NOISE_SCALE;
@@ -72,7 +72,7 @@ vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 	float gain = exp(per_frame.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
 	float g = pow(max(shift * disk_redshift(u, arriving), LEAST_REDSHIFT), light.beaming);
 	return disk_opacity(u, density) *
-	       vec4(light.disk_gain * gain * blackbody_color(DISK_HEAT, heat * g * disk_temperature(u), 0.), 1);
+	       vec4(light.disk_gain * gain * blackbody_color(DISK_ROW, heat * g * disk_temperature(u), 0.), 1);
 }
 
 // Returns 1/r at a place, held within the disk.
@@ -94,8 +94,8 @@ vec4 sample_disk(RayDifferentials ray, Samples samples, Photon arriving, float s
 	for (int index = 0; index < samples.count; index++) {
 		vec2 offset = sample_offset(samples, index);
 		vec2 pattern = sample_eddies(first, offset) + sample_eddies(second, offset);
-		sum += min(disk_light(disk_u(extrapolate(ray, offset)), arriving, shift, pattern), BRIGHTEST);
-		LAST_ROUND_IF(index + 1 == samples.count);
+		sum += min(disk_light(disk_u(extrapolate(ray, offset)), arriving, shift, pattern), MAX_RADIANCE);
+		SOFTWARE_BREAK_IF(index + 1 == samples.count);
 	}
 	return sum / samples.count;
 }
@@ -117,7 +117,7 @@ vec4 sample_disk_layers(RayLayers layers, Samples samples, Photon arriving, floa
 	for (int layer = first; HAS(WITH_HOLE) && layer <= last; layer++) {
 		vec4 disk = sample_disk(layer == 0 ? layers.translucent : layers.end, samples, arriving, shift);
 		result = layer == 0 ? disk : vec4(result.rgb + (1 - result.a) * disk.rgb, result.a);
-		LAST_ROUND_IF(layer == last);
+		SOFTWARE_BREAK_IF(layer == last);
 	}
 	return result;
 }

@@ -5,13 +5,13 @@
 
 THREAD_PER_PIXEL;
 LAYERED_TEXTURE(SOURCE_TEXTURE, source);
-LAYERED_TEXTURE(GAS_TEXTURE, unblurred); // supplies the other components, if args.keeps_others
+LAYERED_TEXTURE(GAS_TEXTURE, unblurred); // supplies the other components, if args.copies_others
 LAYERED_OUTPUT(RESULT_IMAGE, blurred);
 
 void main()
 {
 	ivec2 pixel = THIS_PIXEL, tap = pixel;
-	if (outside(pixel, imageSize(blurred).xy))
+	if (out_of_bounds(pixel, imageSize(blurred).xy))
 		return;
 	float center = args.offset + args.scale * pixel[args.axis], reach = BEAM_REACH * args.sigma;
 	int last = int(min(center + reach, textureSize(source, 0)[args.axis] - 1));
@@ -21,7 +21,7 @@ void main()
 		float weight = args.peak * exp(-0.5 * square((at - center) / args.sigma));
 		result.x += weight * texelFetch(source, ivec3(tap, args.source_layer), 0).r;
 	}
-	if (args.keeps_others != 0)
+	if (args.copies_others != 0)
 		result = vec4(is_in_image(pixel + 0.5) ? result.x : 0., texelFetch(unblurred, ivec3(pixel, 0), 0).yzw);
 	imageStore(blurred, ivec3(pixel, args.result_layer), result);
 }

@@ -19,7 +19,7 @@ vec3 false_color(float intensity)
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, imageSize(picture)))
+	if (out_of_bounds(pixel, imageSize(picture)))
 		return;
 	vec4 color = texelFetch(background, pixel, 0), traced = texelFetch(traced_gas, ivec3(pixel, 0), 0);
 	float intensity = traced.x, transmittance = traced.y;

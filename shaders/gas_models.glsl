@@ -40,7 +40,7 @@ Metric kerr_metric(float u, float cos_theta)
 // 1 / (u^t)^2 of gas that circles at angular velocity omega. It is negative if that would be faster than light.
 float inverse_ut2(Metric metric, float omega)
 {
-	return metric.lapse2 - square(omega - metric.dragging) * metric.g_phiphi;
+	return metric.lapse2 - square(omega - metric.omega) * metric.g_phiphi;
 }
 
 struct Emitter {
@@ -60,7 +60,7 @@ Emitter circling_emitter(Metric metric, Photon photon, float omega, float sigmas
 Emitter flow_emitter(Metric metric, Photon photon)
 {
 	float R = metric.r * metric.sin_theta, ell = gas.flow_rotation * R * sqrt(R) / (1 + R); // ell is -u_phi / u_t
-	float omega = metric.dragging + ell * metric.lapse2 / (metric.g_phiphi * (1 - metric.dragging * ell));
+	float omega = metric.omega + ell * metric.lapse2 / (metric.g_phiphi * (1 - metric.omega * ell));
 	return circling_emitter(metric, photon, omega,
 	                        square(metric.r / gas.flow_radius) + square(gas.flow_flatness * metric.cos_theta));
 }
@@ -69,7 +69,7 @@ Emitter flow_emitter(Metric metric, Photon photon)
 // psi is the angle through which frame dragging has turned the ray.
 float distance_to_spot(vec4 y, float psi, float delay)
 {
-	float angle = gas.spot_phase - 2 * gas.spot_omega * delay - (psi - ingoing_turn(y.w));
+	float angle = gas.spot_phase - 2 * gas.spot_omega * delay - (psi - ingoing_azimuth_shift(y.w));
 	return distance(y.xyz / y.w, gas.spot_radius * vec3(cos_sin(angle), 0));
 }
 

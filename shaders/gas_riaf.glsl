@@ -1,5 +1,5 @@
 // The radiatively inefficient accretion flow (RIAF) of Pu and Broderick (2018), and its thermal synchrotron emission,
-// absorption and Faraday effects. README.md has the equations. Units are G = c = M = 1.
+// absorption and Faraday effects. The man page has the equations. Units are G = c = M = 1.
 #pragma once
 
 #include "disk.glsl"
@@ -21,12 +21,12 @@ vec2 keplerian_motion(Metric metric)
 		return vec2(angular_velocity(1 / metric.r), 0);
 	Metric isco = kerr_metric(hole.u_isco, metric.cos_theta);
 	float omega = angular_velocity(hole.u_isco), ut = inversesqrt(max(inverse_ut2(isco, omega), 1e-12));
-	float u_phi = ut * (omega - isco.dragging) * isco.g_phiphi;
-	float energy = ut * isco.lapse2 + isco.dragging * u_phi;
+	float u_phi = ut * (omega - isco.omega) * isco.g_phiphi;
+	float energy = ut * isco.lapse2 + isco.omega * u_phi;
 
-	ut = (energy - metric.dragging * u_phi) / metric.lapse2;
+	ut = (energy - metric.omega * u_phi) / metric.lapse2;
 	float ur2 = metric.delta / metric.sigma * (ut * ut * metric.lapse2 - u_phi * u_phi / metric.g_phiphi - 1);
-	return vec2(metric.dragging + u_phi / (metric.g_phiphi * ut), -sqrt(max(ur2, 0.)));
+	return vec2(metric.omega + u_phi / (metric.g_phiphi * ut), -sqrt(max(ur2, 0.)));
 }
 
 // Returns the gas's four-velocity in Carter's frame, or zero where it would outrun light. It rests in flat space.
@@ -35,7 +35,7 @@ vec4 riaf_velocity(Metric metric)
 	if (!HAS(WITH_HOLE))
 		return vec4(0, 0, 0, 1);
 	float r = metric.r;
-	vec2 free_fall = vec2(metric.dragging, -sqrt(2 * r * (r * r + hole.spin * hole.spin)) / metric.sigma);
+	vec2 free_fall = vec2(metric.omega, -sqrt(2 * r * (r * r + hole.spin * hole.spin)) / metric.sigma);
 	vec2 motion = mix(keplerian_motion(metric), free_fall, gas.riaf_infall);
 	float time_dilation2 = inverse_ut2(metric, motion.x);
 	if (time_dilation2 <= 1e-12)

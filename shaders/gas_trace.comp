@@ -36,7 +36,7 @@ vec4 trace_gas(vec2 point)
 		    integrate_gas(view.camera, aim, layer == 0 ? hit.path_time : hit.translucent_time, doppler(aim));
 		float intensity = scale_stokes(transfer.stokes, gas.log2_scale - log2_metered_level()).x;
 		sum += (layer == 0 ? 1 - alpha : alpha) * vec2(min(intensity, 1e4), exp(-transfer.depth));
-		LAST_ROUND_IF(layer == int(crosses_rim));
+		SOFTWARE_BREAK_IF(layer == int(crosses_rim));
 	}
 	int edge_id = hit.hit + 4 * (hit.hit == HIT_HOLE ? 0 : max(hit.order - 2, 0));
 	return is_in_image(point) ? vec4(sum, edge_id, 0) : vec4(0, 1, 0, 0);
@@ -48,7 +48,7 @@ vec2 lattice_origin()
 	return vec2(1, 1 + float(args.top % args.stride) / args.stride);
 }
 
-// Interpolates quadratically about the node nearest the pixel. Returns false if the lattice is too rough there.
+// Interpolates quadratically about the node nearest the pixel. Returns false if the gas varies too fast there.
 bool interpolate_lattice(ivec2 pixel, out vec2 value)
 {
 	vec2 point = lattice_origin() + vec2(pixel) / args.stride;
@@ -103,7 +103,7 @@ void main()
 {
 	bool is_second_pass = args.subsamples > 0;
 	ivec2 pixel = THIS_PIXEL;
-	bool has_ray = !outside(pixel, imageSize(result).xy);
+	bool has_ray = !out_of_bounds(pixel, imageSize(result).xy);
 	vec2 point = (pixel - lattice_origin()) * args.stride + 0.5;
 	if (is_second_pass)
 		find_edges(pixel, has_ray);
@@ -114,13 +114,14 @@ void main()
 			has_ray = ray < rays;
 			pixel = edge_pixels[ray / count];
 			int sample_index = ray % count; // of a Hammersley set
-			point = pixel + vec2(float(sample_index) / count, ldexp(float(bitfieldReverse(uint(sample_index))), -32)) + 0.5 / count;
+			point = pixel + vec2(float(sample_index) / count, ldexp(float(bitfieldReverse(uint(sample_index))), -32)) +
+			        0.5 / count;
 		}
 		vec4 traced = has_ray ? trace_gas(point) : vec4(0);
 		if (is_second_pass)
 			store_mean(pixel, traced.xy, has_ray);
 		else if (has_ray)
 			imageStore(result, ivec3(pixel, 0), traced);
-		LAST_ROUND_IF(first + GROUP_PIXELS >= rays);
+		SOFTWARE_BREAK_IF(first + GROUP_PIXELS >= rays);
 	}
 }

@@ -8,12 +8,11 @@
 
 const int MAX_PANELS = 1000;
 #define OPAQUE_DEPTH (HAS(WITH_RIAF) ? 16. : 60.) // nothing is seen behind this optical depth
-const float LENS_SCALE = 0.22; // in units of r: the redshift and the path change over this, however wide the gas is
-const float RIAF_SCALE = 0.22; // the same for the RIAF, whose steps have constant coefficients
-const float FAR_STEP = 0.9999; // in units of r: a ray from far away crosses empty space in one panel
-// Steps with constant coefficients err where the plasma is Faraday-thick, so panels that turn light further are
-// shortened.
-const float EASY_ROTATION = 1., MAX_REFINEMENT = 8.;
+const float GEOMETRY_SCALE = 0.22; // in units of r: the redshift and the path change over this, however wide the gas is
+const float RIAF_SCALE = 0.22;     // the same for the RIAF, whose steps have constant coefficients
+const float FAR_STEP = 0.9999;     // in units of r: a ray from far away crosses empty space in one panel
+// Constant coefficients err in Faraday-thick plasma, so a panel that rotates by more radians than this is shortened.
+const float MAX_PANEL_ROTATION = 1., MAX_REFINEMENT = 8.;
 
 // Multiplies values at the Gauss points to give the integral from the panel's start up to each point.
 const mat4 PARTIAL_INTEGRALS =
@@ -40,7 +39,7 @@ float tail_step(float sigmas)
 // The length that a panel at radius r may span, in Gaussian gas of width sigma whose centre is `gap` away.
 float gaussian_step(float gap, float sigma, float r)
 {
-	return max(gas.panel_sigmas * min(sigma, LENS_SCALE * r), sigma * tail_step(gap / sigma));
+	return max(gas.panel_sigmas * min(sigma, GEOMETRY_SCALE * r), sigma * tail_step(gap / sigma));
 }
 
 // The distance that the ray covers in a unit of its time parameter.
@@ -104,7 +103,7 @@ bool has_left_gas(Ray ray, float periapsis)
 const int OUTSIDE_RIAF = 0, IN_RIAF = 1, ABOVE_HORIZON = 2, INSIDE_HORIZON = 3;
 
 // Returns 1 / r at the shell's inner edge. Without a RIAF, all that is outside the horizon is ABOVE_HORIZON.
-float shell_floor(int shell)
+float shell_inner_u(int shell)
 {
 	if (shell == ABOVE_HORIZON && HAS(WITH_HOLE))
 		return hole.u_horizon;
@@ -134,7 +133,7 @@ Panel make_panel(Ray ray, float h, float last_u)
 float delay_at(Ray ray, CoordinateTime clock, float t)
 {
 	float u = y_at(ray, t).w;
-	return HAS(WITH_HOLE) ? time_delay(clock, u) : clock.smooth_part - slope_at(ray, t).w / (2 * ray.mino * u);
+	return HAS(WITH_HOLE) ? time_delay(clock, u) : clock.bounded_part - derivative_at(ray, t).w / (2 * ray.mino * u);
 }
 
 // Returns each point's distance from the spot, and advances coordinate time and psi to the panel's end.
@@ -144,16 +143,16 @@ vec4 spot_distances(Ray ray, Panel panel, float h, inout CoordinateTime clock, i
 	if (HAS(WITH_HOLE)) {
 		track_turning_point(ray, clock, h);
 		for (int i = 0; i < 4; i++) {
-			psi_rates[i] = panel.width[i] * psi_slope(ray, panel.t[i]);
+			psi_rates[i] = panel.width[i] * psi_derivative(ray, panel.t[i]);
 			time_rates[i] = panel.width[i] * ray.mino * coordinate_time_rate(ray, panel.t[i], clock.inward);
 		}
 	}
-	vec4 psis = psi + PARTIAL_INTEGRALS * psi_rates, times = clock.smooth_part + PARTIAL_INTEGRALS * time_rates;
+	vec4 psis = psi + PARTIAL_INTEGRALS * psi_rates, times = clock.bounded_part + PARTIAL_INTEGRALS * time_rates;
 	for (int i = 0; i < 4; i++)
 		distances[i] = distance_to_spot(y_at(ray, panel.t[i]), psis[i],
 		                                delay_at(ray, CoordinateTime(times[i], clock.inward), panel.t[i]));
 	psi += dot(GAUSS_WEIGHTS, psi_rates);
-	clock.smooth_part += dot(GAUSS_WEIGHTS, time_rates);
+	clock.bounded_part += dot(GAUSS_WEIGHTS, time_rates);
 	return distances;
 }
 
@@ -201,7 +200,7 @@ Transfer cross_panel(Transfer transfer, Ray ray, Panel panel, vec4 spot_distance
 		for (int i = 0; i < 4; i++) {
 			vec4 y = y_at(ray, panel.t[i]);
 			Metric metric = kerr_metric(y.w, y.z);
-			vec4 k = photon_momentum(metric, ray.photon, slope_at(ray, panel.t[i]).zw / ray.mino) / doppler;
+			vec4 k = photon_momentum(metric, ray.photon, derivative_at(ray, panel.t[i]).zw / ray.mino) / doppler;
 			Coefficients c = riaf_coefficients(metric, k, GAUSS_WEIGHTS[i] * affine_length[i], north);
 			c.emission.x += GAUSS_WEIGHTS[i] * emission[i];
 			c.absorption.x += min(GAUSS_WEIGHTS[i] * depth[i], 1e18);
@@ -219,6 +218,7 @@ Transfer cross_panel(Transfer transfer, Ray ray, Panel panel, vec4 spot_distance
 // a distance along the line, and goes out as that angle.
 Ray launch_straight_ray(Observer from, vec3 aim, inout float end_time)
 {
+	// A ray through the origin has no angle to step in, so it is moved a little to one side.
 	float least = 1e-3 * min(HAS(WITH_FLOW) ? gas.flow_radius : 1., 1.) * from.u;
 	aim.x = length(aim.xy) < least ? least : aim.x;
 	Ray ray = launch_ray(from, aim);
@@ -252,7 +252,7 @@ Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
 	CoordinateTime clock = CoordinateTime(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (aim.z - 1), 1.);
 	vec2 north = north_constant(from, ray.photon);
 	float periapsis = 1 / from.u, max_step = HUGE, refinement = 1;
-	int shell = int(from.u >= shell_floor(OUTSIDE_RIAF)) + int(from.u >= shell_floor(IN_RIAF)) +
+	int shell = int(from.u >= shell_inner_u(OUTSIDE_RIAF)) + int(from.u >= shell_inner_u(IN_RIAF)) +
 	            int(HAS(INGOING) && from.u >= hole.u_horizon);
 	for (int panels = 0; panels < MAX_PANELS; panels++) {
 		if (end_time <= 0 || transfer.depth >= OPAQUE_DEPTH || has_left_gas(ray, periapsis))
@@ -261,16 +261,17 @@ Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
 		bool inside_horizon = HAS(INGOING) && shell == INSIDE_HORIZON;
 		float psi = ray.psi, rate = inside_horizon ? 0. : steady_panel_rate(ray) * refinement;
 		// Coordinate time has a pole at the horizon, so it is kept only while the spot can still be met.
-		bool near_spot = HAS(WITH_SPOT) && (!HAS(WITH_HOLE) || ray.term[0].w < hole.u_lost);
+		bool near_spot = HAS(WITH_SPOT) && (!HAS(WITH_HOLE) || ray.term[0].w < hole.u_capture);
 		bool keeps_time = near_spot || (HAS(WITH_SPOT) && ray.term[1].w < 0);
 		if (near_spot)
 			rate = max(rate, spot_panel_rate(ray, distance_to_spot(ray.term[0], psi, delay_at(ray, clock, 0.))));
-		float usual_step = min(keeps_time && HAS(WITH_HOLE) ? step_length(ray) : series_reach(ray), 1 / (rate + TINY));
+		float usual_step =
+		    min(keeps_time && HAS(WITH_HOLE) ? step_length(ray) : max_series_step(ray), 1 / (rate + TINY));
 		float h = min(usual_step, min(end_time, max_step)), last_u = y_at(ray, h).w;
-		int next_shell = shell + int(last_u >= shell_floor(shell)) - int(last_u < shell_floor(shell - 1));
+		int next_shell = shell + int(last_u >= shell_inner_u(shell)) - int(last_u < shell_inner_u(shell - 1));
 		if (next_shell != shell) {
-			h = time_at(ray, U, shell_floor(min(shell, next_shell)), last_u, h);
-			last_u = shell_floor(min(shell, next_shell));
+			h = solve_for_time(ray, U, shell_inner_u(min(shell, next_shell)), last_u, h);
+			last_u = shell_inner_u(min(shell, next_shell));
 		}
 
 		Panel panel = make_panel(ray, h, last_u);
@@ -284,8 +285,8 @@ Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
 			continue;
 		}
 		if (HAS(WITH_RIAF)) // the radians that a panel of the usual length would turn decide the next one's length
-			refinement = clamp(sqrt((next.faraday_depth - transfer.faraday_depth) * refinement / EASY_ROTATION), 1.,
-			                   MAX_REFINEMENT);
+			refinement = clamp(sqrt((next.faraday_depth - transfer.faraday_depth) * refinement / MAX_PANEL_ROTATION),
+			                   1., MAX_REFINEMENT);
 		if (!inside_horizon)
 			transfer = next;
 		if (next_shell == INSIDE_HORIZON && !inside_horizon)

@@ -10,7 +10,7 @@ const float QUADRATIC_ERROR = 0.0642;  // a quadratic's greatest error, over the
 // Beyond the lattice, it returns a signature that matches no ray's.
 vec4 load_node_or_none(ivec2 node, int layer)
 {
-	bool beyond = min(node.x, node.y) < 0 || outside(node, lattice_size());
+	bool beyond = min(node.x, node.y) < 0 || out_of_bounds(node, lattice_size());
 	return beyond ? vec4(-1) : load_node(clamp(node, ivec2(0), lattice_size() - 1), layer);
 }
 
@@ -61,7 +61,7 @@ bool can_interpolate(ivec2 tile, int signature, out float spread)
 		accurate = accurate && (error < args.tolerance || (layer == END_LAYER && hit == HIT_HOLE));
 		if (layer == END_LAYER)
 			spread = max(spread, TILE_RADIUS * sqrt(max(length2(dx), length2(dy))));
-		LAST_ROUND_IF(corner + 1 == corners);
+		SOFTWARE_BREAK_IF(corner + 1 == corners);
 	}
 	return accurate;
 }
@@ -69,10 +69,10 @@ bool can_interpolate(ivec2 tile, int signature, out float spread)
 // Traces the tile's middle ray as a beam that encloses all its rays, so it hits any sphere that one of them could.
 bool is_near_sphere(vec3 aim, int hit, float spread)
 {
-	float angle = TILE_RADIUS * pixel_toward(aim);
+	float angle = TILE_RADIUS * pixel_angle_along(aim);
 	float thickness = max(angle * view.camera.distance * (hit == HIT_HOLE ? 3. : 1.1), hit == HIT_DISK ? spread : 0.);
-	Search search = Search(position_of(view.camera), -1, thickness, hit == HIT_SKY ? max(angle, spread) : 0.);
-	return trace_search(view.camera, aim, search).hit == HIT_SPHERE;
+	SphereQuery search = SphereQuery(position_of(view.camera), -1, thickness, hit == HIT_SKY ? max(angle, spread) : 0.);
+	return trace_ray(view.camera, aim, search).hit == HIT_SPHERE;
 }
 
 // Whether a star may shine on an interpolated tile of sky. The search is widened by how far the lens is from linear.
@@ -97,7 +97,7 @@ int choose_list(ivec2 tile, int signature, bool is_uniform)
 	int hit = signature_hit(signature);
 	vec3 aim = camera_ray(band_to_picture(TILE * tile + TILE / 2));
 	// From far away, the hole and its whole disk can hide between nodes.
-	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < TILE_RADIUS * pixel_toward(aim);
+	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < TILE_RADIUS * pixel_angle_along(aim);
 	float spread;
 	if (view.interpolate == 0 || !is_uniform || holds_hole || !can_interpolate(tile, signature, spread) ||
 	    (HAS(WITH_SPHERES) && is_near_sphere(aim, hit, spread)))
@@ -129,5 +129,5 @@ int classify_tile(ivec2 tile)
 void main()
 {
 	ivec2 tile = THIS_PIXEL;
-	append_entry(outside(tile, band_tiles()) ? NO_LIST : classify_tile(tile), tile);
+	append_entry(out_of_bounds(tile, band_tiles()) ? NO_LIST : classify_tile(tile), tile);
 }

@@ -56,7 +56,7 @@ bool has_contrast(ivec2 pixel, ivec2 axis, float contrast)
 	ivec2 center = band_to_picture(pixel);
 	vec3 own = imageLoad(color, center).rgb;
 	vec3 sides = imageLoad(color, center - axis).rgb + imageLoad(color, center + axis).rgb;
-	float black = per_frame.highlight_press > 0 ? BLACK_LEVEL / per_frame.highlight_press : 0.;
+	float black = per_frame.karis_scale > 0 ? BLACK_LEVEL / per_frame.karis_scale : 0.;
 	return dot(abs(sides - 2 * own), vec3(1)) > contrast * dot(own + black, vec3(1));
 }
 
@@ -80,7 +80,7 @@ int choose_list(ivec2 pixel)
 		is_edge = is_edge || (differs && index < 4);
 		varies = varies || differs || ring_varies_between(own.end, other.end);
 		near_ring = near_ring || (tile_kind != NO_TILE && is_shadow_or_ring(other.end));
-		LAST_ROUND_IF(index + 1 == neighbours);
+		SOFTWARE_BREAK_IF(index + 1 == neighbours);
 	}
 	if (in_ring_tile && varies && near_ring)
 		return LIST_RING;

@@ -86,6 +86,6 @@ void main()
 			store_geometry(band_to_picture(pixel), layers.end.place, LIST);
 		else if (is_in_picture(pixel))
 			shade_pixel(band_to_picture(pixel), signature, layers);
-		LAST_ROUND_IF(round + 1 == rounds);
+		SOFTWARE_BREAK_IF(round + 1 == rounds);
 	}
 }

@@ -46,7 +46,7 @@ int image_number(vec4 end)
 bool is_photon_ring(int signature)
 {
 	int hit = signature_hit(signature);
-	return (hit == HIT_DISK && count_crossings(signature) >= 2) || (hit == HIT_SKY && signature / 4 >= WOUND);
+	return (hit == HIT_DISK && count_crossings(signature) >= 2) || (hit == HIT_SKY && signature / 4 >= STRONGLY_BENT);
 }
 
 // Octahedral encoding of a unit vector (Meyer et al. 2010).
@@ -144,7 +144,7 @@ ivec2 band_to_picture(ivec2 pixel)
 // The last tiles may overhang the picture.
 bool is_in_picture(ivec2 pixel)
 {
-	return !outside(band_to_picture(pixel), ivec2(view.width, view.height));
+	return !out_of_bounds(band_to_picture(pixel), ivec2(view.width, view.height));
 }
 
 // Work lists. A pass appends to a list, and a later one is dispatched indirectly over it. After the heads, the buffer

@@ -1,11 +1,10 @@
 // Screen-space velocities for motion blur. A pixel's ray is traced again from where the camera was a moment ago, and
-// the inverse of the lens's Jacobian turns the change in its end into pixels. One thread serves a small block of
-// pixels.
+// the inverse of the lens's Jacobian turns the change in its end into pixels. A thread serves a block of pixels.
 #include "lens_lattice.h"
 #include "ray_trace.glsl"
 
 THREAD_PER_PIXEL;
-layout(rgba16f, BINDING(IMAGES, MOTION_IMAGE)) uniform image2D motion; // velocity in xy, and nearness in z
+layout(rgba16f, BINDING(IMAGES, MOTION_IMAGE)) uniform image2D motion; // velocity in xy, and inverse_depth in z
 
 const float NUDGE = 0.5; // pixels, for the Jacobian's finite differences
 
@@ -21,7 +20,7 @@ bool find_velocity(vec4 ends[4], out vec2 velocity)
 	float scale = inversesqrt(length2(dx.xyz) + length2(dy.xyz) + TINY); // keeps the products from underflowing
 	vec3 x = scale * dx.xyz, y = scale * dy.xyz, moved = scale * change.xyz, normal = cross(x, y);
 	vec2 pixels = NUDGE * vec2(dot(cross(moved, y), normal), dot(cross(x, moved), normal)) / (length2(normal) + 1e-12);
-	velocity = pixels / (MOMENT_AGO * view.full_height);
+	velocity = pixels / (VELOCITY_TIME_STEP * view.full_height);
 	velocity /= max(length(velocity), 1.);
 	return jump < 0.5 * min(length(ends[CENTER].xyz), 1.9);
 }
@@ -29,7 +28,7 @@ bool find_velocity(vec4 ends[4], out vec2 velocity)
 void main()
 {
 	ivec2 corner = MOTION_BLOCK * THIS_PIXEL;
-	if (outside(corner, imageSize(motion)))
+	if (out_of_bounds(corner, imageSize(motion)))
 		return;
 	vec3 eye = position_of(view.camera);
 	float to_hole = view.camera.distance;
@@ -48,12 +47,12 @@ void main()
 	}
 	vec2 end_velocity, front_velocity;
 	bool has_end = find_velocity(ends, end_velocity), has_front = find_velocity(fronts, front_velocity);
-	float front_nearness = to_hole / distance(fronts[CENTER].xyz, eye);
+	float front_inverse_depth = to_hole / distance(fronts[CENTER].xyz, eye);
 	// Each pixel takes the velocity of the layer whose depth it has. Without one, it keeps that of a straight ray.
 	for (int index = 0; index < MOTION_BLOCK * MOTION_BLOCK; index++) {
 		ivec2 pixel = min(corner + ivec2(index % MOTION_BLOCK, index / MOTION_BLOCK), imageSize(motion) - 1);
 		vec4 straight = imageLoad(motion, pixel);
-		bool on_front = fronts[CENTER].xy != vec2(0) && abs(straight.z / front_nearness - 1) < 0.2;
+		bool on_front = fronts[CENTER].xy != vec2(0) && abs(straight.z / front_inverse_depth - 1) < 0.2;
 		if (on_front ? has_front : has_end)
 			imageStore(motion, pixel, vec4(on_front ? front_velocity : end_velocity, straight.zw));
 	}

@@ -10,11 +10,11 @@ OUTPUT(MOTION_IMAGE, motion);
 
 // In these functions, `pixel` is in the picture's coordinates, not the band's.
 
-// The alpha channel is a factor for finished pictures; see lens_shade.comp.
-void store_color(ivec2 pixel, vec3 radiance, float highlight_factor)
+// The alpha channel holds the Karis weight; see lens_shade.comp.
+void store_color(ivec2 pixel, vec3 radiance, float karis_weight)
 {
 	bool is_shown = is_in_image(pixel + 0.5);
-	imageStore(color, pixel, is_shown ? vec4(min(radiance, BRIGHTEST), highlight_factor) : vec4(0, 0, 0, 1));
+	imageStore(color, pixel, is_shown ? vec4(min(radiance, MAX_RADIANCE), karis_weight) : vec4(0, 0, 0, 1));
 }
 
 // Shows where the ray ended, or which kind of tile it is in.
@@ -39,7 +39,7 @@ float disk_depth(vec3 place)
 // The sky is at infinity, except where the lens shrinks it greatly.
 float sky_depth(RayDifferentials ray)
 {
-	float shrinking = sqrt(max(length2(ray.dx), length2(ray.dy))) / view.pixel;
+	float shrinking = sqrt(max(length2(ray.dx), length2(ray.dy))) / view.pixel_angle;
 	return view.camera.distance / max(HAS(WITH_HOLE) ? smoothstep(8., 30., shrinking) : 0., 1e-9);
 }
 
@@ -56,5 +56,5 @@ void store_depth(ivec2 pixel, float depth, vec3 translucent_place, float translu
 {
 	if (translucent_alpha > (depth > 4 * view.camera.distance ? 0.05 : 0.5))
 		depth = disk_depth(translucent_place);
-	imageStore(motion, pixel, motion_of(pixel + 0.5, depth));
+	imageStore(motion, pixel, straight_ray_motion(pixel + 0.5, depth));
 }

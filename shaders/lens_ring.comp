@@ -17,7 +17,7 @@ vec2 outward_direction(vec2 point)
 	vec3 aim = camera_ray(point), outward = vec3(aim.xy * aim.z, -dot(aim.xy, aim.xy));
 	vec2 gradient = vec2(dot(outward, camera_ray(point + vec2(TILE, 0)) - aim),
 	                     dot(outward, camera_ray(point + vec2(0, TILE)) - aim));
-	return normalize(gradient / view.pixel + 1e-18);
+	return normalize(gradient / view.pixel_angle + 1e-18);
 }
 
 // `sky_spacing` is the angle on the sky between this ray and its neighbours.
@@ -28,7 +28,7 @@ vec3 shade_ring_ray(HitRecord record, float sky_spacing)
 		radiance = disk_light(record.u, record.photon, 1., vec2(0)).rgb;
 	} else {
 		SkyLookup lookup =
-		    blurred_sky_lookup(record.place, HAS(WITH_BLUR) ? light.sky_roughness : 0., SKY_BLUR * sky_spacing);
+		    blurred_sky_lookup(record.place, HAS(WITH_SKY_BLUR) ? light.sky_roughness : 0., SKY_BLUR * sky_spacing);
 		lookup.has_stars = false;
 		radiance = light.sky_gains.w * sky_redshift_tint(record.photon, 1.) * sample_sky(lookup, ONE_SAMPLE);
 	}
@@ -53,13 +53,13 @@ void main()
 		vec3 aim = camera_ray(center + offset * outward);
 		HitRecord record = trace_camera_ray(aim);
 		// Along the ring, the sky turns about as fast as the picture turns round the hole.
-		float along = min(view.pixel * doppler(aim) / length(aim.xy), 1.);
+		float along = min(view.pixel_angle * doppler(aim) / length(aim.xy), 1.);
 		float across = previous_on_sky ? distance(record.place, previous_place) : 0.;
 		if (ray >= first && is_photon_ring(path_signature(record)))
 			sum += weight * shade_ring_ray(record, max(along, across));
 		previous_place = record.place;
 		previous_on_sky = record.hit == HIT_SKY;
-		LAST_ROUND_IF(ray + 1 == end);
+		SOFTWARE_BREAK_IF(ray + 1 == end);
 	}
 	ring_light[index * PIXEL_THREADS + part] = vec4(sum, 0);
 }

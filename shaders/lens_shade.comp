@@ -73,7 +73,7 @@ RayDifferentials find_differentials(vec4 end, ivec2 pixel, vec2 position)
 		ivec2 candidate = pixel + toward * ivec2(corner & 1, corner >> 1);
 		anchor = !CENTERS && is_traced(load_tile_map(candidate)) ? candidate : pixel;
 		anchor_place = find_in_gbuffer(anchor, image);
-		LAST_ROUND_IF(anchor_place.w != 0);
+		SOFTWARE_BREAK_IF(anchor_place.w != 0);
 	}
 	RayDifferentials ray =
 	    RayDifferentials(end.xyz, anchor_place.w * gbuffer_derivative(anchor, anchor_place.xyz, ivec2(1, 0), image),
@@ -100,7 +100,7 @@ RayLayers find_layers(HitRecord record, ivec2 pixel, vec2 position)
 		layers.translucent =
 		    find_differentials(layer == END_LAYER ? end : pack_translucent_layer(record), pixel, position);
 		layers.end = layer == END_LAYER ? layers.translucent : layers.end;
-		LAST_ROUND_IF(layer == last);
+		SOFTWARE_BREAK_IF(layer == last);
 	}
 	return layers;
 }
@@ -117,10 +117,10 @@ float sphere_depth(SphereHit hit)
 vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 {
 	vec3 aim = camera_ray(band_to_picture(pixel) + position);
-	Path path = start_path(aim, sample_size() * pixel_toward(aim));
+	Path path = start_path(aim, sample_size() * pixel_angle_along(aim));
 	float outline = 0;
 	while (path.continues) {
-		bool is_first = !HAS(WITH_MIRRORS) || path.bounces == 0, is_center = is_first && CENTERS;
+		bool is_first = !HAS(WITH_SECONDARY_RAYS) || path.bounces == 0, is_center = is_first && CENTERS;
 		HitRecord record;
 		if (is_center)
 			record = unpack_hit(load_gbuffer(pixel, END_LAYER), load_gbuffer(pixel, TRANSLUCENT_LAYER));
@@ -149,25 +149,25 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 		float translucent_alpha = shade_hit(path, record, layers, background, samples);
 		if (HAS(WITH_MOTION) && is_center)
 			store_depth(band_to_picture(pixel), depth, record.translucent.xyz, translucent_alpha);
-		LAST_ROUND_IF(!path.continues);
+		SOFTWARE_BREAK_IF(!path.continues);
 		if (!HAS(WITH_SPHERES))
 			break;
 	}
-	return min(HAS(WITH_SPHERES) ? add_outline(path.radiance, outline) : path.radiance, BRIGHTEST);
+	return min(HAS(WITH_SPHERES) ? add_outline(path.radiance, outline) : path.radiance, MAX_RADIANCE);
 }
 
 // Resolving. The colour is the true mean of the samples. But one blinding sample would leave an edge jagged however
-// many there were, so alpha holds the factor that turns the mean into a tone-mapped mean (Karis 2014). A finished
-// picture is multiplied by it.
+// many there were, so alpha holds the factor that turns the mean into a tone-mapped mean (Karis 2013). A finished
+// picture is multiplied by this Karis weight.
 
-float compress(float brightness)
+float karis_tonemap(float brightness)
 {
-	return brightness / (1 + per_frame.highlight_press * brightness);
+	return brightness / (1 + per_frame.karis_scale * brightness);
 }
 
-float expand(float compressed)
+float karis_inverse(float compressed)
 {
-	return compressed / max(1 - per_frame.highlight_press * compressed, 1e-6);
+	return compressed / max(1 - per_frame.karis_scale * compressed, 1e-6);
 }
 
 // Averages this batch with the earlier ones. `sum` holds its radiance, and its compressed luminance in w.
@@ -175,11 +175,11 @@ void resolve(ivec2 pixel, vec4 sum)
 {
 	if (args.first_sample > 0) {
 		vec4 earlier = imageLoad(color, pixel);
-		sum += args.first_sample * vec4(earlier.rgb, compress(earlier.a * luminance(earlier.rgb)));
+		sum += args.first_sample * vec4(earlier.rgb, karis_tonemap(earlier.a * luminance(earlier.rgb)));
 	}
 	vec4 mean = sum / (args.first_sample + args.sample_count);
-	float factor = min((expand(mean.w) + TINY) / (luminance(mean.rgb) + TINY), 1.);
-	store_color(pixel, mean.rgb, per_frame.highlight_press * mean.w < 0.999 ? factor : 1.);
+	float factor = min((karis_inverse(mean.w) + TINY) / (luminance(mean.rgb) + TINY), 1.);
+	store_color(pixel, mean.rgb, per_frame.karis_scale * mean.w < 0.999 ? factor : 1.);
 }
 
 vec3 load_ring_light(int index)
@@ -222,7 +222,7 @@ void main()
 		vec3 radiance = shade_path(pixel, CENTERS ? vec2(0.5) : sample_position(args.first_sample + ray), samples);
 		if (!CENTERS && args.list == LIST_RING)
 			radiance += load_ring_light(index);
-		sum += vec4(radiance, compress(luminance(radiance)));
+		sum += vec4(radiance, karis_tonemap(luminance(radiance)));
 		if (CENTERS || PIXEL_THREADS == SAMPLES_AT_ONCE || ray + 1 == rays)
 			break;
 	}

@@ -12,7 +12,7 @@ void store_layer(ivec2 at, int layer, vec4 value)
 	if (args.list == LIST_TRACED)
 		imageStore(new_gbuffer, ivec3(at, layer), value);
 	else if (ON_SOFTWARE != 0)
-		imageStore(new_nodes_texture, in_array(node_index(at, layer)), value);
+		imageStore(new_nodes_texture, array_texel(node_index(at, layer)), value);
 	else
 		new_nodes_buffer[node_index(at, layer)] = value;
 }
@@ -20,7 +20,7 @@ void store_layer(ivec2 at, int layer, vec4 value)
 void main()
 {
 	ivec2 at = THIS_PIXEL;
-	if (args.list == LIST_TRACED ? !find_traced_pixel(at) : outside(at, lattice_size()))
+	if (args.list == LIST_TRACED ? !find_traced_pixel(at) : out_of_bounds(at, lattice_size()))
 		return;
 	vec2 point = args.list == LIST_TRACED ? band_to_picture(at) + 0.5 : vec2(band_to_picture(NODE_SPACING * at));
 	HitRecord record = trace_camera_ray(camera_ray(point));

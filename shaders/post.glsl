@@ -19,7 +19,7 @@ const float MIDDLE_GREY = 0.18;
 
 bool outside_picture(ivec2 pixel)
 {
-	return outside(pixel, ivec2(post.width, post.height));
+	return out_of_bounds(pixel, ivec2(post.width, post.height));
 }
 
 // Reads a texel, clamping or wrapping at the edges.
@@ -87,7 +87,7 @@ vec4 quantize(vec3 encoded, ivec2 pixel)
 {
 	vec3 code = post.max_code * encoded;
 	if (HAS(FX_DITHER)) {
-		vec2 random = halves(hash(ivec3(pixel.x, pixel.y + post.top, post.seed)));
+		vec2 random = random_pair(hash(ivec3(pixel.x, pixel.y + post.top, post.seed)));
 		bvec3 has_room = greaterThan(min(code, post.max_code - code), vec3(0.5));
 		code += mix(vec3(random.x - 0.5), vec3(random.x - random.y), has_room);
 	}

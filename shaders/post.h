@@ -57,7 +57,7 @@ struct DofArgs {
 // post_motion_blur.comp
 const int MOTION_TILE_MAX = 0, MOTION_PREFILTER = 1, MOTION_RECONSTRUCT = 2;
 const int NEIGHBOR_MAX_TEXTURE = TEXTURES + 2;
-const float LONGEST_SMEAR = 12.f; // in each direction, in percent of the height
+const float MAX_BLUR_LENGTH = 12.f; // in each direction, in percent of the height
 
 struct TileArgs {
 	int width, height; // of a tile, in texels of the source

@@ -8,7 +8,7 @@ ACCUMULATOR(RESULT_IMAGE, mean);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, imageSize(mean)))
+	if (out_of_bounds(pixel, imageSize(mean)))
 		return;
 	vec4 added = texelFetch(subframe, pixel, 0);
 	vec4 before = args.count > 1 ? imageLoad(mean, pixel) : added;

@@ -10,7 +10,7 @@ ACCUMULATOR(RESULT_IMAGE, level);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL, size = imageSize(level);
-	if (outside(pixel, size))
+	if (out_of_bounds(pixel, size))
 		return;
 	vec4 sum =
 	    args.source_weight * four_taps(source, scale_point(pixel + 0.5, size.x, source, args.scale), args.spread);

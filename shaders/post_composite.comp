@@ -127,7 +127,7 @@ vec3 add_film_grain(vec3 encoded, vec2 point)
 	vec2 position = point / max(scale, 1.) - 0.5, t = fract(position);
 	vec4 weights = vec4(1 - t.x, t.x, 1 - t.x, t.x) * vec4(1 - t.yy, t.yy), noise;
 	for (int corner = 0; corner < 4; corner++) {
-		vec2 random = halves(hash(ivec3(floor(position) + vec2(corner & 1, corner >> 1), ~post.seed)));
+		vec2 random = random_pair(hash(ivec3(floor(position) + vec2(corner & 1, corner >> 1), ~post.seed)));
 		noise[corner] = random.x - random.y;
 	}
 	float luma = saturate(luminance(encoded));
@@ -153,7 +153,7 @@ void main()
 	}
 	if (HAS(FX_VIGNETTE))
 		color *= vignette(from_center);
-	color = min(color * total_exposure(adapted_log2), BRIGHTEST);
+	color = min(color * total_exposure(adapted_log2), MAX_RADIANCE);
 	if (HAS(FX_WHITE_BALANCE))
 		color *= post.white_balance.rgb;
 	if (HAS(FX_GRADE))

@@ -99,7 +99,7 @@ void combine(ivec2 pixel)
 void main()
 {
 	ivec2 texel = THIS_PIXEL;
-	if (outside(texel, imageSize(result)))
+	if (out_of_bounds(texel, imageSize(result)))
 		return;
 	if (OWN_VARIANT == DOF_DOWNSAMPLE)
 		downsample(texel);

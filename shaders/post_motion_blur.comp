@@ -1,7 +1,7 @@
 // Motion blur from the velocity buffer. The lens bends an image's path, so each pixel is averaged along its streamline:
 // a line integral convolution (Cabral and Leedom 1993). OWN_VARIANT is one of three passes:
-//   MOTION_TILE_MAX     finds the fastest velocity in each tile, for the tile max and neighbour max of McGuire et al.
-//   (2012) MOTION_PREFILTER    blurs over the gap between two taps of the next pass, so that a star's trail is unbroken
+//   MOTION_TILE_MAX     finds each tile's fastest velocity: the tile max and neighbour max of McGuire et al. (2012)
+//   MOTION_PREFILTER    blurs over the gap between two taps of the next pass, so that a star's trail is unbroken
 //   MOTION_RECONSTRUCT  blurs over the whole exposure, and lets nearer surfaces sweep over the pixel
 #define ARGS TileArgs
 #include "post.glsl"
@@ -28,7 +28,7 @@ vec2 tile_max(ivec2 tile)
 vec2 half_travel(vec2 velocity)
 {
 	vec2 pixels = 0.5 * settings.shutter / 360 * post.full_height * velocity;
-	return pixels * min(LONGEST_SMEAR * post.percent / (length(pixels) + TINY), 1.);
+	return pixels * min(MAX_BLUR_LENGTH * post.percent / (length(pixels) + TINY), 1.);
 }
 
 bool is_nearer(float inverse_depth, float other)
@@ -56,7 +56,7 @@ vec3 blur_along_streamline(ivec2 pixel, float fraction, float max_taps)
 				stride = fraction * half_travel(there.xy) / taps;
 			stride = dot(stride, previous) < 0 ? -stride : stride; // the velocity reverses across a critical curve
 			point += stride + (tap == 0 ? 1. : 0.5) * (stride - previous); // the two-step Adams-Bashforth method
-			LAST_ROUND_IF(tap + 1 >= taps);
+			SOFTWARE_BREAK_IF(tap + 1 >= taps);
 		}
 	}
 	return sum.rgb / sum.a;
@@ -86,7 +86,7 @@ vec3 add_foreground(vec3 background, ivec2 pixel)
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, imageSize(result)))
+	if (out_of_bounds(pixel, imageSize(result)))
 		return;
 	if (OWN_VARIANT == MOTION_TILE_MAX) {
 		imageStore(result, pixel, vec4(tile_max(pixel), 0, 0));

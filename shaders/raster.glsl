@@ -10,7 +10,7 @@ layout(location = 1) out vec4 motion;
 // `depth` is the distance from the camera, in r_s.
 void write_fragment(vec3 radiance, float coverage, float depth)
 {
-	color = coverage * vec4(min(radiance, BRIGHTEST), 1);
-	motion = HAS(WITH_MOTION) && coverage >= 0.5 ? motion_of(gl_FragCoord.xy, depth) : vec4(0);
+	color = coverage * vec4(min(radiance, MAX_RADIANCE), 1);
+	motion = HAS(WITH_MOTION) && coverage >= 0.5 ? straight_ray_motion(gl_FragCoord.xy, depth) : vec4(0);
 	gl_FragDepth = view.camera.distance / (view.camera.distance + depth);
 }

@@ -8,17 +8,17 @@ OUTPUT(MOTION_IMAGE, motion);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, ivec2(view.width, view.height)))
+	if (out_of_bounds(pixel, ivec2(view.width, view.height)))
 		return;
 	vec2 film = on_image_plane(pixel + 0.5);
 	float normalizer = inversesqrt(1 + dot(film, film));
 	vec3 right = view.axes[0].xyz, up = view.axes[1].xyz;
 	vec3 direction = normalizer * (view.axes[2].xyz + film.x * right + film.y * up);
 	// The ray differentials, which size the sky's filter.
-	vec3 dx = normalizer * view.pixel * (right - normalizer * film.x * direction);
-	vec3 dy = normalizer * view.pixel * (up - normalizer * film.y * direction);
+	vec3 dx = normalizer * view.pixel_angle * (right - normalizer * film.x * direction);
+	vec3 dy = normalizer * view.pixel_angle * (up - normalizer * film.y * direction);
 	vec3 radiance = background(direction, dx, dy) + background_stars(direction, dx, dy, vec2(0));
-	imageStore(color, pixel, vec4(min(radiance, BRIGHTEST), 1));
+	imageStore(color, pixel, vec4(min(radiance, MAX_RADIANCE), 1));
 	if (HAS(WITH_MOTION))
-		imageStore(motion, pixel, motion_of(pixel + 0.5, HUGE));
+		imageStore(motion, pixel, straight_ray_motion(pixel + 0.5, HUGE));
 }

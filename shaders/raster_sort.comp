@@ -7,7 +7,7 @@
 const int SORT_THREADS = 256;
 THREADS(SORT_THREADS);
 BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
-BUFFER(ORDER_BUFFER, coherent, Ranked order[]);
+BUFFER(ORDER_BUFFER, coherent, SortEntry order[]);
 
 // One stage of the sorting network: orders each pair of entries whose indices differ in the bits of `mask`.
 void compare_and_swap(int mask)
@@ -16,8 +16,8 @@ void compare_and_swap(int mask)
 	barrier();
 	for (int index = int(gl_LocalInvocationID.x); index < args.count; index += SORT_THREADS) {
 		int partner = index ^ mask;
-		if (partner > index && partner < args.count && order[index].farness < order[partner].farness) {
-			Ranked nearer = order[index];
+		if (partner > index && partner < args.count && order[index].depth_key < order[partner].depth_key) {
+			SortEntry nearer = order[index];
 			order[index] = order[partner];
 			order[partner] = nearer;
 		}
@@ -31,7 +31,7 @@ void main()
 	for (int sphere = int(gl_LocalInvocationID.x); sphere < args.count; sphere += SORT_THREADS) {
 		vec4 shape = spheres[sphere].shape;
 		order[sphere] =
-		    Ranked(abs(length2(shape.xyz - vec3(args.eye_x, args.eye_y, args.eye_z)) - square(shape.w)), sphere);
+		    SortEntry(abs(length2(shape.xyz - vec3(args.eye_x, args.eye_y, args.eye_z)) - square(shape.w)), sphere);
 	}
 	for (int run = 2; run < 2 * args.count; run *= 2) {
 		compare_and_swap(run - 1);

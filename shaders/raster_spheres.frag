@@ -1,5 +1,6 @@
 // Shades the scene view's spheres: impostors if OWN_VARIANT is 0, and icosphere meshes if it is 1. The rasteriser finds
-// the first hit of each light path. Reflections and refractions are then traced as in the lens view, along straight lines.
+// the first hit of each light path. Reflections and refractions are then traced as in the lens view, along straight
+// lines.
 #include "raster.glsl"
 #include "sphere_path.glsl"
 
@@ -13,14 +14,15 @@ const vec3 WIRE_COLOR = vec3(0.35, 0.7, 1);
 vec3 shade_path(vec3 normal, vec3 heading, float width)
 {
 	vec3 eye = position_of(view.camera);
-	Path path = start_path(heading, width * spheres[sphere].shape.w / distance(surface_point(sphere, normal, eye), eye));
+	Path path =
+	    start_path(heading, width * spheres[sphere].shape.w / distance(surface_point(sphere, normal, eye), eye));
 	HitRecord record = empty_hit_record(HIT_SPHERE, Photon(1., 0., 0., 0.));
 	record.sphere_hit = SphereHit(sphere, 0., normal, heading);
 	while (path.continues) {
-		if (HAS(WITH_MIRRORS) && path.bounces > 0)
+		if (HAS(WITH_SECONDARY_RAYS) && path.bounces > 0)
 			record = trace_path(path);
 		shade_hit(path, record, cone_layers(path, record), blurred_sky_lookup(heading, 0., path.ray.cone), ONE_SAMPLE);
-		LAST_ROUND_IF(!path.continues);
+		SOFTWARE_BREAK_IF(!path.continues);
 	}
 	return path.radiance;
 }
@@ -31,7 +33,7 @@ vec3 editor_lamp_light(vec3 normal, vec3 heading)
 	vec3 to_lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - heading);
 	float half_lambert = square(0.55 + 0.45 * dot(normal, to_lamp));
 	float opacity = is_glass(sphere) ? mix(0.05, 1., square(1 + dot(normal, heading))) : 1.;
-	return per_frame.lamp * spheres[sphere].albedo.rgb * half_lambert * opacity;
+	return per_frame.headlamp * spheres[sphere].albedo.rgb * half_lambert * opacity;
 }
 
 vec3 shade_sphere(vec3 normal, vec3 heading, float width)
@@ -50,13 +52,13 @@ void shade_impostor()
 	bool inside = is_inside(position_of(view.camera), shape);
 	Crossing crossing = cross_sphere(line.anchor, line.direction, shape, inside);
 	float depth = crossing.along - line.start;
-	float width = max(view.pixel * depth * dot(line.direction, view.axes[2].xyz) / shape.w, 1e-9);
+	float width = max(view.pixel_angle * depth * dot(line.direction, view.axes[2].xyz) / shape.w, 1e-9);
 	float coverage = inside ? 1. : saturate((1 - crossing.miss / shape.w) / width + 0.5) * min(square(2 / width), 1.);
 	if (depth <= 0 || coverage == 0)
 		discard;
 	vec3 radiance = shade_sphere(crossing.normal, line.direction, width);
 	// A partly covered pixel is dimmed to white's level. Brighter light would saturate it and leave the edge jagged.
-	float overexposure = max(per_frame.highlight_press * luminance(radiance) - 1, 0.);
+	float overexposure = max(per_frame.karis_scale * luminance(radiance) - 1, 0.);
 	write_fragment(radiance / (1 + overexposure * (1 - coverage)), coverage, depth);
 }
 
@@ -66,8 +68,8 @@ void shade_mesh()
 	vec4 shape = spheres[sphere].shape;
 	vec3 heading = world_direction(view.camera, camera_ray(gl_FragCoord.xy));
 	vec3 normal = is_inside(position_of(view.camera), shape) ? -normalize(mesh_point) : normalize(mesh_point);
-	float depth = length(seen_from_camera(shape.xyz + shape.w * mesh_point));
-	vec3 radiance = shade_sphere(normal, heading, max(view.pixel * depth / shape.w, 1e-9));
+	float depth = length(to_view_space(shape.xyz + shape.w * mesh_point));
+	vec3 radiance = shade_sphere(normal, heading, max(view.pixel_angle * depth / shape.w, 1e-9));
 
 	vec3 edge_pixels = barycentric / max(fwidth(barycentric), TINY);
 	float half_width = max(view.full_height / 1400, 0.4);

@@ -3,7 +3,7 @@
 #include "scene_camera.glsl"
 
 BUFFER(SPHERES_BUFFER, readonly, GpuSphere spheres[]);
-BUFFER(ORDER_BUFFER, readonly, Ranked order[]);
+BUFFER(ORDER_BUFFER, readonly, SortEntry order[]);
 layout(location = 0) flat out int sphere;
 layout(location = 1) out vec3 mesh_point; // on the unit sphere
 layout(location = 2) out vec3 barycentric;
@@ -13,7 +13,7 @@ void emit_billboard_vertex()
 {
 	sphere = order[INSTANCE_INDEX].sphere;
 	mesh_point = barycentric = vec3(0);
-	vec3 center = seen_from_camera(spheres[sphere].shape.xyz);
+	vec3 center = to_view_space(spheres[sphere].shape.xyz);
 	float radius = spheres[sphere].shape.w, ahead = square(center.z) - square(radius);
 	vec2 side = 2 * vec2(quad_corner(VERTEX_INDEX)) - 1;
 
@@ -21,7 +21,7 @@ void emit_billboard_vertex()
 	vec2 corner = center.z > -radius ? side * vec2(1, -1) : vec2(0);
 	if (center.z > 1.001 * radius) {
 		vec2 tangent = (center.xy * center.z + side * radius * sqrt(center.xy * center.xy + ahead)) / ahead;
-		corner = clamp(clip_of(tangent / view.pixel + side, 1.), -1., 1.);
+		corner = clamp(to_clip_space(tangent / view.pixel_angle + side, 1.), -1., 1.);
 	}
 	gl_Position = vec4(corner, 0.5, 1);
 }
@@ -53,8 +53,8 @@ void emit_icosphere_vertex()
 	sphere = INSTANCE_INDEX;
 	mesh_point = normalize(icosahedron_face(triangle / (rows * rows)) * vec3(rows - down, down - along, along));
 	barycentric = vec3(equal(ivec3(corner), ivec3(0, 1, 2)));
-	vec3 in_view = seen_from_camera(spheres[sphere].shape.xyz + spheres[sphere].shape.w * mesh_point);
-	vec2 clip = clip_of(in_view.xy / view.pixel, in_view.z);
+	vec3 in_view = to_view_space(spheres[sphere].shape.xyz + spheres[sphere].shape.w * mesh_point);
+	vec2 clip = to_clip_space(in_view.xy / view.pixel_angle, in_view.z);
 	gl_Position = vec4(clip, 1e-5 * view.camera.distance, in_view.z); // a fixed z makes a near plane on both APIs
 }
 

@@ -1,6 +1,5 @@
 // Ray differentials (Igehy 1999), a pixel's sample pattern, and filtering the sky over a pixel. Where the lens is
-// linear across a pixel, one ray and its differentials give every sample's end, so the samples need no rays of their
-// own.
+// linear across a pixel, one ray and its differentials give every sample's end, so the samples need no more rays.
 #pragma once
 
 #include "ray_geodesic.glsl"
@@ -67,10 +66,10 @@ SkyLookup background_lookup(RayDifferentials ray, bool has_stars, vec2 off_cente
 {
 	const float WIDE_FILTER = 1.1; // pixels
 	float angle = sqrt(max(length2(ray.dx), length2(ray.dy)));
-	if (HAS(WITH_BLUR))
+	if (HAS(WITH_SKY_BLUR))
 		return blurred_sky_lookup(normalize(ray.place), light.sky_roughness, WIDE_FILTER * angle);
 	// Where the lens shrinks the sky, a sun is smaller than a sample, and would flicker without a wider filter.
-	float filter_size = mix(sample_size(), WIDE_FILTER, smoothstep(1.3, 2.5, angle / view.pixel));
+	float filter_size = mix(sample_size(), WIDE_FILTER, smoothstep(1.3, 2.5, angle / view.pixel_angle));
 	return SkyLookup(ray, filter_size, 0., has_stars, off_center);
 }
 
@@ -86,15 +85,15 @@ bool is_magnified(RayDifferentials ray)
 vec3 sample_sky(SkyLookup lookup, Samples samples)
 {
 	RayDifferentials ray = lookup.ray;
-	bool is_blurred = HAS(WITH_SPHERES | WITH_BLUR) && lookup.roughness > 0;
+	bool is_blurred = HAS(WITH_SPHERES | WITH_SKY_BLUR) && lookup.roughness > 0;
 	vec3 direction = normalize(ray.place), radiance = vec3(0);
-	if (!is_blurred || lookup.roughness < FIRST_ROUGHNESS) {
+	if (!is_blurred || lookup.roughness < MIN_ATLAS_ROUGHNESS) {
 		if (is_blurred || is_magnified(ray))
 			samples.count = 1;
 		for (int index = 0; index < samples.count; index++) {
-			radiance += sky_sharp(normalize(extrapolate(ray, sample_offset(samples, index))), lookup.filter_size * ray.dx,
-			                      lookup.filter_size * ray.dy);
-			LAST_ROUND_IF(index + 1 == samples.count);
+			radiance += sky_sharp(normalize(extrapolate(ray, sample_offset(samples, index))),
+			                      lookup.filter_size * ray.dx, lookup.filter_size * ray.dy);
+			SOFTWARE_BREAK_IF(index + 1 == samples.count);
 		}
 		radiance /= samples.count;
 		if (lookup.has_stars)
@@ -103,7 +102,7 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 	// Below the prefiltered sky's least roughness, the sharp sky stands in for the core of the lobe.
 	if (is_blurred)
 		radiance = mix(radiance, sky_prefiltered(direction, lookup.roughness),
-		               square(square(min(lookup.roughness / FIRST_ROUGHNESS, 1.))));
+		               square(square(min(lookup.roughness / MIN_ATLAS_ROUGHNESS, 1.))));
 	return radiance;
 }
 

@@ -3,7 +3,7 @@
 // The state y = (n, u) is a unit vector and u = 1/r. In Mino time (Mino 2003) both obey polynomial equations, so each
 // step is a Taylor series whose coefficients follow from a recurrence. Frame dragging turns n about the spin axis by an
 // angle psi. That angle and the coordinate time are integrated along each step by Gauss-Legendre quadrature.
-// README.md has the equations. ray_trace.glsl decides where a ray ends.
+// shaders/README.md has the equations. ray_trace.glsl decides where a ray ends.
 #pragma once
 
 #include "scene_camera.glsl"
@@ -23,7 +23,7 @@ struct Photon {
 Photon photon_from(Observer from, vec3 aim)
 {
 	float ell = -aim.x * from.root_a_over_sigma, L = ell * from.sin_theta;
-	float E = (HAS(INGOING) ? from.lapse - from.fall * aim.z : from.lapse) + from.dragging * L;
+	float E = (HAS(INGOING) ? from.lapse - from.infall_speed * aim.z : from.lapse) + from.omega * L;
 	return Photon(E, L, ell, aim.y * from.root_sigma);
 }
 
@@ -58,12 +58,12 @@ Ray launch_ray(Observer from, vec3 aim)
 	ray.photon = photon;
 	ray.mino = mino;
 	ray.K = K;
-	ray.psi = HAS(INGOING) ? from.winding : 0.;
+	ray.psi = HAS(INGOING) ? from.ingoing_azimuth : 0.;
 	ray.radial_terms = mino * mino * vec3(aE * aE - J, 3 * K, -2 * a * a * Q);
 	ray.polar_terms = mino * mino * vec2(J, aE * aE);
 	ray.term[0] = vec4(from.e_r.xyz, from.u);
 	ray.term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz,
-	                          (HAS(INGOING) ? aim.z - from.fall : aim.z) * from.plunge);
+	                          (HAS(INGOING) ? aim.z - from.infall_speed : aim.z) * from.radial_rate);
 	return ray;
 }
 
@@ -111,7 +111,7 @@ vec4 y_at(Ray ray, float t)
 }
 
 // Evaluates y'.
-vec4 slope_at(Ray ray, float t)
+vec4 derivative_at(Ray ray, float t)
 {
 	vec4 y = ray.term[ORDER], slope = y;
 	unrolled_for (int k = ORDER - 1; k > 0; k--) {
@@ -141,7 +141,7 @@ float radial_potential(Ray ray, float u)
 
 // The longest step whose truncation error is about hole.step_error. It depends only on n_z and u, so that a shader that
 // needs no azimuth takes the same steps without computing n_x and n_y.
-float series_reach(Ray ray)
+float max_series_step(Ray ray)
 {
 	const float SINE_TERM = 1. / 3628800; // 1 / 10!, which stands for the last coefficients of n_x and n_y
 	vec2 last = abs(ray.term[ORDER].zw) + abs(ray.term[ORDER - 1].zw) / ORDER;
@@ -153,13 +153,14 @@ float series_reach(Ray ray)
 // Shortens the series' reach so that the quadratures stay well away from their integrands' poles.
 float step_length(Ray ray)
 {
-	float h = series_reach(ray);
+	float h = max_series_step(ray);
 	if (HAS(INGOING) && ray.term[1].w < 0) { // going outward, the ingoing forms have a pole where P = r'
-		float u = ray.term[0].w, gap = ray.mino * radial_energy(ray, u) - ray.term[1].w;
-		float bend = 2 * ray.mino * hole.spin * (hole.spin * ray.photon.E - ray.photon.L);
-		float closing = abs(bend * u * ray.term[1].w - 2 * ray.term[2].w);
-		float curving = abs(bend * (0.5 * square(ray.term[1].w) + u * ray.term[2].w) - 3 * ray.term[3].w);
-		return min(h, 0.5 * abs(gap) / (closing + sqrt(abs(gap) * curving) + TINY));
+		// c0, c1 and c2 are the sizes of the first three Taylor coefficients of (P - r') / r^2.
+		float u = ray.term[0].w, c0 = abs(ray.mino * radial_energy(ray, u) - ray.term[1].w);
+		float p_term = 2 * ray.mino * hole.spin * (hole.spin * ray.photon.E - ray.photon.L);
+		float c1 = abs(p_term * u * ray.term[1].w - 2 * ray.term[2].w);
+		float c2 = abs(p_term * (0.5 * square(ray.term[1].w) + u * ray.term[2].w) - 3 * ray.term[3].w);
+		return min(h, 0.5 * c0 / (c1 + sqrt(c0 * c2) + TINY));
 	}
 	float gap = hole.u_horizon - ray.term[0].w; // otherwise the pole is at the horizon
 	float to_pole = gap / (abs(ray.term[1].w) + sqrt(abs(gap * ray.term[2].w)) + TINY);
@@ -167,11 +168,11 @@ float step_length(Ray ray)
 }
 
 // Finds by Newton's method the t at which a component of y equals `level`. The component equals `last` at t = h.
-float time_at(Ray ray, const int component, float level, float last, float h)
+float solve_for_time(Ray ray, const int component, float level, float last, float h)
 {
 	float first = ray.term[0][component], t = h * (first - level) / (first - last);
 	unrolled_for (int newton = 0; newton < 2; newton++)
-		t -= (y_at(ray, t)[component] - level) / slope_at(ray, t)[component];
+		t -= (y_at(ray, t)[component] - level) / derivative_at(ray, t)[component];
 	return clamp(t, 0., h);
 }
 
@@ -191,12 +192,12 @@ float psi_rate(Ray ray, float u)
 // Returns (P + r') / Delta, in a form that is finite where the backward ray leaves the horizon.
 float ingoing_rate(Ray ray, float t)
 {
-	float u = y_at(ray, t).w, u_rate = slope_at(ray, t).w / ray.mino, energy = radial_energy(ray, u);
+	float u = y_at(ray, t).w, u_rate = derivative_at(ray, t).w / ray.mino, energy = radial_energy(ray, u);
 	return u_rate < 0 ? ray.K * u * u / (energy - u_rate) : (energy + u_rate) / delta_u2(u);
 }
 
 // Returns psi'. With INGOING, psi belongs to ingoing Kerr coordinates.
-float psi_slope(Ray ray, float t)
+float psi_derivative(Ray ray, float t)
 {
 	return HAS(INGOING) ? ray.mino * hole.spin * (ray.photon.E - ingoing_rate(ray, t)) : psi_rate(ray, y_at(ray, t).w);
 }
@@ -207,17 +208,17 @@ float psi_at(Ray ray, float t)
 		return 0.;
 	float mean = 0;
 	unrolled_for (int i = 0; i < 4; i++)
-		mean += GAUSS_WEIGHTS[i] * psi_slope(ray, GAUSS_NODES[i] * t);
+		mean += GAUSS_WEIGHTS[i] * psi_derivative(ray, GAUSS_NODES[i] * t);
 	return ray.psi + mean * t;
 }
 
 // Converts psi to Boyer-Lindquist coordinates.
 float boyer_lindquist_psi(float psi, float u)
 {
-	return HAS(INGOING) ? psi - ingoing_turn(max(u, 0.)) : psi;
+	return HAS(INGOING) ? psi - ingoing_azimuth_shift(max(u, 0.)) : psi;
 }
 
-float turn_at(Ray ray, float t)
+float dragging_angle_at(Ray ray, float t)
 {
 	return boyer_lindquist_psi(psi_at(ray, t), y_at(ray, t).w);
 }
@@ -226,36 +227,36 @@ float turn_at(Ray ray, float t)
 // added in closed form where the ray turns round and where it ends.
 
 struct CoordinateTime {
-	float smooth_part; // what has been summed so far, in M
-	float inward;      // 1 while the ray goes inward, and -1 while it goes outward
+	float bounded_part; // what has been summed so far, in M
+	float inward;       // 1 while the ray goes inward, and -1 while it goes outward
 };
 
 // Minus the tortoise coordinate, far from the hole.
-float tortoise(float u)
+float minus_tortoise(float u)
 {
 	return 2 * log(u) - 1 / u;
 }
 
 // With INGOING, the part of the time that diverges at the horizon is added in closed form too.
-float horizon_lag(float u)
+float ingoing_time_shift(float u)
 {
 	vec2 horizons = vec2(hole.outer_horizon, hole.inner_horizon), parts = horizons * log(1 - u * horizons);
 	return HAS(INGOING) ? 2 * (parts.y - parts.x) / (horizons.x - horizons.y) : 0.;
 }
 
 // Starts the clock at minus the observer's distance, which keeps a distant observer's digits. Colour leaves out the
-// camera's horizon_lag, so that the disk's texture does not jump as the camera crosses the horizon.
+// camera's ingoing_time_shift, so that the disk's texture does not jump as the camera crosses the horizon.
 CoordinateTime start_coordinate_time(Ray ray)
 {
 	float u = ray.term[0].w;
-	return CoordinateTime(HAS(EXACT_DELAY) ? horizon_lag(u) - 2 * log(u) : -2 * log(u), 1.);
+	return CoordinateTime(HAS(EXACT_DELAY) ? ingoing_time_shift(u) - 2 * log(u) : -2 * log(u), 1.);
 }
 
 // The bounded part of the coordinate time's derivative by Mino time.
 float coordinate_time_rate(Ray ray, float t, float inward)
 {
 	vec4 y = y_at(ray, t);
-	float u = y.w, a = hole.spin, E = ray.photon.E, speed = inward * slope_at(ray, t).w / ray.mino;
+	float u = y.w, a = hole.spin, E = ray.photon.E, speed = inward * derivative_at(ray, t).w / ray.mino;
 	// Two forms of the fraction (E - speed) / u^2. The form for small u avoids cancellation.
 	vec2 lag = u > 0.2 ? vec2(E - speed, u * u) : vec2(-radial_potential(ray, u) / (ray.mino * ray.mino), E + speed);
 	float dragged = HAS(INGOING) ? 2 * (2 - a * a * u) * ingoing_rate(ray, t) + 2 * a * u * (a * E - ray.photon.L)
@@ -267,7 +268,7 @@ float coordinate_time_rate(Ray ray, float t, float inward)
 void track_turning_point(Ray ray, inout CoordinateTime clock, float t)
 {
 	float inward = ray.term[1].w + ray.term[2].w * t > 0 ? 1. : -1.;
-	clock = CoordinateTime(clock.smooth_part + (clock.inward - inward) * tortoise(ray.term[0].w), inward);
+	clock = CoordinateTime(clock.bounded_part + (clock.inward - inward) * minus_tortoise(ray.term[0].w), inward);
 }
 
 // Adds a step of length t to the clock. Colour makes do with three-point quadrature.
@@ -283,13 +284,13 @@ void advance_coordinate_time(Ray ray, inout CoordinateTime clock, float t)
 	else
 		unrolled_for (int i = -1; i <= 1; i++)
 			mean += (i == 0 ? 8. : 5.) / 18 * coordinate_time_rate(ray, (0.5 + 0.3872983 * i) * t, inward);
-	clock.smooth_part += ray.mino * mean * t;
+	clock.bounded_part += ray.mino * mean * t;
 }
 
 // The light's travel time from u, less the observer's distance, in r_s/c.
 float time_delay(CoordinateTime clock, float u)
 {
-	return (clock.smooth_part + clock.inward * tortoise(u) - horizon_lag(u)) / 2;
+	return (clock.bounded_part + clock.inward * minus_tortoise(u) - ingoing_time_shift(u)) / 2;
 }
 
 // Stepping.
@@ -297,7 +298,7 @@ float time_delay(CoordinateTime clock, float u)
 // Moves the start of the series to t, where the frame-dragging angle is psi. Call expand_series before the next step.
 void advance(inout Ray ray, float t, float psi)
 {
-	vec4 y = y_at(ray, t), slope = slope_at(ray, t);
+	vec4 y = y_at(ray, t), slope = derivative_at(ray, t);
 	// Deep inside the horizon u'^2 is huge, and its rounding error would change the ray's energy for the rest of its
 	// way. So u' is projected back on to the first integral, whose terms are both positive there.
 	if (HAS(INGOING) && y.w > hole.u_horizon)
@@ -310,29 +311,29 @@ void advance(inout Ray ray, float t, float psi)
 // The unit vector from the hole toward the ray's position, in world space.
 vec3 direction_at(Ray ray, float t)
 {
-	vec2 turn = cos_sin(turn_at(ray, t));
-	return turn_about_z(normalize(y_at(ray, t).xyz), turn.x, turn.y);
+	vec2 turn = cos_sin(dragging_angle_at(ray, t));
+	return rotate_z(normalize(y_at(ray, t).xyz), turn.x, turn.y);
 }
 
 // A point of a geodesic in world space.
 struct Point {
-	vec3 position; // in r_s
-	vec3 velocity; // its derivative by t
-	float growth;  // u' / u
+	vec3 position;    // in r_s
+	vec3 velocity;    // its derivative by t
+	float log_u_rate; // u' / u
 };
 
 Point make_point(Ray ray, vec4 y, vec4 slope, float psi)
 {
 	vec2 turn = cos_sin(boyer_lindquist_psi(psi, y.w));
 	float r = 0.5 / y.w, growth = slope.w / y.w;
-	vec3 dragging = psi_rate(ray, HAS(INGOING) ? min(y.w, hole.u_lost) : y.w) * vec3(-y.y, y.x, 0);
+	vec3 dragging = psi_rate(ray, HAS(INGOING) ? min(y.w, hole.u_capture) : y.w) * vec3(-y.y, y.x, 0);
 	vec3 velocity = slope.xyz - growth * y.xyz + dragging;
-	return Point(r * turn_about_z(y.xyz, turn.x, turn.y), r * turn_about_z(velocity, turn.x, turn.y), growth);
+	return Point(r * rotate_z(y.xyz, turn.x, turn.y), r * rotate_z(velocity, turn.x, turn.y), growth);
 }
 
 Point point_at(Ray ray, float t)
 {
-	return make_point(ray, y_at(ray, t), slope_at(ray, t), psi_at(ray, t));
+	return make_point(ray, y_at(ray, t), derivative_at(ray, t), psi_at(ray, t));
 }
 
 // The same as point_at(ray, 0), but it does not need the series.

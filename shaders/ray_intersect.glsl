@@ -7,17 +7,18 @@
 
 ARRAY(BVH_ARRAY, bvh_nodes);
 
-BvhNode box_at(int node)
+BvhNode load_bvh_node(int node)
 {
 	return BvhNode(ENTRY(bvh_nodes, 2 * node), ENTRY(bvh_nodes, 2 * node + 1));
 }
 
-// Options of a search for spheres. With THICK_RAYS, a ray hits any sphere that comes within thickness + flare r of it.
-struct Search {
-	vec3 origin;     // of the ray. A sphere that contains it is hit from inside
-	int ignored;     // the sphere that the ray starts on, or -1
-	float thickness; // in r_s
-	float flare;     // in radians
+// Options of a search for spheres. With CONE_TRACING, a ray hits any sphere that comes within thickness + cone_angle r
+// of it.
+struct SphereQuery {
+	vec3 origin;      // of the ray. A sphere that contains it is hit from inside
+	int ignored;      // the sphere that the ray starts on, or -1
+	float thickness;  // in r_s
+	float cone_angle; // in radians
 };
 
 struct SphereHit {
@@ -43,14 +44,14 @@ Segment make_segment(Line line, float end, float margin)
 }
 
 // Resumes a traversal at `node`, and returns the next leaf whose sphere comes within the margin, or -1.
-int next_candidate(Segment segment, Search search, inout int node, out vec4 shape)
+int next_candidate(Segment segment, SphereQuery search, inout int node, out vec4 shape)
 {
 	int leaf = -1;
 	while (leaf < 0 && node < bvh.node_count) {
-		BvhNode box = box_at(node);
+		BvhNode box = load_bvh_node(node);
 		vec3 offset = box.center.xyz - segment.line.anchor, extent = box.extent.xyz + segment.margin;
-		if (HAS(THICK_RAYS))
-			extent += search.thickness + search.flare * (length(box.center.xyz) + length(box.extent.xyz));
+		if (HAS(CONE_TRACING))
+			extent += search.thickness + search.cone_angle * (length(box.center.xyz) + length(box.extent.xyz));
 		vec3 middle = offset * segment.inverse, reach = extent * abs(segment.inverse);
 		vec3 enter = middle - reach, leave = middle + reach;
 		bool crossed = max(max(enter.x, enter.y), max(enter.z, segment.line.start)) <=
@@ -60,7 +61,7 @@ int next_candidate(Segment segment, Search search, inout int node, out vec4 shap
 			leaf = node;
 		node = crossed ? node + 1 : int(box.center.w);
 		shape = vec4(box.center.xyz, box.extent.x);
-		LAST_ROUND_IF(leaf >= 0 || node >= bvh.node_count);
+		SOFTWARE_BREAK_IF(leaf >= 0 || node >= bvh.node_count);
 	}
 	return leaf;
 }
@@ -88,30 +89,30 @@ bool is_inside(vec3 position, vec4 shape)
 
 // The searches below keep only a leaf and a parameter, to save registers. This fills in the rest, given a point of
 // the ray's tangent at the hit.
-SphereHit complete_sphere_hit(int leaf, float t, vec3 point, vec3 heading, Search search)
+SphereHit complete_sphere_hit(int leaf, float t, vec3 point, vec3 heading, SphereQuery search)
 {
-	BvhNode box = box_at(leaf);
+	BvhNode box = load_bvh_node(leaf);
 	vec4 shape = vec4(box.center.xyz, box.extent.x);
 	return SphereHit(int(box.extent.w), t, cross_sphere(point, heading, shape, is_inside(search.origin, shape)).normal,
 	                 heading);
 }
 
 // Returns the leaf of the first sphere that a line hits before t, and lowers t to the hit. Returns -1 for none.
-int search_line(Line line, inout float t, Search search)
+int search_line(Line line, inout float t, SphereQuery search)
 {
 	Segment segment = make_segment(line, t, 0.);
 	int hit = -1, node = 0;
 	while (node < bvh.node_count) {
 		vec4 shape;
 		int leaf = next_candidate(segment, search, node, shape);
-		if (HAS(THICK_RAYS))
+		if (HAS(CONE_TRACING))
 			return leaf;
 		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
 		if (leaf >= 0 && crossing.miss <= shape.w && crossing.along > line.start && crossing.along < segment.end) {
 			hit = leaf;
 			segment.end = crossing.along;
 		}
-		LAST_ROUND_IF(node >= bvh.node_count);
+		SOFTWARE_BREAK_IF(node >= bvh.node_count);
 	}
 	t = segment.end;
 	return hit;
@@ -128,7 +129,7 @@ float intersect_curve(Ray ray, vec4 shape, bool from_inside, float first, float 
 		float speed = length(point.velocity);
 		Crossing crossing = cross_sphere(point.position, point.velocity / speed, shape, from_inside);
 		float linear = crossing.along / speed;
-		float root = t + linear / max(1 - linear * point.growth, 0.1); // exact if n and u were linear in t
+		float root = t + linear / max(1 - linear * point.log_u_rate, 0.1); // exact if n and u were linear in t
 		float next = clamp(root, first, last);
 		if (round == MAX_ROUNDS || abs(next - t) < 0.1 * overlap)
 			return crossing.miss <= shape.w && abs(root - next) <= overlap ? next : HUGE;
@@ -153,16 +154,16 @@ Segment chord_between(Point first, Point last)
 }
 
 // Returns the leaf of the first sphere that the current step hits before t = h, and lowers h to the hit. Returns -1 for
-// none. Along one chord, r at most halves or doubles, and the ray goes less than a radian round the hole.
-int search_curve(Ray ray, inout float h, Search search)
+// none. Along one chord, r at most random_pair or doubles, and the ray goes less than a radian round the hole.
+int search_curve(Ray ray, inout float h, SphereQuery search)
 {
 	Point first = start_point(ray);
 	float t = 0, u = ray.term[0].w;
 	int hit = -1;
-	while (t < h && hit < 0 && (u > bvh.u_farthest || first.growth > 0)) {
-		float change = first.growth > 0 ? max(u, bvh.u_farthest / 2) : u / 2;
-		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_lost) : u)));
-		float next = min(t + min(change / abs(first.growth * u), turning), h), next_u = y_at(ray, next).w;
+	while (t < h && hit < 0 && (u > bvh.u_farthest || first.log_u_rate > 0)) {
+		float change = first.log_u_rate > 0 ? max(u, bvh.u_farthest / 2) : u / 2;
+		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_capture) : u)));
+		float next = min(t + min(change / abs(first.log_u_rate * u), turning), h), next_u = y_at(ray, next).w;
 		if (next_u <= 0)
 			break;
 		Point last = point_at(ray, next);
@@ -173,19 +174,19 @@ int search_curve(Ray ray, inout float h, Search search)
 			int leaf = next_candidate(chord, search, node, shape);
 			if (leaf < 0)
 				break;
-			float root = HAS(THICK_RAYS) ? t : intersect_curve(ray, shape, is_inside(search.origin, shape), t, next);
+			float root = HAS(CONE_TRACING) ? t : intersect_curve(ray, shape, is_inside(search.origin, shape), t, next);
 			if (root <= h) {
 				hit = leaf;
 				h = root;
 			}
-			if (HAS(THICK_RAYS))
+			if (HAS(CONE_TRACING))
 				break;
-			LAST_ROUND_IF(node >= bvh.node_count);
+			SOFTWARE_BREAK_IF(node >= bvh.node_count);
 		}
 		first = last;
 		t = next;
 		u = next_u;
-		LAST_ROUND_IF(t >= h || hit >= 0);
+		SOFTWARE_BREAK_IF(t >= h || hit >= 0);
 	}
 	return hit;
 }

@@ -1,5 +1,5 @@
 // The tracer. It follows a ray from an observer until it escapes to the sky, falls into the hole, or hits the disk or a
-// sphere. Every pass that needs to know where a ray ends calls trace_search or trace_camera_ray.
+// sphere. Every pass that needs to know where a ray ends calls trace_ray or trace_camera_ray.
 #pragma once
 
 #include "ray_intersect.glsl"
@@ -12,7 +12,7 @@ const int PASSED_IN_FRONT = 1;   // beyond the outer edge, going inward
 const int PASSED_BEHIND = 16;    // beyond the outer edge, going outward
 const int PASSED_WITHIN = 256;   // inside the inner edge
 const int PASSED_THROUGH = 4096; // through the disk's translucent rim
-const int WOUND = 8192;          // added if the ray was bent by over two radians on its way to the sky
+const int STRONGLY_BENT = 8192;  // added if the ray was bent by over two radians on its way to the sky
 
 struct HitRecord {
 	int hit;         // HIT_SKY, HIT_HOLE, HIT_DISK or HIT_SPHERE
@@ -46,16 +46,17 @@ HitRecord empty_hit_record(int hit, Photon photon)
 // Tests that end a ray early.
 
 // Whether the ray is going inward inside the innermost photon orbit, and inside every sphere.
-bool is_lost(float u, float u_rate)
+bool is_captured(float u, float u_rate)
 {
-	return u > hole.u_lost && u_rate > 0;
+	return u > hole.u_capture && u_rate > 0;
 }
 
 // Whether the ray is going inward, inside the disk and the spheres, and past the peak of its effective potential.
 bool is_plunging(Ray ray, float u)
 {
 	bool is_falling = ray.term[1].w > 0 && u > ray.term[0].w;
-	return is_falling && u > hole.u_empty && ray.radial_terms.x + u * (ray.radial_terms.y + u * ray.radial_terms.z) > 0;
+	return is_falling && u > hole.u_innermost &&
+	       ray.radial_terms.x + u * (ray.radial_terms.y + u * ray.radial_terms.z) > 0;
 }
 
 // The u beyond the disk, the spheres and every photon orbit. Nothing stops or turns a ray that goes outward from there.
@@ -74,22 +75,25 @@ bool stays_far(Ray ray)
 	       (ray.term[1].w < 0 || square(ray.mino * ray.photon.E) + u * u * radial_potential(ray, u) < 0);
 }
 
-// Whether the ray provably crosses the disk's plane only beyond escape_u. While u is below `cap`, u'' is at most
-// -stiffness u, so a sine wave bounds u. And n_z is a sine wave, whose frequency has a relative error of `doubt`.
+// Whether the ray provably crosses the disk's plane only beyond escape_u. While u is below u_bound, u'' is at most
+// -frequency2 u, so a sine wave bounds u. And n_z is a sine wave too, to within a small error in its frequency.
 bool misses_disk(Ray ray)
 {
 	vec4 y = ray.term[0], slope = ray.term[1];
-	float unbent = length(vec2(y.w, slope.w * inversesqrt(max(-ray.radial_terms.x, 1e-6))));
-	float cap = unbent * (1 + 2.7 * unbent), stiffness = -ray.radial_terms.x - ray.radial_terms.y * cap;
-	float radial_rate = sqrt(max(stiffness, 1e-6)), height = length(vec2(y.w, slope.w / radial_rate));
-	float peak = precise_atan2(slope.w / radial_rate, y.w), reach = acos(min(0.99 * escape_u() / height, 1.));
+	float flat_amplitude = length(vec2(y.w, slope.w * inversesqrt(max(-ray.radial_terms.x, 1e-6))));
+	float u_bound = flat_amplitude * (1 + 2.7 * flat_amplitude),
+	      frequency2 = -ray.radial_terms.x - ray.radial_terms.y * u_bound;
+	float radial_rate = sqrt(max(frequency2, 1e-6)), amplitude = length(vec2(y.w, slope.w / radial_rate));
+	float peak = precise_atan2(slope.w / radial_rate, y.w), reach = acos(min(0.99 * escape_u() / amplitude, 1.));
 	float enters = (peak - reach) / radial_rate, leaves = (peak + reach) / radial_rate;
 
-	float polar_rate = sqrt(max(ray.polar_terms.x, 1e-6)), doubt = 0.003 + ray.polar_terms.y / square(polar_rate);
+	float polar_rate = sqrt(max(ray.polar_terms.x, 1e-6)),
+	      frequency_error = 0.003 + ray.polar_terms.y / square(polar_rate);
 	float crossing = precise_atan2(polar_rate * abs(y.z), y.z < 0 ? slope.z : -slope.z) / polar_rate;
-	if (crossing * (1 + doubt) < enters)
+	if (crossing * (1 + frequency_error) < enters)
 		crossing += PI / polar_rate;
-	return stiffness > 0.1 && height < cap && doubt < 0.1 && crossing * (1 - doubt) > leaves;
+	return frequency2 > 0.1 && amplitude < u_bound && frequency_error < 0.1 &&
+	       crossing * (1 - frequency_error) > leaves;
 }
 
 // Tracing.
@@ -103,14 +107,14 @@ bool crosses_plane(float z_before, float z_after)
 // Records a crossing of the disk's plane at t. Returns true if the step must end there, on the disk or its rim.
 bool record_crossing(Ray ray, float t, inout HitRecord record)
 {
-	float u = y_at(ray, t).w, u_rate = slope_at(ray, t).w;
+	float u = y_at(ray, t).w, u_rate = derivative_at(ray, t).w;
 	record.u = u;
 	// There is only one translucent layer. Behind it the disk is opaque, and ends about where its rim grows thin.
 	if (u >= mix(hole.u_outer, hole.u_opaque, 0.65 * record.translucent.w) && u <= hole.u_inner) {
 		record.hit = HIT_DISK;
 		return true;
 	}
-	if (u > 0 && !is_lost(u, u_rate)) {
+	if (u > 0 && !is_captured(u, u_rate)) {
 		int outside = u_rate > 0 ? PASSED_IN_FRONT : PASSED_BEHIND;
 		record.route += u > hole.u_inner ? PASSED_WITHIN : outside;
 		record.order++;
@@ -134,11 +138,11 @@ void record_translucent_layer(inout Ray ray, CoordinateTime clock, float path_ti
 int route_to_sky(int route, float path_time)
 {
 	if (path_time > PI + 2)
-		return route + WOUND;
+		return route + STRONGLY_BENT;
 	return hole.u_inner > 0 ? route & ~(PASSED_WITHIN - PASSED_BEHIND) : 0;
 }
 
-HitRecord trace_curved(Observer from, vec3 aim, Search search)
+HitRecord trace_curved(Observer from, vec3 aim, SphereQuery search)
 {
 	Ray ray = launch_ray(from, aim);
 	if (HAS(NO_SKY) && (stays_far(ray) || (!HAS(WITH_SPHERES) && misses_disk(ray))))
@@ -156,10 +160,10 @@ HitRecord trace_curved(Observer from, vec3 aim, Search search)
 		next_u = next.y;
 		if (next_u <= (HAS(NO_SKY) ? min(escape_u(), ray.term[0].w) : 0.))
 			record.hit = HIT_SKY;
-		bool ends = record.hit == HIT_SKY || is_lost(next_u, next_u - ray.term[0].w) || is_plunging(ray, next_u);
+		bool ends = record.hit == HIT_SKY || is_captured(next_u, next_u - ray.term[0].w) || is_plunging(ray, next_u);
 		bool on_rim = false;
 		if (crosses_plane(ray.term[0].z, next.x)) {
-			float t = time_at(ray, Z, 0., next.x, h);
+			float t = solve_for_time(ray, Z, 0., next.x, h);
 			if (record_crossing(ray, t, record)) {
 				on_rim = HAS(WITH_TRANSLUCENCY) && record.u < hole.u_opaque && record.translucent.w == 0;
 				ends = !on_rim;
@@ -178,7 +182,7 @@ HitRecord trace_curved(Observer from, vec3 aim, Search search)
 	}
 
 	if (record.hit == HIT_SKY && leaf < 0 && !HAS(NO_SKY)) {
-		h = time_at(ray, U, 0., next_u, h);
+		h = solve_for_time(ray, U, 0., next_u, h);
 		record.route = route_to_sky(record.route, path_time + h);
 	}
 	if (record.hit == HIT_HOLE) // no disk can hide between captured rays that differ only in PASSED_WITHIN
@@ -197,12 +201,12 @@ HitRecord trace_curved(Observer from, vec3 aim, Search search)
 		record.path_time = path_time + h;
 		record.place *= 0.5 / record.u;
 		record.delay = time_delay(clock, record.u);
-		record.disk_slope = slope_at(ray, h).zw / ray.mino;
+		record.disk_slope = derivative_at(ray, h).zw / ray.mino;
 	}
 	return record;
 }
 
-HitRecord trace_straight(Observer from, vec3 aim, Search search)
+HitRecord trace_straight(Observer from, vec3 aim, SphereQuery search)
 {
 	Line line = line_from(from, aim);
 	HitRecord record = empty_hit_record(HIT_SKY, photon_from(from, aim));
@@ -218,7 +222,7 @@ HitRecord trace_straight(Observer from, vec3 aim, Search search)
 }
 
 // Traces a ray from any observer. `aim` is a unit vector, as (right, up, inward) of the observer.
-HitRecord trace_search(Observer from, vec3 aim, Search search)
+HitRecord trace_ray(Observer from, vec3 aim, SphereQuery search)
 {
 	if (HAS(WITH_HOLE))
 		return trace_curved(from, aim, search);
@@ -227,7 +231,7 @@ HitRecord trace_search(Observer from, vec3 aim, Search search)
 
 HitRecord trace_camera_ray(vec3 aim)
 {
-	HitRecord record = trace_search(view.camera, aim, Search(position_of(view.camera), -1, 0., 0.));
+	HitRecord record = trace_ray(view.camera, aim, SphereQuery(position_of(view.camera), -1, 0., 0.));
 	record.photon = photon_at_camera(aim);
 	return record;
 }

@@ -5,8 +5,8 @@
 
 ARRAY(BLACKBODY_ARRAY, blackbodies);
 
-// Returns the colour at unit luminance in rgb, and log2 of the luminance in w. `row` is TRUE_HEAT or DISK_HEAT.
-vec4 heat_entry(int row, float kelvin)
+// Returns the colour at unit luminance in rgb, and log2 of the luminance in w. `row` is PLANCK_ROW or DISK_ROW.
+vec4 blackbody_entry(int row, float kelvin)
 {
 	float fraction = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
 	float entry = fraction * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
@@ -17,7 +17,7 @@ vec4 heat_entry(int row, float kelvin)
 // Returns the radiance, in units in which a luminance of 2^log2_unit is 1.
 vec3 blackbody_color(int row, float kelvin, float log2_unit)
 {
-	vec4 body = heat_entry(row, kelvin);
+	vec4 body = blackbody_entry(row, kelvin);
 	return body.rgb * exp2(clamp(body.a - log2_unit, -100., 40.));
 }
 
@@ -27,5 +27,5 @@ vec3 shift_tint(float g)
 {
 	if (!HAS(WITH_HOLE | WITH_BOOST))
 		return vec3(1);
-	return blackbody_color(TRUE_HEAT, g * WHITE_KELVIN, light.white.a) / light.white.rgb;
+	return blackbody_color(PLANCK_ROW, g * WHITE_KELVIN, light.white.a) / light.white.rgb;
 }

@@ -14,21 +14,21 @@ Gas gas = world[HIDDEN_ZERO].gas;
 FrameUniforms per_frame = world[HIDDEN_ZERO].per_frame;
 
 // Returns the point's offset from the picture's centre, in pixels to the right and upward.
-vec2 from_middle(vec2 point)
+vec2 offset_from_center(vec2 point)
 {
-	return vec2(point.x - 0.5 * view.width, view.middle - point.y);
+	return vec2(point.x - 0.5 * view.width, view.center_row - point.y);
 }
 
 // Converts such an offset, already multiplied by the clip-space w that is given as `depth`, to clip-space x and y.
-vec2 clip_of(vec2 pixels, float depth)
+vec2 to_clip_space(vec2 pixels, float depth)
 {
-	return 2 * vec2(pixels.x, (view.middle - 0.5 * view.height) * depth - pixels.y) / vec2(view.width, view.height);
+	return 2 * vec2(pixels.x, (view.center_row - 0.5 * view.height) * depth - pixels.y) / vec2(view.width, view.height);
 }
 
 // Returns the point's position on an image plane one unit in front of the camera.
 vec2 on_image_plane(vec2 point)
 {
-	return from_middle(point) * view.pixel;
+	return offset_from_center(point) * view.pixel_angle;
 }
 
 float sinc(float angle)
@@ -39,7 +39,8 @@ float sinc(float angle)
 // The equirectangular or equidistant fisheye direction, as (right, up, forward) of the picture.
 vec3 panoramic_direction(vec2 point)
 {
-	vec2 plane = on_image_plane(point), turn = PI * from_middle(point) * vec2(2 / view.width, 1 / view.full_height);
+	vec2 plane = on_image_plane(point),
+	     turn = PI * offset_from_center(point) * vec2(2 / view.width, 1 / view.full_height);
 	vec2 longitude = cos_sin(turn.x), latitude = cos_sin(turn.y);
 	if (view.projection == PROJECTION_EQUIRECT)
 		return vec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x);
@@ -51,7 +52,7 @@ vec3 panoramic_direction(vec2 point)
 bool is_in_image(vec2 point)
 {
 	return !HAS(PANORAMIC) || view.projection != PROJECTION_FISHEYE ||
-	       2 * length(from_middle(point)) <= view.full_height;
+	       2 * length(offset_from_center(point)) <= view.full_height;
 }
 
 // The direction of the point's ray, as a unit vector (right, up, inward) in the observer's frame. If the camera moves
@@ -59,7 +60,7 @@ bool is_in_image(vec2 point)
 vec3 camera_ray(vec2 point)
 {
 	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_image_plane(point), 1);
-	vec3 aim = own.z * view.aim[2].xyz + own.x * view.aim[0].xyz + own.y * view.aim[1].xyz;
+	vec3 aim = own.z * view.local_axes[2].xyz + own.x * view.local_axes[0].xyz + own.y * view.local_axes[1].xyz;
 	return normalize(HAS(WITH_BOOST) ? aim - length(own) * view.velocity.xyz : aim);
 }
 
@@ -70,15 +71,15 @@ float doppler(vec3 aim)
 }
 
 // Roughly a pixel's angular size for a ZAMO. Aberration compresses the view ahead of a moving camera.
-float pixel_toward(vec3 aim)
+float pixel_angle_along(vec3 aim)
 {
-	return view.pixel * doppler(aim) / (HAS(INGOING) ? max(1 - view.camera.fall * aim.z, 0.05) : 1.);
+	return view.pixel_angle * doppler(aim) / (HAS(INGOING) ? max(1 - view.camera.infall_speed * aim.z, 0.05) : 1.);
 }
 
 // The ingoing Kerr azimuth minus the Boyer-Lindquist azimuth: the integral of a / Delta from infinity.
-float ingoing_turn(float u)
+float ingoing_azimuth_shift(float u)
 {
-	u = min(u, hole.u_lost); // it diverges at the horizon, and nothing can be hit deeper than this
+	u = min(u, hole.u_capture); // it diverges at the horizon, and nothing can be hit deeper than this
 	return HAS(INGOING) ? hole.spin / (hole.outer_horizon - hole.inner_horizon) *
 	                          log((1 - u * hole.outer_horizon) / (1 - u * hole.inner_horizon))
 	                    : 0.;
@@ -107,17 +108,17 @@ Observer observer_at(vec3 position)
 	vec3 e_phi = sine > 0 ? vec3(-e_r.y, e_r.x, 0) / sine : vec3(0, 1, 0);
 	return Observer(vec4(e_r, 0), vec4(cross(e_phi, e_r), 0), vec4(e_phi, 0), distance, 1 / r, sine,
 	                sqrt(sigma / A * delta), 2 * a * r / A, sqrt(A / sigma), sqrt(sigma),
-	                sqrt(sigma) * sqrt(delta) / (r * r), 0., ingoing_turn(1 / r));
+	                sqrt(sigma) * sqrt(delta) / (r * r), 0., ingoing_azimuth_shift(1 / r));
 }
 
 // The inverse of world_direction.
-vec3 aim_along(Observer from, vec3 direction)
+vec3 to_observer_axes(Observer from, vec3 direction)
 {
 	return vec3(dot(direction, from.e_phi.xyz), -dot(direction, from.e_theta.xyz), -dot(direction, from.e_r.xyz));
 }
 
 // Transforms a world position to view space.
-vec3 seen_from_camera(vec3 position)
+vec3 to_view_space(vec3 position)
 {
 	vec4 point = vec4(position, 1);
 	return vec3(dot(view.axes[0], point), dot(view.axes[1], point), dot(view.axes[2], point));
@@ -137,7 +138,7 @@ Line line_from(Observer from, vec3 aim)
 
 // The motion buffer's texel for a straight ray. xy: the screen-space velocity, in picture heights a frame. z: the
 // inverse depth, in units of the camera's distance from the hole.
-vec4 motion_of(vec2 point, float depth)
+vec4 straight_ray_motion(vec2 point, float depth)
 {
 	float inverse_depth = min(view.camera.distance / max(depth, TINY), 1e4);
 	vec3 direction = world_direction(view.camera, camera_ray(point)), now, previous;
@@ -146,7 +147,7 @@ vec4 motion_of(vec2 point, float depth)
 		previous[axis] =
 		    dot(per_frame.previous_axes[axis].xyz, direction) + per_frame.previous_axes[axis].w * inverse_depth;
 	}
-	vec2 moved = now.xy / (now.z * view.pixel) - previous.xy / (max(previous.z, 1e-3) * per_frame.previous_pixel);
+	vec2 moved = now.xy / (now.z * view.pixel_angle) - previous.xy / (max(previous.z, 1e-3) * per_frame.previous_pixel);
 	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0)
 	                                                  : clamp(vec2(moved.x, -moved.y) / view.full_height, -1., 1.),
 	            inverse_depth, 1);

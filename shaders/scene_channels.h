@@ -15,16 +15,16 @@ const int NEEDS_SKY = 8 | NEEDS_AZIMUTH; // the ray's direction at infinity
 #define CAMERA_CHANNELS(ROW) \
 	/*  constant      name          unit     needs          colour map         from  to   legend */ \
 	ROW(HIT,          hit,          "",      0,             MAP_WHOLE_NUMBERS, 0,    3,   "0 sky, 1 hole, 2 disk, 3 sphere") \
-	ROW(IMPACT,       impact,       "r_s",   0,             MAP_SMOOTH,        0,    0,   "b = impact parameter, in r_s") \
+	ROW(IMPACT,       impact,       "r_s",   0,             MAP_SEQUENTIAL,        0,    0,   "b = impact parameter, in r_s") \
 	ROW(REDSHIFT,     redshift,     "",      0,             MAP_ABOUT_ONE,     0,    0,   "g = observed / emitted frequency") \
-	ROW(TEMPERATURE,  temperature,  "K",     0,             MAP_SMOOTH,        0,    0,   "the disk's own temperature, in K") \
-	ROW(RADIUS,       radius,       "r_s",   0,             MAP_SMOOTH,        0,    0,   "radius on the disk, in r_s") \
+	ROW(TEMPERATURE,  temperature,  "K",     0,             MAP_SEQUENTIAL,        0,    0,   "the disk's own temperature, in K") \
+	ROW(RADIUS,       radius,       "r_s",   0,             MAP_SEQUENTIAL,        0,    0,   "radius on the disk, in r_s") \
 	ROW(ORDER,        order,        "",      0,             MAP_WHOLE_NUMBERS, 0,    0,   "earlier crossings of the disk's plane") \
-	ROW(SKY_THETA,    sky_theta,    "deg",   NEEDS_SKY,     MAP_SMOOTH,        0,    180, "polar angle on the sky, in degrees") \
-	ROW(SKY_PHI,      sky_phi,      "deg",   NEEDS_SKY,     MAP_SMOOTH,        -180, 180, "azimuth on the sky, in degrees") \
-	ROW(DELAY,        delay,        "r_s/c", NEEDS_DELAY,   MAP_SMOOTH,        0,    0,   "travel time less distance, in r_s/c") \
-	ROW(DISK_PHI,     disk_phi,     "deg",   NEEDS_AZIMUTH, MAP_SMOOTH,        -180, 180, "azimuth on the disk, in degrees") \
-	ROW(DISK_MU,      disk_mu,      "",      0,             MAP_SMOOTH,        0,    1,   "cosine of the angle of emission") \
+	ROW(SKY_THETA,    sky_theta,    "deg",   NEEDS_SKY,     MAP_SEQUENTIAL,        0,    180, "polar angle on the sky, in degrees") \
+	ROW(SKY_PHI,      sky_phi,      "deg",   NEEDS_SKY,     MAP_SEQUENTIAL,        -180, 180, "azimuth on the sky, in degrees") \
+	ROW(DELAY,        delay,        "r_s/c", NEEDS_DELAY,   MAP_SEQUENTIAL,        0,    0,   "travel time less distance, in r_s/c") \
+	ROW(DISK_PHI,     disk_phi,     "deg",   NEEDS_AZIMUTH, MAP_SEQUENTIAL,        -180, 180, "azimuth on the disk, in degrees") \
+	ROW(DISK_MU,      disk_mu,      "",      0,             MAP_SEQUENTIAL,        0,    1,   "cosine of the angle of emission") \
 	ROW(SKY_REDSHIFT, sky_redshift, "",      0,             MAP_ABOUT_ONE,     0,    0,   "g = observed / the sky's frequency") \
 	ROW(INTENSITY,    intensity,    "erg s-1 cm-2 Hz-1 sr-1", NEEDS_GAS, MAP_HEAT, 0, 0,  "intensity, in erg/s/cm²/Hz/sr")
 

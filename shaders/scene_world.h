@@ -1,6 +1,5 @@
 // The scene as shaders see it, for C++ and GLSL: the variant bits, the uniform block and the spheres.
-// src/render_scene.cpp fills these in. Positions are in r_s. The terms of the metric, and u = 1 / r, have G = c = M
-// = 1.
+// src/render_scene.cpp fills these in. Positions are in r_s. The metric's terms and u = 1 / r have G = c = M = 1.
 #pragma once
 
 #include "base_shared.h"
@@ -17,12 +16,12 @@ const int WITH_RIAF = 1 << 5;
 const int GAS_BITS = WITH_FLOW | WITH_SPOT | WITH_RIAF;
 const int WITH_SPHERES = 1 << 6;
 const int WITH_LIGHT_PROBES = 1 << 7;
-const int WITH_MIRRORS = 1 << 8; // some sphere traces a secondary ray
+const int WITH_SECONDARY_RAYS = 1 << 8; // some sphere is a mirror or glass
 const int WITH_GLASS = 1 << 9;
 const int WITH_POINT_LIGHTS = 1 << 10;
 const int WITH_STARS = 1 << 11;
-const int WITH_FADE = 1 << 12; // two skies are cross-fading
-const int WITH_BLUR = 1 << 13; // the background is blurred
+const int WITH_SKY_FADE = 1 << 12; // two skies are cross-fading
+const int WITH_SKY_BLUR = 1 << 13; // the background is blurred
 // What the camera is like:
 const int WITH_BOOST = 1 << 14; // it moves relative to its Observer
 const int INGOING = 1 << 15;    // its Observer is in free fall, and may be inside the horizon: use ingoing coordinates
@@ -35,8 +34,8 @@ const int ONLY_GEOMETRY = 1 << 19; // where the rays end, with no shading
 const int NO_AZIMUTH = 1 << 20;
 const int NO_DELAY = 1 << 21;
 const int EXACT_DELAY = 1 << 22;
-const int NO_SKY = 1 << 23;     // it is enough to know that a ray escapes, without its direction
-const int THICK_RAYS = 1 << 24; // a ray stands for a whole bundle, and stops at any sphere near it
+const int NO_SKY = 1 << 23;       // it is enough to know that a ray escapes, without its direction
+const int CONE_TRACING = 1 << 24; // a ray is a cone, and stops at any sphere that touches it
 
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
@@ -46,13 +45,13 @@ struct ALIGNED Observer {
 	float4 e_r, e_theta, e_phi; // unit vectors in the world
 	float distance;             // in r_s
 	float u, sin_theta;
-	float lapse;    // its energy at infinity: sqrt(Sigma Delta / A) for a ZAMO, and 1 for the rain
-	float dragging; // the frame-dragging angular velocity, 2 a r / A
+	float lapse; // its energy at infinity: sqrt(Sigma Delta / A) for a ZAMO, and 1 for the rain
+	float omega; // the frame-dragging angular velocity, 2 a r / A
 	float root_a_over_sigma;
 	float root_sigma;
-	float plunge;  // lapse sqrt(A) u^2: du / d(Mino time) of a radial ray
-	float fall;    // the rain's speed past a ZAMO, or 0
-	float winding; // the rain's ingoing azimuth, less the azimuth of e_r
+	float radial_rate;     // lapse sqrt(A) u^2: du / d(Mino time) of a radial ray
+	float infall_speed;    // the rain's speed past a ZAMO, or 0
+	float ingoing_azimuth; // the rain's ingoing azimuth, less the azimuth of e_r
 	COMPARABLE(Observer)
 };
 
@@ -61,13 +60,13 @@ struct ALIGNED Observer {
 // The camera, which aims the primary rays.
 struct ALIGNED View {
 	Observer camera;
-	float4 aim[3];       // the picture's right, up and forward axes, each as (right, up, inward) of the observer
-	float4 velocity;     // the camera's four-velocity in the observer's frame, with time in w
-	float4 axes[3];      // the rows of the view matrix, from the world to (right, up, forward)
-	float width, height; // in pixels, of the band being rendered
-	float middle;        // the band's row on which the whole picture is centred
-	float full_height;   // of the whole picture
-	float pixel;         // a pixel's angular size at the picture's centre, in radians
+	float4 local_axes[3]; // the picture's right, up and forward axes, each as (right, up, inward) of the observer
+	float4 velocity;      // the camera's four-velocity in the observer's frame, with time in w
+	float4 axes[3];       // the rows of the view matrix, from the world to (right, up, forward)
+	float width, height;  // in pixels, of the band being rendered
+	float center_row;     // the band's row on which the whole picture is centred
+	float full_height;    // of the whole picture
+	float pixel_angle;    // a pixel's angular size at the picture's centre, in radians
 	int projection, samples, interpolate;
 	int ring_rays; // how many rays the photon ring's pass adds between two that see different things, or 0
 	COMPARABLE(View)
@@ -81,8 +80,8 @@ struct Hole {
 	float u_isco;
 	float spin, u_horizon;
 	float outer_horizon, inner_horizon;
-	float u_lost;           // an infalling ray beyond this u is captured, and can hit nothing more
-	float u_empty;          // there is nothing to hit beyond this u, though a ray may still turn round there
+	float u_capture;        // an infalling ray beyond this u is captured, and can hit nothing more
+	float u_innermost;      // there is nothing to hit beyond this u, though a ray may still turn round there
 	float u_outer, u_inner; // the disk's edges
 	float u_opaque;         // the disk is translucent in colour between this and u_outer
 	float step_error;       // the error allowed in one step of the integrator
@@ -102,13 +101,13 @@ struct ALIGNED Light {
 	float4 sky_gains;       // x: the sky; y: the sky that is fading out; z: the stars; w: 1 if the background is shown
 	float4 sky_sizes;       // in texels. xy: the sky; zw: the one fading out. textureSize is slow on some drivers
 	float4 white;           // the black-body table's entry for WHITE_KELVIN
-	float4 lamps;           // the indices of the star spheres that are point lights
+	float4 point_lights;    // the indices of the star spheres that are point lights
 	float sky_cos, sky_sin; // of sky-rotation
 	float sky_roughness;
 	float sky_tilt_cos, sky_tilt_sin;
 	float disk_gain, glow, beaming;
-	int star_levels; // the depth of the star quadtree's grid
-	int lamp_count;  // how many of `lamps` are in use
+	int star_levels;       // the depth of the star quadtree's grid
+	int point_light_count; // how many of `point_lights` are in use
 	COMPARABLE(Light)
 };
 
@@ -143,7 +142,7 @@ struct ALIGNED Gas {
 
 // The uniforms that change only the shading.
 struct FrameUniforms {
-	View previous;           // the camera MOMENT_AGO, if velocities are wanted
+	View previous;           // the camera one VELOCITY_TIME_STEP earlier, if velocities are wanted
 	float4 previous_axes[3]; // the camera's axes a frame ago; w is how far it has moved along each, over its distance
 	float previous_pixel;    // its pixel's angular size then
 	float turbulence;
@@ -154,8 +153,8 @@ struct FrameUniforms {
 	int inspect;
 	int selected;           // the sphere to outline, or -1
 	float outline_radiance; // cancels the exposure, so that the outline always looks the same
-	float lamp;             // the radiance of the editor's headlamp
-	float highlight_press;  // k of the Karis weight 1 / (1 + k luminance) for samples; 0 in float output
+	float headlamp;         // the radiance of the editor's headlamp
+	float karis_scale;      // k of the Karis weight 1 / (1 + k luminance) for samples; 0 in float output
 	int rasterised;         // this is the scene view
 	int grid, mesh, wireframe, subdivision;
 	COMPARABLE(FrameUniforms)
@@ -176,9 +175,9 @@ struct GpuSphere {
 	float4 albedo;   // w: metallic
 	float4 emission; // w: its temperature in kelvin, or 0 if it is not a star
 	float roughness;
-	float ior;     // the index of refraction; 1 is opaque
-	int is_marker; // it stands for the hole in the scene view
-	int is_lamp;   // it is one of the point lights
+	float ior;          // the index of refraction; 1 is opaque
+	int is_marker;      // it stands for the hole in the scene view
+	int is_point_light; // it is one of the point lights
 };
 
 // Nodes are stored in depth-first order, so a node's first child follows it and traversal needs no stack.
@@ -188,8 +187,8 @@ struct BvhNode {
 };
 
 // An entry in the scene view's back-to-front order of spheres.
-struct Ranked {
-	float farness;
+struct SortEntry {
+	float depth_key;
 	int sphere;
 };
 
@@ -206,13 +205,13 @@ const int PATH_THREADS = 32;
 // A light probe has this many spherical harmonics. rgb: the light of the disk and the spheres; a: the sky's occlusion.
 const int HARMONICS = 9;
 
-const float MOMENT_AGO = 0.0625f;    // in frames: the time step over which lensed velocities are differenced
-const float ROUGHEST_MIRROR = 0.32f; // a rougher sphere takes its reflections from its light probe alone
+const float VELOCITY_TIME_STEP = 0.0625f; // in frames: the time step over which lensed velocities are differenced
+const float MAX_TRACED_ROUGHNESS = 0.32f; // a rougher sphere takes its reflections from its light probe alone
 const int GRID_CELLS_PER_RS = 3;
 const int BRDF_SIDE = 64, NOISE_SIDE = 512; // in texels
 const int SERIES_ORDER = 10;                // of the power series for one step of a ray
 
 // The rows of the black-body table.
-const int TRUE_HEAT = 0; // true luminance
-const int DISK_HEAT = 1; // luminance as the disk shows it, with `glow`
+const int PLANCK_ROW = 0; // true luminance
+const int DISK_ROW = 1;   // luminance as the disk shows it, with `glow`
 const float WHITE_KELVIN = 6500.;

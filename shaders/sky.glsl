@@ -21,17 +21,17 @@ vec3 rotate_y(vec3 v, float cosine, float sine)
 // The sky is turned about z by sky-rotation, and then about y by sky-tilt. Both follow the right-hand rule.
 vec3 from_sky_frame(vec3 v)
 {
-	return rotate_y(turn_about_z(v, light.sky_cos, light.sky_sin), light.sky_tilt_cos, light.sky_tilt_sin);
+	return rotate_y(rotate_z(v, light.sky_cos, light.sky_sin), light.sky_tilt_cos, light.sky_tilt_sin);
 }
 
 vec3 in_sky_frame(vec3 v)
 {
-	return turn_about_z(rotate_y(v, light.sky_tilt_cos, -light.sky_tilt_sin), light.sky_cos, -light.sky_sin);
+	return rotate_z(rotate_y(v, light.sky_tilt_cos, -light.sky_tilt_sin), light.sky_cos, -light.sky_sin);
 }
 
 bool sky_is_fading()
 {
-	return HAS(WITH_FADE) && light.sky_gains.y > 0;
+	return HAS(WITH_SKY_FADE) && light.sky_gains.y > 0;
 }
 
 // Anisotropic filtering: taps along the footprint's major axis, from the mip level that suits its minor axis. Near a
@@ -48,7 +48,7 @@ vec3 sample_anisotropic(vec2 uv, vec2 uv_dx, vec2 uv_dy, float angle)
 	vec3 sum = vec3(0);
 	for (float tap = 0; tap < taps; tap++) {
 		sum += textureLod(sky, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
-		LAST_ROUND_IF(tap + 1 >= taps);
+		SOFTWARE_BREAK_IF(tap + 1 >= taps);
 	}
 	return sum / taps;
 }
@@ -102,10 +102,10 @@ vec3 sky_irradiance(vec3 normal)
 	return sample_atlas(equirect_uv(in_sky_frame(normal)), ATLAS_LEVELS - 1);
 }
 
-// Returns the radiance convolved with a GGX lobe. A roughness below FIRST_ROUGHNESS counts as FIRST_ROUGHNESS.
+// Returns the radiance convolved with a GGX lobe. A roughness below MIN_ATLAS_ROUGHNESS counts as MIN_ATLAS_ROUGHNESS.
 vec3 sky_prefiltered(vec3 direction, float roughness)
 {
-	float level = max(roughness - FIRST_ROUGHNESS, 0.) / ROUGHNESS_STEP;
+	float level = max(roughness - MIN_ATLAS_ROUGHNESS, 0.) / ROUGHNESS_STEP;
 	int lower = min(int(level), ATLAS_LEVELS - 2);
 	vec2 uv = equirect_uv(in_sky_frame(direction));
 	return mix(sample_atlas(uv, lower), sample_atlas(uv, lower + 1), level - lower);
@@ -116,11 +116,11 @@ vec3 sky_prefiltered(vec3 direction, float roughness)
 vec3 sky_blurred(vec3 direction, float roughness, float footprint)
 {
 	vec3 radiance = sky_prefiltered(direction, roughness);
-	if (roughness < FIRST_ROUGHNESS) {
+	if (roughness < MIN_ATLAS_ROUGHNESS) {
 		vec3 dx = length(vec2(footprint, 1.5 * square(roughness))) * east_of(direction);
 		vec3 dy = cross(direction, dx);
 		vec3 core = sky_sharp(direction, dx, dy) + sky_stars(direction, dx, dy, vec2(0));
-		radiance = mix(core, radiance, square(square(roughness / FIRST_ROUGHNESS)));
+		radiance = mix(core, radiance, square(square(roughness / MIN_ATLAS_ROUGHNESS)));
 	}
 	return radiance;
 }
@@ -132,7 +132,7 @@ struct SkyLight {
 	float size;  // the angular radius
 };
 
-SkyLight brightest_light()
+SkyLight dominant_light()
 {
 	vec4 disc = texelFetch(atlas, DOMINANT_DIRECTION_TEXEL, 0);
 	vec3 power = light.sky_gains.x * texelFetch(atlas, DOMINANT_POWER_TEXEL, 0).rgb;
@@ -142,7 +142,7 @@ SkyLight brightest_light()
 // Returns the sky as the camera sees it, which `sky off` hides and `sky-blur` blurs. Add background_stars to it.
 vec3 background(vec3 direction, vec3 dx, vec3 dy)
 {
-	if (HAS(WITH_BLUR))
+	if (HAS(WITH_SKY_BLUR))
 		return light.sky_gains.w * sky_blurred(direction, light.sky_roughness, max(length(dx), length(dy)));
 	return light.sky_gains.w * sky_sharp(direction, dx, dy);
 }
@@ -150,5 +150,5 @@ vec3 background(vec3 direction, vec3 dx, vec3 dy)
 // A blurred background already includes its stars.
 vec3 background_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 {
-	return HAS(WITH_BLUR) ? vec3(0) : light.sky_gains.w * sky_stars(direction, dx, dy, off_center);
+	return HAS(WITH_SKY_BLUR) ? vec3(0) : light.sky_gains.w * sky_stars(direction, dx, dy, off_center);
 }

@@ -48,9 +48,9 @@ TreeNode integrate_sky_cell(sampler2D image, int level, ivec2 cell, ivec2 cells)
 			vec3 radiance = texelFetch(image, ivec2(x, y), level).rgb;
 			sum.power += solid_angle * vec4(radiance, 1);
 			sum.center.xyz += solid_angle * (luminance(radiance) + 1e-9) * equirect_direction(middle);
-			LAST_ROUND_IF((x + 1) * cells.x >= high.x);
+			SOFTWARE_BREAK_IF((x + 1) * cells.x >= high.x);
 		}
-		LAST_ROUND_IF((y + 1) * cells.y >= high.y);
+		SOFTWARE_BREAK_IF((y + 1) * cells.y >= high.y);
 	}
 	return sum;
 }

@@ -1,5 +1,5 @@
 // How the sky's prefiltered lighting and its stars are stored, for C++ and GLSL. sky_prefilter.comp makes the
-// lighting, src/image_star_tree.cpp makes the star tree, and sky.glsl reads both.
+// lighting, src/image_stars.cpp makes the star tree, and sky.glsl reads both.
 #pragma once
 
 #include "base_shared.h"
@@ -28,7 +28,7 @@ struct TreeNode {
 const int ATLAS_LEVELS = 9;
 const int ATLAS_BLOCK = 4; // texels along the side of the block that one thread filters
 const int ATLAS_WIDTH = 516, ATLAS_HEIGHT = 260 + 132 + 6 * 68 + 132;
-const float FIRST_ROUGHNESS = 0.2f, ROUGHNESS_STEP = 0.1f;
+const float MIN_ATLAS_ROUGHNESS = 0.2f, ROUGHNESS_STEP = 0.1f;
 
 // Stars are in a quadtree on each face of a cube. Nodes are in depth-first order, so a node's first child follows it.
 struct StarNode {

@@ -12,7 +12,7 @@ const float MAX_HALF_FLOAT = 65504;
 void main()
 {
 	ivec2 pixel = THIS_PIXEL, size = imageSize(mip);
-	if (outside(pixel, size))
+	if (out_of_bounds(pixel, size))
 		return;
 	vec4 power = integrate_sky_cell(sky, args.sky_level, pixel, size).power;
 	imageStore(mip, pixel, vec4(min(power.rgb / power.a, MAX_HALF_FLOAT), 1));

@@ -32,7 +32,7 @@ int morton_index(ivec2 cell)
 void build_quadtree_node(ivec2 cell, int level)
 {
 	ivec2 cells = ivec2(2, 1) * TREE_LEAVES_DOWN >> level;
-	if (outside(cell, cells))
+	if (out_of_bounds(cell, cells))
 		return;
 	int index = morton_index(cell);
 	TreeNode node = TreeNode(vec4(0), vec4(0));
@@ -132,10 +132,10 @@ void prefilter_block(ivec2 corner)
 	while (atlas_first_row(level) > corner.y)
 		level--;
 	ivec2 first = corner - ivec2(0, atlas_first_row(level)), size = atlas_map_size(level);
-	if (outside(first, size + 1))
+	if (out_of_bounds(first, size + 1))
 		return;
 	vec4 u = (first.x + vec4(0, 1, 2, 3)) / size.x, v = (first.y + vec4(0, 1, 2, 3)) / size.y;
-	float alpha = square(FIRST_ROUGHNESS + ROUGHNESS_STEP * level);
+	float alpha = square(MIN_ATLAS_ROUGHNESS + ROUGHNESS_STEP * level);
 	BlockSums sums = convolve_ggx(2 * PI * (u - 0.5), PI * v, square(alpha));
 	for (int y = 0; y < ATLAS_BLOCK; y++)
 		for (int x = 0; x < ATLAS_BLOCK; x++) {

@@ -9,8 +9,8 @@ OUTPUT(RESULT_IMAGE, sky);
 // Returns random values for the four corners of a lattice cell's lower face.
 vec4 hash_face(ivec3 cell)
 {
-	return vec4(halves(hash(cell)).x, halves(hash(cell + ivec3(1, 0, 0))).x, halves(hash(cell + ivec3(0, 1, 0))).x,
-	            halves(hash(cell + ivec3(1, 1, 0))).x);
+	return vec4(random_pair(hash(cell)).x, random_pair(hash(cell + ivec3(1, 0, 0))).x,
+	            random_pair(hash(cell + ivec3(0, 1, 0))).x, random_pair(hash(cell + ivec3(1, 1, 0))).x);
 }
 
 // Returns a value between -1 and 1.
@@ -33,7 +33,7 @@ float fbm(vec3 p)
 		sum += amplitude * value_noise(p);
 		p = NEXT_OCTAVE * p;
 		amplitude *= GAIN;
-		LAST_ROUND_IF(octave + 1 == OCTAVES);
+		SOFTWARE_BREAK_IF(octave + 1 == OCTAVES);
 	}
 	return sum;
 }

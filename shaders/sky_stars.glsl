@@ -32,7 +32,7 @@ StarSearch begin_star_search(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, 
 	area = abs(area) > 1e-22 ? area : 1e-22;
 	float major = sqrt(max(length2(dx), length2(dy))), minor = abs(area) / major;
 	// Radiance is flux over area, which includes the magnification. A smooth maximum keeps the area above min_area.
-	float min_area = square(view.pixel) / MAX_MAGNIFICATION;
+	float min_area = square(view.pixel_angle) / MAX_MAGNIFICATION;
 	float excess = square(min(min_area / abs(area), 1e6));
 	float gain = 1 / (abs(area) * sqrt(sqrt(1 + square(excess))));
 	return StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center, reach,
@@ -83,7 +83,7 @@ vec3 search_star_subtree(int index, inout StarSearch search)
 		end = end == MAX_STAR_NODES ? skip : end;
 		index = descends ? index + 1 : skip;
 		search.visits--;
-		LAST_ROUND_IF(index >= end);
+		SOFTWARE_BREAK_IF(index >= end);
 	}
 	return flux;
 }
@@ -107,7 +107,7 @@ vec3 search_star_face(int axis, float angle, inout StarSearch search)
 		ivec2 cell = first + (count.x == 1 ? ivec2(0, i) : ivec2(i & 1, i >> 1));
 		flux +=
 		    search_star_subtree(int(fetch_star_texel(star_cells, star_cell(level, face, cell.x, cell.y)).r), search);
-		LAST_ROUND_IF(i + 1 == count.x * count.y);
+		SOFTWARE_BREAK_IF(i + 1 == count.x * count.y);
 	}
 	return flux;
 }
@@ -127,7 +127,7 @@ vec3 gather_star_flux(float angle, inout StarSearch search)
 	while (axes != 0) {
 		flux += search_star_face(findLSB(axes), angle, search);
 		axes &= axes - 1;
-		LAST_ROUND_IF(axes == 0);
+		SOFTWARE_BREAK_IF(axes == 0);
 	}
 	return flux;
 }
@@ -136,8 +136,8 @@ vec3 gather_star_flux(float angle, inout StarSearch search)
 int star_visit_budget(float footprint)
 {
 	const float MAX_VISITS = 400;
-	float min_visits = clamp(7e4 * view.pixel, 24., 96.);
-	return int(clamp(MAX_VISITS * square(view.pixel / footprint), min_visits, MAX_VISITS));
+	float min_visits = clamp(7e4 * view.pixel_angle, 24., 96.);
+	return int(clamp(MAX_VISITS * square(view.pixel_angle / footprint), min_visits, MAX_VISITS));
 }
 
 // Returns the stars' radiance in one pixel.

@@ -1,6 +1,6 @@
-// Tabulates the specular BRDF's directional albedo for the split-sum approximation (Karis 2013), by importance sampling.
-// A texel holds a scale and a bias, such that reflectance = scale f0 + bias. n.v runs across, and roughness down.
-// The number of samples is a push constant, because a compiler would spend seconds unrolling a constant.
+// Tabulates the specular BRDF's directional albedo for the split-sum approximation (Karis 2013), by importance
+// sampling. A texel holds a scale and a bias, such that reflectance = scale f0 + bias. n.v runs across, and roughness
+// down. The number of samples is a push constant, because a compiler would spend seconds unrolling a constant.
 #include "base.glsl"
 #include "scene_world.h"
 

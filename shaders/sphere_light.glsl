@@ -81,7 +81,7 @@ vec3 light_visibility(vec3 position, vec3 to_light, float light_angle, float lig
 	vec3 visibility = vec3(1);
 	vec2 cone = cos_sin(light_angle);
 	for (int node = 0; node < bvh.node_count && visibility != vec3(0);) {
-		BvhNode box = box_at(node);
+		BvhNode box = load_bvh_node(node);
 		int sphere = int(box.extent.w);
 		vec3 offset = box.center.xyz - position;
 		float ahead = dot(offset, to_light), radius = sphere < 0 ? length(box.extent.xyz) : box.extent.x;
@@ -120,7 +120,7 @@ Occlusion find_ambient_occlusion(int receiver, vec3 position, vec3 normal)
 	Occlusion occlusion = Occlusion(0., ivec2(0), 0.);
 	vec3 largest = vec3(0); // the three largest amounts, in order
 	for (int node = 0; node < bvh.node_count;) {
-		BvhNode box = box_at(node);
+		BvhNode box = load_bvh_node(node);
 		int sphere = int(box.extent.w);
 		vec3 offset = box.center.xyz - position, center_offset = box.center.xyz - center;
 		float radius = min(box.extent.x, min(box.extent.y, box.extent.z));
@@ -188,10 +188,10 @@ float ggx_light_weight(float cosine, float roughness, float light_angle)
 // Takes the sky's dominant light out of the prefiltered sky, and returns what is left of that light after shadows.
 Lighting extract_dominant_light(inout Lighting ambient, int sphere, vec3 position, SpecularLobe lobe)
 {
-	SkyLight sun = brightest_light();
+	SkyLight sun = dominant_light();
 	vec3 irradiance = min(sun.power * max(dot(lobe.normal, sun.toward), 0.), 0.98 * ambient.irradiance);
-	vec3 highlight =
-	    sun.power * ggx_light_weight(dot(lobe.direction, sun.toward), max(lobe.roughness, FIRST_ROUGHNESS), sun.size);
+	vec3 highlight = sun.power * ggx_light_weight(dot(lobe.direction, sun.toward),
+	                                              max(lobe.roughness, MIN_ATLAS_ROUGHNESS), sun.size);
 	vec3 specular = ambient.specular * highlight / (highlight + ambient.irradiance - irradiance + TINY);
 	ambient = Lighting(ambient.irradiance - irradiance, ambient.specular - specular);
 	vec3 visibility = light_visibility(position, sun.toward, sun.size, HUGE, sphere, -1);
@@ -209,7 +209,8 @@ void add_point_light(inout Lighting direct, int emitter, int sphere, vec3 positi
 	float form_factor = sphere_form_factor(sin_radius, dot(lobe.normal, offset) / range);
 	float power = min(square(sin_radius), 4 * form_factor); // fades as the light sets
 	direct.irradiance += radiance * form_factor;
-	direct.specular += radiance * power * ggx_light_weight(dot(lobe.direction, offset) / range, lobe.roughness, sin_radius);
+	direct.specular +=
+	    radiance * power * ggx_light_weight(dot(lobe.direction, offset) / range, lobe.roughness, sin_radius);
 }
 
 // `sky_in_lobe` is the sky's mean radiance in the lobe. `has_shadows` also turns on ambient occlusion.
@@ -219,9 +220,9 @@ Lighting gather_light(int sphere, SpecularLobe lobe, vec3 sky_in_lobe, const boo
 	Lighting ambient = Lighting(sky_irradiance(lobe.normal), sky_in_lobe), direct = Lighting(vec3(0), vec3(0));
 	if (has_shadows)
 		direct = extract_dominant_light(ambient, sphere, position, lobe);
-	for (int index = 0; HAS(WITH_POINT_LIGHTS) && index < light.lamp_count; index++) {
-		add_point_light(direct, int(light.lamps[index]), sphere, position, lobe, has_shadows);
-		LAST_ROUND_IF(index + 1 == light.lamp_count);
+	for (int index = 0; HAS(WITH_POINT_LIGHTS) && index < light.point_light_count; index++) {
+		add_point_light(direct, int(light.point_lights[index]), sphere, position, lobe, has_shadows);
+		SOFTWARE_BREAK_IF(index + 1 == light.point_light_count);
 	}
 	vec2 specular_kernel = mix(GLOSSY_KERNEL, DIFFUSE_KERNEL, lobe.roughness);
 	ambient.irradiance = apply_light_probe(ambient.irradiance, sphere, lobe.normal, DIFFUSE_KERNEL);

@@ -14,7 +14,7 @@ shared vec4 thread_sums[RAY_THREADS][HARMONICS];
 // One of `count` directions that a Fibonacci lattice spreads evenly over the sphere.
 vec3 fibonacci_direction(int index, int count)
 {
-	float z = 1 - (2. * index + 1) / count, phi = 2 * PI * halves(uint(index) * 0x9e3779b9u).y;
+	float z = 1 - (2. * index + 1) / count, phi = 2 * PI * random_pair(uint(index) * 0x9e3779b9u).y;
 	return vec3(sqrt(1 - z * z) * vec2(cos(phi), sin(phi)), z);
 }
 
@@ -27,7 +27,8 @@ vec3 shade_probe_hit(SphereHit hit, vec3 origin)
 	if (is_glass(hit.sphere)) {
 		bool from_inside = is_inside(origin, spheres[hit.sphere].shape);
 		float reflectance = glass_reflectance(hit.sphere, -dot(hit.normal, hit.heading), 1 / spheres[hit.sphere].ior);
-		return mix(frosted_transmission(hit.sphere, hit.normal, hit.heading, from_inside), lighting.specular, reflectance);
+		return mix(frosted_transmission(hit.sphere, hit.normal, hit.heading, from_inside), lighting.specular,
+		           reflectance);
 	}
 	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lighting.irradiance);
 	return surface.base + surface.reflectance * lighting.specular;
@@ -40,10 +41,10 @@ vec4 trace_probe_ray(int sphere, vec3 origin, vec3 direction)
 	Observer from = observer_at(origin);
 	if (HAS(WITH_HOLE) && from.u >= 0.99 * hole.u_horizon)
 		return vec4(0, 0, 0, 1);
-	HitRecord record = trace_search(from, aim_along(from, direction), Search(origin, sphere, 0., 0.));
+	HitRecord record = trace_ray(from, to_observer_axes(from, direction), SphereQuery(origin, sphere, 0., 0.));
 	if (HAS(WITH_HOLE) && record.hit == HIT_DISK)
-		return min(disk_light(record.u, record.photon, from.lapse, vec2(0)), BRIGHTEST);
-	if (record.hit == HIT_SPHERE && spheres[record.sphere_hit.sphere].is_lamp == 0)
+		return min(disk_light(record.u, record.photon, from.lapse, vec2(0)), MAX_RADIANCE);
+	if (record.hit == HIT_SPHERE && spheres[record.sphere_hit.sphere].is_point_light == 0)
 		return vec4(shade_probe_hit(record.sphere_hit, origin), 1);
 	return vec4(0, 0, 0, record.hit != HIT_SKY);
 }
@@ -52,15 +53,17 @@ void main()
 {
 	int sphere = int(gl_WorkGroupID.x), thread = int(gl_LocalInvocationID.x), rays = args.count;
 	vec4 shape = spheres[sphere].shape;
-	// A small sphere's rays leave along the normal. A sphere that is large for its distance from the hole has a different
-	// view from each point, so its rays spread out, up to a cosine distribution. The result is deconvolved by that kernel.
+	// A small sphere's rays leave along the normal. A sphere that is large for its distance from the hole has a
+	// different view from each point, so its rays spread out, up to a cosine distribution. The result is deconvolved by
+	// that kernel.
 	float spread = HAS(WITH_HOLE) ? saturate(2 * shape.w / max(length(shape.xyz), TINY) - 0.5) : 0.;
 	vec2 kernel = mix(vec2(1), vec2(2. / 3, 0.25), spread * spread);
 	vec4 sums[HARMONICS];
 	for (int i = 0; i < HARMONICS; i++)
 		sums[i] = vec4(0);
 	for (int ray = thread; ray < rays; ray += RAY_THREADS) {
-		vec3 normal = fibonacci_direction(ray, rays), jitter = fibonacci_direction(int(scramble(ray) % uint(rays)), rays);
+		vec3 normal = fibonacci_direction(ray, rays),
+		     jitter = fibonacci_direction(int(hash_uint(ray) % uint(rays)), rays);
 		vec4 seen = trace_probe_ray(sphere, shape.xyz + shape.w * normal, normalize(normal + 0.999 * spread * jitter));
 		float basis[HARMONICS] = spherical_harmonics(normal);
 		for (int i = 0; i < HARMONICS; i++)

@@ -1,5 +1,6 @@
 // A light path from the camera, through reflections and refractions, as in Whitted's (1980) ray tracing. The lens view
-// and the scene view both drive it with this loop, which has one call of the tracer and one copy of each kind of shading:
+// and the scene view both drive it with this loop, which has one call of the tracer and one copy of each kind of
+// shading:
 //
 //     Path path = start_path(aim, cone);
 //     while (path.continues) {
@@ -24,9 +25,9 @@ const int MAX_EXIT_DEPTH = 8;  // from this depth on, none is traced out of it
 struct PathRay {
 	vec3 throughput; // the factor on whatever light it finds
 	vec3 origin;
-	vec3 aim;        // as (right, up, inward) of the observer at the origin
-	int sphere;      // that it starts on, or -1
-	bool is_inside;  // whether it runs inside that sphere
+	vec3 aim;       // as (right, up, inward) of the observer at the origin
+	int sphere;     // that it starts on, or -1
+	bool is_inside; // whether it runs inside that sphere
 	bool is_reflected;
 	int depth;
 	float cone;      // its angular width, in radians
@@ -40,8 +41,8 @@ struct Path {
 	PathRay ray;    // the current ray
 	Observer from;  // at its origin
 
-	// Glass splits a ray in two. The refracted ray waits here while the reflected ray is followed. A reflected ray never
-	// splits, so this stack needs only one entry.
+	// Glass splits a ray in two. The refracted ray waits here while the reflected ray is followed. A reflected ray
+	// never splits, so this stack needs only one entry.
 	bool has_pending;
 	PathRay pending;
 };
@@ -63,7 +64,7 @@ void follow_ray(inout Path path, PathRay ray)
 HitRecord trace_path(Path path)
 {
 	int ignored = path.ray.is_inside ? -1 : path.ray.sphere;
-	return trace_search(path.from, path.ray.aim, Search(position_of(path.from), ignored, 0., 0.));
+	return trace_ray(path.from, path.ray.aim, SphereQuery(position_of(path.from), ignored, 0., 0.));
 }
 
 // Ray cones (Amanatides 1984), which stand in for ray differentials after the first hit.
@@ -101,26 +102,26 @@ LocalHit to_local_frame(vec3 position, vec3 normal, vec3 heading, Photon arrivin
 {
 	Observer at = observer_at(position);
 	if (!HAS(WITH_HOLE))
-		return LocalHit(aim_along(at, heading), aim_along(at, normal));
-	vec3 scale = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.plunge);
-	vec3 aim = normalize(aim_along(at, heading) * scale);
+		return LocalHit(to_observer_axes(at, heading), to_observer_axes(at, normal));
+	vec3 scale = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.radial_rate);
+	vec3 aim = normalize(to_observer_axes(at, heading) * scale);
 	if (at.sin_theta > 0.05) { // the heading includes frame dragging, and the angular momentum does not
-		float energy = (arriving.E - at.dragging * arriving.L) / at.lapse;
+		float energy = (arriving.E - at.omega * arriving.L) / at.lapse;
 		float right = clamp(-arriving.L / (energy * at.sin_theta * at.root_a_over_sigma), -1., 1.);
 		aim = vec3(right, sqrt(1 - right * right) * normalize(aim.yz + vec2(1e-12, 0)));
 	}
-	return LocalHit(aim, normalize(aim_along(at, normal) / scale));
+	return LocalHit(aim, normalize(to_observer_axes(at, normal) / scale));
 }
 
 // The part of a lobe's light that one traced ray stands for. The rest is looked up, so a sharp image fades into a blur.
 float traced_fraction(float roughness)
 {
-	return 1 - smoothstep(0.04, ROUGHEST_MIRROR, roughness);
+	return 1 - smoothstep(0.04, MAX_TRACED_ROUGHNESS, roughness);
 }
 
 float traced_reflection_fraction(PathRay ray, int sphere)
 {
-	bool is_traced = HAS(WITH_MIRRORS) && HAS(WITH_LIGHT_PROBES) && !ray.is_reflected;
+	bool is_traced = HAS(WITH_SECONDARY_RAYS) && HAS(WITH_LIGHT_PROBES) && !ray.is_reflected;
 	return is_traced ? traced_fraction(spheres[sphere].roughness) : 0.;
 }
 
@@ -131,10 +132,11 @@ void scatter_opaque(inout Path path, SphereHit hit, Photon arriving, float width
 	float traced = is_inside(position_of(path.from), shape) ? 0. : traced_reflection_fraction(path.ray, hit.sphere);
 	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lighting.irradiance);
 	path.radiance += path.ray.throughput * (surface.base + (1 - traced) * surface.reflectance * lighting.specular);
-	if (!HAS(WITH_MIRRORS) || traced == 0)
+	if (!HAS(WITH_SECONDARY_RAYS) || traced == 0)
 		return;
 	vec3 position = shape.xyz + shape.w * hit.normal;
-	LocalHit local = to_local_frame(position, clamp_grazing_normal(hit.normal, hit.heading, width), hit.heading, arriving);
+	LocalHit local =
+	    to_local_frame(position, clamp_grazing_normal(hit.normal, hit.heading, width), hit.heading, arriving);
 	follow_ray(path, PathRay(path.ray.throughput * traced * surface.reflectance, position,
 	                         reflect(local.heading, local.normal), hit.sphere, false, true,
 	                         path.ray.depth + REFLECTION_DEPTH, lobe.angle, lobe.roughness));
@@ -152,7 +154,8 @@ PathRay start_on_glass(PathRay ray, int sphere, vec3 outward, bool runs_inside)
 }
 
 // Splits the ray at a glass surface. `lobe` and `reflected_light` are the look-up for the reflected part.
-void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe, vec3 reflected_light)
+void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe,
+                   vec3 reflected_light)
 {
 	PathRay ray = path.ray;
 	vec4 shape = spheres[hit.sphere].shape;
@@ -238,7 +241,7 @@ float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup b
 {
 	SkyLookup lookup = background;
 	float shift = 1, sky_gain = light.sky_gains.w;
-	if (HAS(WITH_MIRRORS) && path.bounces > 0) {
+	if (HAS(WITH_SECONDARY_RAYS) && path.bounces > 0) {
 		layers = cone_layers(path, record);
 		lookup = blurred_sky_lookup(normalize(record.place), path.ray.roughness, path.ray.cone);
 		samples = ONE_SAMPLE;

@@ -60,11 +60,11 @@ SpecularLobe reflection_lobe(int sphere, vec3 normal, vec3 heading, float width)
 vec3 sphere_redshift_tint(int sphere, vec3 position, Photon arriving, float shift)
 {
 	Observer at = observer_at(position);
-	float g = shift / max(arriving.E - at.dragging * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
+	float g = shift / max(arriving.E - at.omega * arriving.L, 1e-3), kelvin = spheres[sphere].emission.w;
 	if (!HAS(WITH_HOLE | WITH_BOOST) || !HAS(WITH_POINT_LIGHTS) || kelvin == 0)
 		return shift_tint(g);
-	vec4 at_rest = heat_entry(TRUE_HEAT, kelvin);
-	return blackbody_color(TRUE_HEAT, g * at.lapse * kelvin, at_rest.a) / max(at_rest.rgb, 1e-3);
+	vec4 at_rest = blackbody_entry(PLANCK_ROW, kelvin);
+	return blackbody_color(PLANCK_ROW, g * at.lapse * kelvin, at_rest.a) / max(at_rest.rgb, 1e-3);
 }
 
 // Opaque spheres.
@@ -186,8 +186,9 @@ GlassExit find_glass_exit(int sphere, vec3 outward, vec3 chord, float cone)
 	float ior = spheres[sphere].ior, cosine = saturate(-dot(outward, chord));
 	float reflectance = min(glass_reflectance(sphere, cosine, ior), MAX_REFLECTANCE);
 	vec3 exit_normal = normalize(outward + 2 * cosine * chord), one_chord = glass_transmittance(sphere, cosine);
-	return GlassExit(SpecularLobe(exit_normal, refract_ray(chord, -exit_normal, ior), transmission_roughness(sphere), cone),
-	                 one_chord * (1 - reflectance) / (1 - reflectance * one_chord));
+	return GlassExit(
+	    SpecularLobe(exit_normal, refract_ray(chord, -exit_normal, ior), transmission_roughness(sphere), cone),
+	    one_chord * (1 - reflectance) / (1 - reflectance * one_chord));
 }
 
 // The light that refraction brings to a hit on glass, from the prefiltered sky, the light probe and the point lights.
@@ -199,7 +200,7 @@ vec3 frosted_transmission(int sphere, vec3 normal, vec3 heading, bool from_insid
 	GlassExit exit = GlassExit(SpecularLobe(-normal, refracted, transmission_roughness(sphere), 0.), vec3(1));
 	if (!from_inside)
 		exit = find_glass_exit(sphere, normal, refracted, 0.);
-	exit.lobe.roughness = max(exit.lobe.roughness, FIRST_ROUGHNESS);
+	exit.lobe.roughness = max(exit.lobe.roughness, MIN_ATLAS_ROUGHNESS);
 	vec3 sky_in_lobe = sky_prefiltered(exit.lobe.direction, exit.lobe.roughness);
 	return exit.transmittance * gather_light(sphere, exit.lobe, sky_in_lobe, false).specular;
 }

@@ -11,7 +11,7 @@ OUTPUT(RESULT_IMAGE, screen);
 void main()
 {
 	ivec2 pixel = THIS_PIXEL;
-	if (outside(pixel, imageSize(screen)))
+	if (out_of_bounds(pixel, imageSize(screen)))
 		return;
 	vec2 uv = (pixel - ivec2(args.x, args.y) + 0.5) / vec2(args.width, args.height);
 	vec3 color = uv == clamp(uv, 0., 1.) ? textureLod(picture, uv, 0).rgb : vec3(0);

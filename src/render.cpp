@@ -2,15 +2,15 @@
 #include "render_passes.h"
 #include "shaders/lens_lattice.h"
 
-RenderRequest camera_request(const Settings &settings, ActiveCamera rig)
+RenderRequest camera_request(const Settings &settings, ActiveCamera which)
 {
-	Camera camera = rig == ActiveCamera::EDITOR ? camera_of(settings, rig) : moving_camera(settings);
+	Camera camera = which == ActiveCamera::EDITOR ? camera_of(settings, which) : moving_camera(settings);
 	return {.camera = camera,
 	        .previous = camera,
-	        .rasterised = rig == ActiveCamera::EDITOR || settings.view == VIEW_SCENE,
+	        .rasterised = which == ActiveCamera::EDITOR || settings.view == VIEW_SCENE,
 	        .size = settings.size,
 	        .samples = settings.samples,
-	        .lamp = rig == ActiveCamera::EDITOR && settings.lamp};
+	        .lamp = which == ActiveCamera::EDITOR && settings.lamp};
 }
 
 Size full_size(const RenderRequest &request)
@@ -18,8 +18,8 @@ Size full_size(const RenderRequest &request)
 	return {request.size.width, request.full_height ? request.full_height : request.size.height};
 }
 
-// The rasteriser knows only straight lines.
-Camera camera_for(const RenderRequest &request, const Camera &camera)
+// The rasteriser can draw only for a pinhole camera at rest.
+Camera camera_in_use(const RenderRequest &request, const Camera &camera)
 {
 	return request.rasterised && request.channel == CHANNEL_COLOR ? still_pinhole(camera) : camera;
 }
@@ -45,14 +45,14 @@ static RenderResult render_radiance(Renderer &renderer, const RenderRequest &req
 {
 	Radiance &radiance = renderer.radiance;
 	GpuScene &gpu_scene = renderer.gpu_scene;
-	if (radiance.key != gpu_scene.state)
+	if (radiance.key != gpu_scene.key)
 		radiance.samples_left = request.rasterised ? 1 : request.samples;
-	radiance.key = gpu_scene.state;
+	radiance.key = gpu_scene.key;
 	if (radiance.samples_left == 0)
 		return {radiance.color, 1};
 
 	gpu_ensure(radiance.color, {.size = request.size});
-	if (gpu_scene.state.variant & WITH_MOTION)
+	if (gpu_scene.key.variant & WITH_MOTION)
 		gpu_ensure(radiance.motion, {.size = request.size, .format = Format::RGBA16F});
 	else
 		radiance.motion = {};
@@ -148,9 +148,4 @@ void invalidate_caches(Renderer &renderer)
 {
 	renderer.radiance.key = renderer.lens.traced = renderer.gas.key = {};
 	renderer.camera_images.key = renderer.telescope_images.key = renderer.tick_images.key = {};
-}
-
-void release_renderer(Renderer &renderer)
-{
-	renderer = {};
 }

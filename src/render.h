@@ -29,8 +29,7 @@ struct RenderRequest {
 	bool to_srgb;       // post-process or colour-map the floats into a finished picture
 	bool deep;          // keep 16 bits' precision in the finished picture, which is then in floats
 
-	// True motion blur: each call with a subframe below `subframes` adds an instant, and the last call takes their
-	// mean.
+	// True motion blur: each call with a subframe below `subframes` adds an instant, and one more takes their mean.
 	int subframe, subframes;
 
 	bool skip_post_process;    // do the work of a finished picture, but stop at its floats
@@ -53,14 +52,12 @@ struct RenderResult {
 };
 
 RenderRequest camera_request(const Settings &settings, ActiveCamera which);
-bool needs_motion(const Settings &settings); // whether an effect reads velocity or depth
-double glow_in_use(const Settings &settings,
-                   bool finished); // resolves `glow auto`, for a finished picture or for floats
+bool needs_motion(const Settings &settings);                // whether an effect reads velocity or depth
+double glow_in_use(const Settings &settings, bool to_srgb); // resolves `glow auto`
 
 struct Renderer; // all that is kept on the GPU between frames
 std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of = nullptr);
 std::shared_ptr<Renderer> make_scratch_renderer(const Renderer &renderer); // for a dry run, which spoils its caches
-void release_renderer(Renderer &renderer);                                 // before the GPU stops
 
 // Each pass is skipped if nothing that it reads has changed since the last call.
 RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request);
@@ -83,7 +80,7 @@ struct Legend {
 	double microarcseconds; // across a pixel, for a scale bar; or 0 for none
 };
 
-Legend legend_for(const Settings &settings, const RenderRequest &request, Interval range);
+Legend make_legend(const Settings &settings, const RenderRequest &request, Interval range);
 Size without_colorbar(Size whole); // the size of the data, in a picture of this size that has a colour bar
 
 // Assets: the sky and the colour look-up table (LUT), which come from files.

@@ -28,25 +28,25 @@ static double disk_log2_luminance(double kelvin, double peak_kelvin, double glow
 	return std::lerp(planck, compressed, glow) + std::log2(std::lerp(COLDEST_DISK_GAIN, 1, std::pow(warmth, 2.5)));
 }
 
-std::vector<float4> heat_table(double peak, double glow)
+std::vector<float4> blackbody_table(double peak, double glow)
 {
 	std::vector<float4> table(2 * size_t{BLACKBODY_ENTRIES});
 	for (int entry = 0; entry < BLACKBODY_ENTRIES; entry++) {
 		const double kelvin = std::exp2(std::lerp(COLDEST_LOG2, HOTTEST_LOG2, entry / (BLACKBODY_ENTRIES - 1.0)));
 		float4 body = tabled_blackbody(kelvin);
-		table[TRUE_HEAT * BLACKBODY_ENTRIES + entry] = body;
+		table[PLANCK_ROW * BLACKBODY_ENTRIES + entry] = body;
 		body.w = to_float(disk_log2_luminance(kelvin, peak, glow));
-		table[DISK_HEAT * BLACKBODY_ENTRIES + entry] = body;
+		table[DISK_ROW * BLACKBODY_ENTRIES + entry] = body;
 	}
 	return table;
 }
 
 // The smaller the ISCO, the more stops lie between the hottest ring and the outer disk. `glow auto` holds that range
 // nearly constant in a tone-mapped picture, and leaves float output physical.
-double glow_in_use(const Settings &settings, bool finished)
+double glow_in_use(const Settings &settings, bool to_srgb)
 {
 	if (settings.glow != AUTOMATIC)
 		return settings.glow;
 	const double isco_ratio = isco_radius(settings.spin) / isco_radius(AUTO_GLOW_SPIN);
-	return finished ? std::max(1 - std::pow(isco_ratio, 4), 0.0) : 0;
+	return to_srgb ? std::max(1 - std::pow(isco_ratio, 4), 0.0) : 0;
 }

@@ -1,4 +1,4 @@
-// A tree of boxes over the spheres, which a ray walks with no stack.
+// Builds the spheres' bounding volume hierarchy (BVH), in depth-first order for stackless traversal.
 #include "render_passes.h"
 
 #include <numeric>
@@ -21,24 +21,24 @@ static double half_area(const Bounds &box)
 	return x * y + y * z + z * x;
 }
 
-static void sort_along(const std::vector<Sphere> &spheres, std::span<int> chosen, int axis)
+static void sort_along(const std::vector<Sphere> &spheres, std::span<int> indices, int axis)
 {
-	std::ranges::sort(chosen, {}, [&](int index) { return std::pair(spheres[index].position[axis], index); });
+	std::ranges::sort(indices, {}, [&](int index) { return std::pair(spheres[index].position[axis], index); });
 }
 
-// Orders the spheres, and returns how many go to the first child. A ray meets a box about as often as its area
-// is large, so the best split has the least area times count. None is so lopsided as to make the tree deep.
-static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> chosen)
+// Orders the spheres, and returns how many go to the first child. The split minimises area times count: the surface
+// area heuristic (SAH). Each child gets at least an eighth of the spheres, which bounds the tree's depth.
+static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> indices)
 {
-	const size_t count = chosen.size(), fewest = std::max<size_t>(count / 8, 1);
+	const size_t count = indices.size(), fewest = std::max<size_t>(count / 8, 1);
 	std::tuple<double, int, size_t> best = {INFINITY, 0, 0};
 	for (int axis = 0; axis < 3; axis++) {
-		sort_along(spheres, chosen, axis);
+		sort_along(spheres, indices, axis);
 		std::vector<double> cost(count + 1);
 		Bounds first, last;
 		for (size_t taken = 1; taken < count; taken++) {
-			grow(first, spheres[chosen[taken - 1]]);
-			grow(last, spheres[chosen[count - taken]]);
+			grow(first, spheres[indices[taken - 1]]);
+			grow(last, spheres[indices[count - taken]]);
 			cost[taken] += half_area(first) * static_cast<double>(taken);
 			cost[count - taken] += half_area(last) * static_cast<double>(taken);
 		}
@@ -46,33 +46,34 @@ static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> c
 			best = std::min(best, {cost[taken], axis, taken});
 	}
 	auto [cost, axis, taken] = best;
-	sort_along(spheres, chosen, axis);
+	sort_along(spheres, indices, axis);
 	return taken;
 }
 
-static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> chosen, std::vector<BvhNode> &nodes)
+static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> indices, std::vector<BvhNode> &nodes)
 {
-	double after = static_cast<double>(nodes.size() + 2 * chosen.size() - 1);
-	if (chosen.size() == 1) {
-		const auto &[position, radius, material, kelvin, id] = spheres[chosen[0]];
-		nodes.push_back({make_float4(position[0], position[1], position[2], after),
-		                 make_float4(radius, radius, radius, chosen[0])});
+	double skip_index = static_cast<double>(nodes.size() + 2 * indices.size() - 1);
+	if (indices.size() == 1) {
+		const auto &[position, radius, material, kelvin, id] = spheres[indices[0]];
+		nodes.push_back({make_float4(position[0], position[1], position[2], skip_index),
+		                 make_float4(radius, radius, radius, indices[0])});
 		return;
 	}
 	Bounds box;
-	for (int index : chosen)
+	for (int index : indices)
 		grow(box, spheres[index]);
 	constexpr double ROUNDING = 1e-6; // outward, for single precision
-	auto center = [&](int axis) { return (box.high[axis] + box.low[axis]) / 2; };
-	auto extent = [&](int axis) {
-		return (box.high[axis] - center(axis)) * (1 + ROUNDING) + ROUNDING * std::abs(center(axis));
-	};
+	double center[3], extent[3];
+	for (int axis = 0; axis < 3; axis++) {
+		center[axis] = (box.high[axis] + box.low[axis]) / 2;
+		extent[axis] = (box.high[axis] - center[axis]) * (1 + ROUNDING) + ROUNDING * std::abs(center[axis]);
+	}
 	nodes.push_back(
-	    {make_float4(center(0), center(1), center(2), after), make_float4(extent(0), extent(1), extent(2), -1)});
+	    {make_float4(center[0], center[1], center[2], skip_index), make_float4(extent[0], extent[1], extent[2], -1)});
 
-	size_t first_count = split_spheres(spheres, chosen);
-	add_subtree(spheres, chosen.first(first_count), nodes);
-	add_subtree(spheres, chosen.subspan(first_count), nodes);
+	size_t first_count = split_spheres(spheres, indices);
+	add_subtree(spheres, indices.first(first_count), nodes);
+	add_subtree(spheres, indices.subspan(first_count), nodes);
 }
 
 std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres)

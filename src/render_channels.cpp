@@ -21,7 +21,7 @@ static Shader channel_shader(const GpuScene &gpu_scene, int channels)
 	if (channels & TELESCOPE_CHANNEL_BITS)
 		return {"data_telescope", transfer_variant(gpu_scene)};
 	const int needs = channel_needs(channels);
-	int variant = gpu_scene.state.variant & ~WITH_TRANSLUCENCY;
+	int variant = gpu_scene.key.variant & ~WITH_TRANSLUCENCY;
 	if (!(needs & NEEDS_GAS))
 		variant &= ~(GAS_BITS | WITH_SCATTERING);
 	variant |= needs & NEEDS_DELAY ? EXACT_DELAY : NO_DELAY;
@@ -62,7 +62,7 @@ static Texture channel_layer(const ChannelImages &images, int channel)
 
 static CacheKey channel_key(const GpuScene &gpu_scene, int channels)
 {
-	return channel_needs(channels) & NEEDS_GAS ? gas_key(gpu_scene.state) : geodesic_key(gpu_scene.state);
+	return channel_needs(channels) & NEEDS_GAS ? gas_key(gpu_scene.key) : geodesic_key(gpu_scene.key);
 }
 
 // Traces up to request.max_rows more rows of the images, starting again if the scene has changed.
@@ -138,12 +138,12 @@ static Interval color_map_range(const Texture &values, const RenderRequest &requ
 	if (range.low >= range.high)
 		range = fit_range(request.full_height ? request.range : measure_range(values, {0, values.size.height}),
 		                  channel.map);
-	if (legend_for(settings, request, range).logarithmic && range.low <= 0)
+	if (make_legend(settings, request, range).logarithmic && range.low <= 0)
 		range.low = range.high / LOG_SPAN;
 	return range;
 }
 
-Legend legend_for(const Settings &settings, const RenderRequest &request, Interval range)
+Legend make_legend(const Settings &settings, const RenderRequest &request, Interval range)
 {
 	const bool is_heat_map = CHANNEL_TABLE[request.channel].map == MAP_HEAT;
 	Legend legend = {request.channel, range, is_heat_map && settings.stretch == STRETCH_LOG && range.high > 0};
@@ -208,7 +208,7 @@ static void colorize(Renderer &renderer, const Scene &scene, const RenderRequest
 		draw_box(canvas, box, PANEL_COLOR | 0xff);
 		draw_colorbar(canvas, box, legend);
 	}
-	draw_canvas(renderer.painter, canvas, renderer.picture);
+	draw_canvas(renderer.overlay_renderer, canvas, renderer.picture);
 }
 
 RenderResult render_channel(Renderer &renderer, const Scene &scene, const RenderRequest &request)
@@ -220,7 +220,7 @@ RenderResult render_channel(Renderer &renderer, const Scene &scene, const Render
 	if (request.measured_rows.count > 0)
 		return {result.texture, result.done, measure_range(result.texture, request.measured_rows)};
 	const Interval range = color_map_range(result.texture, request, scene.settings);
-	colorize(renderer, scene, request, result.texture, legend_for(scene.settings, request, range));
+	colorize(renderer, scene, request, result.texture, make_legend(scene.settings, request, range));
 	return {renderer.picture, result.done, range};
 }
 
@@ -250,7 +250,7 @@ Pick pick(Renderer &renderer, const Scene &scene, const RenderRequest &request, 
 	GpuScene &gpu_scene = renderer.gpu_scene;
 	update_gpu_scene(gpu_scene, scene, request);
 	const bool is_straight = request.rasterised && request.channel == CHANNEL_COLOR;
-	const int variant = gpu_scene.state.variant & (is_straight ? WITH_SPHERES : ~WITH_TRANSLUCENCY);
+	const int variant = gpu_scene.key.variant & (is_straight ? WITH_SPHERES : ~WITH_TRANSLUCENCY);
 	const Buffer buffer = gpu_result_buffer<Pick>(1);
 	gpu_dispatch({"data_probe", variant | EXACT_DELAY},
 	             merge_bindings(scene_bindings(gpu_scene), {{RESULT_BUFFER, buffer}}), {1, 1},
@@ -280,7 +280,7 @@ std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size 
 	gpu_store(point_buffer, points);
 	time_pass("paths");
 	const Buffer buffer = gpu_result_buffer<float4>(points.size() * (PATH_POINTS + 1));
-	gpu_dispatch({"data_paths", (gpu_scene.state.variant & ~WITH_TRANSLUCENCY) | EXACT_DELAY},
+	gpu_dispatch({"data_paths", (gpu_scene.key.variant & ~WITH_TRANSLUCENCY) | EXACT_DELAY},
 	             merge_bindings(scene_bindings(gpu_scene), {{POINTS_BUFFER, point_buffer}, {RESULT_BUFFER, buffer}}),
 	             {divide_up(count, PATH_THREADS), 1}, PathArgs{count, to_float(farthest)});
 	const std::vector<float4> records = gpu_read<float4>(buffer);

@@ -111,7 +111,7 @@ Gas pack_gas(const Settings &settings, const RenderRequest &request)
 
 int transfer_variant(const GpuScene &gpu_scene)
 {
-	const int variant = gpu_scene.state.variant & ~WITH_TRANSLUCENCY;
+	const int variant = gpu_scene.key.variant & ~WITH_TRANSLUCENCY;
 	return variant | NO_DELAY | NO_SKY | (variant & (WITH_SPHERES | WITH_SPOT) ? 0 : NO_AZIMUTH);
 }
 
@@ -146,12 +146,12 @@ static void blur_axis(const GpuScene &gpu_scene, BlurStep step, const Texture &s
 	                       .scale = to_float(step.scale),
 	                       .sigma = to_float(step.sigma),
 	                       .peak = to_float(gaussian_peak(step.sigma)),
-	                       .keeps_others = others.id != 0};
+	                       .copies_others = others.id != 0};
 	const Bindings bindings = {{UNIFORM_BLOCK, gpu_scene.uniforms},
 	                           {SOURCE_TEXTURE, source},
 	                           {GAS_TEXTURE, others.id ? others : source},
 	                           {RESULT_IMAGE, result}};
-	gpu_dispatch_pixels({"gas_beam", gpu_scene.state.variant}, bindings, result.size, args);
+	gpu_dispatch_pixels({"gas_beam", gpu_scene.key.variant}, bindings, result.size, args);
 }
 
 // A wide beam is two blurs of half the variance, one onto a coarse grid and one back, so its cost does not grow.
@@ -160,7 +160,7 @@ void apply_beam(Beam &beam, const GpuScene &gpu_scene, const Texture &sharp, con
 	constexpr double CELLS_PER_SIGMA = 1.5; // of the coarse grid; its aliasing is below 1e-4
 	constexpr int MARGIN = 6;               // in its cells, beyond the picture
 	time_pass("beam");
-	const double sigma = std::max<double>(gpu_scene.state.world.gas.beam_sigma, 0.01);
+	const double sigma = std::max<double>(gpu_scene.key.uniforms.gas.beam_sigma, 0.01);
 	const Texture others = sharp.id == blurred.id ? Texture{} : sharp;
 	if (sigma <= NARROW_BEAM) {
 		gpu_ensure(beam.half_blurred, {.size = sharp.size, .format = Format::R32F, .layers = 1});
@@ -184,20 +184,20 @@ void apply_beam(Beam &beam, const GpuScene &gpu_scene, const Texture &sharp, con
 // Finds the intensity that shows as bright. A spot alone is exposed for its centre, seen at rest.
 static void meter_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings)
 {
-	const SceneUniforms &world = gpu_scene.state.world;
-	const double beam = beam_sigma_in_rs(settings) * M_PER_RS, size = world.gas.spot_size;
+	const SceneUniforms &uniforms = gpu_scene.key.uniforms;
+	const double beam = beam_sigma_in_rs(settings) * M_PER_RS, size = uniforms.gas.spot_size;
 	if (!(settings.flow && settings.flow_emission > 0) && !(settings.riaf && settings.riaf_density > 0)) {
 		const double column = size / (1 + std::pow(beam / size, 2));
 		std::array<float, METERED_VIEWS> levels = {};
-		levels.fill(to_float(world.gas.log2_scale + world.gas.log2_spot_emission + std::log2(column)));
+		levels.fill(to_float(uniforms.gas.log2_scale + uniforms.gas.log2_spot_emission + std::log2(column)));
 		gpu_store(emission.levels, levels);
 		emission.metered = {};
 		return;
 	}
-	CacheKey key = {{.hole = world.hole, .gas = world.gas},
-	                gpu_scene.state.variant & (WITH_HOLE | WITH_FLOW | WITH_RIAF)};
-	key.world.gas.spot_phase = 0;
-	key.world.gas.beam_sigma = to_float(beam);
+	CacheKey key = {{.hole = uniforms.hole, .gas = uniforms.gas},
+	                gpu_scene.key.variant & (WITH_HOLE | WITH_FLOW | WITH_RIAF)};
+	key.uniforms.gas.spot_phase = 0;
+	key.uniforms.gas.beam_sigma = to_float(beam);
 	if (emission.metered == key)
 		return;
 	emission.metered = key;
@@ -208,12 +208,14 @@ static void meter_gas(GasEmission &emission, const GpuScene &gpu_scene, const Se
 }
 
 // The gas is smooth, so a large picture needs no ray for each pixel. A sphere or a small spot could hide between nodes.
-static int lattice_stride(const SceneUniforms &world, int variant)
+static int lattice_stride(const SceneUniforms &uniforms, int variant)
 {
 	constexpr int LATTICE_ROWS = 540, MAX_STRIDE = 4;
-	const double spot_pixels = world.gas.spot_size / M_PER_RS / (world.view.pixel * world.view.camera.distance);
+	const double spot_pixels =
+	    uniforms.gas.spot_size / M_PER_RS / (uniforms.view.pixel_angle * uniforms.view.camera.distance);
 	int stride = variant & WITH_SPHERES ? 1 : MAX_STRIDE;
-	while (stride > 1 && (world.view.full_height < stride * LATTICE_ROWS || (variant & WITH_SPOT && spot_pixels < 4 * stride)))
+	while (stride > 1 &&
+	       (uniforms.view.full_height < stride * LATTICE_ROWS || (variant & WITH_SPOT && spot_pixels < 4 * stride)))
 		stride /= 2;
 	return stride;
 }
@@ -221,12 +223,12 @@ static int lattice_stride(const SceneUniforms &world, int variant)
 static void trace_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings, Size size)
 {
 	constexpr int RAYS_ACROSS_CELL = 16, MARGIN = 4;
-	const View &view = gpu_scene.state.world.view;
+	const View &view = gpu_scene.key.uniforms.view;
 	int variant = transfer_variant(gpu_scene);
-	if (gpu_scene.state.variant & WITH_TRANSLUCENCY)
+	if (gpu_scene.key.variant & WITH_TRANSLUCENCY)
 		variant = (variant & ~NO_AZIMUTH) | WITH_TRANSLUCENCY;
-	GasArgs args = {.stride = lattice_stride(gpu_scene.state.world, variant),
-	                .top = round_to_int(view.full_height / 2.0 - view.middle)};
+	GasArgs args = {.stride = lattice_stride(gpu_scene.key.uniforms, variant),
+	                .top = round_to_int(view.full_height / 2.0 - view.center_row)};
 	const Size nodes = {size.width / args.stride + MARGIN, size.height / args.stride + MARGIN};
 	gpu_ensure(emission.lattice, {.size = nodes, .format = Format::RGBA16F, .layers = 1});
 	gpu_ensure(emission.traced, {.size = size, .format = Format::RGBA16F, .layers = 1});
@@ -252,7 +254,7 @@ static void trace_gas(GasEmission &emission, const GpuScene &gpu_scene, const Se
 Texture composite_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings,
                       const Texture &background)
 {
-	const CacheKey key = gas_key(gpu_scene.state);
+	const CacheKey key = gas_key(gpu_scene.key);
 	if (emission.key != key)
 		trace_gas(emission, gpu_scene, settings, background.size);
 	emission.key = key;

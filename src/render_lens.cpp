@@ -58,14 +58,14 @@ size_t lens_bytes(Size picture)
 }
 
 // Whether any pixel can need traced samples. A moving picture may be down to one sample, and still keeps its ring.
-static bool has_edges(const CacheKey &state)
+static bool has_edges(const CacheKey &key)
 {
-	return (state.world.view.samples > 1 || state.world.view.ring_rays > 0) && !(state.variant & ONLY_GEOMETRY);
+	return (key.uniforms.view.samples > 1 || key.uniforms.view.ring_rays > 0) && !(key.variant & ONLY_GEOMETRY);
 }
 
-static void ensure_resources(Lens &lens, Size tiles, const CacheKey &state)
+static void ensure_resources(Lens &lens, Size tiles, const CacheKey &key)
 {
-	const LensLayout layout = plan_layout(tiles, state.variant & WITH_TRANSLUCENCY, has_edges(state));
+	const LensLayout layout = plan_layout(tiles, key.variant & WITH_TRANSLUCENCY, has_edges(key));
 	const bool new_nodes = gpu_ensure(lens.nodes, layout.nodes);
 	if (gpu_ensure(lens.lists, layout.list_bytes) || new_nodes)
 		lens.traced = {};
@@ -77,19 +77,20 @@ static void ensure_resources(Lens &lens, Size tiles, const CacheKey &state)
 static bool has_subpixel_objects(const GpuScene &gpu_scene)
 {
 	constexpr double LEAST_PIXELS = 1.5; // in radius
-	const View &view = gpu_scene.state.world.view;
-	const double angle = LEAST_PIXELS * view.pixel * (2 * view.velocity.w - 1); // widened by the camera's aberration
+	const View &view = gpu_scene.key.uniforms.view;
+	const double angle =
+	    LEAST_PIXELS * view.pixel_angle * (2 * view.velocity.w - 1); // widened by the camera's aberration
 	for (const Sphere &sphere : gpu_scene.spheres) {
 		const auto &[x, y, z] = sphere.position;
 		if (sphere.radius < angle * (view.camera.distance + std::hypot(x, y, z)))
 			return true;
 	}
-	return gpu_scene.state.variant & WITH_HOLE && SHADOW_RADIUS < angle * view.camera.distance;
+	return gpu_scene.key.variant & WITH_HOLE && SHADOW_RADIUS < angle * view.camera.distance;
 }
 
 static float edge_contrast(const GpuScene &gpu_scene)
 {
-	const View &view = gpu_scene.state.world.view;
+	const View &view = gpu_scene.key.uniforms.view;
 	const bool is_adaptive = view.interpolate && view.samples <= SAMPLES_AT_ONCE && !has_subpixel_objects(gpu_scene);
 	return is_adaptive ? to_float(EDGE_CONTRAST) : 0;
 }
@@ -122,7 +123,7 @@ static void classify_tiles(const Band &band)
 	                    merge_bindings(band.bindings, trace_outputs(band.lens)),
 	                    {2 * tiles.width + 1, 2 * tiles.height + 1}, band.args);
 	time_pass("classify");
-	gpu_dispatch_pixels({"lens_classify", band.variant | NO_DELAY | THICK_RAYS}, band.bindings, tiles, band.args);
+	gpu_dispatch_pixels({"lens_classify", band.variant | NO_DELAY | CONE_TRACING}, band.bindings, tiles, band.args);
 }
 
 static void interpolate_tiles(const char *pass, const Band &band, int list)
@@ -170,18 +171,18 @@ static void shade_band(const Band &band, bool traces, bool finds_edges, bool sam
 }
 
 // All that the nodes, the lists of tiles and the G-buffer depend on. The light is included for the stars' places.
-static CacheKey lattice_key(CacheKey state)
+static CacheKey lattice_key(CacheKey key)
 {
-	state.world.gas = {};
-	state.world.per_frame = {};
-	return state;
+	key.uniforms.gas = {};
+	key.uniforms.per_frame = {};
+	return key;
 }
 
 void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance, Samples samples)
 {
 	const Size tiles = band_tiles(radiance.color.size);
 	const int rows = divide_up(radiance.color.size.height, TILE), end = samples.first + samples.count;
-	ensure_resources(lens, tiles, gpu_scene.state);
+	ensure_resources(lens, tiles, gpu_scene.key);
 	const Bindings resources = {{LISTS_BUFFER, lens.lists},     {RING_BUFFER, lens.ring_light},
 	                            {NODES_ARRAY, lens.nodes},      {GBUFFER_TEXTURE, lens.gbuffer},
 	                            {RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}};
@@ -191,9 +192,9 @@ void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance
 	                      .list = NO_LIST,
 	                      .tolerance = to_float(LATTICE_TOLERANCE),
 	                      .edge_contrast = edge_contrast(gpu_scene)},
-	             .variant = gpu_scene.state.variant};
-	const CacheKey key = lattice_key(gpu_scene.state);
-	const bool samples_edges = has_edges(gpu_scene.state);
+	             .variant = gpu_scene.key.variant};
+	const CacheKey key = lattice_key(gpu_scene.key);
+	const bool samples_edges = has_edges(gpu_scene.key);
 	for (int row = 0; row < rows; row += tiles.height) {
 		band.args.band_top = row * TILE;
 		band.args.tiles_down = std::min(tiles.height, rows - row);
@@ -216,12 +217,12 @@ void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance
 
 void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance)
 {
-	const SceneUniforms &world = gpu_scene.state.world;
-	if (world.per_frame.previous == world.view)
+	const SceneUniforms &uniforms = gpu_scene.key.uniforms;
+	if (uniforms.per_frame.previous == uniforms.view)
 		return;
-	const bool was_moving = world.per_frame.previous.velocity.w > 1;
+	const bool was_moving = uniforms.per_frame.previous.velocity.w > 1;
 	time_pass("motion");
-	gpu_dispatch_pixels({"lens_motion", gpu_scene.state.variant | NO_DELAY | (was_moving ? WITH_BOOST : 0)},
+	gpu_dispatch_pixels({"lens_motion", gpu_scene.key.variant | NO_DELAY | (was_moving ? WITH_BOOST : 0)},
 	                    merge_bindings(scene_bindings(gpu_scene), {{MOTION_IMAGE, radiance.motion}}),
 	                    divide_up(radiance.motion.size, MOTION_BLOCK));
 }

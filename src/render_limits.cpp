@@ -78,7 +78,7 @@ static double effects_reach(const Settings &settings, const RenderRequest &reque
 	if (settings.fx & FX_DOF)
 		percent += 2 * NEAR_BLUR_LIMIT * settings.dof_aperture;
 	if (settings.fx & FX_MOTION_BLUR && request.previous != request.camera)
-		percent += LONGEST_SMEAR;
+		percent += MAX_BLUR_LENGTH;
 	if (settings.fx & FX_ABERRATION)
 		percent += settings.aberration_amount;
 	return percent * request.size.height / 100 + (settings.fx & FX_FXAA ? FXAA_PIXELS : 0) + FILTER_PIXELS;

@@ -24,7 +24,7 @@ static float font_scale(int font_pixels)
 	return stbtt_ScaleForPixelHeight(&embedded_font(), to_float(font_pixels));
 }
 
-Size cell_size(int font_pixels)
+static Size cell_size(int font_pixels)
 {
 	int advance = 0;
 	stbtt_GetCodepointHMetrics(&embedded_font(), 'M', &advance, nullptr);
@@ -38,17 +38,18 @@ static Box atlas_cell(Size cell, size_t slot)
 	return {index % ATLAS_COLUMNS * cell.width, index / ATLAS_COLUMNS * cell.height, cell.width, cell.height};
 }
 
-static void bake_atlas(Painter &painter, Size cell)
+static void bake_atlas(OverlayRenderer &overlay_renderer, Size cell)
 {
-	const Size size = {ATLAS_COLUMNS * cell.width, atlas_cell(cell, painter.glyphs.size() - 1).y + cell.height};
-	const float scale = font_scale(painter.font_pixels);
+	const Size size = {ATLAS_COLUMNS * cell.width,
+	                   atlas_cell(cell, overlay_renderer.glyphs.size() - 1).y + cell.height};
+	const float scale = font_scale(overlay_renderer.font_pixels);
 	int ascent = 0;
 	stbtt_GetFontVMetrics(&embedded_font(), &ascent, nullptr, nullptr);
-	const int baseline = round_to_int(to_float(ascent) * scale + (cell.height - painter.font_pixels) / 2.0);
+	const int baseline = round_to_int(to_float(ascent) * scale + (cell.height - overlay_renderer.font_pixels) / 2.0);
 	std::vector<float> coverage(area(size));
-	for (size_t slot = 0; slot < painter.glyphs.size(); slot++) {
+	for (size_t slot = 0; slot < overlay_renderer.glyphs.size(); slot++) {
 		const Box place = atlas_cell(cell, slot);
-		const int character = std::max<int>(static_cast<int>(painter.glyphs[slot]), ' ');
+		const int character = std::max<int>(static_cast<int>(overlay_renderer.glyphs[slot]), ' ');
 		Box ink = {}; // the bitmap's place in the cell
 		unsigned char *bitmap = stbtt_GetCodepointBitmap(&embedded_font(), scale, scale, character, &ink.width,
 		                                                 &ink.height, &ink.x, &ink.y);
@@ -59,8 +60,8 @@ static void bake_atlas(Painter &painter, Size cell)
 				    to_float(std::pow(bitmap[(y - ink.y) * ink.width + x - ink.x] / 255.0, COVERAGE_GAMMA));
 		stbtt_FreeBitmap(bitmap, nullptr);
 	}
-	gpu_ensure(painter.font, {.size = size, .format = Format::R32F});
-	gpu_write(painter.font, std::as_bytes(std::span(coverage)));
+	gpu_ensure(overlay_renderer.font, {.size = size, .format = Format::R32F});
+	gpu_write(overlay_renderer.font, std::as_bytes(std::span(coverage)));
 }
 
 // Building a canvas
@@ -125,30 +126,32 @@ void draw_gradient(Canvas &canvas, Box box, int map, Interval range)
 // Drawing it
 
 // A canvas with no font, which can hold only boxes and lines, leaves the atlas alone.
-void draw_canvas(Painter &painter, const Canvas &canvas, const Texture &target)
+void draw_canvas(OverlayRenderer &overlay_renderer, const Canvas &canvas, const Texture &target)
 {
 	if (canvas.shapes.empty())
 		return;
-	if (canvas.font_pixels > 0 && (canvas.font_pixels != painter.font_pixels || painter.glyphs.size() > MAX_GLYPHS)) {
-		painter.font_pixels = canvas.font_pixels;
-		painter.glyphs.clear();
+	if (canvas.font_pixels > 0 &&
+	    (canvas.font_pixels != overlay_renderer.font_pixels || overlay_renderer.glyphs.size() > MAX_GLYPHS)) {
+		overlay_renderer.font_pixels = canvas.font_pixels;
+		overlay_renderer.glyphs.clear();
 	}
-	const size_t baked = painter.glyphs.size();
+	const size_t baked = overlay_renderer.glyphs.size();
 	std::vector<Shape> shapes = canvas.shapes;
 	for (Shape &shape : shapes) {
 		if (shape.kind != SHAPE_GLYPH)
 			continue;
 		const char32_t character = shape.character;
-		if (painter.glyphs.find(character) == std::u32string::npos)
-			painter.glyphs += character;
-		const Box in_atlas = atlas_cell(canvas.cell, painter.glyphs.find(character));
+		if (overlay_renderer.glyphs.find(character) == std::u32string::npos)
+			overlay_renderer.glyphs += character;
+		const Box in_atlas = atlas_cell(canvas.cell, overlay_renderer.glyphs.find(character));
 		shape.parameters = make_float4(in_atlas.x, in_atlas.y);
 	}
-	if (painter.glyphs.size() > baked)
-		bake_atlas(painter, canvas.cell);
-	gpu_store(painter.shapes, shapes);
+	if (overlay_renderer.glyphs.size() > baked)
+		bake_atlas(overlay_renderer, canvas.cell);
+	gpu_store(overlay_renderer.shapes, shapes);
 	gpu_begin_pass({.colors = {target}});
-	gpu_draw({"ui_overlay"}, {{OVERLAY_SHAPES_BUFFER, painter.shapes}, {SOURCE_TEXTURE, painter.font}},
+	gpu_draw({"ui_overlay"},
+	         {{OVERLAY_SHAPES_BUFFER, overlay_renderer.shapes}, {SOURCE_TEXTURE, overlay_renderer.font}},
 	         6 * static_cast<int>(shapes.size()), 1, ViewportArgs{0, 0, target.size.width, target.size.height});
 	gpu_end_pass();
 }
@@ -159,6 +162,6 @@ Texture compose_screen(Renderer &renderer, Size screen, Box picture, const Canva
 	gpu_ensure(renderer.screen, {.size = screen, .format = Format::RGBA8});
 	gpu_dispatch_pixels({"ui_blit"}, {{SOURCE_TEXTURE, renderer.picture}, {RESULT_IMAGE, renderer.screen}}, screen,
 	                    ViewportArgs{picture.x, picture.y, picture.width, picture.height});
-	draw_canvas(renderer.painter, overlay, renderer.screen);
+	draw_canvas(renderer.overlay_renderer, overlay, renderer.screen);
 	return renderer.screen;
 }

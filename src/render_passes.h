@@ -2,24 +2,74 @@
 // Renderer that owns them all.
 #pragma once
 
-#include "render_lens.h"
-#include "render_post.h"
-#include "render_sky.h"
+#include "image.h"
+#include "render.h"
+#include "shaders/post.h"
 
 constexpr double SHADOW_RADIUS = 2.6; // roughly, in r_s
 
 Size full_size(const RenderRequest &request); // of the whole picture, when the request is for one band of it
-Camera camera_for(const RenderRequest &request, const Camera &camera); // a pinhole at rest, if it is to be rasterised
+Camera camera_in_use(const RenderRequest &request,
+                     const Camera &camera); // a pinhole at rest, if it is to be rasterised
+
+// ---- The sky: render_sky.cpp
+
+struct SkyTextures {
+	std::string name;   // the value of the env setting; empty if there is no sky
+	std::string remark; // a notice for the user on how the file was read
+	FileStamp stamp;    // of the file when it was read
+
+	Texture radiance; // equirectangular, with mipmaps
+	float scale;      // a texel times this is the radiance
+	int mip_levels_done;
+
+	Texture atlas; // the sky prefiltered for each roughness, for image-based lighting
+	int atlas_rows_done;
+
+	Texture star_cells, star_nodes; // the two parts of a StarTree
+	int star_levels;                // its grid_levels, or 0 if this sky has no stars
+};
+
+struct Sky {
+	SkyTextures shown;     // the current sky
+	SkyTextures fading;    // the previous sky, until the cross-fade ends
+	SkyTextures incoming;  // the sky being prepared
+	std::string requested; // the last name asked for, whether or not it loaded
+	bool file_changed;     // the file of `shown` must be read again
+	double fade;           // how far `shown` has replaced `fading`, from 0 to 1
+	int version;           // increases whenever the textures in use change
+
+	std::shared_ptr<SkyJob> job; // reads the file of `incoming`; null once it is all uploaded
+	int textures_uploaded;       // the upload cursor: whole textures of the job,
+	int rows_uploaded;           // and rows of the next one
+	Buffer staging;
+	FenceValue staging_fence; // the last copy from `staging`
+
+	Buffer light_tree; // scratch space for baking an atlas: the quadtree of shaders/sky_lighting.h
+};
+
+bool sky_ready(const Sky &sky, const Scene &scene);
+Texture finished_atlas(const SkyTextures &textures);    // returns no texture until the whole atlas is baked
+Error load_sky(Renderer &renderer, const Scene &scene); // takes every step at once, with no cross-fade
+void queue_sky_pipelines(const Scene &scene);           // inside a dry run: dispatches each shader that the sky needs
 
 // ---- The GPU scene: render_scene.cpp
 
+// All that a pass's result can depend on. While the part that it reads stays the same, it need not run again.
+struct CacheKey {
+	SceneUniforms uniforms;
+	int variant; // the WITH_ bits that the scene needs
+	int spheres_version, sky_version;
+	bool operator==(const CacheKey &) const = default;
+};
+
 struct GpuScene {
-	CacheKey state; // everything, as last uploaded
+	CacheKey key; // everything, as last uploaded
 	Buffer uniforms;
 	Sky sky;
 
 	std::vector<Sphere> spheres;
-	Buffer staged_spheres;
+	Buffer sphere_buffer;
 	Array bvh_nodes;
 	Buffer light_probes;
 	CacheKey probe_key;
@@ -40,11 +90,11 @@ CacheKey geodesic_key(const CacheKey &key); // changes when rays must be traced 
 CacheKey gas_key(const CacheKey &key);      // changes when radiative transfer must be done again
 CacheKey lighting_key(const CacheKey &key); // changes when the light does, wherever the camera is
 
-bool is_polished(const Sphere &sphere); // whether it is smooth enough for its reflections to be traced
-bool shows_no_light(
-    const Settings &settings); // whether `inspect` shows a term such as a normal, which no effect may touch
+bool traces_secondary_rays(const Sphere &sphere); // whether it is smooth enough for its reflections to be traced
+bool is_unlit_view(const Settings &settings);     // whether `inspect` shows data, such as normals, in place of light
 std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres);
-std::vector<float4> heat_table(double peak, double glow); // two rows of black bodies, evenly spaced in log temperature
+std::vector<float4> blackbody_table(double peak,
+                                    double glow); // two rows of black bodies, evenly spaced in log temperature
 
 // ---- Linear colour, from either view: render.cpp
 
@@ -55,6 +105,37 @@ struct Radiance {
 	CacheKey key;
 	int samples_left;
 };
+
+// ---- The lens view and the scene view: render_lens.cpp and render_raster.cpp
+
+// The lens view's intermediate results, for one band of the picture. shaders/lens_lattice.glsl has their layouts.
+struct Lens {
+	Array nodes;
+	Texture gbuffer;
+	Buffer lists;
+	Buffer ring_light;
+	CacheKey traced; // the state that the nodes, the G-buffer and the lists of tiles are valid for
+};
+
+// A range of each pixel's samples.
+struct Samples {
+	int first, count;
+};
+
+size_t lens_bytes(Size picture); // the most GPU memory that a Lens takes, given gpu_pixels_at_once()
+
+// Averages these samples with the earlier ones in `radiance`. If the rays have not changed, it only shades.
+void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance, Samples samples);
+// Replaces the straight rays' velocities in `radiance` with lensed ones, if the camera is moving.
+void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance);
+
+struct Raster {
+	Texture depth;
+	Buffer order;
+};
+
+void render_raster(Raster &raster, const GpuScene &gpu_scene, const Radiance &radiance, const Camera &camera);
+void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &order); // the farthest first
 
 // ---- The gas: render_gas.cpp
 
@@ -108,6 +189,60 @@ RenderResult render_channel(Renderer &renderer, const Scene &scene, const Render
 Canvas colorbar_canvas(Size picture); // with a font that suits a file of that size
 int colorbar_strip_height(const Canvas &canvas);
 
+// ---- Post-processing: render_post.cpp. An effect that is off holds no memory.
+
+// One of the two resolutions at which depth of field blurs the picture.
+struct DofLayer {
+	Texture color, coverage;
+	Texture far_field, near_field;
+};
+
+// The fastest velocities, for motion blur.
+struct VelocityTiles {
+	Texture column_max, tile_max, neighbor_max;
+};
+
+struct Bloom {
+	std::vector<Texture> pyramid;
+	Texture result; // the level that holds the weighted sum of all
+	double rows;    // that level's height, before it was rounded up
+};
+
+struct AutoExposure {
+	Texture zones;
+	Buffer adapted_log2; // of the luminance
+};
+
+struct Post {
+	Buffer uniforms;
+	std::array<Texture, 2> ping_pong; // the targets of the full-size passes
+	std::array<DofLayer, 2> dof;      // coarse and fine
+	VelocityTiles velocity_tiles;
+	Bloom bloom;
+	AutoExposure auto_exposure;
+	Texture fxaa_input;
+
+	std::shared_ptr<const Lut> lut = std::make_shared<Lut>();
+	std::string lut_name = "none";
+	FileStamp lut_stamp;
+	int lut_version;     // counts the changes of LUT
+	Texture lut_texture; // uploaded on first use
+};
+
+// Turns radiance into the encoded sRGB picture, in renderer.picture.
+void post_process(Renderer &renderer, const Texture &color, const Settings &settings, const RenderRequest &request);
+
+// ---- 2D drawing: render_overlay.cpp
+
+struct OverlayRenderer {
+	int font_pixels;       // of the atlas
+	std::u32string glyphs; // the characters in the atlas, in order
+	Texture font;          // the glyph atlas
+	Buffer shapes;
+};
+
+void draw_canvas(OverlayRenderer &overlay_renderer, const Canvas &canvas, const Texture &target);
+
 struct Renderer {
 	GpuScene gpu_scene;
 	Radiance radiance;
@@ -117,7 +252,7 @@ struct Renderer {
 	ChannelImages camera_images, telescope_images, tick_images, probe_images;
 	Quadrature quadrature;
 	Post post;
-	Painter painter;
+	OverlayRenderer overlay_renderer;
 	Texture picture; // the last finished picture, in sRGB
 	Texture screen;  // that picture under the overlay
 };

@@ -207,7 +207,7 @@ static PostUniforms pack_post_uniforms(const Renderer &renderer, const Settings 
 #define NUMBER(name, ...) to_float(settings.name),
 #include "shaders/scene_rows.h"
 	};
-	const double sky_gain = renderer.gpu_scene.state.world.light.sky_gains.x;
+	const double sky_gain = renderer.gpu_scene.key.uniforms.light.sky_gains.x;
 	return {.settings = numbers,
 	        .lut_1d = pack_lut_domain(renderer.post.lut->curve),
 	        .lut_3d = pack_lut_domain(renderer.post.lut->cube),
@@ -229,10 +229,10 @@ static PostUniforms pack_post_uniforms(const Renderer &renderer, const Settings 
 // Returns the feature bits: the effects that apply to this picture, and those of shaders/post.h.
 static int post_variant(const Lut &lut, const Settings &settings, const RenderRequest &request)
 {
-	const int projection = camera_for(request, request.camera).projection;
+	const int projection = camera_in_use(request, request.camera).projection;
 	const int variant = (projection == PROJECTION_EQUIRECT ? WITH_WRAP : 0) |
 	                    (projection == PROJECTION_FISHEYE ? WITH_FISHEYE_MASK : 0);
-	if (shows_no_light(settings))
+	if (is_unlit_view(settings))
 		return variant;
 	int fx = settings.fx;
 	if (request.subframes > 0) // they have blurred the picture already
@@ -298,7 +298,7 @@ void post_process(Renderer &renderer, const Texture &color, const Settings &sett
 	                                                 {ADAPTED_BUFFER, post.auto_exposure.adapted_log2},
 	                                                 {LUT_TEXTURE, post.lut_texture}});
 	gpu_ensure(renderer.picture, {.size = request.size, .format = request.deep ? Format::RGBA32F : Format::RGBA8});
-	const int tonemap = shows_no_light(settings) ? TONEMAP_NONE : settings.tonemap;
+	const int tonemap = is_unlit_view(settings) ? TONEMAP_NONE : settings.tonemap;
 	const CompositeArgs args = {.bloom_scale = to_float(post.bloom.rows / uniforms.full_height)};
 	if (!(chain.variant & FX_FXAA))
 		post.fxaa_input = {};

@@ -10,7 +10,7 @@ bool needs_motion(const Settings &settings)
 	return settings.fx & FX_NEEDING_MOTION || settings.inspect == INSPECT_COC || settings.inspect == INSPECT_VELOCITY;
 }
 
-bool shows_no_light(const Settings &settings)
+bool is_unlit_view(const Settings &settings)
 {
 	const int inspect = settings.inspect;
 	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS ||
@@ -37,12 +37,12 @@ static Observer pack_observer(const Settings &settings, const Camera &camera)
 	        .u = to_float(1 / r),
 	        .sin_theta = to_float(metric.sine),
 	        .lapse = to_float(lapse),
-	        .dragging = to_float(metric.dragging),
+	        .omega = to_float(metric.dragging),
 	        .root_a_over_sigma = to_float(std::sqrt(metric.A / metric.sigma)),
 	        .root_sigma = to_float(std::sqrt(metric.sigma)),
-	        .plunge = to_float(lapse * std::sqrt(metric.A) / (r * r)),
-	        .fall = to_float(camera.in_rain_frame ? metric.fall : 0),
-	        .winding = to_float(camera.in_rain_frame ? rain_azimuth_offset(metric) : 0)};
+	        .radial_rate = to_float(lapse * std::sqrt(metric.A) / (r * r)),
+	        .infall_speed = to_float(camera.in_rain_frame ? metric.fall : 0),
+	        .ingoing_azimuth = to_float(camera.in_rain_frame ? rain_azimuth_offset(metric) : 0)};
 }
 
 // Lorentz-transforms a spatial direction of the moving camera into the frame of the observer beside it.
@@ -66,23 +66,23 @@ static int photon_ring_rays(const Settings &settings, double pixel)
 
 static View pack_view(const Settings &settings, const RenderRequest &request)
 {
-	const Camera camera = camera_for(request, request.camera);
+	const Camera camera = camera_in_use(request, request.camera);
 	const Tetrad &frame = camera.frame;
 	const Basis aim = camera_aim(camera), axes = camera_axes(camera);
 	const Size full = full_size(request);
 	const double pixel = pixel_size(camera, full);
 	return {.camera = pack_observer(settings, camera),
-	        .aim = {to_observer_frame(frame, aim.right), to_observer_frame(frame, aim.up),
-	                to_observer_frame(frame, aim.forward)},
+	        .local_axes = {to_observer_frame(frame, aim.right), to_observer_frame(frame, aim.up),
+	                       to_observer_frame(frame, aim.forward)},
 	        .velocity = make_float4(frame[TIME][0], frame[TIME][1], frame[TIME][2], frame[TIME][TIME]),
 	        .axes = {to_float4(axes.right, camera.distance * aim.right.z),
 	                 to_float4(axes.up, camera.distance * aim.up.z),
 	                 to_float4(axes.forward, camera.distance * aim.forward.z)},
 	        .width = to_float(request.size.width),
 	        .height = to_float(request.size.height),
-	        .middle = to_float(full.height / 2.0 - request.top),
+	        .center_row = to_float(full.height / 2.0 - request.top),
 	        .full_height = to_float(full.height),
-	        .pixel = to_float(pixel),
+	        .pixel_angle = to_float(pixel),
 	        .projection = camera.projection,
 	        .samples = request.samples,
 	        .interpolate = settings.interpolate,
@@ -121,8 +121,8 @@ static Hole pack_hole(const Scene &scene, const RenderRequest &request)
 	        .u_horizon = to_float(1 / horizon),
 	        .outer_horizon = to_float(horizon),
 	        .inner_horizon = to_float(2 - horizon),
-	        .u_lost = to_float(1 / std::max(std::min(deepest, innermost_photon_orbit(settings.spin)), floor)),
-	        .u_empty = to_float(1 / std::max(std::min(deepest, inner * M_PER_RS), floor)),
+	        .u_capture = to_float(1 / std::max(std::min(deepest, innermost_photon_orbit(settings.spin)), floor)),
+	        .u_innermost = to_float(1 / std::max(std::min(deepest, inner * M_PER_RS), floor)),
 	        .u_outer = disk_u(settings, outer),
 	        .u_inner = disk_u(settings, inner),
 	        .u_opaque =
@@ -160,9 +160,9 @@ static bool is_glass(const Sphere &sphere)
 	return sphere.kelvin == 0 && sphere.material.ior > 1;
 }
 
-bool is_polished(const Sphere &sphere)
+bool traces_secondary_rays(const Sphere &sphere)
 {
-	return shaded_roughness(sphere) < ROUGHEST_MIRROR || is_glass(sphere);
+	return shaded_roughness(sphere) < MAX_TRACED_ROUGHNESS || is_glass(sphere);
 }
 
 // The last entry is the black marker that stands for the hole in the scene view.
@@ -182,7 +182,7 @@ static std::vector<GpuSphere> pack_spheres(const Scene &scene)
 		     .ior = to_float(is_glass(sphere) ? sphere.material.ior : 1)});
 	}
 	for (int light : point_lights(scene))
-		packed[light].is_lamp = true;
+		packed[light].is_point_light = true;
 	packed.push_back({.shape = make_float4(0, 0, 0, horizon_in_rs(scene.settings)), .ior = 1, .is_marker = true});
 	return packed;
 }
@@ -209,7 +209,7 @@ static Light pack_light(const Scene &scene, const Sky &sky, const RenderRequest 
 	return {.sky_gains = make_float4(new_gain * sky.shown.scale, old_gain * sky.fading.scale, star_gain, settings.sky),
 	        .sky_sizes = make_float4(new_size.width, new_size.height, old_size.width, old_size.height),
 	        .white = blackbody(WHITE_KELVIN),
-	        .lamps = make_float4(lights[0], lights[1], lights[2], lights[3]),
+	        .point_lights = make_float4(lights[0], lights[1], lights[2], lights[3]),
 	        .sky_cos = to_float(rotation.cosine),
 	        .sky_sin = to_float(rotation.sine),
 	        .sky_roughness = to_float(settings.sky_blur),
@@ -219,7 +219,7 @@ static Light pack_light(const Scene &scene, const Sky &sky, const RenderRequest 
 	        .glow = to_float(glow_in_use(settings, request.to_srgb)),
 	        .beaming = to_float(settings.beaming),
 	        .star_levels = sky_with_stars(sky).star_levels,
-	        .lamp_count = light_count};
+	        .point_light_count = light_count};
 }
 
 // ---- Per-frame uniforms
@@ -249,15 +249,15 @@ static FrameUniforms pack_frame(const Settings &settings, const RenderRequest &r
 {
 	constexpr double HEADLAMP_RADIANCE = 0.4;
 	constexpr double HALF_WHITE = 0.7; // the exposed luminance that tone mapping takes about half way to white
-	const Camera camera = camera_for(request, request.camera);
-	const Camera previous = needs_motion(settings) ? camera_for(request, request.previous) : camera;
+	const Camera camera = camera_in_use(request, request.camera);
+	const Camera previous = needs_motion(settings) ? camera_in_use(request, request.previous) : camera;
 	const Basis axes = camera_axes(previous);
 	const vec3s moved = in_basis(axes, glms_vec3_sub(camera_position(camera), camera_position(previous)));
 	RenderRequest just_before = request;
 	if (settings.fx & FX_MOTION_BLUR || settings.inspect == INSPECT_VELOCITY)
-		just_before.camera = camera_between(camera, previous, MOMENT_AGO);
+		just_before.camera = camera_between(camera, previous, VELOCITY_TIME_STEP);
 	const bool has_headlamp = request.lamp && settings.inspect == INSPECT_NONE && settings.env == BUILT_IN_STARS;
-	const bool is_tone_mapped = request.to_srgb && !shows_no_light(settings);
+	const bool is_tone_mapped = request.to_srgb && !is_unlit_view(settings);
 	FrameUniforms frame = {.previous = pack_view(settings, just_before),
 	                       .previous_axes = {to_float4(axes.right, moved.x / camera.distance),
 	                                         to_float4(axes.up, moved.y / camera.distance),
@@ -266,8 +266,8 @@ static FrameUniforms pack_frame(const Settings &settings, const RenderRequest &r
 	                       .inspect = settings.inspect,
 	                       .selected = request.selected,
 	                       .outline_radiance = to_float(request.selected >= 0 ? std::exp2(-settings.exposure) : 0),
-	                       .lamp = to_float(has_headlamp ? HEADLAMP_RADIANCE : 0),
-	                       .highlight_press = to_float(is_tone_mapped ? std::exp2(settings.exposure) / HALF_WHITE : 0),
+	                       .headlamp = to_float(has_headlamp ? HEADLAMP_RADIANCE : 0),
+	                       .karis_scale = to_float(is_tone_mapped ? std::exp2(settings.exposure) / HALF_WHITE : 0),
 	                       .rasterised = request.rasterised,
 	                       .grid = settings.grid,
 	                       .mesh = settings.mesh,
@@ -281,12 +281,12 @@ static FrameUniforms pack_frame(const Settings &settings, const RenderRequest &r
 
 static int sphere_variant(const Scene &scene)
 {
-	const bool has_probes = scene.settings.probes && !shows_no_light(scene.settings);
+	const bool has_probes = scene.settings.probes && !is_unlit_view(scene.settings);
 	int variant = 0;
 	for (const Sphere &sphere : scene.spheres) {
 		variant |= WITH_SPHERES | has_probes * WITH_LIGHT_PROBES;
-		variant |= (has_probes && is_polished(sphere)) * WITH_MIRRORS;
-		variant |= (is_glass(sphere) && !shows_no_light(scene.settings)) * (WITH_MIRRORS | WITH_GLASS);
+		variant |= (has_probes && traces_secondary_rays(sphere)) * WITH_SECONDARY_RAYS;
+		variant |= (is_glass(sphere) && !is_unlit_view(scene.settings)) * (WITH_SECONDARY_RAYS | WITH_GLASS);
 		variant |= (sphere.kelvin > 0) * WITH_POINT_LIGHTS;
 	}
 	return variant;
@@ -295,11 +295,11 @@ static int sphere_variant(const Scene &scene)
 // A real GPU skips the stars and the cross-fade at no cost, so there a new sky never waits for a new shader.
 static int sky_variant(const Settings &settings, const Light &light)
 {
-	const int blur = (settings.sky_blur > 0) * WITH_BLUR;
+	const int blur = (settings.sky_blur > 0) * WITH_SKY_BLUR;
 	if (!gpu_info().software)
-		return blur | WITH_FADE | WITH_STARS;
+		return blur | WITH_SKY_FADE | WITH_STARS;
 	const bool awaits_stars = light.sky_sizes.x == 0 && settings.env == BUILT_IN_STARS; // in a dry run
-	return blur | (light.sky_gains.y > 0) * WITH_FADE | (light.sky_gains.z > 0 || awaits_stars) * WITH_STARS;
+	return blur | (light.sky_gains.y > 0) * WITH_SKY_FADE | (light.sky_gains.z > 0 || awaits_stars) * WITH_STARS;
 }
 
 static int scene_variant(const Scene &scene, const Light &light, const Camera &camera)
@@ -323,7 +323,7 @@ static int scene_variant(const Scene &scene, const Light &light, const Camera &c
 static double estimate_pixel_cost(const Scene &scene, int variant)
 {
 	const Settings &settings = scene.settings;
-	const double spheres = std::sqrt(sphere_count(scene)) / 2 * (variant & WITH_MIRRORS ? 3 : 1);
+	const double spheres = std::sqrt(sphere_count(scene)) / 2 * (variant & WITH_SECONDARY_RAYS ? 3 : 1);
 	const double gas = 20 * has_gas(settings) + 60 * settings.riaf;
 	return std::pow(10, (settings.quality - 6) / SERIES_ORDER) * ((1 + spheres) * (settings.interpolate ? 1 : 4) + gas);
 }
@@ -333,16 +333,16 @@ static double estimate_pixel_cost(const Scene &scene, int variant)
 void update_gpu_scene(GpuScene &gpu_scene, const Scene &scene, const RenderRequest &request)
 {
 	const Settings &settings = scene.settings;
-	const CacheKey &old = gpu_scene.state;
-	CacheKey key = {.world = {.view = pack_view(settings, request),
-	                          .hole = pack_hole(scene, request),
-	                          .bvh = pack_bvh(scene),
-	                          .light = pack_light(scene, gpu_scene.sky, request),
-	                          .gas = pack_gas(settings, request),
-	                          .per_frame = pack_frame(settings, request)},
+	const CacheKey &old = gpu_scene.key;
+	CacheKey key = {.uniforms = {.view = pack_view(settings, request),
+	                             .hole = pack_hole(scene, request),
+	                             .bvh = pack_bvh(scene),
+	                             .light = pack_light(scene, gpu_scene.sky, request),
+	                             .gas = pack_gas(settings, request),
+	                             .per_frame = pack_frame(settings, request)},
 	                .spheres_version = old.spheres_version,
 	                .sky_version = gpu_scene.sky.version};
-	key.variant = scene_variant(scene, key.world.light, camera_for(request, request.camera));
+	key.variant = scene_variant(scene, key.uniforms.light, camera_in_use(request, request.camera));
 	gpu_expect_cost(estimate_pixel_cost(scene, key.variant));
 
 	const bool spheres_changed = gpu_scene.spheres != scene.spheres;
@@ -352,20 +352,20 @@ void update_gpu_scene(GpuScene &gpu_scene, const Scene &scene, const RenderReque
 		gpu_ensure(gpu_scene.bvh_nodes, std::max<size_t>(nodes.size(), 1) * sizeof(BvhNode) / sizeof(float4));
 		gpu_write(gpu_scene.bvh_nodes, std::as_bytes(std::span(nodes)));
 	}
-	if (spheres_changed || !gpu_scene.staged_spheres.id || key.world.hole.spin != old.world.hole.spin) {
-		gpu_store(gpu_scene.staged_spheres, pack_spheres(scene)); // the hole's marker is sized by the spin
+	if (spheres_changed || !gpu_scene.sphere_buffer.id || key.uniforms.hole.spin != old.uniforms.hole.spin) {
+		gpu_store(gpu_scene.sphere_buffer, pack_spheres(scene)); // the hole's marker is sized by the spin
 		key.spheres_version++;
 	}
-	if (key.world != old.world)
-		gpu_store(gpu_scene.uniforms, key.world);
-	gpu_scene.state = key;
+	if (key.uniforms != old.uniforms)
+		gpu_store(gpu_scene.uniforms, key.uniforms);
+	gpu_scene.key = key;
 }
 
 Bindings scene_bindings(const GpuScene &gpu_scene)
 {
 	const Sky &sky = gpu_scene.sky;
 	return {{UNIFORM_BLOCK, gpu_scene.uniforms},
-	        {SPHERES_BUFFER, gpu_scene.staged_spheres},
+	        {SPHERES_BUFFER, gpu_scene.sphere_buffer},
 	        {BVH_ARRAY, gpu_scene.bvh_nodes},
 	        {LIGHT_PROBES_BUFFER, gpu_scene.light_probes},
 	        {SKY_TEXTURE, sky.shown.radiance},
@@ -383,7 +383,7 @@ Bindings scene_bindings(const GpuScene &gpu_scene)
 
 CacheKey geodesic_key(const CacheKey &key)
 {
-	return {.world = {.view = key.world.view, .hole = key.world.hole, .bvh = key.world.bvh},
+	return {.uniforms = {.view = key.uniforms.view, .hole = key.uniforms.hole, .bvh = key.uniforms.bvh},
 	        .variant = key.variant & (GEOMETRY_BITS | CAMERA_BITS | WITH_TRANSLUCENCY),
 	        .spheres_version = key.spheres_version};
 }
@@ -391,14 +391,14 @@ CacheKey geodesic_key(const CacheKey &key)
 CacheKey gas_key(const CacheKey &key)
 {
 	CacheKey result = geodesic_key(key);
-	result.world.gas = key.world.gas;
+	result.uniforms.gas = key.uniforms.gas;
 	result.variant |= key.variant & (GAS_BITS | WITH_SCATTERING);
 	return result;
 }
 
 CacheKey lighting_key(const CacheKey &key)
 {
-	return {.world = {.hole = key.world.hole, .bvh = key.world.bvh, .light = key.world.light},
+	return {.uniforms = {.hole = key.uniforms.hole, .bvh = key.uniforms.bvh, .light = key.uniforms.light},
 	        .variant = key.variant & GEOMETRY_BITS,
 	        .spheres_version = key.spheres_version,
 	        .sky_version = key.sky_version};
@@ -409,11 +409,11 @@ CacheKey lighting_key(const CacheKey &key)
 static void make_lookup_tables(GpuScene &gpu_scene)
 {
 	constexpr int BRDF_SAMPLES = 512;
-	const CacheKey &key = gpu_scene.state;
-	const float peak = key.world.hole.temperature, glow = key.world.light.glow;
+	const CacheKey &key = gpu_scene.key;
+	const float peak = key.uniforms.hole.temperature, glow = key.uniforms.light.glow;
 	const bool has_redshift = key.variant & (WITH_HOLE | WITH_BOOST);
 	if (has_redshift && (gpu_scene.blackbody_peak != peak || gpu_scene.blackbody_glow != glow)) {
-		const std::vector<float4> table = heat_table(peak, glow);
+		const std::vector<float4> table = blackbody_table(peak, glow);
 		gpu_ensure(gpu_scene.blackbodies, table.size());
 		gpu_write(gpu_scene.blackbodies, std::as_bytes(std::span(table)));
 		gpu_scene.blackbody_peak = peak;
@@ -435,7 +435,7 @@ static void trace_light_probes(GpuScene &gpu_scene)
 	time_pass("probes");
 	const int count = static_cast<int>(gpu_scene.spheres.size());
 	const int variant =
-	    gpu_scene.state.variant & (GEOMETRY_BITS | WITH_FADE | WITH_LIGHT_PROBES | WITH_POINT_LIGHTS | WITH_GLASS);
+	    gpu_scene.key.variant & (GEOMETRY_BITS | WITH_SKY_FADE | WITH_LIGHT_PROBES | WITH_POINT_LIGHTS | WITH_GLASS);
 	Buffer next = {};
 	gpu_ensure(next, sizeof(float4) * HARMONICS * count);
 	gpu_ensure(gpu_scene.light_probes, next.size);
@@ -451,8 +451,8 @@ static void trace_light_probes(GpuScene &gpu_scene)
 void prepare_lighting(GpuScene &gpu_scene)
 {
 	make_lookup_tables(gpu_scene);
-	const CacheKey key = lighting_key(gpu_scene.state);
-	if (gpu_scene.state.variant & WITH_LIGHT_PROBES && gpu_scene.probe_key != key) {
+	const CacheKey key = lighting_key(gpu_scene.key);
+	if (gpu_scene.key.variant & WITH_LIGHT_PROBES && gpu_scene.probe_key != key) {
 		trace_light_probes(gpu_scene);
 		gpu_scene.probe_key = key;
 	}

@@ -1,6 +1,6 @@
 // Prepares a sky on the GPU, in steps that are short enough to fit between two frames:
 //
-//   1. paint it if it is built in, and upload what the loader thread has read, a band of rows at a time
+//   1. generate it if it is built in, and upload what the loader thread has read, a band of rows at a time
 //   2. make its mipmaps
 //   3. if the scene has spheres or a blurred sky, bake the prefiltered atlas
 #include "render_passes.h"
@@ -8,8 +8,8 @@
 #include <cstring>
 #include <thread>
 
-constexpr Size PAINTED_SIZE = {2048, 1024}; // of a built-in sky
-constexpr size_t STAGING_BYTES = 8 << 20;   // the most that one step uploads
+constexpr Size PROCEDURAL_SKY_SIZE = {2048, 1024}; // of a built-in sky
+constexpr size_t STAGING_BYTES = 8 << 20;          // the most that one step uploads
 
 static void create_radiance(SkyTextures &textures, Size size, float scale)
 {
@@ -24,11 +24,11 @@ static int find_built_in_sky(const std::string &name)
 	return find_name(split(SKY_NAMES), name);
 }
 
-static void paint_sky(SkyTextures &textures)
+static void generate_sky(SkyTextures &textures)
 {
-	create_radiance(textures, PAINTED_SIZE, 1);
+	create_radiance(textures, PROCEDURAL_SKY_SIZE, 1);
 	gpu_dispatch_pixels({"sky_procedural", 0, find_built_in_sky(textures.name)}, {{RESULT_IMAGE, textures.radiance}},
-	                    PAINTED_SIZE);
+	                    PROCEDURAL_SKY_SIZE);
 }
 
 // ---- Uploading ----
@@ -126,7 +126,7 @@ static Error upload_band(Sky &sky, bool may_wait)
 static void make_mip_levels(SkyTextures &textures)
 {
 	size_t texels = 0;
-	while (textures.mip_levels_done < level_count(textures.radiance) && texels < area(PAINTED_SIZE)) {
+	while (textures.mip_levels_done < level_count(textures.radiance) && texels < area(PROCEDURAL_SKY_SIZE)) {
 		Texture target = textures.radiance;
 		target.level = textures.mip_levels_done++;
 		const Size size = level_size(target.size, target.level);
@@ -172,7 +172,7 @@ Texture finished_atlas(const SkyTextures &textures)
 
 static bool needs_atlas(const SkyTextures &textures, const Scene &scene)
 {
-	const bool is_used = (!scene.spheres.empty() && !shows_no_light(scene.settings)) || scene.settings.sky_blur > 0;
+	const bool is_used = (!scene.spheres.empty() && !is_unlit_view(scene.settings)) || scene.settings.sky_blur > 0;
 	return is_used && textures.radiance.id && textures.atlas_rows_done < ATLAS_HEIGHT;
 }
 
@@ -182,7 +182,7 @@ void queue_sky_pipelines(const Scene &scene)
 {
 	SkyTextures scratch = {.name = scene.settings.env};
 	if (find_built_in_sky(scratch.name) >= 0)
-		paint_sky(scratch);
+		generate_sky(scratch);
 	create_radiance(scratch, {2, 1}, 1);
 	make_mip_levels(scratch);
 	Buffer tree = {};
@@ -226,7 +226,7 @@ Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 		if (!needs_atlas(sky.shown, scene))
 			sky.version++;
 	} else if (!incoming.radiance.id && find_built_in_sky(incoming.name) >= 0) {
-		paint_sky(incoming);
+		generate_sky(incoming);
 	} else if (sky.job) {
 		return upload_band(sky, may_wait);
 	} else if (incoming.mip_levels_done < level_count(incoming.radiance)) {

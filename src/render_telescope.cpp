@@ -140,7 +140,7 @@ void integrate_pixels(Quadrature &quadrature, const GpuScene &gpu_scene, const S
 	integral.args.cell_size = 1;
 	integral.args.round_count = rounds_needed(integral, settings, pixel_in_rs(request));
 	const int across = divide_up(full.width, PATCH_CELLS);
-	const int max_patches = std::min(CROWDED_ROUND, gpu_pixels_at_once() / (4 * PATCH_RAYS));
+	const int max_patches = std::min(MAX_PATCHES_TO_REFINE, gpu_pixels_at_once() / (4 * PATCH_RAYS));
 	const int strip_rows = PATCH_CELLS * std::max(max_patches / across, 1);
 	for (int done = 0; done < rows.count; done += strip_rows) {
 		if (done > 0)

@@ -42,7 +42,7 @@ static bool render_picture(const Ui &ui, Renderer &renderer, const Scene &scene,
 		has_radiance = render(renderer, scene, color).done == 1;
 	}
 	const RenderResult result = render(renderer, scene, request);
-	measured.legend = legend_for(scene.settings, request, result.range);
+	measured.legend = make_legend(scene.settings, request, result.range);
 	measured.legend.microarcseconds *= 1.0 * request.size.height / picture_box(ui).height;
 	return has_radiance && result.done == 1;
 }

@@ -29,21 +29,21 @@ static float sort_key(const GpuSphere &sphere)
 	return std::abs(glms_vec3_norm2(offset) - radius * radius);
 }
 
-static std::vector<Ranked> sort_on_gpu(const std::vector<GpuSphere> &spheres)
+static std::vector<SortEntry> sort_on_gpu(const std::vector<GpuSphere> &spheres)
 {
 	Buffer stored = {};
 	gpu_store(stored, spheres);
-	const Buffer order = gpu_result_buffer<Ranked>(spheres.size() + GUARD_ENTRIES);
-	std::ranges::fill(mapped_as<Ranked>(order), Ranked{1e9, -1});
+	const Buffer order = gpu_result_buffer<SortEntry>(spheres.size() + GUARD_ENTRIES);
+	std::ranges::fill(mapped_as<SortEntry>(order), SortEntry{1e9, -1});
 	sort_spheres(stored, static_cast<int>(spheres.size()), make_vec3(EYE[0], EYE[1], EYE[2]), order);
-	return gpu_read<Ranked>(order);
+	return gpu_read<SortEntry>(order);
 }
 
 static void test_sort(int count)
 {
 	const std::string name = format("%d spheres: ", count);
 	const std::vector<GpuSphere> spheres = make_random_spheres(count);
-	const std::vector<Ranked> order = sort_on_gpu(spheres);
+	const std::vector<SortEntry> order = sort_on_gpu(spheres);
 	std::vector<bool> seen(count);
 	for (int index = 0; index < count; index++) {
 		const int sphere = order[index].sphere;
