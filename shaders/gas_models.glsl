@@ -17,7 +17,7 @@ struct Metric {
 	float r, cos_theta, sin_theta;
 	float sigma, delta;
 	float lapse2;   // the square of the lapse: -1 / g^tt
-	float dragging; // the angular velocity of a zero-angular-momentum observer (ZAMO)
+	float omega; // the angular velocity of a zero-angular-momentum observer (ZAMO)
 	float g_phiphi;
 };
 
