@@ -13,10 +13,7 @@ constexpr std::string_view NO_BREAK_SPACE = "\u00a0", MINUS_SIGN = "\u2212";
 
 static bool contains(std::string_view characters, char c)
 {
-	for (char candidate : characters) // for sets this small, faster than the call that find() makes
-		if (candidate == c)
-			return true;
-	return false;
+	return std::count(characters.begin(), characters.end(), c) > 0; // for sets this small, faster than find()
 }
 
 // ---- Errors ----
@@ -71,8 +68,6 @@ void die(const std::string &why, int status)
 // isco throws nothing, but the standard library does when the system refuses it memory or a thread.
 void die_of_exception()
 {
-	static std::mutex dying; // never unlocked: only one thread gets to report
-	dying.lock();
 	try {
 		if (std::exception_ptr thrown = std::current_exception())
 			std::rethrow_exception(thrown);
@@ -97,17 +92,12 @@ double seconds_now()
 
 std::string format(const char *pattern, ...)
 {
-	va_list arguments;
+	va_list arguments, again;
 	va_start(arguments, pattern);
-	char buffer[128];
-	const size_t length = vsnprintf(buffer, sizeof buffer, pattern, arguments);
-	va_end(arguments);
-	if (length < sizeof buffer)
-		return {buffer, length};
-
-	std::string text(length, 0);
-	va_start(arguments, pattern);
-	vsnprintf(text.data(), length + 1, pattern, arguments);
+	va_copy(again, arguments);
+	std::string text(vsnprintf(nullptr, 0, pattern, arguments), 0);
+	vsnprintf(text.data(), text.size() + 1, pattern, again);
+	va_end(again);
 	va_end(arguments);
 	return text;
 }
@@ -246,6 +236,19 @@ Error parse_integer(std::string_view text, int least, int most, int &integer)
 	return {};
 }
 
+Error parse_floats(std::span<const std::string> words, std::span<float> values)
+{
+	if (words.size() != values.size())
+		return {format("expected %zu numbers, found %zu", values.size(), words.size())};
+	for (size_t index = 0; index < values.size(); index++) {
+		double number = 0;
+		if (Error error = parse_number(words[index], -1e30, 1e30, number))
+			return error;
+		values[index] = static_cast<float>(number);
+	}
+	return {};
+}
+
 std::string number_text(double number)
 {
 	char text[64];
@@ -303,7 +306,7 @@ static int edit_distance(std::string_view a, std::string_view b)
 	return cost[a.size()][b.size()];
 }
 
-// Names are ranked by the fraction of their letters that must change, so that short ones have no advantage.
+// The suggestion is the name with the smallest fraction of letters to change, so that short names have no advantage.
 std::string closest_name(const Strings &names, std::string_view name)
 {
 	const std::string typed = canonical_name(name.substr(0, 64));
@@ -351,13 +354,19 @@ Error open_lines(LineReader &lines, std::string_view text, const std::string &so
 	return {};
 }
 
+std::string_view take_line(LineReader &lines)
+{
+	if (lines.rest.starts_with(BYTE_ORDER_MARK)) // on any line, since files get concatenated
+		lines.rest.remove_prefix(BYTE_ORDER_MARK.size());
+	lines.number++;
+	lines.line = take_text_line(lines.rest);
+	return lines.line;
+}
+
 bool next_line(LineReader &lines)
 {
 	while (!lines.rest.empty()) {
-		if (lines.rest.starts_with(BYTE_ORDER_MARK)) // on any line, since files get concatenated
-			lines.rest.remove_prefix(BYTE_ORDER_MARK.size());
-		lines.line = trim(take_text_line(lines.rest));
-		lines.number++;
+		lines.line = trim(take_line(lines));
 		if (!lines.line.empty() && lines.line[0] != '#')
 			return true;
 	}

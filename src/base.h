@@ -98,6 +98,7 @@ std::string uppercase(std::string_view text);
 bool looks_numeric(std::string_view word); // true for a mistyped number such as "1,5" too
 Error parse_number(std::string_view text, double least, double most, double &number);
 Error parse_integer(std::string_view text, int least, int most, int &integer);
+Error parse_floats(std::span<const std::string> words, std::span<float> values); // one word for each value
 std::string number_text(double number); // the shortest text that reads back exactly
 
 // Names match in any letter case, and with "-", "_" and a space alike.
@@ -123,12 +124,13 @@ std::string_view take_text_line(std::string_view &text);
 struct LineReader {
 	std::string source;    // the file's name, for messages
 	std::string_view rest; // the unread text
-	std::string_view line; // the current line, trimmed
+	std::string_view line; // the current line
 	int number = 0;        // the current line's number, from 1
 };
 
 Error open_lines(LineReader &lines, std::string_view text, const std::string &source); // refuses UTF-16
-bool next_line(LineReader &lines);                  // skips blank lines and lines that start with #
+std::string_view take_line(LineReader &lines);      // moves on by one line, and returns it
+bool next_line(LineReader &lines);                  // skips blank lines and lines that start with #, and trims the line
 std::string line_location(const LineReader &lines); // "source:number"
 
 // ---- Tokens ----
@@ -136,7 +138,8 @@ std::string line_location(const LineReader &lines); // "source:number"
 enum class Quoting {
 	NONE,  // quotes and # are ordinary characters
 	SCENE, // a token may be in " or ', with the escapes \" \\ \n and \r; outside quotes, # starts a comment
-	PROSE, // as SCENE, but # starts a comment only between blanks, and malformed quotes are ordinary characters
+	PROSE, // for a caption: as SCENE, but # starts a comment only between blanks, and malformed quotes are ordinary
+	       // characters
 	CSV,   // a token may be in ", with "" for a quote (RFC 4180); outside quotes, a line break ends the record
 };
 
@@ -194,12 +197,12 @@ struct TableReader {
 
 	// The rest is the reader's own.
 	HeaderTest match_header = nullptr;
+	std::string_view header;
 	char separator = 0;
-	char decimal_mark = 0;      // '.' or ',', or 0 if the table does not show which
-	size_t width = 0;           // cells in the header, including the index
-	bool has_row_names = false; // each row starts with a cell that has no header, as in R
-	std::vector<size_t> edges;  // where the columns start, in a fixed-width table
-	std::vector<Token> cells;   // the current row
+	char decimal_mark = 0;             // '.' or ',', or 0 if the table does not show which
+	bool has_row_names = false;        // each row starts with a cell that has no header, as in R
+	std::vector<size_t> column_starts; // in a fixed-width table
+	std::vector<Token> cells;          // the current row
 };
 
 enum class CellType { TEXT, NUMBER };

@@ -85,7 +85,7 @@ Error prepare_renderer(ExportJob &job, Size size, const std::vector<OutputFile> 
 	const Settings &settings = job.scene.settings;
 	const int channels = job.options.channels ? job.options.channels : COLOR_BIT;
 	if (channels & COLOR_BIT && settings.env == BUILT_IN_STARS)
-		built_in_star_tree(); // on a thread, while the driver starts
+		prefetch_built_in_stars(); // on a thread, while the driver starts
 	need_gpu(job.options, settings.backend);
 	if (Error error = check_fits(settings, size, channels))
 		return error;
@@ -351,7 +351,7 @@ Error finish_export(ExportJob &job)
 Error run_export(ExportJob &job)
 {
 	if (job.options.output == "-")
-		widen_stdout();
+		enlarge_stdout_pipe();
 	job.frame_count = job.series.last - job.series.first + 1;
 	job.shows_progress = stderr_is_terminal();
 	job.start_seconds = seconds_now();

@@ -54,17 +54,17 @@ Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba);
 
 // ---- Colour look-up tables (image_lut.cpp) ----
 
-using Triple = std::array<float, 3>;
+using Rgb = std::array<float, 3>;
 
 struct LutStage {
-	int size;                                 // entries along each side; 0 if the file has no such stage
-	Triple low = {0, 0, 0}, high = {1, 1, 1}; // the input colours of the first and last entries
+	int size;                              // entries along each side; 0 if the file has no such stage
+	Rgb low = {0, 0, 0}, high = {1, 1, 1}; // the input colours of the first and last entries
 };
 
 struct Lut {
-	LutStage curve;              // the 1D table, which is applied first
-	LutStage cube;               // the 3D table
-	std::vector<Triple> entries; // the curve's, and then the cube's with red changing fastest
+	LutStage curve;           // the 1D table, which is applied first
+	LutStage cube;            // the 3D table
+	std::vector<Rgb> entries; // the curve's, and then the cube's with red changing fastest
 };
 
 Error parse_lut(std::string_view text, const std::string &source, Lut &lut);
@@ -87,7 +87,7 @@ struct StarTree {
 
 constexpr const char *BUILT_IN_STARS = "stars";
 
-void built_in_star_tree(); // starts building the built-in stars' tree on a thread, so that it is ready sooner
+void prefetch_built_in_stars(); // starts building the built-in stars' tree on a thread, so that it is ready sooner
 
 // ---- Skies (image_sky.cpp) ----
 
@@ -96,14 +96,14 @@ constexpr size_t SKY_TEXEL_BYTES = 8; // RGBA half floats
 // An equirectangular sky in linear Rec. 709, ready to upload.
 struct SkyImage {
 	Size size;
-	std::unique_ptr<float[]> storage;      // holds RGB floats while the file is decoded, and then `texels`
+	std::vector<float> storage;            // holds RGB floats while the file is decoded, and then `texels`
 	std::span<const std::byte> texels;     // row 0 is the top; every value is finite and not negative
 	float scale;                           // a texel times this is the value in the file
 	std::shared_ptr<const StarTree> stars; // of a star catalogue, whose picture is black
 	std::string remark;                    // a notice for the user on how the file was read
 };
 
-// A sky that a loader thread is reading. Dropping every pointer to the job cancels it.
+// A sky that a loader thread is reading. To abandon it, drop the pointer.
 struct SkyJob {
 	std::atomic<bool> done; // read the other fields only once this is set; done.wait(false) blocks until then
 	Error error;

@@ -4,90 +4,52 @@
 
 // ---- Primaries ----
 
-constexpr Chromaticities REC709_PRIMARIES = {0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329};
+constexpr Chromaticities REC709_PRIMARIES = {0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
 
-// From XYZ to the cone responses of the Bradford transform (Lam 1985).
-constexpr Matrix3 BRADFORD = {{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
-
-Vector3 transform_color(const Matrix3 &matrix, const Vector3 &color)
-{
-	Vector3 result = {};
-	for (int row = 0; row < 3; row++)
-		result[row] = matrix[row][0] * color[0] + matrix[row][1] * color[1] + matrix[row][2] * color[2];
-	return result;
-}
-
-static Matrix3 multiply(const Matrix3 &left, const Matrix3 &right)
-{
-	Matrix3 product = {};
-	for (int row = 0; row < 3; row++)
-		for (int column = 0; column < 3; column++)
-			for (int k = 0; k < 3; k++)
-				product[row][column] += left[row][k] * right[k][column];
-	return product;
-}
-
-// By cofactors. A singular matrix gives values that are not finite.
-static Matrix3 invert(const Matrix3 &m)
-{
-	Matrix3 inverse = {};
-	for (int row = 0; row < 3; row++) {
-		for (int column = 0; column < 3; column++) {
-			const int r1 = (row + 1) % 3, r2 = (row + 2) % 3, c1 = (column + 1) % 3, c2 = (column + 2) % 3;
-			inverse[column][row] = m[r1][c1] * m[r2][c2] - m[r1][c2] * m[r2][c1];
-		}
-	}
-	const double determinant = m[0][0] * inverse[0][0] + m[0][1] * inverse[1][0] + m[0][2] * inverse[2][0];
-	for (Vector3 &row : inverse)
-		for (double &element : row)
-			element /= determinant;
-	return inverse;
-}
-
-static Matrix3 diagonal_matrix(const Vector3 &scale)
-{
-	return {{{scale[0], 0, 0}, {0, scale[1], 0}, {0, 0, scale[2]}}};
-}
+// From XYZ to the cone responses of the Bradford transform (Lam 1985). cglm lists a matrix by columns.
+constexpr mat3s BRADFORD = {{{0.8951f, -0.7502f, 0.0389f}, {0.2664f, 1.7135f, -0.0685f}, {-0.1614f, 0.0367f, 1.0296f}}};
 
 // The normalised primary matrix of SMPTE RP 177, from RGB to XYZ.
-static Matrix3 primaries_to_xyz(const Chromaticities &primaries)
+static mat3s primaries_to_xyz(const Chromaticities &primaries)
 {
-	Matrix3 xyz = {};
-	for (int primary = 0; primary < 3; primary++) {
-		const double x = primaries[2 * primary], y = primaries[2 * primary + 1];
-		xyz[0][primary] = x;
-		xyz[1][primary] = y;
-		xyz[2][primary] = 1 - x - y;
+	vec3s xyz[4];
+	for (size_t index = 0; index < 4; index++) {
+		const float x = primaries[2 * index], y = primaries[2 * index + 1];
+		xyz[index] = {{x, y, 1 - x - y}};
 	}
-	const double x = primaries[6], y = primaries[7];
-	return multiply(xyz, diagonal_matrix(transform_color(invert(xyz), {x / y, 1, (1 - x - y) / y})));
+	mat3s matrix = {.col = {xyz[0], xyz[1], xyz[2]}};
+	const vec3s scale = glms_mat3_mulv(glms_mat3_inv(matrix), glms_vec3_divs(xyz[3], xyz[3].y));
+	for (int primary = 0; primary < 3; primary++)
+		matrix.col[primary] = glms_vec3_scale(xyz[primary], scale.raw[primary]);
+	return matrix;
 }
 
 // Chromatic adaptation: scales the cone responses so that the source's white, RGB (1, 1, 1), becomes Rec. 709's.
-static bool adapt_to_rec709(const Matrix3 &rgb_to_xyz, Matrix3 &to_rec709)
+static bool adapt_to_rec709(const mat3s &rgb_to_xyz, ColorSpace &space)
 {
-	constexpr double ROUNDING = 0.003; // files give Rec. 709's own primaries only to about this accuracy
-	constexpr double MAX_ELEMENT = 100;
-	const Matrix3 source = multiply(BRADFORD, rgb_to_xyz),
-	              target = multiply(BRADFORD, primaries_to_xyz(REC709_PRIMARIES));
-	const Vector3 from = transform_color(source, {1, 1, 1}), to = transform_color(target, {1, 1, 1});
-	const Matrix3 gains = diagonal_matrix({to[0] / from[0], to[1] / from[1], to[2] / from[2]});
-	const Matrix3 matrix = multiply(invert(target), multiply(gains, source));
+	constexpr float ROUNDING = 0.003f; // files give Rec. 709's own primaries only to about this accuracy
+	constexpr float MAX_ELEMENT = 100;
+	constexpr vec3s WHITE = {{1, 1, 1}};
+	mat3s source = glms_mat3_mul(BRADFORD, rgb_to_xyz);
+	const mat3s target = glms_mat3_mul(BRADFORD, primaries_to_xyz(REC709_PRIMARIES));
+	const vec3s gains = glms_vec3_div(glms_mat3_mulv(target, WHITE), glms_mat3_mulv(source, WHITE));
+	for (vec3s &column : source.col)
+		column = glms_vec3_mul(column, gains);
+	const mat3s matrix = glms_mat3_mul(glms_mat3_inv(target), source);
 	bool is_identity = true;
-	for (int row = 0; row < 3; row++) {
-		for (int column = 0; column < 3; column++) {
-			if (!(std::abs(matrix[row][column]) < MAX_ELEMENT)) // also catches NaN
-				return false;
-			is_identity &= std::abs(matrix[row][column] - IDENTITY_MATRIX[row][column]) < ROUNDING;
-		}
+	for (int at = 0; at < 9; at++) {
+		const float element = matrix.raw[at / 3][at % 3];
+		if (!(std::abs(element) < MAX_ELEMENT)) // a singular matrix gives values that are not finite
+			return false;
+		is_identity &= std::abs(at / 3 == at % 3 ? element - 1 : element) < ROUNDING;
 	}
-	to_rec709 = is_identity ? IDENTITY_MATRIX : matrix;
+	space.to_rec709 = is_identity ? std::nullopt : std::optional(matrix);
 	return true;
 }
 
-bool primaries_to_rec709(const Chromaticities &primaries, Matrix3 &to_rec709)
+bool set_primaries(const Chromaticities &primaries, ColorSpace &space)
 {
-	return adapt_to_rec709(primaries_to_xyz(primaries), to_rec709);
+	return adapt_to_rec709(primaries_to_xyz(primaries), space);
 }
 
 // ---- Transfer functions ----
@@ -135,68 +97,30 @@ double to_linear(const TransferCurve &curve, double signal)
 
 // ---- Coding-independent code points (cICP), from ITU-T H.273 ----
 
-struct CodedPrimaries {
-	size_t code;
-	Chromaticities primaries;
-};
-
-constexpr CodedPrimaries CICP_PRIMARIES[] = {
-    {1, REC709_PRIMARIES},
-    {4, {0.67, 0.33, 0.21, 0.71, 0.14, 0.08, 0.31, 0.316}},        // NTSC 1953
-    {5, {0.64, 0.33, 0.29, 0.6, 0.15, 0.06, 0.3127, 0.329}},       // Rec. 601, 625 lines
-    {6, {0.63, 0.34, 0.31, 0.595, 0.155, 0.07, 0.3127, 0.329}},    // Rec. 601, 525 lines
-    {7, {0.63, 0.34, 0.31, 0.595, 0.155, 0.07, 0.3127, 0.329}},    // SMPTE 240M
-    {9, {0.708, 0.292, 0.17, 0.797, 0.131, 0.046, 0.3127, 0.329}}, // Rec. 2020
-    {11, {0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.314, 0.351}},     // DCI-P3
-    {12, {0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329}},    // Display P3
-};
-
-static bool find_cicp_curve(size_t code, TransferCurve &curve)
-{
-	switch (code) {
-	case 1:
-	case 6:
-	case 14:
-	case 15: // the camera curve of Rec. 709, 601 and 2020
-		curve = {.gamma = 1 / 0.45, .a = 1 / 1.099, .b = 0.099 / 1.099, .c = 1 / 4.5, .d = 0.081};
-		return true;
-	case 4:
-		curve = gamma_curve(2.2);
-		return true;
-	case 5:
-		curve = gamma_curve(2.8);
-		return true;
-	case 8:
-		curve = gamma_curve(1);
-		return true;
-	case 13: // sRGB
-		curve = {};
-		return true;
-	case 16:
-		curve = {CurveKind::PQ};
-		return true;
-	case 18:
-		curve = {CurveKind::HLG};
-		return true;
-	default:
-		return false;
-	}
-}
-
-// The four bytes are the primaries, the transfer function, the YCbCr matrix and the full-range flag.
+// The four bytes are the primaries, the transfer function, the YCbCr matrix and the full-range flag. These are the
+// codes of sRGB, of phones and of HD and HDR video.
 bool parse_cicp(std::string_view codes, ColorSpace &space)
 {
+	constexpr Chromaticities REC2020 = {0.708f, 0.292f, 0.17f, 0.797f, 0.131f, 0.046f, 0.3127f, 0.329f};
+	constexpr Chromaticities DISPLAY_P3 = {0.68f, 0.32f, 0.265f, 0.69f, 0.15f, 0.06f, 0.3127f, 0.329f};
+	constexpr size_t CODE_REC709 = 1, CODE_REC2020 = 9, CODE_DISPLAY_P3 = 12;
+	constexpr size_t GAMMA_22 = 4, LINEAR = 8, SRGB = 13, PQ = 16, HLG = 18;
+	const size_t primaries = read_big_endian(codes, 0, 1), transfer = read_big_endian(codes, 1, 1);
+	if (codes.size() < 4 || (primaries != CODE_REC709 && primaries != CODE_REC2020 && primaries != CODE_DISPLAY_P3))
+		return false;
 	TransferCurve curve;
-	if (codes.size() < 4 || !find_cicp_curve(read_big_endian(codes, 1, 1), curve))
+	if (transfer == 1 || transfer == 6 || transfer == 14 ||
+	    transfer == 15) // the camera curve of Rec. 709, 601 and 2020
+		curve = {.gamma = 1 / 0.45, .a = 1 / 1.099, .b = 0.099 / 1.099, .c = 1 / 4.5, .d = 0.081};
+	else if (transfer == GAMMA_22 || transfer == LINEAR)
+		curve = gamma_curve(transfer == LINEAR ? 1 : 2.2);
+	else if (transfer == PQ || transfer == HLG)
+		curve = {transfer == PQ ? CurveKind::PQ : CurveKind::HLG};
+	else if (transfer != SRGB)
 		return false;
 	curve.video_range = codes[3] == 0;
-	for (const CodedPrimaries &entry : CICP_PRIMARIES) {
-		if (entry.code == read_big_endian(codes, 0, 1)) {
-			space.curves.fill(curve);
-			return primaries_to_rec709(entry.primaries, space.to_rec709);
-		}
-	}
-	return false;
+	space = {{curve, curve, curve}};
+	return primaries == CODE_REC709 || set_primaries(primaries == CODE_REC2020 ? REC2020 : DISPLAY_P3, space);
 }
 
 // ---- ICC profiles of the matrix/TRC kind, from ICC.1:2022 ----
@@ -222,7 +146,7 @@ static double read_s15_fixed16(std::string_view tag, size_t start)
 static bool parse_icc_curv(std::string_view tag, TransferCurve &curve)
 {
 	const size_t count = read_big_endian(tag, 8, 4);
-	if (tag.size() < 12 + 2 * count)
+	if (!tag.starts_with("curv") || tag.size() < 12 + 2 * count)
 		return false;
 	if (count < 2) {
 		curve = gamma_curve(count == 0 ? 1 : static_cast<double>(read_big_endian(tag, 12, 2)) / 256);
@@ -239,7 +163,8 @@ static bool parse_icc_para(std::string_view tag, TransferCurve &curve)
 {
 	constexpr size_t PARAMETER_COUNTS[] = {1, 3, 4, 5, 7};
 	const size_t function = read_big_endian(tag, 8, 2);
-	if (function >= std::size(PARAMETER_COUNTS) || tag.size() < 12 + 4 * PARAMETER_COUNTS[function])
+	if (!tag.starts_with("para") || function >= std::size(PARAMETER_COUNTS) ||
+	    tag.size() < 12 + 4 * PARAMETER_COUNTS[function])
 		return false;
 	curve = gamma_curve(1);
 	double *const parameters[] = {&curve.gamma, &curve.a, &curve.b, &curve.c, &curve.d, &curve.e, &curve.f};
@@ -252,12 +177,6 @@ static bool parse_icc_para(std::string_view tag, TransferCurve &curve)
 	return curve.gamma > 0;
 }
 
-static bool parse_icc_curve(std::string_view tag, TransferCurve &curve)
-{
-	return (tag.starts_with("curv") && parse_icc_curv(tag, curve)) ||
-	       (tag.starts_with("para") && parse_icc_para(tag, curve));
-}
-
 bool parse_icc_profile(std::string_view profile, ColorSpace &space)
 {
 	if (parse_cicp(slice_bytes(find_icc_tag(profile, "cicp"), 8), space)) // HDR profiles have this tag
@@ -267,18 +186,19 @@ bool parse_icc_profile(std::string_view profile, ColorSpace &space)
 	if (!is_gray && spaces != "RGB XYZ ")
 		return false;
 	ColorSpace parsed;
-	Matrix3 rgb_to_xyz = {};
+	mat3s rgb_to_xyz = {};
 	for (int primary = 0; primary < 3; primary++) {
 		const std::string letter(1, is_gray ? 'k' : "rgb"[primary]);
-		if (!parse_icc_curve(find_icc_tag(profile, letter + "TRC"), parsed.curves[primary]))
+		const std::string_view curve = find_icc_tag(profile, letter + "TRC"),
+		                       colorant = find_icc_tag(profile, letter + "XYZ");
+		if (!parse_icc_curv(curve, parsed.curves[primary]) && !parse_icc_para(curve, parsed.curves[primary]))
 			return false;
-		const std::string_view colorant = find_icc_tag(profile, letter + "XYZ");
 		if (!is_gray && colorant.size() < 20)
 			return false;
 		for (int row = 0; row < 3; row++)
-			rgb_to_xyz[row][primary] = read_s15_fixed16(colorant, 8 + 4 * row);
+			rgb_to_xyz.raw[primary][row] = to_float(read_s15_fixed16(colorant, 8 + 4 * row));
 	}
-	if (!is_gray && !adapt_to_rec709(rgb_to_xyz, parsed.to_rec709))
+	if (!is_gray && !adapt_to_rec709(rgb_to_xyz, parsed))
 		return false;
 	space = parsed;
 	return true;
@@ -302,10 +222,10 @@ constexpr MatchingLobe MATCHING_LOBES[] = {{0, 0.362, 442.0, 0.0624, 0.0374},  {
                                            {2, 0.681, 459.0, 0.0385, 0.0725}};
 
 // Integrates Planck's law. The result is divided by the Boltzmann factor at LAST_NM, so that it cannot underflow.
-static Vector3 planck_xyz(double kelvin)
+static std::array<double, 3> planck_xyz(double kelvin)
 {
 	const double exponent = SECOND_RADIATION_CONSTANT / kelvin;
-	Vector3 xyz = {};
+	std::array<double, 3> xyz = {};
 	for (int wavelength = FIRST_NM; wavelength <= LAST_NM; wavelength += STEP_NM) {
 		const double planck = std::pow(wavelength / 550.0, -5) * std::exp(exponent / LAST_NM - exponent / wavelength) /
 		                      -std::expm1(-exponent / wavelength);
@@ -320,12 +240,11 @@ static Vector3 planck_xyz(double kelvin)
 
 float4 blackbody(double kelvin)
 {
-	const Vector3 xyz = planck_xyz(kelvin), hue = kelvin < MIN_HUE_KELVIN ? planck_xyz(MIN_HUE_KELVIN) : xyz;
-	Vector3 rgb = transform_color(XYZ_TO_REC709, hue);
-	for (double &value : rgb)
-		value = std::max(value / hue[1], 0.0);
+	const std::array<double, 3> xyz = planck_xyz(kelvin),
+	                            hue = kelvin < MIN_HUE_KELVIN ? planck_xyz(MIN_HUE_KELVIN) : xyz;
+	const vec3s rgb = glms_mat3_mulv(XYZ_TO_REC709, {{to_float(hue[0] / hue[1]), 1, to_float(hue[2] / hue[1])}});
 	const double log2_luminance = std::log2(xyz[1]) - SECOND_RADIATION_CONSTANT / kelvin / LAST_NM / std::log(2);
-	return make_float4(rgb[0], rgb[1], rgb[2], log2_luminance);
+	return {std::max(rgb.x, 0.0f), std::max(rgb.y, 0.0f), std::max(rgb.z, 0.0f), to_float(log2_luminance)};
 }
 
 using BlackbodyTable = std::array<float4, BLACKBODY_ENTRIES>; // evenly spaced in log2 of the temperature

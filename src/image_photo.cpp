@@ -9,7 +9,7 @@ using namespace std::string_view_literals;
 
 // ---- EXIF ----
 
-constexpr Chromaticities ADOBE_RGB_PRIMARIES = {0.64, 0.33, 0.21, 0.71, 0.15, 0.06, 0.3127, 0.329};
+constexpr Chromaticities ADOBE_RGB_PRIMARIES = {0.64f, 0.33f, 0.21f, 0.71f, 0.15f, 0.06f, 0.3127f, 0.329f};
 constexpr double ADOBE_RGB_GAMMA = 563 / 256.0;
 
 // EXIF data is a TIFF structure, in either byte order.
@@ -42,23 +42,22 @@ static size_t read_tiff_integer(std::string_view tiff, size_t directory, size_t 
 	return read_tiff_number(tiff, entry + 8, read_tiff_number(tiff, entry + 2, 2) == TYPE_SHORT ? 2 : 4);
 }
 
-static void read_exif(std::string_view tiff, PhotoTags &tags)
+static void read_exif(std::string_view tiff, PictureHeader &header)
 {
 	constexpr size_t ORIENTATION = 0x112, EXIF_IFD = 0x8769, COLOR_SPACE = 0xa001, INTEROP_IFD = 0xa005,
 	                 INTEROP_INDEX = 1;
 	const size_t main_ifd = read_tiff_number(tiff, 4, 4), code = read_tiff_integer(tiff, main_ifd, ORIENTATION);
-	tags.orientation = {.transposed = code >= 5 && code <= 8,
-	                    .flip_x = code == 2 || code == 3 || code == 6 || code == 7,
-	                    .flip_y = code == 3 || code == 4 || code == 7 || code == 8};
+	header.transposed = code >= 5 && code <= 8;
+	header.flip_x = code == 2 || code == 3 || code == 6 || code == 7;
+	header.flip_y = code == 3 || code == 4 || code == 7 || code == 8;
 
-	// Cameras mark Adobe RGB by the interoperability index R03, and a few by the colour space 2.
+	// Cameras mark Adobe RGB by the interoperability index R03, and a few by the colour space 2. 1 is sRGB.
 	const size_t exif_ifd = read_tiff_integer(tiff, main_ifd, EXIF_IFD);
 	const size_t index_entry = find_tiff_entry(tiff, read_tiff_integer(tiff, exif_ifd, INTEROP_IFD), INTEROP_INDEX);
 	const size_t color_space = read_tiff_integer(tiff, exif_ifd, COLOR_SPACE);
-	const bool is_srgb = color_space == 1;
-	if (color_space == 2 || (!is_srgb && slice_bytes(tiff, index_entry + 8, 3) == "R03")) {
-		tags.color.curves.fill(gamma_curve(ADOBE_RGB_GAMMA));
-		primaries_to_rec709(ADOBE_RGB_PRIMARIES, tags.color.to_rec709);
+	if (color_space == 2 || (color_space != 1 && slice_bytes(tiff, index_entry + 8, 3) == "R03")) {
+		header.color.curves.fill(gamma_curve(ADOBE_RGB_GAMMA));
+		set_primaries(ADOBE_RGB_PRIMARIES, header.color);
 	}
 }
 
@@ -74,7 +73,7 @@ static double read_xmp_number(std::string_view xmp, const std::string &name)
 }
 
 // Google's Photo Sphere (GPano) properties say what part of the sphere a picture covers.
-static void read_xmp(std::string_view xmp, PhotoTags &tags)
+static void read_xmp(std::string_view xmp, PictureHeader &header)
 {
 	Panorama panorama = {.full_width = read_xmp_number(xmp, "FullPanoWidthPixels"),
 	                     .full_height = read_xmp_number(xmp, "FullPanoHeightPixels"),
@@ -85,7 +84,7 @@ static void read_xmp(std::string_view xmp, PhotoTags &tags)
 	if (panorama.full_height < 1)
 		panorama.full_height = panorama.full_width / 2;
 	if (panorama.width >= 1 && panorama.height >= 1 && panorama.full_width >= panorama.width)
-		tags.panorama = panorama;
+		header.panorama = panorama;
 }
 
 constexpr const char *UNSUPPORTED_PROFILE = "its ICC profile is not of the matrix kind, so it is not applied";
@@ -103,7 +102,8 @@ static size_t find_jpeg_marker(std::string_view file, size_t from)
 	return file.size();
 }
 
-std::string read_jpeg_tags(std::string_view file, PhotoTags &tags)
+// Returns the file without any stray bytes between its segments.
+static std::string read_jpeg_tags(std::string_view file, PictureHeader &header)
 {
 	constexpr size_t END_OF_IMAGE = 0xd9, START_OF_SCAN = 0xda, APP1 = 0xe1, APP2 = 0xe2;
 	constexpr std::string_view EXIF = "Exif\0\0"sv, XMP = "http://ns.adobe.com/xap/1.0/", ICC = "ICC_PROFILE\0"sv;
@@ -118,9 +118,9 @@ std::string read_jpeg_tags(std::string_view file, PhotoTags &tags)
 		size_t end = start + 2 + read_big_endian(file, start + 2, 2);
 		const std::string_view payload = slice_bytes(file.substr(0, end), start + 4);
 		if (marker == APP1 && payload.starts_with(EXIF))
-			read_exif(payload.substr(EXIF.size()), tags);
+			read_exif(payload.substr(EXIF.size()), header);
 		else if (marker == APP1 && payload.starts_with(XMP))
-			read_xmp(payload, tags);
+			read_xmp(payload, header);
 		else if (marker == APP2 && payload.starts_with(ICC))
 			profile_parts[read_big_endian(payload, ICC.size(), 1)] = slice_bytes(payload, ICC.size() + 2);
 		else if (marker == START_OF_SCAN)
@@ -131,8 +131,8 @@ std::string read_jpeg_tags(std::string_view file, PhotoTags &tags)
 	std::string profile;
 	for (std::string_view part : profile_parts)
 		profile += part;
-	if (!profile.empty() && !parse_icc_profile(profile, tags.color))
-		tags.notice = UNSUPPORTED_PROFILE;
+	if (!profile.empty() && !parse_icc_profile(profile, header.color))
+		header.notices.emplace_back(UNSUPPORTED_PROFILE);
 	return clean;
 }
 
@@ -165,111 +165,93 @@ static std::string read_itxt(std::string_view chunk)
 	return read_big_endian(chunk, flag, 1) ? inflate_chunk(text) : std::string(text);
 }
 
-static void read_chrm_and_gama(std::string_view chrm, std::string_view gama, PhotoTags &tags)
+static void read_chrm_and_gama(std::string_view chrm, std::string_view gama, PictureHeader &header)
 {
-	constexpr double UNIT = 1e5;
+	constexpr float UNIT = 1e5;
 	if (!chrm.empty()) {
 		Chromaticities primaries = {};
 		for (size_t index = 0; index < primaries.size(); index++) // the chunk starts with white
-			primaries[index] = static_cast<double>(read_big_endian(chrm, 4 * ((index + 2) % 8), 4)) / UNIT;
-		if (!primaries_to_rec709(primaries, tags.color.to_rec709))
-			tags.notice = "its cHRM chunk is not a colour space, so it is not applied";
+			primaries[index] = static_cast<float>(read_big_endian(chrm, 4 * ((index + 2) % 8), 4)) / UNIT;
+		if (!set_primaries(primaries, header.color))
+			header.notices.emplace_back("its cHRM chunk is not a colour space, so it is not applied");
 	}
 	// Writers describe sRGB as a gamma of 1/2.2 with Rec. 709's primaries, so that pair keeps the sRGB curve.
 	const double encoding_gamma = static_cast<double>(read_big_endian(gama, 0, 4)) / UNIT;
-	const bool is_srgb = std::abs(encoding_gamma - 1 / 2.2) < 0.005 && tags.color.to_rec709 == IDENTITY_MATRIX;
+	const bool is_srgb = std::abs(encoding_gamma - 1 / 2.2) < 0.005 && !header.color.to_rec709;
 	if (encoding_gamma > 0 && !is_srgb)
-		tags.color.curves.fill(gamma_curve(1 / encoding_gamma));
+		header.color.curves.fill(gamma_curve(1 / encoding_gamma));
 }
 
-void read_png_tags(std::string_view file, PhotoTags &tags)
+static void read_png_tags(std::string_view file, PictureHeader &header)
 {
-	read_exif(find_png_chunk(file, "eXIf"), tags);
-	read_xmp(read_itxt(find_png_chunk(file, "iTXt", "XML:com.adobe.xmp")), tags);
+	read_exif(find_png_chunk(file, "eXIf"), header);
+	read_xmp(read_itxt(find_png_chunk(file, "iTXt", "XML:com.adobe.xmp")), header);
 
 	// The colour chunks, in the PNG specification's order of precedence.
 	const std::string_view cicp = find_png_chunk(file, "cICP"), iccp = find_png_chunk(file, "iCCP");
-	if (parse_cicp(cicp, tags.color))
+	if (parse_cicp(cicp, header.color))
 		return;
-	if (!iccp.empty() && parse_icc_profile(inflate_chunk(slice_bytes(iccp, iccp.find('\0') + 2)), tags.color))
+	if (!iccp.empty() && parse_icc_profile(inflate_chunk(slice_bytes(iccp, iccp.find('\0') + 2)), header.color))
 		return;
 	if (!cicp.empty())
-		tags.notice = format("its colour space, cICP %zu/%zu, is not supported, so it is not applied",
-		                     read_big_endian(cicp, 0, 1), read_big_endian(cicp, 1, 1));
+		header.notices.push_back(format("its colour space, cICP %zu/%zu, is not supported, so it is not applied",
+		                                read_big_endian(cicp, 0, 1), read_big_endian(cicp, 1, 1)));
 	else if (!iccp.empty())
-		tags.notice = UNSUPPORTED_PROFILE;
+		header.notices.emplace_back(UNSUPPORTED_PROFILE);
 	if (find_png_chunk(file, "sRGB").empty())
-		read_chrm_and_gama(find_png_chunk(file, "cHRM"), find_png_chunk(file, "gAMA"), tags);
+		read_chrm_and_gama(find_png_chunk(file, "cHRM"), find_png_chunk(file, "gAMA"), header);
 	else
-		tags.color = {};
+		header.color = {};
 }
 
 // ---- Pixels ----
 
-static const stbi_uc *as_stb_bytes(std::string_view file)
+static bool read_photo_size(std::string_view file, Size &size)
 {
-	return reinterpret_cast<const stbi_uc *>(file.data());
+	const auto *bytes = reinterpret_cast<const stbi_uc *>(file.data());
+	return stbi_info_from_memory(bytes, static_cast<int>(file.size()), &size.width, &size.height, nullptr);
 }
 
-Error read_photo_size(std::string_view file, Size &size)
+Error read_photo_header(std::string &file, PictureHeader &header)
 {
-	if (!stbi_info_from_memory(as_stb_bytes(file), static_cast<int>(file.size()), &size.width, &size.height, nullptr))
+	if (file.starts_with('\xff'))
+		file = read_jpeg_tags(file, header);
+	else
+		read_png_tags(file, header);
+	if (!read_photo_size(file, header.size))
 		return {"the header is damaged, claims an absurd size, or is of a kind that is not supported"};
 	return {};
 }
 
-// stb_image reads through these callbacks, so that we know how far it got when it fails.
-struct StbStream {
-	std::string_view file;
-	size_t position;
-};
-
-// In a JPEG, each read ends just after a possible marker, so `position` points at the marker that stops the decoder.
-static int stb_read(void *context, char *buffer, int capacity)
-{
-	StbStream &stream = *static_cast<StbStream *>(context);
-	std::string_view piece = stream.file.substr(stream.position, capacity);
-	const size_t marker = piece.find('\xff');
-	if (stream.file.starts_with('\xff') && stream.position > 0 && marker != std::string_view::npos)
-		piece = piece.substr(0, marker + 2);
-	stream.position += piece.copy(buffer, piece.size());
-	return static_cast<int>(piece.size());
-}
-
-static void stb_skip(void *context, int count)
-{
-	StbStream &stream = *static_cast<StbStream *>(context);
-	stream.position = std::min(stream.position + count, stream.file.size());
-}
-
-static int stb_at_end(void *context)
-{
-	const StbStream &stream = *static_cast<StbStream *>(context);
-	return stream.position == stream.file.size();
-}
-
-// Some cameras pad a JPEG scan with stray bytes, and only decoding shows where the scan ends. stb_image fails at a 0xff
-// in the padding, so the padding is cut out from there and the file is decoded again.
-Error decode_photo(std::string file, PhotoPixels &pixels)
+Error read_photo_pixels(std::string file, const PictureHeader &header, std::vector<float> &rgb)
 {
 	constexpr int MAX_SCANS = 16;
-	constexpr stbi_io_callbacks CALLBACKS = {stb_read, stb_skip, stb_at_end};
 	const bool is_jpeg = file.starts_with('\xff');
 	const int channels = is_jpeg ? 3 : 4;
-	for (int attempt = 0; attempt < MAX_SCANS; attempt++) {
-		StbStream stream = {file};
-		Size size = {};
-		if (uint16_t *codes =
-		        stbi_load_16_from_callbacks(&CALLBACKS, &stream, &size.width, &size.height, nullptr, channels)) {
-			pixels = {{codes, stbi_image_free}, channels};
-			return {};
-		}
-		const size_t padding = file.rfind('\xff', stream.position - 2), marker = find_jpeg_marker(file, padding);
-		if (!is_jpeg || stbi_failure_reason() != "unknown marker"sv || padding >= marker)
-			break;
-		file.erase(padding, marker - padding);
+	size_t stopped_at = 0;
+	std::shared_ptr<uint16_t[]> codes = decode_photo(file, channels, stopped_at);
+	// Some cameras pad a JPEG scan with stray bytes, and only decoding shows where the scan ends. stb_image fails at a
+	// 0xff in the padding, so the padding is cut out from there and the file is decoded again.
+	for (int scan = 0; scan < MAX_SCANS && !codes && is_jpeg && stbi_failure_reason() == "unknown marker"sv; scan++) {
+		const size_t padding = stopped_at - 2;
+		file.erase(padding, find_jpeg_marker(file, padding) - padding);
+		codes = decode_photo(file, channels, stopped_at);
 	}
-	return {"the file is damaged or cut off"};
+	if (!codes)
+		return {"the file is damaged or cut off"};
+
+	std::vector<Rgb> linear(UINT16_MAX + 1);
+	for (int code = 0; code <= UINT16_MAX; code++)
+		for (int primary = 0; primary < 3; primary++)
+			linear[code][primary] = to_float(to_linear(header.color.curves[primary], code / double{UINT16_MAX}));
+	rgb.resize(3 * area(header.size));
+	for (size_t index = 0; index < area(header.size); index++) {
+		const uint16_t *pixel = codes.get() + channels * index;
+		const float alpha = is_jpeg ? 1 : static_cast<float>(pixel[3]) / UINT16_MAX; // composited over black
+		for (int primary = 0; primary < 3; primary++)
+			rgb[3 * index + primary] = alpha * linear[pixel[primary]][primary];
+	}
+	return {};
 }
 
 Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba)
@@ -277,12 +259,13 @@ Error read_png(const Path &path, Size &size, std::vector<uint8_t> &rgba)
 	std::string file;
 	if (Error error = read_file(path, INT_MAX, file))
 		return error;
-	if (!file.starts_with("\x89PNG") || read_photo_size(file, size))
+	if (!file.starts_with("\x89PNG") || !read_photo_size(file, size))
 		return {path.string() + ": not a PNG that can be read"};
 	if (size.width > MAX_SIDE || size.height > MAX_SIDE)
 		return {format("%s: %dx%d is more than %d a side", path.string().c_str(), size.width, size.height, MAX_SIDE)};
+	const auto *bytes = reinterpret_cast<const stbi_uc *>(file.data());
 	stbi_uc *pixels =
-	    stbi_load_from_memory(as_stb_bytes(file), static_cast<int>(file.size()), &size.width, &size.height, nullptr, 4);
+	    stbi_load_from_memory(bytes, static_cast<int>(file.size()), &size.width, &size.height, nullptr, 4);
 	if (!pixels)
 		return {path.string() + ": the PNG is damaged or cut off"};
 	rgba.assign(pixels, pixels + 4 * area(size));

@@ -18,35 +18,31 @@ static bool is_resolution(const Strings &words)
 	return axes == "YX" || axes == "XY";
 }
 
-static Error parse_resolution(std::string_view line, RadianceHeader &header)
+static Error parse_resolution(std::string_view line, PictureHeader &header)
 {
 	const Strings words = split(line);
 	if (!is_resolution(words))
 		return {"expected the size, such as -Y HEIGHT +X WIDTH, not " + quoted_excerpt(line)};
-	if (parse_integer(words[1], 1, INT_MAX, header.stored.height) ||
-	    parse_integer(words[3], 1, INT_MAX, header.stored.width))
+	if (parse_integer(words[1], 1, INT_MAX, header.size.height) ||
+	    parse_integer(words[3], 1, INT_MAX, header.size.width))
 		return {quoted_excerpt(line) + " is not a possible size"};
-	header.orientation = {.transposed = words[0].ends_with('X'),
-	                      .flip_x = words[0] == "-X" || words[2] == "-X",
-	                      .flip_y = words[0] == "+Y" || words[2] == "+Y"};
+	header.transposed = words[0].ends_with('X');
+	header.flip_x = words[0] == "-X" || words[2] == "-X";
+	header.flip_y = words[0] == "+Y" || words[2] == "+Y";
 	return {};
 }
 
-static void parse_primaries(std::string_view text, RadianceHeader &header)
+// Some programs write zeros for "unknown".
+static void parse_primaries(std::string_view text, PictureHeader &header)
 {
-	const Strings words = split(text);
 	Chromaticities primaries = {};
-	bool valid = words.size() == primaries.size();
-	for (size_t index = 0; valid && index < primaries.size(); index++)
-		valid = !parse_number(words[index], -9, 9, primaries[index]);
-	if (valid && primaries == Chromaticities{}) // some programs write zeros for "unknown"
-		return;
-	if (!valid || !primaries_to_rec709(primaries, header.to_rec709))
-		header.notice = "its PRIMARIES line is not a colour space, so it is read as Rec. 709";
+	if (parse_floats(split(text), primaries) ||
+	    (primaries != Chromaticities{} && !set_primaries(primaries, header.color)))
+		header.notices = {"its PRIMARIES line is not a colour space, so it is read as Rec. 709"};
 }
 
 // The header's lines end at a blank one, and the resolution string follows. Radiance itself requires no "#?" line.
-Error read_radiance_header(std::string_view &bytes, RadianceHeader &header)
+Error read_radiance_header(std::string_view &bytes, PictureHeader &header)
 {
 	bool is_xyz = false, after_blank = false;
 	while (true) {
@@ -57,7 +53,7 @@ Error read_radiance_header(std::string_view &bytes, RadianceHeader &header)
 		bytes.remove_prefix(end + 1);
 		if (!line.empty() && (after_blank || is_resolution(split(line)))) {
 			if (is_xyz)
-				header = {.to_rec709 = XYZ_TO_REC709};
+				header = {.color = {.to_rec709 = XYZ_TO_REC709}};
 			return parse_resolution(line, header);
 		}
 		if (line.starts_with("PRIMARIES="))
@@ -125,20 +121,22 @@ static Error decode_pixel_runs(std::string_view &bytes, std::span<uint8_t> rgbe)
 	return {};
 }
 
-Error read_radiance_scanline(std::string_view &bytes, std::span<float> rgb)
+Error read_radiance_pixels(std::string_view bytes, Size size, std::vector<float> &rgb)
 {
-	const size_t width = rgb.size() / 3;
-	std::vector<uint8_t> rgbe(RGBE_BYTES * width);
-	const bool has_marker = bytes.size() >= RGBE_BYTES && bytes.starts_with("\2\2") && !(bytes[2] & 0x80);
-	const bool by_component = has_marker && width >= 8 && width < 32768;
-	if (Error error = by_component ? decode_component_runs(bytes, rgbe) : decode_pixel_runs(bytes, rgbe))
-		return error;
-	for (size_t x = 0; x < width; x++) {
-		const uint8_t *pixel = &rgbe[RGBE_BYTES * x];
-		// 2^(exponent - 136), built from its bits since ldexp() would take longer than all the rest.
-		const double scale = pixel[3] ? std::bit_cast<double>(uint64_t{pixel[3] + 1023u - 136} << 52) : 0;
-		for (size_t component = 0; component < 3; component++)
-			rgb[3 * x + component] = static_cast<float>(scale * pixel[component]);
+	std::vector<uint8_t> rgbe(RGBE_BYTES * size.width);
+	for (int row = 0; row < size.height; row++) {
+		const bool has_marker = bytes.size() >= RGBE_BYTES && bytes.starts_with("\2\2") && !(bytes[2] & 0x80);
+		const bool by_component = has_marker && size.width >= 8 && size.width < 32768;
+		if (Error error = by_component ? decode_component_runs(bytes, rgbe) : decode_pixel_runs(bytes, rgbe))
+			return error;
+		rgb.resize(3 * area({size.width, row + 1})); // row by row, so that a file that is cut off costs no memory
+		float *output = &rgb[3 * area({size.width, row})];
+		for (size_t at = 0; at < rgbe.size(); at += RGBE_BYTES) {
+			// 2^(exponent - 136), built from its bits since ldexp() would take longer than all the rest.
+			const double scale = rgbe[at + 3] ? std::bit_cast<double>(uint64_t{rgbe[at + 3] + 1023u - 136} << 52) : 0;
+			for (size_t component = 0; component < 3; component++)
+				*output++ = static_cast<float>(scale * rgbe[at + component]);
+		}
 	}
 	return {};
 }

@@ -3,16 +3,17 @@
 
 #include "image.h"
 
+#include <cglm/struct/mat3.h>
+#include <cglm/struct/vec3.h>
+#include <optional>
+
 // ---- Colour spaces (image_color.cpp) ----
 
-using Vector3 = std::array<double, 3>;
-using Matrix3 = std::array<Vector3, 3>; // by rows
-
-constexpr Matrix3 IDENTITY_MATRIX = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-constexpr Matrix3 XYZ_TO_REC709 = {{{3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}}};
+constexpr mat3s XYZ_TO_REC709 = {
+    {{3.2406f, -0.9689f, 0.0557f}, {-1.5372f, 1.8758f, -0.2040f}, {-0.4986f, 0.0415f, 1.0570f}}};
 
 // The CIE 1931 x and y of red, green, blue and white, in that order.
-using Chromaticities = std::array<double, 8>;
+using Chromaticities = std::array<float, 8>;
 
 enum class CurveKind { PARAMETRIC, SAMPLED, PQ, HLG };
 
@@ -28,15 +29,14 @@ struct TransferCurve {
 // How to turn a file's values into linear Rec. 709. The default is sRGB.
 struct ColorSpace {
 	std::array<TransferCurve, 3> curves;
-	Matrix3 to_rec709 = IDENTITY_MATRIX;
+	std::optional<mat3s> to_rec709; // none if the primaries are Rec. 709's
 };
 
-Vector3 transform_color(const Matrix3 &matrix, const Vector3 &color);
 TransferCurve gamma_curve(double gamma);
 double to_linear(const TransferCurve &curve, double signal);
 
 // These return false, and change nothing, if the description is damaged or of a kind that is not supported.
-bool primaries_to_rec709(const Chromaticities &primaries, Matrix3 &to_rec709);
+bool set_primaries(const Chromaticities &primaries, ColorSpace &space);
 bool parse_cicp(std::string_view codes, ColorSpace &space);
 bool parse_icc_profile(std::string_view profile, ColorSpace &space);
 
@@ -56,27 +56,7 @@ inline size_t read_big_endian(std::string_view bytes, size_t start, size_t lengt
 	return number;
 }
 
-// ---- Orientation ----
-
-// How to turn a file's rows upright: transpose them first, and then flip the result.
-struct Orientation {
-	bool transposed, flip_x, flip_y;
-};
-
-// ---- Radiance pictures (image_radiance.cpp) ----
-
-struct RadianceHeader {
-	Size stored; // the length and the number of scanlines
-	Orientation orientation;
-	Matrix3 to_rec709 = IDENTITY_MATRIX;
-	std::string notice;
-};
-
-// Each of these removes what it has read from the front of `bytes`.
-Error read_radiance_header(std::string_view &bytes, RadianceHeader &header);
-Error read_radiance_scanline(std::string_view &bytes, std::span<float> rgb);
-
-// ---- JPEG and PNG (image_photo.cpp) ----
+// ---- Picture formats (image_radiance.cpp, image_photo.cpp and image_stb.cpp) ----
 
 // The place of a partial panorama in the whole sphere, in pixels.
 struct Panorama {
@@ -84,23 +64,23 @@ struct Panorama {
 	double left, top, width, height; // the width is 0 if the picture has no such tags
 };
 
-struct PhotoTags {
-	Orientation orientation;
+// What a picture file says about its pixels.
+struct PictureHeader {
+	Size size;                       // the length and the number of the rows, as they are stored
+	bool transposed, flip_x, flip_y; // how to turn the rows upright: transpose them first, and then flip the result
 	Panorama panorama;
 	ColorSpace color;
-	std::string notice;
+	Strings notices;
 };
 
-// 16-bit values as the file encodes them.
-struct PhotoPixels {
-	std::shared_ptr<uint16_t[]> codes;
-	int channels; // 3 for RGB, or 4 for RGBA
-};
+// The readers of pixels give linear light in the file's own primaries, in the order in which it is stored.
+Error read_radiance_header(std::string_view &bytes, PictureHeader &header); // removes the header from `bytes`
+Error read_radiance_pixels(std::string_view bytes, Size size, std::vector<float> &rgb);
+Error read_photo_header(std::string &file, PictureHeader &header); // removes stray bytes between a JPEG's segments
+Error read_photo_pixels(std::string file, const PictureHeader &header, std::vector<float> &rgb);
 
-std::string read_jpeg_tags(std::string_view file, PhotoTags &tags); // returns the file without bytes between segments
-void read_png_tags(std::string_view file, PhotoTags &tags);
-Error read_photo_size(std::string_view file, Size &size);
-Error decode_photo(std::string file, PhotoPixels &pixels);
+// Decodes a JPEG or PNG to 16 bits, or returns null. `stopped_at` is how many bytes the decoder read.
+std::shared_ptr<uint16_t[]> decode_photo(std::string_view file, int channels, size_t &stopped_at);
 
 // ---- Star catalogues (image_stars.cpp) ----
 

@@ -11,49 +11,41 @@ constexpr double RADIANS_PER_DEGREE = std::numbers::pi / 180, DEGREES_PER_HOUR =
 
 enum Quantity { RA, DEC, COORDINATES, MAGNITUDE, KELVIN, LOG_KELVIN, B_MINUS_V, BP_MINUS_RP, QUANTITY_COUNT };
 
-// The names that Gaia, VizieR, SIMBAD, HYG and astropy give each quantity, as squeeze_name() spells them. Where a
-// catalogue has several, the earliest in the list is used.
-constexpr std::string_view COLUMN_NAMES[QUANTITY_COUNT] = {
-    " ra raj2000 raicrs ra2000 rightascension alphaj2000 alpha coordra ",
-    " dec dej2000 decj2000 deicrs decicrs de2000 dec2000 de decl declination deltaj2000 delta coorddec ",
-    " coord1 coord coords coordinates radec ",
-    " mag vmag gmag photgmeanmag magnitude magv fluxv vmagnitude apparentmagnitude appmag hpmag vtmag magg fluxg v g ",
-    " kelvin teff teffgspphot teffval temperature effectivetemperature ",
-    " logteff ",
-    " bv ci bminusv colorindex colourindex ",
-    " bprp ",
+struct QuantityInfo {
+	// The names that Gaia, VizieR, SIMBAD, HYG and astropy give it, as squeeze_name() spells them. Where a catalogue
+	// has several, the earliest in the list is used.
+	std::string_view names;
+	Interval range; // of a plain number
+};
+
+constexpr QuantityInfo QUANTITIES[QUANTITY_COUNT] = {
+    {" ra raj2000 raicrs ra2000 rightascension alphaj2000 alpha coordra "},
+    {" dec dej2000 decj2000 deicrs decicrs de2000 dec2000 de decl declination deltaj2000 delta coorddec "},
+    {" coord1 coord coords coordinates radec "},
+    {" mag vmag gmag photgmeanmag magnitude magv fluxv vmagnitude apparentmagnitude appmag hpmag vtmag magg fluxg v g ",
+     {-30, 100}},
+    {" kelvin teff teffgspphot teffval temperature effectivetemperature ", {0, 1e9}},
+    {" logteff ", {2, 9}},
+    {" bv ci bminusv colorindex colourindex ", {-100, 100}},
+    {" bprp ", {-100, 100}},
 };
 
 struct AngleUnit {
-	std::string_view name;
+	const char *names;
 	double degrees;
 };
 
-// A unit may also end a column's name, as in HYG's "rarad", unless it is a single letter.
-constexpr AngleUnit ANGLE_UNITS[] = {
-    {"d", 1},
-    {"deg", 1},
-    {"degree", 1},
-    {"degrees", 1},
-    {"dms", 1},
-    {"h", DEGREES_PER_HOUR},
-    {"hr", DEGREES_PER_HOUR},
-    {"hrs", DEGREES_PER_HOUR},
-    {"hour", DEGREES_PER_HOUR},
-    {"hours", DEGREES_PER_HOUR},
-    {"hourangle", DEGREES_PER_HOUR},
-    {"hms", DEGREES_PER_HOUR},
-    {"rad", 1 / RADIANS_PER_DEGREE},
-    {"radian", 1 / RADIANS_PER_DEGREE},
-    {"radians", 1 / RADIANS_PER_DEGREE},
-    {"arcmin", 1 / 60.0},
-    {"arcsec", 1 / 3600.0},
-    {"mas", 1 / 3600e3},
-};
+constexpr AngleUnit ANGLE_UNITS[] = {{"d deg degree degrees dms", 1},
+                                     {"h hr hrs hour hours hourangle hms", DEGREES_PER_HOUR},
+                                     {"rad radian radians", 1 / RADIANS_PER_DEGREE},
+                                     {"arcmin", 1 / 60.0},
+                                     {"arcsec", 1 / 3600.0},
+                                     {"mas", 1 / 3600e3}};
 
 struct StarColumn {
 	const TableColumn *column; // null if the catalogue lacks this quantity
 	double unit_degrees;       // for an angle; 0 if the catalogue gives no unit
+	size_t rank = SIZE_MAX;    // lower is a better fit
 };
 
 using StarColumns = std::array<StarColumn, QUANTITY_COUNT>;
@@ -73,50 +65,41 @@ static double find_angle_unit(std::string_view text)
 {
 	for (const std::string &word : split(text, " ,;"))
 		for (const AngleUnit &unit : ANGLE_UNITS)
-			if (squeeze_name(word) == unit.name)
+			if (is_one_of(squeeze_name(word), unit.names))
 				return unit.degrees;
 	return 0;
 }
 
-// Returns how well a column fits a quantity: lower is better, and SIZE_MAX means not at all.
-static size_t rank_column(const TableColumn &column, int quantity, double &unit_degrees)
+static StarColumn match_star_column(const TableColumn &column, int quantity)
 {
+	constexpr size_t MAX_NAME_LENGTH = 24;
+	// An angle's name may end in its unit, as HYG's "rarad" does. A single letter is no unit: VizieR's "RAh" has "RAm".
 	const std::string name = squeeze_name(column.name);
-	size_t place = COLUMN_NAMES[quantity].find(" " + name + " ");
-	unit_degrees = 0;
-	for (const AngleUnit &unit : ANGLE_UNITS) {
-		if (quantity <= DEC && place == std::string_view::npos && unit.name.size() > 1 && name.ends_with(unit.name)) {
-			place = COLUMN_NAMES[quantity].find(" " + name.substr(0, name.size() - unit.name.size()) + " ");
-			unit_degrees = unit.degrees;
-		}
-	}
-	if (place == std::string_view::npos)
-		return SIZE_MAX;
+	size_t length = std::min(name.size(), MAX_NAME_LENGTH) + 1, place = std::string_view::npos;
+	while (place == std::string_view::npos && --length > 0)
+		place = QUANTITIES[quantity].names.find(" " + name.substr(0, length) + " ");
+	const double named_unit =
+	    length > 0 && quantity <= DEC && name.size() > length + 1 ? find_angle_unit(name.substr(length)) : 0;
+	if (length == 0 || (length < name.size() && named_unit == 0))
+		return {};
 	// SIMBAD gives the frame in brackets, and it may be galactic, ecliptic or B1950.
-	const std::string frame = lowercase(column.unit.substr(0, 3));
-	if (quantity == COORDINATES && is_one_of(frame, "gal sga ecl fk4"))
-		return SIZE_MAX;
-	if (const double stated = find_angle_unit(column.unit); stated > 0)
-		unit_degrees = stated;
+	if (quantity == COORDINATES && is_one_of(column.unit.substr(0, 3), "gal sga ecl fk4"))
+		return {};
+	const double stated_unit = find_angle_unit(column.unit), unit = stated_unit > 0 ? stated_unit : named_unit;
 	// In VizieR, "GMAG" or "VMag" is the absolute magnitude, and "_RAJ2000" is the decimal form of "RAJ2000".
 	const bool may_be_absolute = name.size() == 4 && (column.name.ends_with("MAG") || column.name.ends_with("Mag"));
-	return 4000 * may_be_absolute + 4 * place + 2 * (unit_degrees == 0) + !column.name.starts_with('_');
+	return {&column, unit, 4000 * may_be_absolute + 4 * place + 2 * (unit == 0) + !column.name.starts_with('_')};
 }
 
 static StarColumns find_star_columns(std::span<const TableColumn> columns)
 {
 	StarColumns found = {};
-	for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-		size_t best_rank = SIZE_MAX;
-		for (const TableColumn &column : columns) {
-			double unit_degrees = 0;
-			const size_t rank = rank_column(column, quantity, unit_degrees);
-			if (rank < best_rank) {
-				best_rank = rank;
-				found[quantity] = {&column, unit_degrees};
-			}
-		}
-	}
+	for (const TableColumn &column : columns)
+		for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
+			if (const StarColumn match = match_star_column(column, quantity); match.rank < found[quantity].rank)
+				found[quantity] = match;
+	if (found[RA].column && found[DEC].column)
+		found[COORDINATES] = {};
 	return found;
 }
 
@@ -173,51 +156,26 @@ static Error parse_angle(const std::string &text, Quantity axis, double &unit_de
 	return {};
 }
 
-// Gives an empty text if the catalogue lacks the column, or the row lacks the value.
-static Error read_star_cell(const CatalogueReader &reader, Quantity quantity, std::string &text)
+// Reads the current row, and leaves alone the values that it lacks.
+static Error read_quantities(CatalogueReader &reader, std::array<double, QUANTITY_COUNT> &values)
 {
-	const TableColumn *column = reader.columns[quantity].column;
-	text.clear();
-	if (!column)
-		return {};
-	Error error = read_cell(reader.table, *column, CellType::NUMBER, text);
-	if (text == "None" || text == "none" || text == "No Coord.")
-		text.clear();
-	return with_context(column->name, error);
-}
-
-// Leaves `value` alone if there is none.
-static Error read_star_number(const CatalogueReader &reader, Quantity quantity, Interval range, double &value)
-{
-	std::string text;
-	if (Error error = read_star_cell(reader, quantity, text); error || text.empty())
-		return error;
-	return with_context(reader.columns[quantity].column->name, parse_number(text, range.low, range.high, value));
-}
-
-// SIMBAD puts both coordinates in one cell, as "02 45 00.0 +12 30 00".
-static void split_coordinates(const std::string &text, std::string &ra, std::string &dec)
-{
-	size_t middle = text.find_last_of("+-");
-	if (middle == std::string::npos || middle == 0)
-		middle = std::min(text.find(' '), text.size());
-	ra = trim(text.substr(0, middle));
-	dec = trim(text.substr(middle));
-}
-
-// Leaves the star's position alone if the row has none.
-static Error read_position(CatalogueReader &reader, Star &star)
-{
-	std::string texts[2];
-	if (reader.columns[RA].column && reader.columns[DEC].column) {
-		for (Quantity axis : {RA, DEC})
-			if (Error error = read_star_cell(reader, axis, texts[axis]))
-				return error;
-	} else {
-		std::string both;
-		if (Error error = read_star_cell(reader, COORDINATES, both))
-			return error;
-		split_coordinates(both, texts[RA], texts[DEC]);
+	std::array<std::string, QUANTITY_COUNT> texts;
+	for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+		const TableColumn *column = reader.columns[quantity].column;
+		std::string &text = texts[quantity];
+		Error error = column ? read_cell(reader.table, *column, CellType::NUMBER, text) : Error{};
+		if (text == "None" || text == "none" || text == "No Coord.")
+			text.clear();
+		if (const Interval range = QUANTITIES[quantity].range; !error && quantity >= MAGNITUDE && !text.empty())
+			error = parse_number(text, range.low, range.high, values[quantity]);
+		if (error)
+			return with_context(column->name, error);
+	}
+	if (const std::string &both = texts[COORDINATES]; !both.empty()) { // as SIMBAD's "02 45 00.0 +12 30 00"
+		const size_t sign = both.find_first_of("+-", 1),
+		             middle = std::min(sign < both.size() ? sign : both.find(' '), both.size());
+		texts[RA] = trim(std::string_view(both).substr(0, middle));
+		texts[DEC] = trim(std::string_view(both).substr(middle));
 		reader.ra_unit_known = true;
 	}
 	if (texts[RA].empty() && texts[DEC].empty())
@@ -227,65 +185,53 @@ static Error read_position(CatalogueReader &reader, Star &star)
 		if (texts[axis].empty())
 			return {name + " is empty"};
 		double unit_degrees = reader.columns[axis].unit_degrees;
-		if (Error error = parse_angle(texts[axis], axis, unit_degrees, axis == RA ? star.ra : star.dec))
+		if (Error error = parse_angle(texts[axis], axis, unit_degrees, values[axis]))
 			return with_context(name, error);
 		reader.ra_unit_known |= axis == RA && unit_degrees > 0;
 	}
 	return {};
 }
 
-// Takes the temperature that the row gives, or else estimates it from a colour index. It stays 0 if there is neither.
-static Error read_temperature(const CatalogueReader &reader, double &kelvin)
+// Takes the temperature that the row gives, or else estimates it from a colour index. Returns 0 if there is neither.
+static double star_temperature(const std::array<double, QUANTITY_COUNT> &values)
 {
-	constexpr double MIN_KELVIN = 100; // a lower value has a thousands separator that was read as a decimal point
-	double log_kelvin = NAN, b_v = NAN, bp_rp = NAN;
-	if (Error error = read_star_number(reader, KELVIN, {0, 1e9}, kelvin))
-		return error;
-	if (kelvin > 0 && kelvin < MIN_KELVIN)
-		return {format("kelvin: %g is below %g", kelvin, MIN_KELVIN)};
-	if (kelvin > 0)
-		return {};
-	if (Error error = read_star_number(reader, LOG_KELVIN, {2, 9}, log_kelvin))
-		return error;
-	if (Error error = read_star_number(reader, B_MINUS_V, {-100, 100}, b_v))
-		return error;
-	if (Error error = read_star_number(reader, BP_MINUS_RP, {-100, 100}, bp_rp))
-		return error;
-	if (!std::isnan(log_kelvin)) {
-		kelvin = std::pow(10, log_kelvin);
-	} else if (std::abs(b_v) < NOT_MEASURED) { // Ballesteros (2012)
-		const double x = 0.92 * std::max(b_v, -0.5);
-		kelvin = 4600 * (1 / (x + 1.7) + 1 / (x + 0.62));
-	} else if (std::abs(bp_rp) < NOT_MEASURED) { // the fit for dwarfs of Mucciarelli, Bellazzini and Massari (2021)
-		const double x = std::clamp(bp_rp, -0.6, 5.0);
-		kelvin = 5040 / (0.4929 + 0.5092 * x - 0.0353 * x * x);
+	if (values[KELVIN] > 0)
+		return values[KELVIN];
+	if (values[LOG_KELVIN] > 0)
+		return std::pow(10, values[LOG_KELVIN]);
+	if (std::abs(values[B_MINUS_V]) < NOT_MEASURED) { // Ballesteros (2012)
+		const double x = 0.92 * std::max(values[B_MINUS_V], -0.5);
+		return 4600 * (1 / (x + 1.7) + 1 / (x + 0.62));
 	}
-	return {};
+	if (std::abs(values[BP_MINUS_RP]) <
+	    NOT_MEASURED) { // the fit for dwarfs of Mucciarelli, Bellazzini and Massari (2021)
+		const double x = std::clamp(values[BP_MINUS_RP], -0.6, 5.0);
+		return 5040 / (0.4929 + 0.5092 * x - 0.0353 * x * x);
+	}
+	return 0;
 }
 
 static Error read_star(CatalogueReader &reader)
 {
-	constexpr Interval MAGNITUDES = {-30, 100}, SUN_MAGNITUDES = {-27, -26};
-	Star star = {.ra = NAN};
-	double magnitude = NOT_MEASURED, kelvin = 0;
-	if (Error error = read_position(reader, star))
+	constexpr double MIN_KELVIN = 100; // a lower value has a thousands separator that was read as a decimal point
+	constexpr Interval SUN_MAGNITUDES = {-27, -26};
+	std::array<double, QUANTITY_COUNT> values = {};
+	values.fill(NAN);
+	if (Error error = read_quantities(reader, values))
 		return error;
-	if (Error error = read_star_number(reader, MAGNITUDE, MAGNITUDES, magnitude))
-		return error;
-	if (Error error = read_temperature(reader, kelvin))
-		return error;
-	star.magnitude = to_float(magnitude);
-	star.kelvin = to_float(kelvin);
-	if (std::isnan(star.ra))
+	if (values[KELVIN] > 0 && values[KELVIN] < MIN_KELVIN)
+		return {format("kelvin: %g is below %g", values[KELVIN], MIN_KELVIN)};
+	const double magnitude = values[MAGNITUDE];
+	if (std::isnan(values[RA]))
 		reader.without_position++;
-	else if (magnitude >= NOT_MEASURED)
+	else if (std::isnan(magnitude) || magnitude >= NOT_MEASURED)
 		reader.without_magnitude++;
 	else if (magnitude > SUN_MAGNITUDES.low && magnitude < SUN_MAGNITUDES.high)
 		reader.suns++;
 	else if (reader.stars.size() == MAX_STARS)
 		return {format("too many stars: the limit is %d", MAX_STARS)};
 	else
-		reader.stars.push_back(star);
+		reader.stars.push_back({values[RA], values[DEC], to_float(magnitude), to_float(star_temperature(values))});
 	return {};
 }
 
@@ -357,6 +303,8 @@ constexpr int MORTON_LEVELS = 24;              // bits of each coordinate: all t
 constexpr double ZERO_MAGNITUDE_FLUX = 1.5e-4; // radiance times steradians; the faintest real star just shows
 constexpr double SUN_KELVIN = 5800;            // for a star with no temperature
 
+using Vector3 = std::array<double, 3>;
+
 struct SortedStar {
 	uint64_t morton; // the face, and then two bits for each level
 	int face, x, y;
@@ -367,16 +315,6 @@ static Vector3 star_direction(double ra, double dec)
 {
 	const double phi = ra * RADIANS_PER_DEGREE, latitude = dec * RADIANS_PER_DEGREE;
 	return {std::cos(latitude) * std::cos(phi), std::cos(latitude) * std::sin(phi), std::sin(latitude)};
-}
-
-// Moves bit n to bit 2n.
-static uint64_t interleave_with_zeros(uint64_t bits)
-{
-	bits = (bits | bits << 16) & 0x0000ffff0000ffff;
-	bits = (bits | bits << 8) & 0x00ff00ff00ff00ff;
-	bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0f;
-	bits = (bits | bits << 2) & 0x3333333333333333;
-	return (bits | bits << 1) & 0x5555555555555555;
 }
 
 // Takes a coordinate from -1 to 1 on a cube's face to a cell of the finest level.
@@ -397,17 +335,13 @@ static SortedStar place_on_cube(const Star &star)
 	const int face = 2 * axis + (direction[axis] < 0 ? 1 : 0);
 	const int x = quantize_face_coordinate(direction[(axis + 1) % 3] / std::abs(direction[axis]));
 	const int y = quantize_face_coordinate(direction[(axis + 2) % 3] / std::abs(direction[axis]));
-	const uint64_t morton =
-	    static_cast<uint64_t>(face) << 2 * MORTON_LEVELS | interleave_with_zeros(x) | interleave_with_zeros(y) << 1;
+	uint64_t morton = face;
+	for (int bit = MORTON_LEVELS - 1; bit >= 0; bit--)
+		morton = morton << 2 | (y >> bit & 1) << 1 | (x >> bit & 1);
 
 	const float4 color = tabled_blackbody(star.kelvin > 0 ? star.kelvin : SUN_KELVIN);
 	const double flux = ZERO_MAGNITUDE_FLUX * std::pow(10, -0.4 * star.magnitude);
 	return {morton, face, x, y, {place, make_float4(flux * color.x, flux * color.y, flux * color.z)}};
-}
-
-static bool precedes(const SortedStar &a, const SortedStar &b)
-{
-	return a.morton < b.morton;
 }
 
 static bool share_cell(const SortedStar &a, const SortedStar &b, int level)
@@ -436,39 +370,29 @@ static StarNode merge_nodes(std::span<const StarNode> nodes, std::span<const siz
 	return {make_float4(center[0], center[1], center[2], radius), make_float4(total[0], total[1], total[2])};
 }
 
-static void add_subtree(StarTree &tree, std::span<const SortedStar> stars, int level);
-
 // Adds a subtree for each cell at `level` that holds some of the stars, and returns their roots.
 static std::vector<size_t> add_cells(StarTree &tree, std::span<const SortedStar> stars, int level)
 {
 	std::vector<size_t> roots;
-	while (!stars.empty()) {
-		size_t count = 1;
-		while (count < stars.size() && share_cell(stars[0], stars[count], level))
-			count++;
-		roots.push_back(tree.nodes.size());
-		add_subtree(tree, stars.first(count), level);
-		stars = stars.subspan(count);
+	for (size_t start = 0, end = 0; start < stars.size(); start = end) {
+		const SortedStar &first = stars[start];
+		end = start + 1;
+		while (end < stars.size() && share_cell(first, stars[end], level))
+			end++;
+		// The cell's node also stands for each finer cell that still holds all of its stars.
+		const size_t node = roots.emplace_back(tree.nodes.size());
+		int finer = level;
+		for (; share_cell(first, stars[end - 1], finer); finer++)
+			if (const int shift = MORTON_LEVELS - finer; finer < tree.grid_levels)
+				tree.cells[star_cell(finer, first.face, first.x >> shift, first.y >> shift)] = static_cast<float>(node);
+		tree.nodes.push_back(first.leaf);
+		if (end - start > 1) {
+			const std::vector<size_t> children = add_cells(tree, stars.subspan(start, end - start), finer);
+			tree.nodes[node] = merge_nodes(tree.nodes, children);
+		}
+		tree.nodes[node].flux.w = static_cast<float>(tree.nodes.size()); // the skip pointer
 	}
 	return roots;
-}
-
-// The stars share a cell at `level`. Their node also stands for each finer cell that still holds them all.
-static void add_subtree(StarTree &tree, std::span<const SortedStar> stars, int level)
-{
-	const size_t node = tree.nodes.size();
-	const SortedStar &first = stars.front();
-	for (; share_cell(first, stars.back(), level); level++) {
-		const int shift = MORTON_LEVELS - level;
-		if (level < tree.grid_levels)
-			tree.cells[star_cell(level, first.face, first.x >> shift, first.y >> shift)] = static_cast<float>(node);
-	}
-	tree.nodes.push_back(first.leaf);
-	if (stars.size() > 1) {
-		const std::vector<size_t> children = add_cells(tree, stars, level);
-		tree.nodes[node] = merge_nodes(tree.nodes, children);
-	}
-	tree.nodes[node].flux.w = static_cast<float>(tree.nodes.size()); // the skip pointer
 }
 
 StarTree build_star_tree(std::span<const Star> stars)
@@ -479,7 +403,7 @@ StarTree build_star_tree(std::span<const Star> stars)
 	sorted.reserve(stars.size());
 	for (const Star &star : stars)
 		sorted.push_back(place_on_cube(star));
-	std::stable_sort(sorted.begin(), sorted.end(), precedes);
+	std::ranges::stable_sort(sorted, {}, &SortedStar::morton);
 
 	StarTree tree = {.grid_levels = stars.size() > DENSE_CATALOGUE ? 10 : 9};
 	tree.cells.assign(STAR_ROW * divide_up(star_cell(tree.grid_levels, 0, 0, 0), STAR_ROW), -1);
@@ -536,7 +460,7 @@ std::shared_ptr<const StarTree> built_in_stars()
 	return tree;
 }
 
-void built_in_star_tree()
+void prefetch_built_in_stars()
 {
 	std::thread(built_in_stars).detach();
 }

@@ -1,9 +1,22 @@
 // Compiles the stb libraries: the JPEG and PNG decoders, the picture encoders and the font rasteriser.
+#include "image_readers.h"
+
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #define STBI_NO_STDIO
 #define STB_IMAGE_IMPLEMENTATION
 #include <stb/stb_image.h>
+
+// This is stbi_load_16_from_memory(), which does not tell how far it got.
+std::shared_ptr<uint16_t[]> decode_photo(std::string_view file, int channels, size_t &stopped_at)
+{
+	stbi__context input;
+	stbi__start_mem(&input, reinterpret_cast<const stbi_uc *>(file.data()), static_cast<int>(file.size()));
+	Size size = {};
+	uint16_t *codes = stbi__load_and_postprocess_16bit(&input, &size.width, &size.height, nullptr, channels);
+	stopped_at = input.img_buffer - input.img_buffer_original;
+	return {codes, stbi_image_free};
+}
 
 #if WITH_DEFLATE
 #include <libdeflate.h>

@@ -3,6 +3,7 @@
 #include "os_system.h"
 
 #include <atomic>
+#include <cstring>
 #include <ctime>
 #include <mutex>
 #include <set>
@@ -11,14 +12,9 @@
 
 namespace fs = std::filesystem;
 
-static Error file_error(const char *verb, const Path &path, std::error_code code)
-{
-	return {format("cannot %s %s: %s", verb, path.string().c_str(), code.default_error_condition().message().c_str())};
-}
-
 static Error file_error(const char *verb, const Path &path, int errno_value)
 {
-	return file_error(verb, path, {errno_value, std::generic_category()});
+	return {format("cannot %s %s: %s", verb, path.string().c_str(), strerror(errno_value))};
 }
 
 // ---- Paths ----
@@ -90,7 +86,8 @@ Error read_file(const Path &path, size_t max_bytes, std::string &contents)
 
 // ---- Writing ----
 
-int write_fully(int descriptor, std::string_view bytes)
+// Returns 0 or errno.
+static int write_fully(int descriptor, std::string_view bytes)
 {
 	constexpr size_t MAX_WRITE = 1 << 30; // some systems count the bytes in an int
 	while (!bytes.empty()) {
@@ -103,6 +100,14 @@ int write_fully(int descriptor, std::string_view bytes)
 	return 0;
 }
 
+Error write_stdout(std::string_view bytes)
+{
+	const int failure = write_fully(STDOUT_FILENO, bytes);
+	if (failure && is_closed_pipe(failure))
+		return {"the reader has closed the pipe", EXIT_SUCCESS};
+	return failure ? file_error("write to", "stdout", failure) : Error{};
+}
+
 Error check_writable(const Path &path)
 {
 	std::error_code failed;
@@ -112,7 +117,7 @@ Error check_writable(const Path &path)
 	if (fs::exists(old) && !may_write(path))
 		return file_error("write", path, errno);
 	if (failed && failed != std::errc::no_such_file_or_directory)
-		return file_error("write", path, failed);
+		return file_error("write", path, failed.default_error_condition().value());
 	if (!fs::is_other(old) && !may_write(real_path(path).parent_path() / "."))
 		return file_error("write", path, errno);
 	return {};
@@ -164,9 +169,9 @@ Error commit_file(const StagedFile &file)
 	if (file.temporary.empty())
 		return {};
 	// The target is the real path, since renaming onto a symbolic link would replace the link.
-	if (const std::error_code failed = replace_file(file.temporary, real_path(file.path))) {
+	if (const int failure = replace_file(file.temporary, real_path(file.path))) {
 		discard_file(file);
-		return file_error("write", file.path, failed);
+		return file_error("write", file.path, failure);
 	}
 	mark_unfinished(file.temporary, false);
 	return {};
@@ -205,7 +210,7 @@ static Error create_unique(const Path &folder, const std::string &prefix, const 
 {
 	std::error_code failed;
 	if (!folder.empty() && !fs::create_directories(folder, failed) && failed)
-		return file_error("make", folder, failed);
+		return file_error("make", folder, failed.default_error_condition().value());
 	char date[32];
 	const time_t now = time(nullptr);
 	strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime(&now));

@@ -66,7 +66,7 @@ size_t system_memory();                             // in bytes
 // If the reader has closed the pipe, as `head` does, the error's status is EXIT_SUCCESS.
 Error write_stdout(std::string_view bytes);
 Error send_frame(std::string &bytes); // a faster write_stdout() for large buffers, which destroys their contents
-void widen_stdout();                  // enlarges the pipe's buffer, if standard output is a pipe
+void enlarge_stdout_pipe();           // enlarges the pipe's buffer, if standard output is a pipe
 bool stdout_is_terminal();
 bool stderr_is_terminal();
 

@@ -2,7 +2,6 @@
 #include "os_system.h"
 
 #include <csignal>
-#include <cstring>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <thread>
@@ -28,11 +27,9 @@ bool may_write(const Path &path)
 	return access(path.c_str(), W_OK) == 0;
 }
 
-std::error_code replace_file(const Path &from, const Path &to)
+int replace_file(const Path &from, const Path &to)
 {
-	std::error_code failed;
-	std::filesystem::rename(from, to, failed);
-	return failed;
+	return rename(from.c_str(), to.c_str()) == 0 ? 0 : errno;
 }
 
 Path home_folder()
@@ -77,16 +74,13 @@ bool stderr_is_terminal()
 	return isatty(STDERR_FILENO);
 }
 
-Error write_stdout(std::string_view bytes)
+bool is_closed_pipe(int errno_value)
 {
-	const int failure = write_fully(STDOUT_FILENO, bytes);
-	if (failure == EPIPE)
-		return {PIPE_CLOSED_MESSAGE, EXIT_SUCCESS};
-	return failure ? Error{format("cannot write to stdout: %s", strerror(failure))} : Error{};
+	return errno_value == EPIPE;
 }
 
 #ifdef __linux__
-void widen_stdout()
+void enlarge_stdout_pipe()
 {
 	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
 }
@@ -115,7 +109,7 @@ Error send_frame(std::string &bytes)
 	return error;
 }
 #else
-void widen_stdout() {}
+void enlarge_stdout_pipe() {}
 
 Error send_frame(std::string &bytes)
 {

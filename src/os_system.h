@@ -7,11 +7,10 @@
 enum class OpenMode { READ, WRITE, CREATE_EXCLUSIVE };
 int open_file(const Path &path, OpenMode mode);
 bool flush_to_disk(int descriptor);
+bool is_closed_pipe(int errno_value); // just after a write has failed
 bool may_write(const Path &path);
-std::error_code replace_file(const Path &from, const Path &to); // an atomic rename
+int replace_file(const Path &from, const Path &to); // an atomic rename, which returns 0 or errno
 
 // os.cpp provides these.
-constexpr const char *PIPE_CLOSED_MESSAGE = "the reader has closed the pipe";
-int write_fully(int descriptor, std::string_view bytes); // returns 0 or errno
 void remove_unfinished();
 void handle_interrupt(void (*on_interrupt)(), void (*terminate)()); // does not return

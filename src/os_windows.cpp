@@ -10,9 +10,9 @@ extern "C" {
 [[gnu::dllexport]] DWORD NvOptimusEnablement = 1, AmdPowerXpressRequestHighPerformance = 1;
 }
 
-static std::error_code last_windows_error()
+static int last_error_as_errno()
 {
-	return {static_cast<int>(GetLastError()), std::system_category()};
+	return std::system_category().default_error_condition(static_cast<int>(GetLastError())).value();
 }
 
 // ---- Files and paths ----
@@ -26,7 +26,7 @@ int open_file(const Path &path, OpenMode mode)
 	    nullptr, mode == OpenMode::CREATE_EXCLUSIVE ? CREATE_NEW : OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
 	if (file != INVALID_HANDLE_VALUE)
 		return _open_osfhandle(reinterpret_cast<intptr_t>(file), _O_BINARY | (reading ? _O_RDONLY : _O_WRONLY));
-	const int code = last_windows_error().default_error_condition().value();
+	const int code = last_error_as_errno();
 	std::error_code failed;
 	errno = code == EACCES && std::filesystem::is_directory(path, failed) ? EISDIR : code;
 	return -1;
@@ -45,15 +45,15 @@ bool may_write(const Path &path)
 }
 
 // A virus scanner or an indexer may hold either file open for a moment, so the rename is retried.
-std::error_code replace_file(const Path &from, const Path &to)
+int replace_file(const Path &from, const Path &to)
 {
 	constexpr int ATTEMPTS = 20;
 	for (int attempt = 1; !MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING); attempt++) {
 		if (attempt == ATTEMPTS)
-			return last_windows_error();
+			return last_error_as_errno();
 		Sleep(20);
 	}
-	return {};
+	return 0;
 }
 
 Path home_folder()
@@ -94,24 +94,12 @@ bool stderr_is_terminal()
 	return is_console(STD_ERROR_HANDLE);
 }
 
-void widen_stdout() {}
+void enlarge_stdout_pipe() {}
 
-Error write_stdout(std::string_view bytes)
+// The C library reports most of these as EINVAL.
+bool is_closed_pipe(int)
 {
-	constexpr size_t MAX_WRITE = 1 << 24;
-	HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
-	while (!bytes.empty()) {
-		DWORD count = 0;
-		if (!WriteFile(output, bytes.data(), std::min(bytes.size(), MAX_WRITE), &count, nullptr)) {
-			const std::error_code failure = last_windows_error();
-			const int code = failure.value();
-			if (code == ERROR_NO_DATA || code == ERROR_BROKEN_PIPE || code == ERROR_PIPE_NOT_CONNECTED)
-				return {PIPE_CLOSED_MESSAGE, EXIT_SUCCESS};
-			return {"cannot write to stdout: " + failure.message()};
-		}
-		bytes.remove_prefix(count);
-	}
-	return {};
+	return _doserrno == ERROR_NO_DATA || _doserrno == ERROR_BROKEN_PIPE || _doserrno == ERROR_PIPE_NOT_CONNECTED;
 }
 
 Error send_frame(std::string &bytes)
@@ -122,6 +110,7 @@ Error send_frame(std::string &bytes)
 // main's argv is in the user's code page, which cannot hold all of Unicode, so the UTF-16 command line is read instead.
 Strings start_process(std::span<char *const>)
 {
+	_setmode(_fileno(stdout), _O_BINARY);
 	_setmode(_fileno(stderr), _O_BINARY);
 	SetConsoleOutputCP(CP_UTF8);
 	if (DWORD mode = 0; GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode))

@@ -175,7 +175,7 @@ Error use_lut(Renderer &renderer, const std::string &name)
 
 static void upload_lut(Post &post)
 {
-	const std::vector<Triple> &entries = post.lut->entries;
+	const std::vector<Rgb> &entries = post.lut->entries;
 	if (post.lut_texture.id || entries.empty())
 		return;
 	const Size size = {LUT_ROW, divide_up(static_cast<int>(entries.size()), LUT_ROW)};

@@ -129,31 +129,28 @@ static void fuzz_lut(std::string_view text)
 
 static void fuzz_radiance(std::string_view bytes)
 {
-	RadianceHeader header = {};
-	if (read_radiance_header(bytes, header) || header.stored.width > MAX_SKY_WIDTH)
+	PictureHeader header = {};
+	std::vector<float> rgb;
+	if (read_radiance_header(bytes, header) || header.size.width > MAX_SKY_WIDTH)
 		return;
-	std::vector<float> rgb(3 * area({header.stored.width, 1}));
-	for (size_t left = bytes.size(); !read_radiance_scanline(bytes, rgb); left = bytes.size())
-		require(bytes.size() < left, "a scanline takes some bytes");
-}
-
-static void check_color_space(const ColorSpace &space)
-{
-	for (const TransferCurve &curve : space.curves)
-		for (double signal : {0.0, 0.5, 1.0})
-			require(!std::isnan(to_linear(curve, signal)), "a transfer curve gives numbers");
-	for (double value : transform_color(space.to_rec709, {1, 1, 1}))
-		require(std::abs(value - 1) < 1e-3, "white stays white");
+	require(read_radiance_pixels(bytes, header.size, rgb) || rgb.size() == 3 * area(header.size),
+	        "a picture is complete");
+	require(rgb.size() <= 3 * area({header.size.width, 1}) * bytes.size(), "a scanline takes some bytes");
 }
 
 static void fuzz_photo_tags(std::string_view bytes)
 {
-	PhotoTags tags = {};
-	require(read_jpeg_tags(bytes, tags).size() <= bytes.size(), "a JPEG only loses bytes");
-	read_png_tags(bytes, tags);
-	parse_icc_profile(bytes, tags.color);
-	require(tags.panorama.full_width >= tags.panorama.width, "a partial panorama fits in the whole");
-	check_color_space(tags.color);
+	PictureHeader header = {};
+	std::string file(bytes);
+	require(read_photo_header(file, header) || area(header.size) > 0, "a picture has pixels");
+	require(file.size() <= bytes.size(), "a JPEG only loses bytes");
+	parse_icc_profile(bytes, header.color);
+	require(header.panorama.full_width >= header.panorama.width, "a partial panorama fits in the whole");
+	for (const TransferCurve &curve : header.color.curves)
+		for (double signal : {0.0, 0.5, 1.0})
+			require(!std::isnan(to_linear(curve, signal)), "a transfer curve gives numbers");
+	for (float value : glms_mat3_mulv(header.color.to_rec709.value_or(glms_mat3_identity()), {{1, 1, 1}}).raw)
+		require(std::abs(value - 1) < 1e-3, "white stays white");
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char *bytes, size_t count)

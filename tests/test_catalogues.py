@@ -27,6 +27,10 @@ SPREADSHEETS = {
     "pandas.csv": ",Unnamed: 0,ra,dec,mag,kelvin\n0,7,180.25,0.25,2.5,4000.0\n1,8,179.75,-0.125,3.0,\n",
     "r.txt": '"ra" "dec" "mag" "kelvin"\n"1" 180.25 0.25 2.5 4000\n"2" 179.75 -0.125 3 NA\n',
     "units-row.csv": "ra,dec,mag,kelvin\n[h],[deg],mag,K\n12.0166666667,0.25,2.5,4000\n11.9833333333,-0.125,3,",
+    "spaced-units.tsv": "ra\tdec\tmag\tkelvin\n\nh\tdeg\tmag\tK\n12.0166666667\t0.25\t2.5\t4000\n"
+    "11.9833333333\t-0.125\t3\n",
+    "resaved-ecsv.csv": "# - {name: ra; unit: hourangle};;\nra;dec;mag;kelvin\n12.0166666667;0.25;2.5;4000\n"
+    "11.9833333333;-0.125;3;\n",
     "no-units.csv": CLEAN.replace("kelvin\n", "kelvin\n-,-,,\n"),
     "markdown.txt": "```\n| ra | dec | mag | kelvin |\n|--:|--:|--:|---|\n| 180.25 | 0.25 | 2.5 | 4000 |\n"
     "| 179.75 | -0.125 | 3 | |\n```\n",

@@ -73,7 +73,7 @@ def test_radiance_in_all_eight_scan_orders(isco):
     for down, y in (1, "-Y 32"), (-1, "+Y 32"):
         for across, x in (1, "+X 64"), (-1, "-X 64"):
             pixels = RGBE[::down, ::across]
-            columns = b"".join(map(skies.packed_row, pixels.swapaxes(0, 1)))
+            columns = b"".join(map(skies.run_length_encode, pixels.swapaxes(0, 1)))
             files[f"rows{down}{across}"] = radiance_file(pixels, f"{y} {x}")
             files[f"columns{down}{across}"] = radiance_file(columns, f"{x} {y}")
     assert_all_show(isco, radiance_file(), files)
