@@ -6,21 +6,15 @@
 #include <set>
 
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // indexed by BACKEND_GL and BACKEND_VK
-constexpr int HOLLOW_ID = FIRST_SCRATCH_ID - 1;           // of every resource made in a dry run
+constexpr const char *NOT_BUILT[] = {"this isco was built without it (make GL=0)",
+                                     "this isco was built without it (make VULKAN=0)"};
+constexpr int DRY_RUN_ID = FIRST_SCRATCH_ID - 1; // of every resource made in a dry run
 
 struct Resource {
 	std::shared_ptr<int> reference; // shared with the handles; null while the id is free
 	size_t bytes;                   // of device memory
 	bool mipmapped;
-	FenceValue last_use; // 0 until the last handle is gone
-};
-
-// What is needed to learn how long a submission took.
-struct SubmissionTimer {
-	bool started;
-	double start_seconds;     // by the CPU's clock
-	double recording_seconds; // from then until it was submitted
-	double slowdown;          // that was assumed for it
+	FenceValue last_use; // the latest submission that may refer to it
 };
 
 const Gpu *gpu;
@@ -29,18 +23,21 @@ static struct GpuState {
 	GpuInfo info;
 	bool debug;
 	std::vector<Resource> resources; // indexed by id
-	FenceValue submitted;
 	Texture placeholder_texture;
 	Buffer placeholder_buffer;
-	Pass pass;
-	bool concurrent;         // between gpu_begin_concurrent and gpu_end_concurrent
-	Barrier next_barrier;    // for the next dispatch
-	double pixel_cost = 1;   // the renderer's estimate
-	double slowdown = 1;     // the measured cost over that estimate, as a power of two
-	double slowdown_seconds; // when that last changed
-	std::array<SubmissionTimer, MAX_IN_FLIGHT> timers;
-	FenceValue timed; // the latest submission whose timer has been read
+	bool concurrent;      // between gpu_begin_concurrent and gpu_end_concurrent
+	Barrier next_barrier; // for the next dispatch
+	FenceValue submitted, finished;
+	double running_since; // when the oldest unfinished submission was first known to be running, in seconds
 } device;
+
+// How much work one submission gets.
+static struct Budget {
+	double pixel_cost = 1; // the renderer's estimate
+	double slowdown = 1;   // the measured cost over that estimate, as a power of two
+	double changed_seconds;
+	std::array<double, MAX_IN_FLIGHT> assumed; // the slowdown that each submission was sized for; 0 to ignore its time
+} budget;
 
 // Choosing and starting a device.
 
@@ -86,22 +83,17 @@ static const Gpu *find_backend([[maybe_unused]] int backend)
 	return nullptr;
 }
 
-static Error not_built_error(int backend)
-{
-	return {format("this isco was built without it (make %s=0)", backend == BACKEND_GL ? "GL" : "VULKAN")};
-}
-
 Error gpu_list_devices(int backend, Strings &names)
 {
 	const Gpu *table = find_backend(backend);
-	return with_context(API_NAMES[backend], table ? table->list_devices(names) : not_built_error(backend));
+	return with_context(API_NAMES[backend], table ? table->list_devices(names) : Error{NOT_BUILT[backend]});
 }
 
 Error gpu_start(const GpuRequest &request)
 {
 	device = {.info = {.backend = request.backend}, .debug = request.debug, .resources = {{}}};
 	const Gpu *table = find_backend(request.backend);
-	if (Error error = table ? table->start(request, device.info) : not_built_error(request.backend)) {
+	if (Error error = table ? table->start(request, device.info) : Error{NOT_BUILT[request.backend]}) {
 		if (table)
 			table->stop();
 		return with_context(format("cannot start %s", API_NAMES[request.backend]), error);
@@ -142,26 +134,21 @@ std::shared_ptr<int> allocate_resource_id(size_t bytes)
 	int id = 1;
 	while (id < std::ssize(device.resources) && device.resources[id].reference)
 		id++;
-	if (id == HOLLOW_ID)
+	if (id == DRY_RUN_ID)
 		die("too many GPU resources");
 	if (id == std::ssize(device.resources))
 		device.resources.emplace_back();
-	device.resources[id] = {.reference = std::make_shared<int>(id), .bytes = bytes};
+	device.resources[id] = {.reference = std::make_shared<int>(id), .bytes = bytes, .last_use = device.submitted + 1};
 	return device.resources[id].reference;
 }
 
-// Called just after a submission, when no unsubmitted command can refer to a resource that has lost its handles.
-static void retire_unreferenced_resources()
+// A resource that still has a handle may be used by the next submission, so this must run after each one.
+static void destroy_unused_resources()
 {
 	for (Resource &resource : device.resources)
-		if (resource.reference.use_count() == 1 && resource.last_use == 0)
-			resource.last_use = device.submitted;
-}
-
-static void destroy_retired_resources()
-{
-	for (Resource &resource : device.resources)
-		if (resource.last_use != 0 && gpu_done(resource.last_use)) {
+		if (resource.reference.use_count() > 1) {
+			resource.last_use = device.submitted + 1;
+		} else if (resource.reference && resource.last_use <= device.finished) {
 			gpu->destroy(*resource.reference);
 			resource = {};
 		}
@@ -186,14 +173,8 @@ size_t gpu_mipmapped_bytes()
 
 int texel_bytes(Format format)
 {
-	switch (format) {
-	case Format::RGBA32F:
-		return 16;
-	case Format::RGBA16F:
-		return 8;
-	default:
-		return 4;
-	}
+	constexpr int BYTES[] = {16, 8, 4, 4, 4, 4}; // in the order of Format
+	return BYTES[static_cast<int>(format)];
 }
 
 int level_count(const TextureDesc &desc)
@@ -210,7 +191,7 @@ bool gpu_ensure(Texture &texture, const TextureDesc &desc)
 {
 	if (texture.id && desc == texture)
 		return false;
-	texture = {desc, HOLLOW_ID};
+	texture = {desc, DRY_RUN_ID};
 	if (gpu_in_dry_run())
 		return true;
 	const size_t bytes = area(texture.size) * texel_bytes(texture.format) * std::max(texture.layers, 1);
@@ -225,7 +206,7 @@ bool gpu_ensure(Buffer &buffer, size_t size, Memory memory)
 {
 	if (buffer.id && buffer.size == size)
 		return false;
-	buffer = {.id = HOLLOW_ID, .size = size};
+	buffer = {.id = DRY_RUN_ID, .size = size};
 	if (gpu_in_dry_run())
 		return true;
 	buffer.reference = allocate_resource_id(memory == Memory::DEVICE ? size : 0);
@@ -290,51 +271,18 @@ void gpu_download(const Texture &from, const Buffer &to, Rows rows)
 		gpu->download(from, to, rows);
 }
 
-// Sizing submissions. The first ones go by the renderer's estimate and the class of the GPU. Each is then timed, and
-// if one runs long, the later ones are made smaller.
+// Sizing submissions. The first ones go by the renderer's estimate and the class of the GPU. If one is seen to run
+// long, the later ones are made smaller. A software driver has no watchdog, so there only memory limits them.
 
-static int timer_slot(FenceValue fence)
-{
-	return PROFILER_SLOTS + 2 * static_cast<int>(fence % MAX_IN_FLIGHT);
-}
-
-// A software driver has no watchdog.
-static void start_submission_timer()
-{
-	SubmissionTimer &timer = device.timers[(device.submitted + 1) % MAX_IN_FLIGHT];
-	if (timer.started || device.info.software)
-		return;
-	timer = {.started = true, .start_seconds = seconds_now(), .slowdown = device.slowdown};
-	gpu->write_timestamp(timer_slot(device.submitted + 1));
-}
-
-static void stop_submission_timer()
-{
-	SubmissionTimer &timer = device.timers[(device.submitted + 1) % MAX_IN_FLIGHT];
-	if (!timer.started)
-		return;
-	timer.recording_seconds = seconds_now() - timer.start_seconds;
-	gpu->write_timestamp(timer_slot(device.submitted + 1) + 1);
-}
-
-// OpenGL may start on commands while the rest are being recorded, so the recording time does not count.
-static void read_submission_timers()
+static void note_running_time(FenceValue fence, double seconds)
 {
 	constexpr double LONGEST_SECONDS = 0.2, MAX_SLOWDOWN = 256;
-	while (gpu_done(device.timed + 1)) {
-		device.timed++;
-		SubmissionTimer &timer = device.timers[device.timed % MAX_IN_FLIGHT];
-		if (!timer.started)
-			continue;
-		timer.started = false;
-		const int slot = timer_slot(device.timed);
-		const double seconds = gpu->read_timestamp(slot + 1) - gpu->read_timestamp(slot) - timer.recording_seconds;
-		if (seconds > LONGEST_SECONDS) {
-			const double needed = timer.slowdown * std::exp2(std::ceil(std::log2(seconds / LONGEST_SECONDS)));
-			device.slowdown = std::min(std::max(device.slowdown, needed), MAX_SLOWDOWN);
-			device.slowdown_seconds = seconds_now();
-		}
-	}
+	const double assumed = budget.assumed[fence % MAX_IN_FLIGHT];
+	if (seconds <= LONGEST_SECONDS || assumed == 0)
+		return;
+	const double needed = assumed * std::exp2(std::ceil(std::log2(seconds / LONGEST_SECONDS)));
+	budget.slowdown = std::clamp(needed, budget.slowdown, MAX_SLOWDOWN);
+	budget.changed_seconds = seconds_now();
 }
 
 void gpu_expect_cost(double pixel_cost)
@@ -342,10 +290,10 @@ void gpu_expect_cost(double pixel_cost)
 	constexpr double RECOVERY_SECONDS = 10; // with no long submission, after which twice the size is tried again
 	if (gpu_in_dry_run())
 		return;
-	device.pixel_cost = std::max(pixel_cost, 1.0);
-	if (device.slowdown > 1 && seconds_now() > device.slowdown_seconds + RECOVERY_SECONDS) {
-		device.slowdown /= 2;
-		device.slowdown_seconds = seconds_now();
+	budget.pixel_cost = std::max(pixel_cost, 1.0);
+	if (budget.slowdown > 1 && seconds_now() > budget.changed_seconds + RECOVERY_SECONDS) {
+		budget.slowdown /= 2;
+		budget.changed_seconds = seconds_now();
 	}
 }
 
@@ -359,26 +307,57 @@ int gpu_pixels_at_once()
 	double pixels = std::min(MAX_PIXELS, memory / BYTES_PER_PIXEL);
 	if (!device.info.software) {
 		const double cheap_pixels = device.info.integrated ? INTEGRATED_PIXELS : memory / BYTES_PER_FAST_PIXEL;
-		pixels = std::min(pixels, cheap_pixels / device.pixel_cost) / device.slowdown;
+		pixels = std::min(pixels, cheap_pixels / budget.pixel_cost) / budget.slowdown;
 	}
 	return std::max(round_to_int(pixels), 1);
 }
 
 // Submission.
 
-// Returns true if the picture was shown.
+// Retires submissions in order, as far as `fence`. Returns false if that one is unfinished.
+static bool advance_to_fence(FenceValue fence, bool block)
+{
+	while (device.finished < std::min(fence, device.submitted)) {
+		const FenceValue oldest = device.finished + 1;
+		if (!gpu->wait(oldest, false)) {
+			const bool done = block && gpu->wait(oldest, true);
+			note_running_time(oldest, seconds_now() - device.running_since);
+			if (!done)
+				return false;
+		}
+		device.finished = oldest;
+		device.running_since = seconds_now();
+	}
+	return fence <= device.finished;
+}
+
+bool gpu_done(FenceValue fence)
+{
+	return advance_to_fence(fence, false);
+}
+
+void gpu_wait(FenceValue fence)
+{
+	if (gpu_in_dry_run())
+		return;
+	advance_to_fence(fence, true);
+	destroy_unused_resources();
+}
+
+// Returns true if the picture was shown. A submission that shows one may wait for the display, so its time is ignored.
 static bool submit(const Texture *present, bool vsync)
 {
 	if (!begin_command())
 		return false;
-	if (device.submitted + 2 > MAX_IN_FLIGHT) // the backend goes straight on to record the submission after this one
-		gpu_wait(device.submitted + 2 - MAX_IN_FLIGHT);
-	stop_submission_timer();
-	device.submitted++;
-	const bool shown = gpu->submit(device.submitted, present, vsync);
-	read_submission_timers();
-	retire_unreferenced_resources();
-	destroy_retired_resources();
+	const FenceValue fence = device.submitted + 1;
+	budget.assumed[fence % MAX_IN_FLIGHT] = present ? 0 : budget.slowdown;
+	if (fence >= MAX_IN_FLIGHT) // the backend goes straight on to record the next submission, in the oldest one's place
+		advance_to_fence(fence + 1 - MAX_IN_FLIGHT, true);
+	const bool shown = gpu->submit(fence, present, vsync);
+	if (gpu_done(device.submitted))
+		device.running_since = seconds_now();
+	device.submitted = fence;
+	destroy_unused_resources();
 	return shown;
 }
 
@@ -393,25 +372,6 @@ bool gpu_present(const Texture &picture, bool vsync)
 	return submit(&picture, vsync);
 }
 
-// A backend keeps only the latest MAX_IN_FLIGHT fences. Any older one has been waited for.
-static bool poll_fence(FenceValue fence, bool block)
-{
-	return fence == 0 || fence + MAX_IN_FLIGHT <= device.submitted || gpu->wait(fence, block);
-}
-
-bool gpu_done(FenceValue fence)
-{
-	return fence <= device.submitted && poll_fence(fence, false);
-}
-
-void gpu_wait(FenceValue fence)
-{
-	if (gpu_in_dry_run())
-		return;
-	poll_fence(fence, true);
-	destroy_retired_resources();
-}
-
 // Dispatches and draws.
 
 Bindings merge_bindings(Bindings bindings, const Bindings &more)
@@ -421,9 +381,10 @@ Bindings merge_bindings(Bindings bindings, const Bindings &more)
 }
 
 // The command points into `bindings`.
-static Command make_command(const Shader &shader, const Pass *pass, const Bindings &bindings, const Args &args)
+static Command make_command(const Shader &shader, const Bindings &bindings, const Args &args,
+                            const RenderTargets &targets = {})
 {
-	Command command = {.constants = {.uniform_variant = shader.variant, .args = args}};
+	Command command = {.constants = {.uniform_variant = shader.variant, .args = args}, .targets = targets};
 	command.buffers.fill(device.placeholder_buffer.id);
 	command.textures.fill(&device.placeholder_texture);
 	for (const Binding &binding : bindings) {
@@ -435,7 +396,7 @@ static Command make_command(const Shader &shader, const Pass *pass, const Bindin
 		else
 			command.textures[binding.slot] = binding.texture.id ? &binding.texture : &device.placeholder_texture;
 	}
-	command.pipeline = acquire_pipeline(shader, pass, command);
+	command.pipeline = acquire_pipeline(shader, command);
 	return command;
 }
 
@@ -446,7 +407,6 @@ static void record_dispatch(Command &command)
 	command.barrier = device.next_barrier;
 	if (command.barrier == Barrier::COMPUTE && command.indirect_buffer)
 		command.barrier = Barrier::FULL;
-	start_submission_timer();
 	gpu->dispatch(command);
 	device.next_barrier = device.concurrent ? Barrier::NONE : Barrier::COMPUTE;
 }
@@ -468,7 +428,7 @@ void gpu_end_concurrent()
 
 void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, Args args)
 {
-	Command command = make_command(shader, nullptr, bindings, args);
+	Command command = make_command(shader, bindings, args);
 	command.count = groups;
 	record_dispatch(command);
 }
@@ -476,7 +436,7 @@ void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, A
 void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
                            Args args)
 {
-	Command command = make_command(shader, nullptr, bindings, args);
+	Command command = make_command(shader, bindings, args);
 	command.indirect_buffer = counts.id;
 	command.indirect_offset = offset;
 	record_dispatch(command);
@@ -484,7 +444,7 @@ void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const
 
 void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args)
 {
-	Command command = make_command(shader, nullptr, bindings, args);
+	Command command = make_command(shader, bindings, args);
 	for (int done = 0; done < rows.count; done += command.count.height * GROUP_HEIGHT) {
 		if (done > 0)
 			gpu_submit();
@@ -501,37 +461,19 @@ void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size si
 	gpu_dispatch_rows(shader, bindings, size.width, {0, size.height}, args);
 }
 
-void gpu_begin_pass(const Pass &pass)
-{
-	device.pass = pass;
-	if (!begin_command())
-		return;
-	start_submission_timer();
-	gpu->begin_pass(pass, true);
-}
-
 // Many large instances go in several submissions. The shader's INSTANCE_INDEX counts on from first_row.
-void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args)
+void gpu_draw(const RenderTargets &targets, const Shader &shader, const Bindings &bindings, int vertices, int instances,
+              Args args)
 {
 	constexpr int VERTICES_PER_PIXEL = 2; // that cost about as much as tracing one pixel
-	Command command = make_command(shader, &device.pass, bindings, args);
-	for (int done = 0; done < instances && !gpu_in_dry_run(); done += command.count.height) {
-		if (done > 0) {
-			gpu->end_pass();
+	Command command = make_command(shader, bindings, args, targets);
+	for (int done = 0; done < instances && begin_command(); done += command.count.height) {
+		if (done > 0)
 			gpu_submit();
-			start_submission_timer();
-			gpu->begin_pass(device.pass, false);
-		}
 		const int most_instances = std::max(VERTICES_PER_PIXEL * gpu_pixels_at_once() / vertices, 1);
 		command.count = {vertices, std::min(instances - done, most_instances)};
 		command.constants.first_row = done;
 		gpu->draw(command);
+		command.targets.clear_depth = false;
 	}
-}
-
-void gpu_end_pass()
-{
-	device.pass = {};
-	if (begin_command())
-		gpu->end_pass();
 }

@@ -51,7 +51,7 @@ enum class Format {
 	R32_BITS, // sampled and copied as R32F, but written through BITS_OUTPUT, so that no driver can alter a NaN
 	DEPTH
 };
-enum class Wrap { CLAMP, AROUND, TILE };        // AROUND repeats horizontally only, as a sky does
+enum class Wrap { CLAMP, REPEAT_U, REPEAT };    // REPEAT_U repeats horizontally only, as a sky does
 enum class Memory { DEVICE, UPLOAD, DOWNLOAD }; // UPLOAD and DOWNLOAD memory is mapped for the CPU
 
 struct TextureDesc {
@@ -91,7 +91,7 @@ int texel_bytes(Format format);
 int level_count(const TextureDesc &desc);
 Size level_size(Size size, int level);
 
-// Leaves a resource alone if it already matches. Otherwise replaces it with an uninitialised one, and returns true.
+// Creates or resizes a resource. One that already matches is left alone; a new one is uninitialised, and returns true.
 bool gpu_ensure(Texture &texture, const TextureDesc &desc);
 bool gpu_ensure(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
 bool gpu_ensure(Array &array, size_t count);
@@ -127,7 +127,7 @@ template <typename T> std::span<T> mapped_as(const Buffer &buffer)
 struct Shader {
 	std::string name; // of its file in shaders/, without the extension
 	int variant;      // feature bits, which it tests with HAS. Bits that it never tests cost no extra pipeline
-	int own_variant;  // OWN_VARIANT, whose meaning is the shader's own
+	int own_variant;  // OWN_VARIANT: a second constant, such as which of the shader's passes to run
 	bool operator==(const Shader &) const = default;
 };
 
@@ -167,22 +167,22 @@ void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width
 void gpu_begin_concurrent();
 void gpu_end_concurrent();
 
-// A render pass blends over its colour targets with premultiplied alpha. Depth is reversed, and is cleared to 0.
-struct Pass {
+// A draw blends over its colour targets with premultiplied alpha. Depth is reversed, and is cleared to 0.
+struct RenderTargets {
 	std::array<Texture, 2> colors;
 	Texture depth;
+	bool clear_depth;
 };
 
-void gpu_begin_pass(const Pass &pass);
-void gpu_draw(const Shader &shader, const Bindings &bindings, int vertices, int instances, Args args = {});
-void gpu_end_pass();
+void gpu_draw(const RenderTargets &targets, const Shader &shader, const Bindings &bindings, int vertices, int instances,
+              Args args = {});
 
 // Compiling ahead. In a dry run, render code runs as usual but nothing reaches the GPU: each dispatch and draw only
-// queues its pipeline for the compiler threads. New resources are hollow and read back as zeros, and caches come to
-// describe work that was never done, so use a scratch Renderer.
+// queues its pipeline for the compiler threads. New resources have no storage and read back as zeros, and caches come
+// to describe work that was never done, so use a scratch Renderer.
 enum class Priority {
 	NOW,  // the next frame needs these pipelines
-	LATER // a guess: compile them when nothing else is waiting
+	LATER // speculative: compile them when nothing else is waiting
 };
 
 void gpu_begin_dry_run(Priority priority = Priority::NOW);

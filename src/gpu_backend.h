@@ -6,14 +6,12 @@
 
 constexpr int MAX_IN_FLIGHT = 8; // submissions
 constexpr int MAX_COMPILER_THREADS = 8;
+constexpr int TIMESTAMP_SLOTS = 1024;
 
 // Every buffer, texture and pipeline has an id, which indexes the backend's array of them.
 constexpr int MAX_RESOURCES = 4096;
 constexpr int SCRATCH_IDS = SLOT_COUNT + 2; // for each compiler thread's own use
 constexpr int FIRST_SCRATCH_ID = MAX_RESOURCES - MAX_COMPILER_THREADS * SCRATCH_IDS;
-
-constexpr int PROFILER_SLOTS = 1024; // for timestamps; after these come two for each submission in flight
-constexpr int TIMESTAMP_SLOTS = PROFILER_SLOTS + 2 * MAX_IN_FLIGHT;
 
 constexpr const char *DEVICE_LOST = "the GPU stopped responding";
 constexpr const char *OUT_OF_GPU_MEMORY = "the GPU is out of memory";
@@ -53,6 +51,7 @@ struct Command {
 	int indirect_buffer;                              // if not 0, this holds the workgroup counts
 	size_t indirect_offset;
 	Barrier barrier;
+	RenderTargets targets; // of a draw
 };
 
 struct Gpu {
@@ -73,9 +72,7 @@ struct Gpu {
 	void (*write_buffer)(const Buffer &buffer, std::span<const std::byte> bytes);
 	void (*upload)(const Buffer &from, const Texture &to, Rows rows);
 	void (*download)(const Texture &from, const Buffer &to, Rows rows);
-	void (*begin_pass)(const Pass &pass, bool clear_depth);
-	void (*draw)(const Command &command);
-	void (*end_pass)();
+	void (*draw)(const Command &command); // a render pass of its own
 	void (*dispatch)(const Command &command);
 	void (*write_timestamp)(int slot);
 	double (*read_timestamp)(int slot); // in seconds, once its submission is done
@@ -94,6 +91,6 @@ void warn_once(const std::string &message); // safe on a driver's own threads
 
 // gpu_pipelines.cpp
 std::string load_shader(const std::string &file); // GLSL or SPIR-V, by the file's name in the build's shaders/
-// Returns the pipeline's id once it is compiled. In a dry run, only queues it. `pass` is null for a compute shader.
-int acquire_pipeline(const Shader &shader, const Pass *pass, const Command &command);
+// Returns the pipeline's id once it is compiled. In a dry run, only queues it.
+int acquire_pipeline(const Shader &shader, const Command &command);
 void stop_pipelines();

@@ -20,16 +20,11 @@ struct GlResource {
 	std::vector<GlUniform> uniforms; // the ones that the program uses
 };
 
-struct GlDevice {
-	int index; // for open_offscreen_context
-	std::string name;
-};
-
 // The objects that contexts do not share.
 struct GlContext {
 	GLFWwindow *window; // null if headless; hidden for a compiler thread
 	std::array<GLsync, MAX_IN_FLIGHT> fences;
-	GLuint draw_framebuffer, read_framebuffer, vertex_array;
+	GLuint framebuffer, vertex_array;
 };
 
 static struct GlState {
@@ -56,37 +51,33 @@ static bool gl_open_device(int index, bool debug)
 	return loader && gladLoadGL(loader);
 }
 
-static bool gl_is_hardware(const GlDevice &device)
+// Lists real GPUs first, each with its index for gl_open_device. A device must be opened to learn its name, and
+// whether it has OpenGL 4.4.
+static Error gl_find_devices(Strings &names, std::vector<int> &indices)
 {
-	return !is_software(device.name);
-}
-
-// Lists real GPUs first. A device must be opened to learn its name, and whether it has OpenGL 4.4.
-static Error gl_find_devices(std::vector<GlDevice> &devices, Strings &names)
-{
-	int count = 0;
+	int count = 0, gpus = 0;
 	if (Error error = count_offscreen_devices(count))
 		return error;
 	for (int index = 0; index < count; index++) {
-		if (gl_open_device(index, false))
-			devices.push_back({index, gl_renderer_name()});
+		if (gl_open_device(index, false)) {
+			const ptrdiff_t place = is_software(gl_renderer_name()) ? std::ssize(names) : gpus++;
+			names.insert(names.begin() + place, gl_renderer_name());
+			indices.insert(indices.begin() + place, index);
+		}
 		close_offscreen_context();
 	}
-	std::stable_partition(devices.begin(), devices.end(), gl_is_hardware);
-	for (const GlDevice &device : devices)
-		names.push_back(device.name);
-	return devices.empty() ? Error{"no device has OpenGL 4.4"} : Error{};
+	return names.empty() ? Error{"no device has OpenGL 4.4"} : Error{};
 }
 
 static Error gl_list_devices(Strings &names)
 {
-	std::vector<GlDevice> devices;
-	return gl_find_devices(devices, names);
+	std::vector<int> indices;
+	return gl_find_devices(names, indices);
 }
 
 static Error gl_open_headless_context(const GpuRequest &request)
 {
-	int count = 0;
+	int count = 0, chosen = 0;
 	if (Error error = count_offscreen_devices(count))
 		return error;
 	// Opening a device is slow, so keep the first one if no search could find a better.
@@ -94,14 +85,13 @@ static Error gl_open_headless_context(const GpuRequest &request)
 	    (count == 1 || !is_software(gl_renderer_name())))
 		return {};
 	close_offscreen_context();
-	std::vector<GlDevice> devices;
 	Strings names;
-	int chosen = 0;
-	if (Error error = gl_find_devices(devices, names))
+	std::vector<int> indices;
+	if (Error error = gl_find_devices(names, indices))
 		return error;
 	if (Error error = pick_device(names, request.device, chosen))
 		return error;
-	return gl_open_device(devices[chosen].index, request.debug) ? Error{} : Error{"the device would not open"};
+	return gl_open_device(indices[chosen], request.debug) ? Error{} : Error{"the device would not open"};
 }
 
 static Error gl_open_window_context(const GpuRequest &request)
@@ -118,8 +108,7 @@ static Error gl_open_window_context(const GpuRequest &request)
 
 static void gl_initialize_context()
 {
-	glGenFramebuffers(1, &gl_context->draw_framebuffer);
-	glGenFramebuffers(1, &gl_context->read_framebuffer);
+	glGenFramebuffers(1, &gl_context->framebuffer);
 	glGenVertexArrays(1, &gl_context->vertex_array);
 	glBindVertexArray(gl_context->vertex_array);
 	glEnable(GL_BLEND);
@@ -163,19 +152,13 @@ struct GlFormat {
 
 static GlFormat gl_format(Format format)
 {
-	switch (format) {
-	case Format::RGBA16F:
-		return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
-	case Format::RGBA8:
-		return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-	case Format::R32F:
-	case Format::R32_BITS:
-		return {GL_R32F, GL_RED, GL_FLOAT};
-	case Format::DEPTH:
-		return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
-	default:
-		return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-	}
+	constexpr GlFormat FORMATS[] = {{GL_RGBA32F, GL_RGBA, GL_FLOAT}, // in the order of Format
+	                                {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+	                                {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+	                                {GL_R32F, GL_RED, GL_FLOAT},
+	                                {GL_R32F, GL_RED, GL_FLOAT},
+	                                {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}};
+	return FORMATS[static_cast<int>(format)];
 }
 
 static GLenum gl_target(const Texture &texture)
@@ -218,7 +201,7 @@ static void gl_create_texture(const Texture &texture)
 		glTexStorage2D(target, level_count(texture), internal, texture.size.width, texture.size.height);
 	glTexParameteri(target, GL_TEXTURE_MIN_FILTER, texture.mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
 	glTexParameteri(target, GL_TEXTURE_WRAP_S, texture.wrap == Wrap::CLAMP ? GL_CLAMP_TO_EDGE : GL_REPEAT);
-	glTexParameteri(target, GL_TEXTURE_WRAP_T, texture.wrap == Wrap::TILE ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+	glTexParameteri(target, GL_TEXTURE_WRAP_T, texture.wrap == Wrap::REPEAT ? GL_REPEAT : GL_CLAMP_TO_EDGE);
 	if (texture.mipmapped) // clearing makes the driver allocate it now; otherwise a sky's first upload would stall
 		glClearTexImage(name, 0, GL_RGBA, GL_FLOAT, nullptr);
 	gl_check_allocation();
@@ -235,7 +218,8 @@ static void gl_destroy(int id)
 
 // Pipelines.
 
-static void gl_attach_shader(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
+// Returns the compiler's messages.
+static std::string gl_attach_shader(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
 {
 	std::string source =
 	    format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d, UNIFORM_BITS = %d;\n",
@@ -245,35 +229,11 @@ static void gl_attach_shader(GLuint program, GLenum stage, const PipelineDesc &d
 	const GLuint shader = glCreateShader(stage);
 	glShaderSource(shader, 1, &text, nullptr);
 	glCompileShader(shader);
-	GLint compiled = GL_FALSE;
-	glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-	if (!compiled) {
-		char log[1024] = "";
-		glGetShaderInfoLog(shader, sizeof log, nullptr, log);
-		die("cannot compile " + desc.name + extension + ": " + log);
-	}
+	char log[1024] = "";
+	glGetShaderInfoLog(shader, sizeof log, nullptr, log);
 	glAttachShader(program, shader);
 	glDeleteShader(shader);
-}
-
-static GLuint gl_link_program(const PipelineDesc &desc)
-{
-	const GLuint program = glCreateProgram();
-	if (desc.color_count > 0) {
-		gl_attach_shader(program, GL_VERTEX_SHADER, desc, ".vert");
-		gl_attach_shader(program, GL_FRAGMENT_SHADER, desc, ".frag");
-	} else {
-		gl_attach_shader(program, GL_COMPUTE_SHADER, desc, ".comp");
-	}
-	glLinkProgram(program);
-	GLint linked = GL_FALSE;
-	glGetProgramiv(program, GL_LINK_STATUS, &linked);
-	if (!linked) {
-		char log[1024] = "";
-		glGetProgramInfoLog(program, sizeof log, nullptr, log);
-		die("cannot link " + desc.name + ": " + log);
-	}
-	return program;
+	return log;
 }
 
 static std::vector<GlUniform> gl_find_uniforms(GLuint program)
@@ -294,21 +254,31 @@ static std::vector<GlUniform> gl_find_uniforms(GLuint program)
 
 static void gl_create_pipeline(int id, const PipelineDesc &desc)
 {
-	const GLuint program = gl_link_program(desc);
+	const GLuint program = glCreateProgram();
+	std::string messages;
+	if (desc.color_count > 0) {
+		messages += gl_attach_shader(program, GL_VERTEX_SHADER, desc, ".vert");
+		messages += gl_attach_shader(program, GL_FRAGMENT_SHADER, desc, ".frag");
+	} else {
+		messages += gl_attach_shader(program, GL_COMPUTE_SHADER, desc, ".comp");
+	}
+	glLinkProgram(program);
+	GLint linked = GL_FALSE;
+	glGetProgramiv(program, GL_LINK_STATUS, &linked);
+	if (!linked) {
+		char log[1024] = "";
+		glGetProgramInfoLog(program, sizeof log, nullptr, log);
+		die("cannot compile " + desc.name + ": " + messages + log);
+	}
 	gl.resources[id] = {.program = program, .uniforms = gl_find_uniforms(program)};
 }
 
 // Commands.
 
-static void gl_barrier()
-{
-	glMemoryBarrier(GL_ALL_BARRIER_BITS);
-}
-
 // glBufferSubData would make the driver move the buffer out of device memory, so bytes go through a mapped ring.
 static void gl_write_buffer(const Buffer &buffer, std::span<const std::byte> bytes)
 {
-	gl_barrier();
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
 	glBindBuffer(GL_COPY_READ_BUFFER, gl.resources[gl.staging.id].buffer);
 	glBindBuffer(GL_COPY_WRITE_BUFFER, gl.resources[buffer.id].buffer);
 	for (GLintptr done = 0; done < std::ssize(bytes);) {
@@ -327,7 +297,7 @@ static void gl_write_buffer(const Buffer &buffer, std::span<const std::byte> byt
 static void gl_upload(const Buffer &from, const Texture &to, Rows rows)
 {
 	const GlFormat texel = gl_format(to.format);
-	gl_barrier();
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
 	glBindBuffer(GL_PIXEL_UNPACK_BUFFER, gl.resources[from.id].buffer);
 	glBindTexture(GL_TEXTURE_2D, gl.resources[to.id].texture);
 	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, to.size.width, rows.count, texel.components, texel.type, nullptr);
@@ -340,7 +310,7 @@ static void gl_download(const Texture &from, const Buffer &to, Rows rows)
 	const GlFormat texel = gl_format(from.format);
 	const GLuint whole = gl.resources[from.id].texture;
 	GLuint part = 0;
-	gl_barrier();
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
 	if (rows.count < from.size.height || from.layers) {
 		glGenTextures(1, &part);
 		glBindTexture(GL_TEXTURE_2D, part);
@@ -354,29 +324,15 @@ static void gl_download(const Texture &from, const Buffer &to, Rows rows)
 	glDeleteTextures(1, &part);
 }
 
-static void gl_attach_targets(const Pass &pass)
+// Afterwards call it with no targets, because a texture that stayed attached would outlive its deletion.
+static void gl_bind_targets(GLenum binding, const RenderTargets &targets)
 {
-	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[pass.colors[0].id].texture, 0);
-	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, gl.resources[pass.colors[1].id].texture, 0);
-	glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, gl.resources[pass.depth.id].texture, 0);
-}
-
-static void gl_begin_pass(const Pass &pass, bool clear_depth)
-{
-	constexpr GLenum ATTACHMENTS[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
-	gl_barrier();
-	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl_context->draw_framebuffer);
-	gl_attach_targets(pass);
-	glDrawBuffers(pass.colors[1].id ? 2 : 1, ATTACHMENTS);
-	glViewport(0, 0, pass.colors[0].size.width, pass.colors[0].size.height);
-	if (pass.depth.id && clear_depth)
-		glClear(GL_DEPTH_BUFFER_BIT);
-}
-
-static void gl_end_pass()
-{
-	gl_attach_targets({}); // a texture that stayed attached would outlive its deletion
-	glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+	glBindFramebuffer(binding, gl_context->framebuffer);
+	glFramebufferTexture(binding, GL_COLOR_ATTACHMENT0, gl.resources[targets.colors[0].id].texture, 0);
+	glFramebufferTexture(binding, GL_COLOR_ATTACHMENT1, gl.resources[targets.colors[1].id].texture, 0);
+	glFramebufferTexture(binding, GL_DEPTH_ATTACHMENT, gl.resources[targets.depth.id].texture, 0);
+	if (!targets.colors[0].id)
+		glBindFramebuffer(binding, 0);
 }
 
 static void gl_bind(const Command &command)
@@ -404,14 +360,23 @@ static void gl_bind(const Command &command)
 
 static void gl_draw(const Command &command)
 {
+	constexpr GLenum ATTACHMENTS[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+	const auto &[colors, depth, clear_depth] = command.targets;
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
+	gl_bind_targets(GL_DRAW_FRAMEBUFFER, command.targets);
+	glDrawBuffers(colors[1].id ? 2 : 1, ATTACHMENTS);
+	glViewport(0, 0, colors[0].size.width, colors[0].size.height);
+	if (clear_depth)
+		glClear(GL_DEPTH_BUFFER_BIT);
 	gl_bind(command);
 	glDrawArraysInstanced(GL_TRIANGLES, 0, command.count.width, command.count.height);
+	gl_bind_targets(GL_DRAW_FRAMEBUFFER, {});
 }
 
 static void gl_dispatch(const Command &command)
 {
 	if (command.barrier != Barrier::NONE)
-		gl_barrier();
+		glMemoryBarrier(GL_ALL_BARRIER_BITS);
 	gl_bind(command);
 	if (command.indirect_buffer) {
 		glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl.resources[command.indirect_buffer].buffer);
@@ -439,14 +404,14 @@ static double gl_read_timestamp(int slot)
 static void gl_blit_to_window(const Texture &picture)
 {
 	const auto [width, height] = picture.size;
-	glBindFramebuffer(GL_READ_FRAMEBUFFER, gl_context->read_framebuffer);
-	glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl.resources[picture.id].texture, 0);
+	gl_bind_targets(GL_READ_FRAMEBUFFER, {.colors = {picture}});
 	glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+	gl_bind_targets(GL_READ_FRAMEBUFFER, {});
 }
 
 static bool gl_submit(FenceValue fence, const Texture *present, bool vsync)
 {
-	gl_barrier();
+	glMemoryBarrier(GL_ALL_BARRIER_BITS);
 	if (present)
 		gl_blit_to_window(*present);
 	GLsync &sync = gl_context->fences[fence % MAX_IN_FLIGHT];
@@ -555,9 +520,7 @@ const Gpu GL_GPU = {.list_devices = gl_list_devices,
                     .write_buffer = gl_write_buffer,
                     .upload = gl_upload,
                     .download = gl_download,
-                    .begin_pass = gl_begin_pass,
                     .draw = gl_draw,
-                    .end_pass = gl_end_pass,
                     .dispatch = gl_dispatch,
                     .write_timestamp = gl_write_timestamp,
                     .read_timestamp = gl_read_timestamp,

@@ -16,8 +16,8 @@
 #include <stb/stb_image.h>
 #include <thread>
 
-// All that a software driver's code depends on in the textures of one command: the render targets, and then the slots.
-constexpr int COLOR_TARGET = 0, DEPTH_TARGET = 2;
+// All that a software driver's code depends on in the textures of one command. It is indexed by slot, with the two
+// colour targets and the depth target in place of the first buffers.
 using TextureLayout = std::array<TextureDesc, SLOT_COUNT>;
 
 struct Pipeline {
@@ -25,10 +25,9 @@ struct Pipeline {
 	std::shared_ptr<int> id;
 	size_t source_bytes; // predicts its compile time and its memory
 	Priority priority;
-	bool created;
 	bool busy;                          // a thread is working on it
-	std::vector<TextureLayout> layouts; // that it has been asked for; empty unless the driver needs warming up
-	size_t warm_layouts;                // how many of those have their code
+	std::vector<TextureLayout> layouts; // that it has been asked for; a single empty one unless it needs warming up
+	size_t compiled_layouts;            // how many of those have their code
 };
 
 // What the build found in a shader's source: see assets/prune_shader.py.
@@ -38,20 +37,18 @@ struct ShaderInfo {
 	size_t source_bytes;
 };
 
-struct CompilerThread {
-	std::thread thread;
-	bool running;
-};
-
-static std::mutex pipelines_mutex; // guards `pipelines`, and each thread's `running`
-static std::condition_variable pipeline_finished;
-static std::list<Pipeline> pipelines; // the most recently used first
-static std::vector<CompilerThread> compiler_threads;
+static struct PipelineCache {
+	std::mutex mutex; // guards `pipelines` and `stopping`
+	std::condition_variable changed;
+	std::list<Pipeline> pipelines; // the most recently used first
+	std::vector<std::thread> threads;
+	bool stopping;
+} cache;
 
 static struct DryRun {
 	bool active;
 	Priority priority;
-	bool all_ready;
+	int missing; // commands whose pipelines are not ready
 } dry_run;
 
 // Shader sources.
@@ -83,20 +80,17 @@ static const ShaderInfo &shader_info(const std::string &name)
 }
 
 // A software driver runs both sides of a branch, so there every tested bit is a compile-time constant.
-static PipelineDesc describe_pipeline(const Shader &shader, const Pass *pass)
+static PipelineDesc describe_pipeline(const Shader &shader, const RenderTargets &targets)
 {
 	const ShaderInfo &info = shader_info(shader.name);
 	const int uniform_bits = gpu_info().software ? 0 : info.uniform_bits;
-	PipelineDesc desc = {.name = shader.name,
-	                     .variant = shader.variant & info.tested_bits & ~uniform_bits,
-	                     .own_variant = shader.own_variant,
-	                     .uniform_bits = uniform_bits};
-	if (pass) {
-		desc.color_count = pass->colors[1].id ? 2 : 1;
-		desc.color_formats = {pass->colors[0].format, pass->colors[1].format};
-		desc.has_depth = pass->depth.id != 0;
-	}
-	return desc;
+	return {.name = shader.name,
+	        .variant = shader.variant & info.tested_bits & ~uniform_bits,
+	        .own_variant = shader.own_variant,
+	        .uniform_bits = uniform_bits,
+	        .color_count = (targets.colors[0].id != 0) + (targets.colors[1].id != 0),
+	        .color_formats = {targets.colors[0].format, targets.colors[1].format},
+	        .has_depth = targets.depth.id != 0};
 }
 
 // Warming up a software driver.
@@ -117,11 +111,10 @@ static TextureDesc shrink_texture(TextureDesc desc)
 	return desc;
 }
 
-static TextureLayout describe_textures(const Command &command, const Pass *pass)
+static TextureLayout describe_textures(const Command &command)
 {
-	TextureLayout layout = {};
-	if (pass)
-		layout = {shrink_texture(pass->colors[0]), shrink_texture(pass->colors[1]), shrink_texture(pass->depth)};
+	const auto &[colors, depth, clear_depth] = command.targets;
+	TextureLayout layout = {shrink_texture(colors[0]), shrink_texture(colors[1]), shrink_texture(depth)};
 	for (int slot = TEXTURES; slot < SLOT_COUNT; slot++)
 		layout[slot] = shrink_texture(*command.textures[slot]);
 	return layout;
@@ -145,13 +138,11 @@ static void warm_up_pipeline(const PipelineDesc &desc, const TextureLayout &layo
 			command.textures[slot] = &textures[slot];
 		}
 	gpu->create_pipeline(command.pipeline, desc);
-	if (desc.color_count > 0) {
-		gpu->begin_pass({{textures[COLOR_TARGET], textures[COLOR_TARGET + 1]}, textures[DEPTH_TARGET]}, true);
+	command.targets = {{textures[0], textures[1]}, textures[2]};
+	if (desc.color_count > 0)
 		gpu->draw(command);
-		gpu->end_pass();
-	} else {
+	else
 		gpu->dispatch(command);
-	}
 	gpu->submit(0, nullptr, false);
 	gpu->wait(0, true);
 	for (int id = first_id; id < next_id; id++)
@@ -162,12 +153,7 @@ static void warm_up_pipeline(const PipelineDesc &desc, const TextureLayout &layo
 
 static bool is_ready(const Pipeline &pipeline)
 {
-	return pipeline.created && pipeline.warm_layouts == pipeline.layouts.size();
-}
-
-static bool is_queued(const Pipeline &pipeline)
-{
-	return !pipeline.busy && !is_ready(pipeline);
+	return pipeline.compiled_layouts == pipeline.layouts.size();
 }
 
 // Creates the pipeline, and on a compiler thread (not thread 0) warms it up. The cache is unlocked meanwhile.
@@ -178,87 +164,65 @@ static void compile_pipeline(Pipeline &pipeline, int thread, std::unique_lock<st
 	lock.unlock();
 	if (thread > 0) {
 		gpu->use_context(thread);
-		for (size_t index = pipeline.warm_layouts; index < layouts.size(); index++)
+		for (size_t index = pipeline.compiled_layouts; index < layouts.size() && needs_warm_up(); index++)
 			warm_up_pipeline(pipeline.desc, layouts[index], thread);
 	}
-	if (!pipeline.created)
+	if (pipeline.compiled_layouts == 0)
 		gpu->create_pipeline(*pipeline.id, pipeline.desc);
 	if (thread > 0)
 		gpu->use_context(0);
 	lock.lock();
-	pipeline.created = true;
-	pipeline.warm_layouts = layouts.size();
+	pipeline.compiled_layouts = layouts.size();
 	pipeline.busy = false;
-	pipeline_finished.notify_all();
+	cache.changed.notify_all();
 }
 
-static bool compiles_before(const Pipeline &a, const Pipeline &b)
-{
-	return a.priority == b.priority ? a.source_bytes > b.source_bytes : a.priority == Priority::NOW;
-}
-
-static Pipeline *next_queued_pipeline()
+// Returns the largest pipeline of that priority that waits for a thread, or null.
+static Pipeline *next_in_queue(Priority priority)
 {
 	Pipeline *next = nullptr;
-	for (Pipeline &pipeline : pipelines)
-		if (is_queued(pipeline) && (!next || compiles_before(pipeline, *next)))
+	for (Pipeline &pipeline : cache.pipelines) {
+		const bool queued = pipeline.priority == priority && !pipeline.busy && !is_ready(pipeline);
+		if (queued && (!next || pipeline.source_bytes > next->source_bytes))
 			next = &pipeline;
+	}
 	return next;
 }
 
-// Waits for as long as pipelines keep finishing quickly, which means that the driver has them in its cache.
-static void wait_for_slow_pipeline(std::unique_lock<std::mutex> &lock)
-{
-	constexpr std::chrono::milliseconds SLOW(60);
-	while (next_queued_pipeline())
-		if (pipeline_finished.wait_for(lock, SLOW) == std::cv_status::timeout)
-			return;
-}
-
-// Thread 1 alone compiles guesses, so that the others are free when a frame needs something else. The others also hold
-// back on OpenGL, where the first use of a context can stall every thread for 40 ms.
+// Only thread 1 compiles speculatively, so that the others are free when a frame needs something else.
+// On OpenGL the first use of a context can stall every thread for 40 ms. So there the others hold back for as long as
+// pipelines keep finishing quickly, which means that the driver has them in its disk cache.
 static void run_compiler_thread(int thread)
 {
-	std::unique_lock lock(pipelines_mutex);
-	if (thread > 1 && gpu_info().backend == BACKEND_GL)
-		wait_for_slow_pipeline(lock);
-	while (Pipeline *pipeline = next_queued_pipeline()) {
-		if (pipeline->priority == Priority::LATER && thread > 1)
-			break;
-		compile_pipeline(*pipeline, thread, lock);
+	constexpr std::chrono::milliseconds CACHE_MISS(60);
+	bool holding_back = thread > 1 && gpu_info().backend == BACKEND_GL;
+	std::unique_lock lock(cache.mutex);
+	while (!cache.stopping) {
+		Pipeline *pipeline = next_in_queue(Priority::NOW);
+		if (!pipeline && thread == 1)
+			pipeline = next_in_queue(Priority::LATER);
+		if (!pipeline)
+			cache.changed.wait(lock);
+		else if (holding_back)
+			holding_back = cache.changed.wait_for(lock, CACHE_MISS) != std::cv_status::timeout;
+		else
+			compile_pipeline(*pipeline, thread, lock);
 	}
-	compiler_threads[thread - 1].running = false;
 }
 
-// Starts up to one thread for each core. If the driver allows no threads, compiles everything before it returns.
-static void start_compiler_threads()
+// Adds threads, up to one for each core. If the driver allows none, compiles what is needed now before it returns.
+static void wake_compiler_threads(int jobs)
 {
-	std::unique_lock lock(pipelines_mutex);
 	const int cores = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, MAX_COMPILER_THREADS);
-	int wanted = 0;
-	for (const Pipeline &pipeline : pipelines)
-		wanted += is_queued(pipeline) && pipeline.priority == Priority::NOW;
-	if (wanted == 0 && next_queued_pipeline() && (compiler_threads.empty() || !compiler_threads[0].running))
-		wanted = 1;
-	for (int index = 0; index < cores && wanted > 0; index++) {
-		if (index == std::ssize(compiler_threads)) {
-			lock.unlock(); // opening a context is slow, and the threads already started need not wait for it
-			const bool opened = gpu->open_context(index + 1);
-			lock.lock();
-			if (!opened)
-				break;
-			compiler_threads.emplace_back();
-		}
-		if (!compiler_threads[index].running) {
-			if (compiler_threads[index].thread.joinable())
-				compiler_threads[index].thread.join();
-			compiler_threads[index] = {std::thread(run_compiler_thread, index + 1), true};
-			wanted--;
-		}
+	cache.changed.notify_all();
+	for (int thread = static_cast<int>(cache.threads.size()) + 1; thread <= std::min(jobs, cores); thread++) {
+		if (!gpu->open_context(thread))
+			break;
+		cache.threads.emplace_back(run_compiler_thread, thread);
 	}
-	if (compiler_threads.empty())
-		while (Pipeline *pipeline = next_queued_pipeline())
-			compile_pipeline(*pipeline, 0, lock);
+	std::unique_lock lock(cache.mutex);
+	while (cache.threads.empty() && next_in_queue(Priority::NOW))
+		compile_pipeline(*next_in_queue(Priority::NOW), 0, lock);
 }
 
 // The cache.
@@ -268,45 +232,44 @@ static bool is_cache_full()
 {
 	constexpr size_t MAX_SOFTWARE_SOURCE_BYTES = 2'000'000; // more than the most elaborate frame needs
 	size_t source_bytes = 0;
-	for (const Pipeline &pipeline : pipelines)
+	for (const Pipeline &pipeline : cache.pipelines)
 		source_bytes += pipeline.source_bytes;
-	return std::ssize(pipelines) >= MAX_PIPELINES || (gpu_info().software && source_bytes > MAX_SOFTWARE_SOURCE_BYTES);
+	return std::ssize(cache.pipelines) >= MAX_PIPELINES ||
+	       (gpu_info().software && source_bytes > MAX_SOFTWARE_SOURCE_BYTES);
 }
 
 // Moves the pipeline to the front of the cache. A new one may evict the least recently used.
 static Pipeline &find_pipeline(const PipelineDesc &desc)
 {
-	for (auto pipeline = pipelines.begin(); pipeline != pipelines.end(); ++pipeline)
+	for (auto pipeline = cache.pipelines.begin(); pipeline != cache.pipelines.end(); ++pipeline)
 		if (pipeline->desc == desc) {
-			pipelines.splice(pipelines.begin(), pipelines, pipeline);
+			cache.pipelines.splice(cache.pipelines.begin(), cache.pipelines, pipeline);
 			return *pipeline;
 		}
-	while (is_cache_full() && !pipelines.back().busy)
-		pipelines.pop_back();
-	pipelines.push_front({.desc = desc,
-	                      .id = allocate_resource_id(0),
-	                      .source_bytes = shader_info(desc.name).source_bytes,
-	                      .priority = Priority::LATER});
-	return pipelines.front();
+	while (is_cache_full() && !cache.pipelines.back().busy)
+		cache.pipelines.pop_back();
+	cache.pipelines.push_front({.desc = desc,
+	                            .id = allocate_resource_id(0),
+	                            .source_bytes = shader_info(desc.name).source_bytes,
+	                            .priority = Priority::LATER});
+	return cache.pipelines.front();
 }
 
-int acquire_pipeline(const Shader &shader, const Pass *pass, const Command &command)
+int acquire_pipeline(const Shader &shader, const Command &command)
 {
-	std::unique_lock lock(pipelines_mutex);
-	Pipeline &pipeline = find_pipeline(describe_pipeline(shader, pass));
-	if (needs_warm_up()) {
-		const TextureLayout layout = describe_textures(command, pass);
-		if (std::find(pipeline.layouts.begin(), pipeline.layouts.end(), layout) == pipeline.layouts.end())
-			pipeline.layouts.push_back(layout);
-	}
+	std::unique_lock lock(cache.mutex);
+	Pipeline &pipeline = find_pipeline(describe_pipeline(shader, command.targets));
+	const TextureLayout layout = needs_warm_up() ? describe_textures(command) : TextureLayout{};
+	if (std::ranges::count(pipeline.layouts, layout) == 0)
+		pipeline.layouts.push_back(layout);
 	if (dry_run.active) {
 		if (dry_run.priority == Priority::NOW)
 			pipeline.priority = Priority::NOW;
-		dry_run.all_ready &= is_ready(pipeline);
+		dry_run.missing += !is_ready(pipeline);
 		return 0;
 	}
 	while (pipeline.busy)
-		pipeline_finished.wait(lock);
+		cache.changed.wait(lock);
 	if (!is_ready(pipeline))
 		compile_pipeline(pipeline, 0, lock);
 	return *pipeline.id;
@@ -314,14 +277,15 @@ int acquire_pipeline(const Shader &shader, const Pass *pass, const Command &comm
 
 void gpu_begin_dry_run(Priority priority)
 {
-	dry_run = {.active = true, .priority = priority, .all_ready = true};
+	dry_run = {.active = true, .priority = priority};
 }
 
 bool gpu_end_dry_run()
 {
 	dry_run.active = false;
-	start_compiler_threads();
-	return dry_run.all_ready;
+	if (dry_run.missing > 0)
+		wake_compiler_threads(dry_run.priority == Priority::NOW ? dry_run.missing : 1);
+	return dry_run.missing == 0;
 }
 
 bool gpu_in_dry_run()
@@ -331,8 +295,8 @@ bool gpu_in_dry_run()
 
 bool gpu_is_compiling()
 {
-	std::scoped_lock lock(pipelines_mutex);
-	for (const Pipeline &pipeline : pipelines)
+	std::scoped_lock lock(cache.mutex);
+	for (const Pipeline &pipeline : cache.pipelines)
 		if (pipeline.priority == Priority::NOW && !is_ready(pipeline))
 			return true;
 	return false;
@@ -341,13 +305,13 @@ bool gpu_is_compiling()
 // Abandons the queue, and waits for the pipelines that are being compiled.
 void stop_pipelines()
 {
-	std::unique_lock lock(pipelines_mutex);
-	while (const Pipeline *pipeline = next_queued_pipeline())
-		pipelines.erase(std::ranges::find(pipelines, pipeline->id, &Pipeline::id));
+	std::unique_lock lock(cache.mutex);
+	cache.stopping = true;
 	lock.unlock();
-	pipeline_finished.notify_all();
-	for (CompilerThread &compiler : compiler_threads)
-		compiler.thread.join();
-	compiler_threads.clear();
-	pipelines.clear();
+	cache.changed.notify_all();
+	for (std::thread &thread : cache.threads)
+		thread.join();
+	cache.threads.clear();
+	cache.pipelines.clear();
+	cache.stopping = false;
 }

@@ -47,7 +47,7 @@ static void add_marker(const char *name)
 {
 	profiler.markers.push_back({name, profiler.next_slot});
 	gpu->write_timestamp(profiler.next_slot);
-	profiler.next_slot = (profiler.next_slot + 1) % PROFILER_SLOTS;
+	profiler.next_slot = (profiler.next_slot + 1) % TIMESTAMP_SLOTS;
 }
 
 void time_pass(const char *name)

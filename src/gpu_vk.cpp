@@ -19,7 +19,6 @@ struct Adapter {
 	VkPhysicalDeviceProperties properties;
 	VkPhysicalDeviceMemoryProperties memory;
 	uint32_t queue_family;
-	uint32_t timestamp_bits; // 0 if the queue has no clock
 	bool portability_subset; // as MoltenVK is
 };
 
@@ -27,6 +26,7 @@ struct VulkanResource {
 	VkDeviceMemory memory;
 	VkBuffer buffer;
 	VkImage image;
+	VkSampler sampler;
 	VkImageView view;                       // of all mip levels
 	std::vector<VkImageView> storage_views; // one for each mip level
 	VkPipeline pipeline;
@@ -56,7 +56,6 @@ struct VulkanContext {
 	VkQueryPool queries;
 	VkDescriptorSetLayout set_layout;
 	VkPipelineLayout pipeline_layout;
-	std::array<VkSampler, 3> samplers; // indexed by Wrap
 };
 
 static struct VulkanState {
@@ -104,56 +103,38 @@ static VkExtent2D vk_extent(Size size)
 
 static VkFormat vk_format(Format format)
 {
-	switch (format) {
-	case Format::RGBA16F:
-		return VK_FORMAT_R16G16B16A16_SFLOAT;
-	case Format::RGBA8:
-		return VK_FORMAT_R8G8B8A8_UNORM;
-	case Format::R32F:
-	case Format::R32_BITS:
-		return VK_FORMAT_R32_SFLOAT;
-	case Format::DEPTH:
-		return VK_FORMAT_D32_SFLOAT;
-	default:
-		return VK_FORMAT_R32G32B32A32_SFLOAT;
-	}
+	constexpr VkFormat FORMATS[] = {VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R16G16B16A16_SFLOAT,
+	                                VK_FORMAT_R8G8B8A8_UNORM,      VK_FORMAT_R32_SFLOAT,
+	                                VK_FORMAT_R32_SFLOAT,          VK_FORMAT_D32_SFLOAT}; // in the order of Format
+	return FORMATS[static_cast<int>(format)];
 }
 
 // Barriers.
 
-// Makes `later_stages` wait for every earlier command.
-static void vk_full_barrier(VkPipelineStageFlags later_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT)
-{
-	const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-	                                 .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-	                                 .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-	vkCmdPipelineBarrier(context->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, later_stages, 0, 1, &barrier, 0,
-	                     nullptr, 0, nullptr);
-}
+constexpr VkPipelineStageFlags ALL_STAGES = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+constexpr VkAccessFlags ALL_ACCESS = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
-static void vk_compute_barrier()
+// Makes those stages of later commands wait for the same stages of earlier ones, and see what they wrote.
+static void vk_barrier(VkPipelineStageFlags stages = ALL_STAGES, VkAccessFlags access = ALL_ACCESS)
 {
-	constexpr VkPipelineStageFlags COMPUTE = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-	const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-	                                 .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-	                                 .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-	vkCmdPipelineBarrier(context->commands, COMPUTE, COMPUTE, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+	const VkMemoryBarrier barrier = {
+	    .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = access, .dstAccessMask = access};
+	vkCmdPipelineBarrier(context->commands, stages, stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
 static void vk_change_layout(VkImage image, VkImageAspectFlags aspect, VkImageLayout from, VkImageLayout to)
 {
 	const VkImageMemoryBarrier barrier = {
 	    .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-	    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-	    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+	    .srcAccessMask = ALL_ACCESS,
+	    .dstAccessMask = ALL_ACCESS,
 	    .oldLayout = from,
 	    .newLayout = to,
 	    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
 	    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
 	    .image = image,
 	    .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
-	vkCmdPipelineBarrier(context->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
-	                     0, nullptr, 0, nullptr, 1, &barrier);
+	vkCmdPipelineBarrier(context->commands, ALL_STAGES, ALL_STAGES, 0, 0, nullptr, 0, nullptr, 1, &barrier);
 }
 
 // Textures and buffers.
@@ -216,6 +197,22 @@ static VkImageView vk_create_view(const Texture &texture, VkFormat format, const
 	return view;
 }
 
+static VkSampler vk_create_sampler(Wrap wrap)
+{
+	constexpr VkSamplerAddressMode CLAMP = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+	constexpr VkSamplerAddressMode REPEAT = VK_SAMPLER_ADDRESS_MODE_REPEAT;
+	const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+	                                  .magFilter = VK_FILTER_LINEAR,
+	                                  .minFilter = VK_FILTER_LINEAR,
+	                                  .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+	                                  .addressModeU = wrap == Wrap::CLAMP ? CLAMP : REPEAT,
+	                                  .addressModeV = wrap == Wrap::REPEAT ? REPEAT : CLAMP,
+	                                  .maxLod = wrap == Wrap::CLAMP ? 0 : VK_LOD_CLAMP_NONE};
+	VkSampler sampler = nullptr;
+	vk_check(vkCreateSampler(context->device, &info, nullptr, &sampler));
+	return sampler;
+}
+
 static void vk_create_texture(const Texture &texture)
 {
 	constexpr VkImageUsageFlags COLOR_USAGE = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
@@ -244,6 +241,7 @@ static void vk_create_texture(const Texture &texture)
 
 	const VkImageAspectFlags aspect = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 	const VkFormat storage_format = is_bits ? VK_FORMAT_R32_UINT : info.format;
+	resource.sampler = vk_create_sampler(texture.wrap);
 	resource.view = vk_create_view(texture, info.format, {aspect, 0, levels, 0, layers});
 	for (uint32_t level = 0; level < levels; level++)
 		resource.storage_views.push_back(vk_create_view(texture, storage_format, {aspect, level, 1, 0, layers}));
@@ -256,27 +254,12 @@ static void vk_destroy(int id)
 	for (VkImageView view : resource.storage_views)
 		vkDestroyImageView(context->device, view, nullptr);
 	vkDestroyImageView(context->device, resource.view, nullptr);
+	vkDestroySampler(context->device, resource.sampler, nullptr);
 	vkDestroyImage(context->device, resource.image, nullptr);
 	vkDestroyBuffer(context->device, resource.buffer, nullptr);
 	vkDestroyPipeline(context->device, resource.pipeline, nullptr);
 	vkFreeMemory(context->device, resource.memory, nullptr);
 	resource = {};
-}
-
-static VkSampler vk_create_sampler(Wrap wrap)
-{
-	constexpr VkSamplerAddressMode CLAMP = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-	constexpr VkSamplerAddressMode REPEAT = VK_SAMPLER_ADDRESS_MODE_REPEAT;
-	const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-	                                  .magFilter = VK_FILTER_LINEAR,
-	                                  .minFilter = VK_FILTER_LINEAR,
-	                                  .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
-	                                  .addressModeU = wrap == Wrap::CLAMP ? CLAMP : REPEAT,
-	                                  .addressModeV = wrap == Wrap::TILE ? REPEAT : CLAMP,
-	                                  .maxLod = wrap == Wrap::CLAMP ? 0 : VK_LOD_CLAMP_NONE};
-	VkSampler sampler = nullptr;
-	vk_check(vkCreateSampler(context->device, &info, nullptr, &sampler));
-	return sampler;
 }
 
 // Pipelines.
@@ -418,7 +401,7 @@ static void vk_create_pipeline(int id, const PipelineDesc &desc)
 static void vk_write_buffer(const Buffer &buffer, std::span<const std::byte> bytes)
 {
 	constexpr size_t MAX_UPDATE_BYTES = 65536; // Vulkan's limit
-	vk_full_barrier();
+	vk_barrier();
 	for (size_t offset = 0; offset < bytes.size(); offset += MAX_UPDATE_BYTES)
 		vkCmdUpdateBuffer(context->commands, vk.resources[buffer.id].buffer, offset,
 		                  std::min(MAX_UPDATE_BYTES, bytes.size() - offset), &bytes[offset]);
@@ -435,7 +418,7 @@ static VkBufferImageCopy vk_copy_region(const Texture &texture, Rows rows)
 static void vk_upload(const Buffer &from, const Texture &to, Rows rows)
 {
 	const VkBufferImageCopy region = vk_copy_region(to, rows);
-	vk_full_barrier();
+	vk_barrier();
 	vkCmdCopyBufferToImage(context->commands, vk.resources[from.id].buffer, vk.resources[to.id].image,
 	                       VK_IMAGE_LAYOUT_GENERAL, 1, &region);
 }
@@ -443,49 +426,15 @@ static void vk_upload(const Buffer &from, const Texture &to, Rows rows)
 static void vk_download(const Texture &from, const Buffer &to, Rows rows)
 {
 	const VkBufferImageCopy region = vk_copy_region(from, rows);
-	vk_full_barrier();
+	vk_barrier();
 	vkCmdCopyImageToBuffer(context->commands, vk.resources[from.id].image, VK_IMAGE_LAYOUT_GENERAL,
 	                       vk.resources[to.id].buffer, 1, &region);
-}
-
-static VkRenderingAttachmentInfo vk_attachment(const Texture &texture, bool clear)
-{
-	return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-	        .imageView = vk.resources[texture.id].view,
-	        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-	        .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
-}
-
-static void vk_begin_pass(const Pass &pass, bool clear_depth)
-{
-	const VkRenderingAttachmentInfo depth = vk_attachment(pass.depth, clear_depth);
-	const VkRenderingAttachmentInfo colors[] = {vk_attachment(pass.colors[0], false),
-	                                            vk_attachment(pass.colors[1], false)};
-	const VkRect2D whole = {.extent = vk_extent(pass.colors[0].size)};
-	const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-	                              .renderArea = whole,
-	                              .layerCount = 1,
-	                              .colorAttachmentCount = pass.colors[1].id ? 2U : 1U,
-	                              .pColorAttachments = colors,
-	                              .pDepthAttachment = pass.depth.id ? &depth : nullptr};
-	const VkViewport viewport = {.width = static_cast<float>(whole.extent.width),
-	                             .height = static_cast<float>(whole.extent.height),
-	                             .maxDepth = 1};
-	vk_full_barrier();
-	vkCmdBeginRendering(context->commands, &info);
-	vkCmdSetViewport(context->commands, 0, 1, &viewport);
-	vkCmdSetScissor(context->commands, 0, 1, &whole);
-}
-
-static void vk_end_pass()
-{
-	vkCmdEndRendering(context->commands);
 }
 
 static VkDescriptorImageInfo vk_image_descriptor(uint32_t slot, const Texture &texture)
 {
 	const VulkanResource &resource = vk.resources[texture.id];
-	return {.sampler = context->samplers[static_cast<int>(texture.wrap)],
+	return {.sampler = resource.sampler,
 	        .imageView = slot < IMAGES ? resource.view : resource.storage_views[texture.level],
 	        .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
 }
@@ -513,18 +462,44 @@ static void vk_bind(const Command &command, VkPipelineBindPoint bind_point)
 	                   &command.constants);
 }
 
+static VkRenderingAttachmentInfo vk_attachment(const Texture &texture, bool clear)
+{
+	return {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+	        .imageView = vk.resources[texture.id].view,
+	        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+	        .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
+}
+
 static void vk_draw(const Command &command)
 {
+	const auto &[colors, depth, clear_depth] = command.targets;
+	const VkRenderingAttachmentInfo attachments[] = {vk_attachment(colors[0], false), vk_attachment(colors[1], false),
+	                                                 vk_attachment(depth, clear_depth)};
+	const VkRect2D whole = {.extent = vk_extent(colors[0].size)};
+	const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+	                              .renderArea = whole,
+	                              .layerCount = 1,
+	                              .colorAttachmentCount = colors[1].id ? 2U : 1U,
+	                              .pColorAttachments = attachments,
+	                              .pDepthAttachment = depth.id ? &attachments[2] : nullptr};
+	const VkViewport viewport = {.width = static_cast<float>(whole.extent.width),
+	                             .height = static_cast<float>(whole.extent.height),
+	                             .maxDepth = 1};
+	vk_barrier();
+	vkCmdBeginRendering(context->commands, &info);
+	vkCmdSetViewport(context->commands, 0, 1, &viewport);
+	vkCmdSetScissor(context->commands, 0, 1, &whole);
 	vk_bind(command, VK_PIPELINE_BIND_POINT_GRAPHICS);
 	vkCmdDraw(context->commands, command.count.width, command.count.height, 0, 0);
+	vkCmdEndRendering(context->commands);
 }
 
 static void vk_dispatch(const Command &command)
 {
 	if (command.barrier == Barrier::FULL)
-		vk_full_barrier();
+		vk_barrier();
 	if (command.barrier == Barrier::COMPUTE)
-		vk_compute_barrier();
+		vk_barrier(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
 	vk_bind(command, VK_PIPELINE_BIND_POINT_COMPUTE);
 	if (command.indirect_buffer)
 		vkCmdDispatchIndirect(context->commands, vk.resources[command.indirect_buffer].buffer, command.indirect_offset);
@@ -534,20 +509,15 @@ static void vk_dispatch(const Command &command)
 
 static void vk_write_timestamp(int slot)
 {
-	if (vk.adapter.timestamp_bits == 0)
-		return;
 	vkCmdResetQueryPool(context->commands, context->queries, slot, 1);
 	vkCmdWriteTimestamp(context->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, context->queries, slot);
 }
 
 static double vk_read_timestamp(int slot)
 {
-	if (vk.adapter.timestamp_bits == 0)
-		return 0;
 	uint64_t ticks = 0;
 	vkGetQueryPoolResults(context->device, context->queries, slot, 1, sizeof ticks, &ticks, sizeof ticks,
 	                      VK_QUERY_RESULT_64_BIT);
-	ticks &= UINT64_MAX >> (64 - vk.adapter.timestamp_bits);
 	return static_cast<double>(ticks) * vk.adapter.properties.limits.timestampPeriod * 1e-9;
 }
 
@@ -633,27 +603,27 @@ static VkResult vk_create_swapchain(Size size, bool vsync)
 	return VK_SUCCESS;
 }
 
-// Returns the semaphore that signals when the image is free, or null if there is no image to draw to.
+// Takes the result of acquiring or presenting an image, and returns whether that worked.
+static bool vk_check_swapchain(VkResult result)
+{
+	vk.swapchain.out_of_date |= result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+	if (result != VK_ERROR_OUT_OF_DATE_KHR)
+		vk_check(result);
+	return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+}
+
+// Returns the semaphore that signals when the image is free, or null if there is no image and the frame is dropped.
 static VkSemaphore vk_acquire_image(Size size, bool vsync, FenceValue fence)
 {
 	Swapchain &chain = vk.swapchain;
-	for (int attempt = 0; attempt < 2; attempt++) {
-		if (!chain.handle || chain.out_of_date || chain.picture_size != size || chain.vsync != vsync)
-			vk_check(vk_create_swapchain(size, vsync));
-		if (!chain.handle)
-			break;
-		VkSemaphore acquired = chain.acquired[fence % MAX_IN_FLIGHT];
-		const VkResult result = vkAcquireNextImageKHR(context->device, chain.handle, ACQUIRE_TIMEOUT, acquired, nullptr,
-		                                              &chain.image_index);
-		if (result == VK_TIMEOUT || result == VK_NOT_READY)
-			break;
-		chain.out_of_date = result != VK_SUCCESS;
-		if (result != VK_ERROR_OUT_OF_DATE_KHR) {
-			vk_check(result);
-			return acquired;
-		}
-	}
-	return nullptr;
+	if (!chain.handle || chain.out_of_date || chain.picture_size != size || chain.vsync != vsync)
+		vk_check(vk_create_swapchain(size, vsync));
+	if (!chain.handle)
+		return nullptr;
+	VkSemaphore acquired = chain.acquired[fence % MAX_IN_FLIGHT];
+	const VkResult result =
+	    vkAcquireNextImageKHR(context->device, chain.handle, ACQUIRE_TIMEOUT, acquired, nullptr, &chain.image_index);
+	return vk_check_swapchain(result) ? acquired : nullptr;
 }
 
 static void vk_blit_to_swapchain(const Texture &picture)
@@ -681,12 +651,7 @@ static bool vk_present(VkSemaphore rendered)
 	                               .swapchainCount = 1,
 	                               .pSwapchains = &vk.swapchain.handle,
 	                               .pImageIndices = &vk.swapchain.image_index};
-	const VkResult result = vkQueuePresentKHR(context->queue, &info);
-	vk.swapchain.out_of_date |= result != VK_SUCCESS;
-	if (result == VK_ERROR_OUT_OF_DATE_KHR)
-		return false;
-	vk_check(result);
-	return true;
+	return vk_check_swapchain(vkQueuePresentKHR(context->queue, &info));
 }
 
 // Submission.
@@ -701,7 +666,7 @@ static void vk_begin_commands()
 
 static bool vk_submit(FenceValue fence, const Texture *present, bool vsync)
 {
-	vk_full_barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
+	vk_barrier(ALL_STAGES | VK_PIPELINE_STAGE_HOST_BIT); // so that the CPU can read the results
 	VkSemaphore acquired = present ? vk_acquire_image(present->size, vsync, fence) : nullptr;
 	VkSemaphore rendered = acquired ? vk.swapchain.rendered[vk.swapchain.image_index] : nullptr;
 	if (acquired)
@@ -820,20 +785,16 @@ static Error vk_create_instance(const GpuRequest &request)
 
 // Choosing a physical device.
 
-static bool vk_find_queue_family(Adapter &adapter)
+static bool vk_find_queue_family(VkPhysicalDevice device, uint32_t &family)
 {
 	constexpr VkQueueFlags NEEDED = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-	const auto families =
-	    vk_enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
-	for (uint32_t family = 0; family < families.size(); family++) {
+	const auto families = vk_enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
+	for (family = 0; family < families.size(); family++) {
 		VkBool32 can_present = VK_TRUE;
 		if (vk.surface)
-			vkGetPhysicalDeviceSurfaceSupportKHR(adapter.handle, family, vk.surface, &can_present);
-		if ((families[family].queueFlags & NEEDED) == NEEDED && can_present) {
-			adapter.queue_family = family;
-			adapter.timestamp_bits = families[family].timestampValidBits;
+			vkGetPhysicalDeviceSurfaceSupportKHR(device, family, vk.surface, &can_present);
+		if ((families[family].queueFlags & NEEDED) == NEEDED && families[family].timestampValidBits && can_present)
 			return true;
-		}
 	}
 	return false;
 }
@@ -860,17 +821,11 @@ static bool vk_is_capable(const Adapter &adapter)
 	       limits.maxPerStageDescriptorStorageBuffers >= TEXTURES - BUFFERS;
 }
 
-// The lowest rank is the best.
+// Returns 0 for a discrete GPU, 1 for any other, and 2 for a software driver.
 static int vk_rank_adapter(const Adapter &adapter)
 {
-	switch (adapter.properties.deviceType) {
-	case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-		return 0;
-	case VK_PHYSICAL_DEVICE_TYPE_CPU:
-		return 2;
-	default:
-		return 1;
-	}
+	const VkPhysicalDeviceType type = adapter.properties.deviceType;
+	return (type != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) + (type == VK_PHYSICAL_DEVICE_TYPE_CPU);
 }
 
 // Lists the best first.
@@ -884,7 +839,7 @@ static std::vector<Adapter> vk_find_adapters(Strings &names)
 		vkGetPhysicalDeviceProperties(handle, &adapter.properties);
 		vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
 		if (vk_has_extension(extensions, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME) && vk_is_capable(adapter) &&
-		    vk_find_queue_family(adapter))
+		    vk_find_queue_family(handle, adapter.queue_family))
 			adapters.push_back(adapter);
 	}
 	std::ranges::stable_sort(adapters, {}, vk_rank_adapter);
@@ -956,8 +911,6 @@ static VkResult vk_create_context()
 	vkGetDeviceQueue(context->device, vk.adapter.queue_family, 0, &context->queue);
 	vk_create_command_buffers();
 	vk_create_pipeline_layout();
-	for (const Wrap wrap : {Wrap::CLAMP, Wrap::AROUND, Wrap::TILE})
-		context->samplers[static_cast<int>(wrap)] = vk_create_sampler(wrap);
 	const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
 	                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
 	                                       .queryCount = TIMESTAMP_SLOTS};
@@ -970,8 +923,6 @@ static void vk_destroy_context(VulkanContext &closing)
 {
 	if (!closing.device)
 		return;
-	for (VkSampler sampler : closing.samplers)
-		vkDestroySampler(closing.device, sampler, nullptr);
 	for (VkFence fence : closing.fences)
 		vkDestroyFence(closing.device, fence, nullptr);
 	vkDestroyCommandPool(closing.device, closing.command_pool, nullptr);
@@ -1064,9 +1015,7 @@ const Gpu VK_GPU = {.list_devices = vk_list_devices,
                     .write_buffer = vk_write_buffer,
                     .upload = vk_upload,
                     .download = vk_download,
-                    .begin_pass = vk_begin_pass,
                     .draw = vk_draw,
-                    .end_pass = vk_end_pass,
                     .dispatch = vk_dispatch,
                     .write_timestamp = vk_write_timestamp,
                     .read_timestamp = vk_read_timestamp,

@@ -149,11 +149,9 @@ void draw_canvas(OverlayRenderer &overlay_renderer, const Canvas &canvas, const 
 	if (overlay_renderer.glyphs.size() > baked)
 		bake_atlas(overlay_renderer, canvas.cell);
 	gpu_store(overlay_renderer.shapes, shapes);
-	gpu_begin_pass({.colors = {target}});
-	gpu_draw({"ui_overlay"},
+	gpu_draw({.colors = {target}}, {"ui_overlay"},
 	         {{OVERLAY_SHAPES_BUFFER, overlay_renderer.shapes}, {SOURCE_TEXTURE, overlay_renderer.font}},
 	         6 * static_cast<int>(shapes.size()), 1, ViewportArgs{0, 0, target.size.width, target.size.height});
-	gpu_end_pass();
 }
 
 Texture compose_screen(Renderer &renderer, Size screen, Box picture, const Canvas &overlay)

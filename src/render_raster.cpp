@@ -34,10 +34,10 @@ void render_raster(Raster &raster, const GpuScene &gpu_scene, const Radiance &ra
 	time_pass("raster");
 	if (!meshes)
 		sort_spheres(gpu_scene.sphere_buffer, count, camera_position(camera), raster.order);
-	gpu_begin_pass({.colors = {radiance.color, radiance.motion}, .depth = raster.depth});
+	RenderTargets targets = {.colors = {radiance.color, radiance.motion}, .depth = raster.depth, .clear_depth = true};
 	if (count > 0)
-		gpu_draw({"raster_spheres", variant, meshes}, bindings, vertices, count);
+		gpu_draw(targets, {"raster_spheres", variant, meshes}, bindings, vertices, count);
+	targets.clear_depth = count == 0;
 	if (per_frame.grid)
-		gpu_draw({"raster_grid", variant & WITH_MOTION}, bindings, QUAD_VERTICES, 1);
-	gpu_end_pass();
+		gpu_draw(targets, {"raster_grid", variant & WITH_MOTION}, bindings, QUAD_VERTICES, 1);
 }

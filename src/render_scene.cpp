@@ -420,7 +420,7 @@ static void make_lookup_tables(GpuScene &gpu_scene)
 		gpu_scene.blackbody_glow = glow;
 	}
 	if (key.variant & WITH_HOLE &&
-	    gpu_ensure(gpu_scene.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::TILE, true}))
+	    gpu_ensure(gpu_scene.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::REPEAT, true}))
 		for (Texture noise = gpu_scene.noise; noise.level < level_count(noise); noise.level++)
 			gpu_dispatch_pixels({"disk_noise"}, {{RESULT_IMAGE, noise}}, level_size(noise.size, noise.level));
 	if (key.variant & WITH_SPHERES && gpu_ensure(gpu_scene.brdf, {.size = {BRDF_SIDE, BRDF_SIDE}}))

@@ -13,7 +13,7 @@ constexpr size_t STAGING_BYTES = 8 << 20;          // the most that one step upl
 
 static void create_radiance(SkyTextures &textures, Size size, float scale)
 {
-	gpu_ensure(textures.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::AROUND, .mipmapped = true});
+	gpu_ensure(textures.radiance, {.size = size, .format = Format::RGBA16F, .wrap = Wrap::REPEAT_U, .mipmapped = true});
 	textures.scale = scale;
 	textures.mip_levels_done = 1;
 }

@@ -8,16 +8,19 @@
 //   stalled      from then on, does not finish compiling until that file is removed
 //   reversed     runs dispatches with no barrier between them in reverse order, as a real GPU is free to
 //   discrete     is a discrete GPU with 4 GiB
-//   slow         is one whose submissions take a million times as long, by its timestamps
 //   small        is one with only 96 MiB
+//   slow         is a small one that takes half a millisecond for each workgroup
 //   integrated   is an integrated GPU with 16 MiB of its own, beside 4 GiB of shared memory
 //
-// If ISCO_LOG names a file, it appends a line there for each pipeline, dispatch, draw, submission and full heap.
+// If ISCO_LOG names a file, it appends a line there for each pipeline, dispatch, draw, submission, swapchain and full
+// heap. In LD_PRELOAD, it also makes GLFW look like version 3.4, on the platform that ISCO_FAULT names: x11 or wayland.
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <map>
 #include <string>
+#include <thread>
 #include <unistd.h>
 #include <vector>
 #define VK_NO_PROTOTYPES
@@ -69,8 +72,6 @@ static void GetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDevic
 	if (imitates_gpu())
 		properties->deviceType =
 		    has_fault("integrated") ? VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
-	if (imitates_gpu())
-		properties->limits.timestampPeriod *= has_fault("slow") ? 1e6F : 1e-6F;
 }
 
 static void GetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkFormat format, VkFormatProperties *properties)
@@ -92,7 +93,7 @@ static VkDeviceSize local_heap_size()
 {
 	if (has_fault("integrated"))
 		return 16 * MIB;
-	return has_fault("small") ? 96 * MIB : 4096 * MIB;
+	return has_fault("small") || has_fault("slow") ? 96 * MIB : 4096 * MIB;
 }
 
 static void GetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *memory)
@@ -188,6 +189,7 @@ struct Dispatch {
 
 static thread_local Dispatch next_dispatch;
 static thread_local std::vector<Dispatch> held_dispatches;
+static thread_local uint32_t unsubmitted_groups;
 
 static void CmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)
 {
@@ -217,6 +219,7 @@ static void CmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout, 
 static void CmdDispatch(VkCommandBuffer, uint32_t groups_x, uint32_t groups_y, uint32_t)
 {
 	log_event("dispatch", groups_x * groups_y);
+	unsubmitted_groups += groups_x * groups_y;
 	next_dispatch.groups_x = groups_x;
 	next_dispatch.groups_y = groups_y;
 	held_dispatches.push_back(next_dispatch);
@@ -280,15 +283,44 @@ static void CmdDraw(VkCommandBuffer commands, uint32_t vertices, uint32_t instan
 
 // Submission and presentation.
 
+using Clock = std::chrono::steady_clock;
+
+// A slow GPU's work starts when its fence is first looked at, so that it is slow however busy the CPU is.
+struct SlowWork {
+	std::chrono::microseconds duration;
+	Clock::time_point end;
+};
+
+static thread_local std::map<VkFence, SlowWork> slow_work;
+
 static VkResult QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *submissions, VkFence fence)
 {
 	log_event("submit");
-	return fault_has_begun("lost") ? VK_ERROR_DEVICE_LOST : REAL(vkQueueSubmit)(queue, count, submissions, fence);
+	if (fault_has_begun("lost"))
+		return VK_ERROR_DEVICE_LOST;
+	slow_work[fence] = {std::chrono::microseconds(has_fault("slow") ? 500 * unsubmitted_groups : 0)};
+	unsubmitted_groups = 0;
+	const VkResult result = REAL(vkQueueSubmit)(queue, count, submissions, fence);
+	if (imitates_gpu()) // lavapipe's own time must not count
+		REAL(vkQueueWaitIdle)(queue);
+	return result;
+}
+
+static VkResult WaitForFences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 all, uint64_t timeout)
+{
+	SlowWork &work = slow_work[fences[0]];
+	if (work.end == Clock::time_point())
+		work.end = Clock::now() + work.duration;
+	if (timeout == 0 && Clock::now() < work.end)
+		return VK_TIMEOUT;
+	std::this_thread::sleep_until(work.end);
+	return REAL(vkWaitForFences)(device, count, fences, all, timeout);
 }
 
 static VkResult CreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR *info, const VkAllocationCallbacks *,
                                    VkSwapchainKHR *swapchain)
 {
+	log_event("swapchain", info->presentMode);
 	if (has_fault("swapchain"))
 		return VK_ERROR_INITIALIZATION_FAILED;
 	return REAL(vkCreateSwapchainKHR)(device, info, nullptr, swapchain);
@@ -304,6 +336,17 @@ static VkResult AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, u
 		return VK_TIMEOUT;
 	}
 	return REAL(vkAcquireNextImageKHR)(device, swapchain, timeout, semaphore, fence, index);
+}
+
+extern "C" const char *glfwGetVersionString()
+{
+	return "3.4.0 Wayland X11 GLX Null EGL";
+}
+
+extern "C" int glfwGetPlatform()
+{
+	constexpr int WAYLAND = 0x00060003, X11 = 0x00060004;
+	return has_fault("wayland") ? WAYLAND : X11;
 }
 
 extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance owner, const char *name)
@@ -332,6 +375,7 @@ extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance owner, const char
 	                                                                MOCK(CmdWriteTimestamp),
 	                                                                MOCK(CmdDraw),
 	                                                                MOCK(QueueSubmit),
+	                                                                MOCK(WaitForFences),
 	                                                                MOCK(CreateSwapchainKHR),
 	                                                                MOCK(AcquireNextImageKHR)};
 	const auto mock = MOCKS.find(name);

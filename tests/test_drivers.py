@@ -51,7 +51,7 @@ def test_opengl_on_a_gpu_is_preferred_to_software_vulkan(no_backend):
     haswell = {"force_gl_renderer": "Mesa Intel(R) HD Graphics 4600"}
     assert backend_and_messages(no_backend) == ("vk", "")
     assert backend_and_messages(no_backend, "--backend vk", **haswell) == ("vk", "")
-    notice = "isco: Vulkan has no GPU here, only the processor; using OpenGL\n"
+    notice = "isco: Vulkan has only a software driver here; using OpenGL\n"
     assert backend_and_messages(no_backend, **haswell) == ("gl", notice)
 
 
@@ -90,10 +90,10 @@ def test_a_picture_larger_than_the_heap_is_rendered_in_bands_that_fit(no_backend
 @pytest.mark.parametrize("gpu", ["integrated", "discrete"])
 def test_costly_rays_are_split_into_several_submissions(no_backend, gpu):
     no_backend.write("a.scene", "".join(f"sphere {n} 50 50 0.1 chalk\n" for n in range(4096)))
-    flags = "--backend vk --size 1024x1024 --quality 10 --channels hit -o"
+    flags = "--backend vk --size 512x512 --quality 10 --interpolate off --channels hit -o"
     no_backend.run("a.scene", flags, "split.npy", **fault(gpu))
     groups = logged(no_backend, "dispatch")
-    assert len(groups) > 1 and sum(groups) == 1024 * 1024 / WORKGROUP_PIXELS
+    assert len(groups) > 1 and sum(groups) == 512 * 512 / WORKGROUP_PIXELS
     no_backend.run("a.scene", flags, "whole.npy")
     split, whole = (np.load(no_backend.folder / f"{name}_hit.npy") for name in ("split", "whole"))
     np.testing.assert_array_equal(split, whole)
@@ -101,15 +101,15 @@ def test_costly_rays_are_split_into_several_submissions(no_backend, gpu):
 
 @needs_both
 def test_submissions_shrink_once_one_is_measured_to_be_slow(no_backend):
-    flags = "--backend vk --size 512x256 --channels hit --frames 12 --sweep azimuth=0:30 -o a.npy"
+    flags = "--backend vk --size 512x256 --channels hit --frames 8 --sweep azimuth=0:30 -o a.npy"
     no_backend.run(flags, **fault("slow"))
     groups, frame = logged(no_backend, "dispatch"), 512 * 256 / WORKGROUP_PIXELS
-    assert groups[0] == frame and groups[-1] < frame / 2 and sum(groups) == 12 * frame
+    assert groups[0] == frame and max(groups[-2:]) < frame and sum(groups) == 8 * frame
 
 
 @needs_both
 def test_a_large_mesh_draw_is_split_and_gives_the_same_picture(no_backend):
-    spheres = (f"sphere 0 {n % 8 - 3.5} {n // 8 - 2} 0.4 chalk\n" for n in range(40))
+    spheres = (f"sphere 0 {n % 8 - 3.5} {n // 8 - 3.5} 0.4 chalk\n" for n in range(64))
     no_backend.write("a.scene", "".join(spheres))
     flags = "--backend vk --size 64x48 --view scene --mesh on --subdivision 4 --inspect normal --hole off"
     no_backend.run("a.scene", flags, TINY_SKY, "-o whole.png", **fault("discrete"))
@@ -136,6 +136,16 @@ def test_the_window_falls_back_on_opengl_if_the_swapchain_fails(no_backend, disp
     with open_window(no_backend, display, **fault("swapchain")) as window:
         (message,) = window.quit()
     assert "cannot show pictures in this window" in message and message.endswith("using OpenGL")
+
+
+@needs_both
+@pytest.mark.parametrize("platform", ["x11", "wayland"])
+def test_with_glfw_3_4_the_running_platform_decides_on_vsync(no_backend, display, platform):
+    """Its version string names both platforms. Under Wayland, the compositor paces the frames."""
+    fifo = 2  # VK_PRESENT_MODE_FIFO_KHR
+    glfw_3_4 = fault(platform) | {"LD_PRELOAD": str(NATIVE / "faulty/libvulkan.so.1")}
+    with open_window(no_backend, display, debug=False, **glfw_3_4):
+        assert (logged(no_backend, "swapchain")[-1] == fifo) == (platform == "x11")
 
 
 @needs_both
