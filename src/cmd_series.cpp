@@ -169,17 +169,17 @@ static void apply_row(const Series &series, const std::vector<Assignment> &row, 
 	for (const Assignment &cell : row) {
 		check(assign(scene.settings, *cell.setting, cell.value));
 		if (is_preset(*cell.setting)) // which does not override flags for the look
-			for (const Setting *flag : series.scene.held)
+			for (const Setting *flag : series.scene.set_by_flags)
 				if (is_set_by_preset(*flag))
 					copy_setting(scene.settings, series.scene.settings, *flag);
-		scene.held.push_back(cell.setting);
+		scene.set_by_flags.insert(cell.setting);
 	}
 }
 
 Settings frame_settings(const Series &series, int frame, double offset)
 {
 	const Scene &base = series.scene;
-	Scene scene = {base.settings, {}, base.keyframes, base.held, base.pinned};
+	Scene scene = {base.settings, {}, base.keyframes, base.set_by_flags, base.set_by_file};
 	if (frame > 0 && !series.holds_time)
 		scene.settings.time = rounded(base.settings.time + frame / base.settings.fps);
 	if (!series.rows.empty())

@@ -7,6 +7,7 @@
 
 #include <cglm/struct.h>
 #include <memory>
+#include <set>
 
 // ---- Settings (scene_config.cpp, scene_settings.cpp) ----
 
@@ -29,7 +30,8 @@ struct Settings {
 #define TEXT(name, ...) std::string name;
 #include "shaders/scene_rows.h"
 
-	// In r_s/c: what a varying `speed` adds to `time` x `speed` and to `loop` x `speed`. See simulation_time.
+	// The simulation time is time * speed + clock_offset, and the texture's period is loop * speed + loop_offset, in
+	// r_s/c. Both offsets are 0 unless `speed` varies.
 	double clock_offset = 0, loop_offset = 0;
 
 	Settings(); // config.h's defaults
@@ -76,7 +78,6 @@ const std::vector<Setting> &all_settings();
 const Setting *find_setting(std::string_view name); // null if there is none
 Strings setting_names();
 const Settings &default_settings(); // config.h's, with its preset applied
-bool contains_setting(std::span<const Setting *const> list, const Setting &setting);
 
 bool is_number(const Setting &setting);
 bool is_automatic(const Settings &settings, const Setting &setting);
@@ -182,8 +183,8 @@ struct Scene {
 	Settings settings; // without the keyframes applied
 	std::vector<Sphere> spheres;
 	Keyframes keyframes;
-	std::vector<const Setting *> held;   // set by flags, which override keyframes
-	std::vector<const Setting *> pinned; // set by the scene file, which overrides keyframes of `preset`
+	std::set<const Setting *> set_by_flags; // these override keyframes
+	std::set<const Setting *> set_by_file;  // these override keyframes of `preset`
 	bool operator==(const Scene &) const = default;
 };
 
@@ -250,9 +251,8 @@ struct DiskFlux {
 DiskFlux disk_flux(double spin);
 double peak_flux(const DiskFlux &flux, Interval radii = {0, INFINITY});
 
-// ---- The telescope (scene_telescope.cpp) ----
-
-// The telescope is a distant observer: the same scene, with the camera's settings replaced.
+// The telescope receives all that is measured in janskys. It is a distant ZAMO, who sees the same scene with the
+// camera's settings replaced.
 constexpr double TELESCOPE_DISTANCE = 1e5;        // in r_s, unless the source or the field is too large for that
 double telescope_field(const Settings &settings); // the picture's height in microarcseconds; resolves `field auto`
 double source_radius(const Settings &settings);   // in r_s: nothing shines beyond it
@@ -293,6 +293,7 @@ struct SceneLayer {
 	Path folder; // where relative file names start
 	Keyframes keyframes;
 	std::string demo;      // from a `demo` line
+	int format = 0;        // from the format line, if there is one
 	bool is_flags = false; // so an error in it is a usage error
 };
 

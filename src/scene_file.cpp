@@ -2,8 +2,6 @@
 // config.h, a demo, the scene file, the flags. scene_save.cpp writes scenes.
 #include "scene.h"
 
-#include <map>
-
 constexpr std::string_view DEMO_FOLDER = "assets/demos/";
 constexpr size_t GEOMETRY_VALUES = 4;                        // X Y Z RADIUS
 constexpr size_t OPAQUE_VALUES = std::size(MATERIAL_VALUES); // R G B METALLIC ROUGHNESS; IOR may follow
@@ -60,11 +58,11 @@ Error parse_library(std::string_view text, const std::string &source, MaterialLi
 	if (Error error = open_lines(lines, text, source))
 		return error;
 	MaterialLibrary parsed;
-	std::map<std::string, size_t> indices;
+	std::set<std::string> names;
 	while (next_line(lines)) {
 		Material material = {};
 		Error error = parse_library_line(lines.line, material);
-		if (!error && !indices.emplace(material.name, parsed.size()).second)
+		if (!error && !names.insert(material.name).second)
 			error = {"there is already a material named " + quoted_excerpt(material.name)};
 		if (error)
 			return with_context(line_location(lines), error);
@@ -87,38 +85,30 @@ Error load_library(const std::string &path, MaterialLibrary &library)
 
 Error find_material(const MaterialLibrary &library, std::string_view name, Material &material)
 {
-	const std::string canonical = canonical_name(name);
-	Strings names;
-	for (const Material &known : library) {
-		if (known.name == canonical) {
-			material = known;
-			return {};
-		}
-		names.push_back(known.name);
+	const auto found = std::ranges::find(library, canonical_name(name), &Material::name);
+	if (found != library.end()) {
+		material = *found;
+		return {};
 	}
+	Strings names;
+	for (const Material &known : library)
+		names.push_back(known.name);
 	return unknown_name("material", names, name);
 }
 
 Error look_up_materials(const MaterialLibrary &library, std::span<Sphere> spheres, const Strings &origins)
 {
-	std::map<std::string, size_t> indices;
-	for (size_t i = 0; i < library.size(); i++)
-		indices[library[i].name] = i;
-	for (size_t i = 0; i < spheres.size(); i++) {
-		Material &material = spheres[i].material;
-		if (indices.contains(material.name))
-			material = library[indices[material.name]];
-		else if (!material.name.empty())
+	for (size_t i = 0; i < spheres.size(); i++)
+		if (Material &material = spheres[i].material; !material.name.empty())
 			if (Error error = find_material(library, material.name, material))
 				return origins.empty() ? error : with_context(origins[i], error);
-	}
 	return {};
 }
 
 // The lines of a scene file.
 
 struct Keyword {
-	const char *name;
+	std::string_view name;
 	LineKind kind;
 	Syntax syntax;
 };
@@ -129,38 +119,25 @@ constexpr Keyword KEYWORDS[] = {{"sphere", LineKind::SPHERE, VALUE_LIST},
                                 {"demo", LineKind::DEMO, ONE_VALUE},
                                 {"keyframes", LineKind::KEYFRAME_RULES, ONE_VALUE}};
 
-static Error identify_line(std::string_view name, SceneLine &line, Syntax &syntax)
-{
-	line.name = canonical_name(name);
-	for (const Keyword &keyword : KEYWORDS)
-		if (line.name == keyword.name) {
-			line.kind = keyword.kind;
-			syntax = keyword.syntax;
-			return {};
-		}
-	line.setting = find_setting(name);
-	if (!line.setting) {
-		Strings names = setting_names();
-		names.insert(names.end(), {"sphere", "star", "at", "demo"});
-		return unknown_name("setting", names, name);
-	}
-	line.kind = LineKind::SETTING;
-	syntax = line.setting->text ? ONE_PROSE_VALUE : ONE_VALUE;
-	return {};
-}
-
 Error split_scene_line(std::string_view text, SceneLine &line)
 {
 	line = {};
-	text = trim(text.starts_with(BYTE_ORDER_MARK) ? text.substr(BYTE_ORDER_MARK.size()) : text);
+	text = trim(text);
 	if (text.empty() || text[0] == '#')
 		return {};
 	const std::string_view name = text.substr(0, std::min(text.find_first_of(" \t=:#"), text.find("\u00a0")));
 	if (name.empty())
 		return {"expected a setting's name, not " + quoted_excerpt(text)};
-	Syntax syntax = ONE_VALUE;
-	if (Error error = identify_line(name, line, syntax))
-		return error;
+	line.name = canonical_name(name);
+	line.setting = find_setting(name);
+	const Keyword *keyword = std::ranges::find(KEYWORDS, line.name, &Keyword::name);
+	if (!line.setting && keyword == std::end(KEYWORDS)) {
+		Strings names = setting_names();
+		names.insert(names.end(), {"sphere", "star", "at", "demo"});
+		return unknown_name("setting", names, name);
+	}
+	line.kind = line.setting ? LineKind::SETTING : keyword->kind;
+	const Syntax syntax = !line.setting ? keyword->syntax : line.setting->text ? ONE_PROSE_VALUE : ONE_VALUE;
 	std::string_view arguments = trim(text.substr(name.size())), comment;
 	if (arguments.starts_with('=') || arguments.starts_with(':'))
 		arguments = trim(arguments.substr(1));
@@ -262,26 +239,8 @@ int format_line_version(std::string_view line)
 	return line.starts_with(FORMAT_LINE) ? atoi(std::string(line.substr(FORMAT_LINE.size(), 6)).c_str()) : 0;
 }
 
-// A file with no format line is in the current format.
-static int find_format(std::string_view text)
+static Error parse_line(const SceneLine &line, const LineReader &lines, SceneLayer &layer, std::vector<Keyframe> &keys)
 {
-	while (!text.empty())
-		if (const int version = format_line_version(take_text_line(text)); version > 0)
-			return version;
-	return SCENE_FORMAT;
-}
-
-struct LayerParser {
-	SceneLayer &layer;
-	LineReader lines;
-	std::vector<Keyframe> keys;
-	int keyframe_lines;
-	bool format_2; // see Keyframes
-};
-
-static Error parse_line(LayerParser &parser, const SceneLine &line)
-{
-	SceneLayer &layer = parser.layer;
 	const std::string value = line.tokens.empty() ? "" : line.tokens[0].text;
 	switch (line.kind) {
 	case LineKind::COMMENT:
@@ -290,26 +249,23 @@ static Error parse_line(LayerParser &parser, const SceneLine &line)
 		if (value.empty() && !line.setting->text)
 			return {"needs a value: " + setting_syntax(*line.setting)};
 		Settings scratch;
-		layer.assignments.push_back({line.setting, value, line_location(parser.lines) + ": " + line.name});
+		layer.assignments.push_back({line.setting, value, line_location(lines) + ": " + line.name});
 		return parse_setting(scratch, *line.setting, value);
 	}
 	case LineKind::SPHERE:
 	case LineKind::STAR: {
 		if (layer.spheres.size() == MAX_SPHERES)
 			return {format("too many spheres: the limit is %d", MAX_SPHERES)};
-		layer.sphere_origins.push_back(line_location(parser.lines));
+		layer.sphere_origins.push_back(line_location(lines));
 		Sphere &sphere = layer.spheres.emplace_back();
 		return line.kind == LineKind::STAR ? parse_star(line.tokens, sphere) : parse_sphere(line.tokens, sphere);
 	}
 	case LineKind::KEYFRAMES:
-		if (++parser.keyframe_lines > MAX_KEYFRAMES)
-			return {format("too many keyframes: the limit is %d", MAX_KEYFRAMES)};
-		return parse_keyframes(line, layer.folder, parser.keys);
+		return parse_keyframes(line, layer.folder, keys);
 	case LineKind::DEMO:
 		layer.demo = canonical_name(value);
 		return check_demo_name(value);
 	case LineKind::KEYFRAME_RULES:
-		parser.format_2 = true;
 		return canonical_name(value) == "format-2" ? Error{} : Error{"expected format-2; a keyframe starts with 'at'"};
 	}
 	return {};
@@ -317,23 +273,27 @@ static Error parse_line(LayerParser &parser, const SceneLine &line)
 
 Error parse_layer(std::string_view text, const std::string &source, SceneLayer &layer)
 {
-	const int version = find_format(text);
-	if (version > SCENE_FORMAT)
-		return {format("%s: format %d needs a newer isco", source.c_str(), version)};
-	if (version == 1) // which had no glow
-		layer.assignments.push_back({find_setting("glow"), "0", source});
-	LayerParser parser = {.layer = layer, .format_2 = version <= 2};
-	if (Error error = open_lines(parser.lines, text, source))
+	for (std::string_view rest = text; !rest.empty() && layer.format <= 0;)
+		layer.format = format_line_version(take_text_line(rest));
+	if (layer.format > SCENE_FORMAT)
+		return {format("%s: format %d needs a newer isco", source.c_str(), layer.format)};
+	LineReader lines;
+	if (Error error = open_lines(lines, text, source))
 		return error;
-	while (next_line(parser.lines)) {
+	std::vector<Keyframe> keys;
+	bool format_2 = layer.format == 1 || layer.format == 2;
+	for (int keyframe_lines = 0; next_line(lines);) {
 		SceneLine line;
-		Error error = split_scene_line(parser.lines.line, line);
+		Error error = split_scene_line(lines.line, line);
 		if (!error)
-			error = with_context(line.name, parse_line(parser, line));
+			error = with_context(line.name, parse_line(line, lines, layer, keys));
+		if (line.kind == LineKind::KEYFRAMES && ++keyframe_lines > MAX_KEYFRAMES)
+			error = {format("too many keyframes: the limit is %d", MAX_KEYFRAMES)};
 		if (error)
-			return with_context(line_location(parser.lines), error);
+			return with_context(line_location(lines), error);
+		format_2 |= line.kind == LineKind::KEYFRAME_RULES;
 	}
-	layer.keyframes = make_keyframes(std::move(parser.keys), parser.format_2);
+	layer.keyframes = make_keyframes(std::move(keys), format_2);
 	return {};
 }
 
@@ -360,11 +320,14 @@ const Settings &default_settings()
 Settings layered_settings(std::span<const SceneLayer> layers)
 {
 	Settings settings = default_settings();
-	for (const SceneLayer &layer : layers)
+	for (const SceneLayer &layer : layers) {
+		if (layer.format == 1) // which had no glow
+			settings.glow = 0;
 		for (const bool presets : {true, false})
 			for (const Assignment &line : layer.assignments)
 				if (is_preset(*line.setting) == presets)
 					check(assign(settings, *line.setting, line.value, layer.folder));
+	}
 	return settings;
 }
 
@@ -386,23 +349,15 @@ static Error check_cameras(std::span<const SceneLayer> layers, const Settings &s
 
 // Returns the settings of the look that a file sets. A file that lists the whole look, as --print does, has chosen none
 // of them in particular: there, only the values that differ from the preset's count as its own.
-static std::vector<const Setting *> find_pinned_settings(const SceneLayer &file)
+static std::set<const Setting *> look_set_by(const SceneLayer &file)
 {
-	std::vector<const Setting *> pinned;
-	bool lists_all = true;
-	for (const Setting &setting : all_settings()) {
-		if (!is_set_by_preset(setting))
-			continue;
-		bool named = false;
-		for (const Assignment &line : file.assignments)
-			named |= line.setting == &setting && !(setting.kind == Kind::LIST && is_relative_list(line.value));
-		lists_all &= named;
-		if (named)
-			pinned.push_back(&setting);
-	}
-	if (lists_all)
-		pinned.clear();
-	return pinned;
+	std::set<const Setting *> named;
+	for (const Assignment &line : file.assignments)
+		if (is_set_by_preset(*line.setting) && !(line.setting->kind == Kind::LIST && is_relative_list(line.value)))
+			named.insert(line.setting);
+	if (std::ssize(named) == std::ranges::count_if(all_settings(), is_set_by_preset))
+		named.clear();
+	return named;
 }
 
 Error load_scene(const std::string &demo_name, const SceneFile &file, const SceneLayer &flags, LoadedScene &loaded)
@@ -415,9 +370,9 @@ Error load_scene(const std::string &demo_name, const SceneFile &file, const Scen
 	const SceneLayer &with_spheres = own.spheres.empty() ? demo : own;
 	Scene scene = {layered_settings(layers), with_spheres.spheres, (own.keyframes.empty() ? demo : own).keyframes};
 	if (is_keyed(scene, *find_setting("preset")) && !scene.keyframes.format_2)
-		scene.pinned = find_pinned_settings(own);
+		scene.set_by_file = look_set_by(own);
 	for (const Assignment &flag : flags.assignments)
-		scene.held.push_back(flag.setting);
+		scene.set_by_flags.insert(flag.setting);
 
 	MaterialLibrary library;
 	if (Error error = check_cameras(layers, scene.settings))

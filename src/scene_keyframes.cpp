@@ -2,6 +2,8 @@
 // one binary search a track. Numbers are interpolated, and everything else changes at its key.
 #include "scene.h"
 
+#include <map>
+
 // What a list's keys have done so far. A key such as `fx +dof` changes some bits and leaves the others.
 struct ListEdits {
 	int bits;                 // the values of the changed bits
@@ -19,7 +21,6 @@ struct Knot {
 };
 
 struct Track {
-	const Setting *setting;
 	std::vector<Knot> knots;
 	bool interpolated; // it is a number, and no key is `auto`
 	bool logarithmic;
@@ -27,7 +28,7 @@ struct Track {
 
 struct Timeline {
 	std::vector<Keyframe> keys;
-	std::vector<Track> tracks; // in the order of config.h, where `preset` comes before the settings that it sets
+	std::map<const Setting *, Track> tracks; // in config.h's order, so `preset` is before the settings that it sets
 };
 
 // Monotone cubic interpolation (Fritsch and Butland 1984).
@@ -98,61 +99,34 @@ static bool is_earlier_key(const Keyframe &a, const Keyframe &b)
 	return a.time != b.time ? a.time < b.time : a.setting < b.setting;
 }
 
-static void add_list_edits(Track &track, Knot &knot, double preset_time)
+// Returns the edits of a track's keys so far, followed by those of `key`.
+static ListEdits add_list_edits(const Track &track, const Keyframe &key, double preset_time)
 {
-	ListEdits edits = {};
-	if (!track.knots.empty()) {
-		edits = track.knots.back().list;
-		if (track.knots.back().time < preset_time)
-			edits.changed_since_preset = 0;
-	}
+	ListEdits edits = track.knots.empty() ? ListEdits{} : track.knots.back().list;
+	if (!track.knots.empty() && track.knots.back().time < preset_time)
+		edits.changed_since_preset = 0;
 	int from_none = 0, from_all = ~0;
-	check(parse_list(knot.key->value, track.setting->names, from_none));
-	check(parse_list(knot.key->value, track.setting->names, from_all));
+	check(parse_list(key.value, key.setting->names, from_none));
+	check(parse_list(key.value, key.setting->names, from_all));
 	const int changed = ~(from_none ^ from_all);
-	knot.list = {(edits.bits & ~changed) | from_none, edits.changed | changed, edits.changed_since_preset | changed};
+	return {(edits.bits & ~changed) | from_none, edits.changed | changed, edits.changed_since_preset | changed};
 }
 
-static void prepare_interpolation(Track &track)
+static void prepare_interpolation(const Setting &setting, Track &track)
 {
+	std::vector<Knot> &knots = track.knots;
 	track.interpolated = true;
-	track.logarithmic = track.setting->kind == Kind::SCALE;
-	for (Knot &knot : track.knots) {
+	track.logarithmic = setting.kind == Kind::SCALE;
+	for (Knot &knot : knots) {
 		const bool automatic = knot.key->value == "auto";
 		knot.value = automatic ? AUTOMATIC : strtod(knot.key->value.c_str(), nullptr);
 		track.interpolated &= !automatic;
 		track.logarithmic &= knot.value > 0;
 	}
-	for (Knot &knot : track.knots)
+	for (Knot &knot : knots)
 		knot.y = track.logarithmic ? std::log(knot.value) : knot.value;
-	if (track.setting->number == &Settings::speed)
-		for (size_t i = 1; i < track.knots.size(); i++)
-			track.knots[i].integral =
-			    track.knots[i - 1].integral + integrate_segment(track, i - 1, track.knots[i].time);
-}
-
-static std::vector<Track> make_tracks(const std::vector<Keyframe> &keys)
-{
-	std::vector<Track> by_setting(all_settings().size()), tracks;
-	double preset_time = -INFINITY;
-	for (const Keyframe &key : keys) {
-		Track &track = by_setting[key.setting - all_settings().data()];
-		Knot knot = {key.time, &key};
-		track.setting = key.setting;
-		if (is_preset(*key.setting))
-			preset_time = key.time;
-		if (key.setting->kind == Kind::LIST)
-			add_list_edits(track, knot, preset_time);
-		track.knots.push_back(knot);
-	}
-	for (Track &track : by_setting) {
-		if (!track.setting)
-			continue;
-		if (is_number(*track.setting))
-			prepare_interpolation(track);
-		tracks.push_back(std::move(track));
-	}
-	return tracks;
+	for (size_t i = 1; i < knots.size() && setting.number == &Settings::speed; i++)
+		knots[i].integral = knots[i - 1].integral + integrate_segment(track, i - 1, knots[i].time);
 }
 
 Keyframes make_keyframes(std::vector<Keyframe> keys, bool format_2)
@@ -161,13 +135,21 @@ Keyframes make_keyframes(std::vector<Keyframe> keys, bool format_2)
 		return {};
 	std::stable_sort(keys.begin(), keys.end(), is_earlier_key);
 	const auto timeline = std::make_shared<Timeline>();
-	bool format_matters = false;
-	for (size_t i = 0; i < keys.size(); i++) {
-		format_matters |= keys[i].setting->number == &Settings::speed || is_preset(*keys[i].setting);
+	for (size_t i = 0; i < keys.size(); i++)
 		if (i + 1 == keys.size() || is_earlier_key(keys[i], keys[i + 1]))
 			timeline->keys.push_back(std::move(keys[i]));
+	double preset_time = -INFINITY;
+	for (const Keyframe &key : timeline->keys) {
+		Track &track = timeline->tracks[key.setting];
+		if (is_preset(*key.setting))
+			preset_time = key.time;
+		const ListEdits edits = key.setting->kind == Kind::LIST ? add_list_edits(track, key, preset_time) : ListEdits{};
+		track.knots.push_back({.time = key.time, .key = &key, .list = edits});
 	}
-	timeline->tracks = make_tracks(timeline->keys);
+	for (auto &[setting, track] : timeline->tracks)
+		if (is_number(*setting))
+			prepare_interpolation(*setting, track);
+	const bool format_matters = std::isfinite(preset_time) || timeline->tracks.contains(find_setting("speed"));
 	return {{timeline->keys}, timeline, format_2 && format_matters};
 }
 
@@ -195,9 +177,7 @@ void set_keyframes(Keyframes &keyframes, std::span<const Keyframe> added)
 void delete_keyframes_at(Keyframes &keyframes, double time)
 {
 	std::vector<Keyframe> keys;
-	for (const Keyframe &key : keyframes)
-		if (key.time != time)
-			keys.push_back(key);
+	std::ranges::remove_copy(keyframes, std::back_inserter(keys), time, &Keyframe::time);
 	keyframes = make_keyframes(std::move(keys), keyframes.format_2);
 }
 
@@ -207,27 +187,19 @@ const Keyframe *find_keyframe(const Keyframes &keyframes, const Keyframe &key)
 	return found != keyframes.end() && *found == key ? &*found : nullptr;
 }
 
-// Playing.
+// Evaluating.
 
 bool is_keyed(const Scene &scene, const Setting &setting)
 {
-	if (scene.keyframes.empty() || contains_setting(scene.held, setting))
-		return false;
-	for (const Track &track : scene.keyframes.timeline->tracks)
-		if (track.setting == &setting)
-			return true;
-	return false;
-}
-
-static bool is_before_knot(double time, const Knot &knot)
-{
-	return time < knot.time;
+	return !scene.keyframes.empty() && scene.keyframes.timeline->tracks.contains(&setting) &&
+	       !scene.set_by_flags.contains(&setting);
 }
 
 // Returns the index of the latest knot at or before this time, or 0 if there is none.
 static size_t find_knot(const Track &track, double time)
 {
-	return std::upper_bound(track.knots.begin() + 1, track.knots.end(), time, is_before_knot) - track.knots.begin() - 1;
+	const auto second = track.knots.begin() + 1;
+	return std::ranges::upper_bound(second, track.knots.end(), time, {}, &Knot::time) - second;
 }
 
 static bool is_inside_segment(const Track &track, size_t knot, double time)
@@ -235,9 +207,8 @@ static bool is_inside_segment(const Track &track, size_t knot, double time)
 	return track.interpolated && time > track.knots[knot].time && knot + 1 < track.knots.size();
 }
 
-static void play_number(const Track &track, Settings &settings)
+static void evaluate_number(const Setting &setting, const Track &track, Settings &settings)
 {
-	const Setting &setting = *track.setting;
 	const size_t knot = find_knot(track, settings.time);
 	if (is_inside_segment(track, knot, settings.time))
 		set_number(settings, setting, interpolate_segment(track, knot, settings.time));
@@ -257,7 +228,7 @@ static double integrate_track(const Track &track, double time)
 	return knot.integral + knot.value * (time - knot.time);
 }
 
-static void play_clock(const Track &speed, Settings &settings)
+static void evaluate_clock(const Track &speed, Settings &settings)
 {
 	const double origin = integrate_track(speed, 0);
 	set_simulation_time(settings, integrate_track(speed, settings.time) - origin);
@@ -265,7 +236,7 @@ static void play_clock(const Track &speed, Settings &settings)
 }
 
 // A key of `preset` sets the look, as a `preset` line does: whatever the scene sets for itself stays.
-static void play_preset(const Scene &scene, const Keyframe &key, Settings &settings)
+static void evaluate_preset(const Scene &scene, const Keyframe &key, Settings &settings)
 {
 	check(assign(settings, *key.setting, key.value));
 	if (scene.keyframes.format_2)
@@ -274,24 +245,24 @@ static void play_preset(const Scene &scene, const Keyframe &key, Settings &setti
 	for (const Setting &setting : all_settings()) {
 		if (!is_set_by_preset(setting))
 			continue;
-		const bool pinned = contains_setting(scene.pinned, setting);
-		if (setting.integer == &Settings::fx && !pinned) // keeps the effects that the scene has added and removed
+		const bool in_file = scene.set_by_file.contains(&setting);
+		if (setting.integer == &Settings::fx && !in_file) // keeps the effects that the scene has added and removed
 			settings.fx = (settings.fx | (own.fx & ~base.fx)) & ~(base.fx & ~own.fx);
-		else if (pinned || !same_value(own, base, setting))
+		else if (in_file || !same_value(own, base, setting))
 			copy_setting(settings, own, setting);
 	}
 }
 
 // Applies the latest key of a setting that is not a number. A later key of `preset` cancels a key of the look.
-static void play_step(const Scene &scene, const Track &track, double &preset_time, Settings &settings)
+static void evaluate_step(const Scene &scene, const Track &track, double &preset_time, Settings &settings)
 {
-	const Setting &setting = *track.setting;
 	const Knot &knot = track.knots[find_knot(track, settings.time)];
+	const Setting &setting = *knot.key->setting;
 	if (knot.time > settings.time || (knot.time < preset_time && is_set_by_preset(setting)))
 		return;
 	if (is_preset(setting)) {
 		preset_time = knot.time;
-		play_preset(scene, *knot.key, settings);
+		evaluate_preset(scene, *knot.key, settings);
 	} else if (setting.kind == Kind::LIST) {
 		const int mask = std::isfinite(preset_time) ? knot.list.changed_since_preset : knot.list.changed;
 		settings.*setting.integer = (settings.*setting.integer & ~mask) | (knot.list.bits & mask);
@@ -305,22 +276,20 @@ Settings keyed_settings(const Scene &scene)
 	Settings settings = scene.settings;
 	if (scene.keyframes.empty())
 		return settings;
-	const Track *speed = nullptr;
 	double preset_time = -INFINITY;
-	for (const Track &track : scene.keyframes.timeline->tracks) {
-		if (contains_setting(scene.held, *track.setting))
+	for (const auto &[setting, track] : scene.keyframes.timeline->tracks) {
+		if (scene.set_by_flags.contains(setting))
 			continue;
-		if (is_number(*track.setting))
-			play_number(track, settings);
+		if (is_number(*setting))
+			evaluate_number(*setting, track, settings);
 		else
-			play_step(scene, track, preset_time, settings);
-		if (track.setting->number == &Settings::speed)
-			speed = &track;
+			evaluate_step(scene, track, preset_time, settings);
 	}
-	for (const Setting *setting : scene.held) // which a key of `preset` may have changed
+	for (const Setting *setting : scene.set_by_flags) // which a key of `preset` may have changed
 		copy_setting(settings, scene.settings, *setting);
-	if (speed && !scene.keyframes.format_2)
-		play_clock(*speed, settings);
+	static const Setting *const speed = find_setting("speed");
+	if (is_keyed(scene, *speed) && !scene.keyframes.format_2)
+		evaluate_clock(scene.keyframes.timeline->tracks.at(speed), settings);
 	return settings;
 }
 

@@ -21,11 +21,6 @@ Strings setting_names()
 	return names;
 }
 
-bool contains_setting(std::span<const Setting *const> list, const Setting &setting)
-{
-	return std::find(list.begin(), list.end(), &setting) != list.end();
-}
-
 bool is_number(const Setting &setting)
 {
 	return setting.number || setting.kind == Kind::INTEGER;
@@ -38,7 +33,7 @@ bool is_automatic(const Settings &settings, const Setting &setting)
 
 bool is_built_in(const Setting &setting, const std::string &filename)
 {
-	return std::find(setting.names.begin(), setting.names.end(), filename) != setting.names.end();
+	return std::ranges::count(setting.names, filename) > 0;
 }
 
 void set_number(Settings &settings, const Setting &setting, double value)
@@ -360,9 +355,8 @@ static std::string step_filename(const Setting &setting, const std::string &curr
 		if (entry.path() != Path(current) && entry.is_regular_file(ignored) &&
 		    find_name(extensions, extension_of(entry.path())) >= 0)
 			files.push_back(entry.path().string());
-	std::sort(files.begin(), files.end());
-	const auto index = std::find(files.begin(), files.end(), current) - files.begin();
-	return files[wrap_index(index + direction, std::ssize(files))];
+	std::ranges::sort(files);
+	return files[wrap_index(std::ranges::find(files, current) - files.begin() + direction, std::ssize(files))];
 }
 
 void adjust_setting(Settings &settings, const Setting &setting, double steps)
@@ -390,9 +384,7 @@ void adjust_setting(Settings &settings, const Setting &setting, double steps)
 	case Kind::FILENAME:
 		settings.*setting.path = step_filename(setting, settings.*setting.path, direction);
 		break;
-	case Kind::LIST:
-	case Kind::INTERVAL:
-	case Kind::TEXT:
+	default:
 		break;
 	}
 }

@@ -236,7 +236,7 @@ void add_keyframe(Ui &ui)
 		const std::string value = setting_text(scene.settings, setting);
 		if (setting.group == Group::CAMERA &&
 		    (setting.number || is_keyed(scene, setting) || value != setting_text(ui.document.initial, setting))) {
-			std::erase(scene.held, &setting);
+			scene.set_by_flags.erase(&setting);
 			keys.push_back({time, &setting, value});
 		}
 	}

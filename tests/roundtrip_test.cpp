@@ -139,7 +139,7 @@ static Scene read_back(const SceneFile &file)
 	return loaded.scene;
 }
 
-// Which settings are pinned depends on which lines were written, so the look is compared as the keyframes play it.
+// Scene::set_by_file depends on which lines were written, so the look is compared as the keyframes play it.
 static void expect_same(Scene scene, Scene again, const std::string &source)
 {
 	for (const Setting &setting : all_settings())
