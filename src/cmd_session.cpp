@@ -31,9 +31,9 @@ static void finish_first_export(Session &session)
 static void start_export(Session &session, bool is_film)
 {
 	Ui &ui = session.ui;
-	Scene scene = is_film ? film_scene(ui.document) : visible_scene(ui.document);
+	Scene scene = is_film ? without_playback(ui.document.scene, ui.document.initial) : visible_scene(ui.document);
 	if (!is_film && !ui.probe)
-		settle_camera(ui.controller, scene.settings, active_camera(scene.settings));
+		finish_camera_motion(ui.controller, scene.settings, active_camera(scene.settings));
 	need_gpu(session.options, scene.settings.backend);
 	Export &added = session.exports.emplace_back();
 	added.is_film = is_film;
@@ -75,9 +75,9 @@ static void take_screenshot(Session &session)
 static void show_progress(Session &session)
 {
 	Ui &ui = session.ui;
-	ui.filming = false;
+	ui.exporting_film = false;
 	for (const Export &each : session.exports)
-		ui.filming |= each.is_film;
+		ui.exporting_film |= each.is_film;
 	ui.progress.clear();
 	if (session.exports.empty())
 		return;
@@ -178,8 +178,8 @@ int run_after_keys(const Options &options, const LoadedScene &opened)
 {
 	Session session = {options, make_ui(opened)};
 	play_keys(session);
-	const Scene edited = film_scene(session.ui.document);
-	const OverlayHook overlay = {&session, shows_overlay(session.ui, edited.settings) ? render_with_overlay : nullptr};
+	const Scene edited = without_playback(session.ui.document.scene, session.ui.document.initial);
+	const OverlayHook overlay = {&session, shows_overlay(session.ui) ? render_with_overlay : nullptr};
 	const Error error = run_batch(options, edited, session.ui.renderer, overlay);
 	close_session(session);
 	check(error);

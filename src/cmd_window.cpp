@@ -20,13 +20,17 @@ static struct {
 	std::string last_error; // GLFW's
 	bool key_is_repeat;     // the last key event's, for the character event that follows it
 	vec2s cursor;           // in screen pixels
-	bool needs_redraw;
-	Size applied_size;  // the `window` setting, when it was last applied
-	Size measured_size; // the real size in the same units: pixels over the desktop's scale
-	Box windowed_box;   // to return to from fullscreen
+	Size applied_size;      // the `window` setting, when it was last applied
+	Size measured_size;     // the real size in the same units: pixels over the desktop's scale
+	Box windowed_box;       // to return to from fullscreen
 } window;
 
 // Rescuing edits
+
+struct UnsavedScene {
+	std::string name;
+	Scene scene;
+};
 
 // A copy of the unsaved scenes, since a signal or a fatal error may come on another thread in the middle of an edit.
 static std::mutex unsaved_mutex;
@@ -39,10 +43,25 @@ static std::vector<UnsavedScene> replace_unsaved(std::vector<UnsavedScene> scene
 	return scenes;
 }
 
+static void copy_unsaved(const Ui &ui)
+{
+	std::vector<UnsavedScene> scenes;
+	for (const auto &[source, document] : ui.unsaved_documents)
+		scenes.push_back({scene_name(document), document.scene});
+	if (has_unsaved_edits(ui.document))
+		scenes.push_back({scene_name(ui.document), ui.document.scene});
+	replace_unsaved(std::move(scenes));
+}
+
 void rescue_edits()
 {
-	for (const UnsavedScene &scene : replace_unsaved({}))
-		write_rescue_file(scene);
+	for (const auto &[name, scene] : replace_unsaved({})) {
+		Path path;
+		Error error = create_unique_file("", "isco-rescued-", "scene", path);
+		if (!error)
+			error = write_file(path, saved_scene_text("", {path}, {}, scene));
+		warn(error ? error.why : "the unsaved edits to " + name + " are in " + path.string());
+	}
 }
 
 // Opening and sizing
@@ -151,7 +170,7 @@ static bool measure_window(Ui &ui)
 	glfwGetWindowContentScale(window.handle, &scale, nullptr);
 	if (area(size) == 0 || glfwGetWindowAttrib(window.handle, GLFW_ICONIFIED))
 		return false;
-	window.needs_redraw |= size != ui.screen || scale != ui.screen_scale;
+	ui.needs_redraw |= size != ui.screen || scale != ui.screen_scale;
 	ui.screen = {std::min(size.width, gpu_info().max_side), std::min(size.height, gpu_info().max_side)};
 	ui.screen_scale = scale;
 	const Size measured = {std::max(round_to_int(size.width / ui.screen_scale), 1),
@@ -169,7 +188,6 @@ static bool measure_window(Ui &ui)
 static void send_window_key(const std::string &name, const std::string &physical = "")
 {
 	send_key(*window.session, {name, physical, window.key_is_repeat});
-	window.needs_redraw = true;
 }
 
 // Empty for a key that types a character.
@@ -217,18 +235,17 @@ static void on_key(GLFWwindow *, int key, int scancode, int action, int mods)
 	window.key_is_repeat = action == GLFW_REPEAT;
 	if (action == GLFW_RELEASE)
 		return release_key(ui, physical);
-	const Modifiers modifiers = {.ctrl = (mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0,
-	                             .alt = (mods & GLFW_MOD_ALT) != 0,
-	                             .shift = (mods & GLFW_MOD_SHIFT) != 0};
+	const bool ctrl = mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER), alt = mods & GLFW_MOD_ALT;
+	const bool shift = mods & GLFW_MOD_SHIFT, caps_lock = mods & GLFW_MOD_CAPS_LOCK;
 	const std::string character = layout_character(key, scancode);
 	for (int letter = GLFW_KEY_A; letter <= GLFW_KEY_Z; letter++) // the layout may have changed
 		ui.key_labels[us_character(letter)] = layout_character(letter, 0);
 	if (!special.empty())
-		send_window_key(key_name(modifiers, special));
-	else if (!physical.empty() && (modifiers.ctrl || modifiers.alt)) // no character event follows these
-		send_window_key(key_name(modifiers, character.size() == 1 ? character : physical));
-	else if (!physical.empty() && ui.dialog < Dialog::EDIT_ROW)
-		send_physical_key(physical, character, modifiers.shift != ((mods & GLFW_MOD_CAPS_LOCK) != 0));
+		send_window_key(key_name(ctrl, alt, shift, special));
+	else if (!physical.empty() && (ctrl || alt)) // no character event follows these
+		send_window_key(key_name(ctrl, alt, shift, character.size() == 1 ? character : physical));
+	else if (!physical.empty() && !is_typing(ui))
+		send_physical_key(physical, character, shift != caps_lock);
 }
 
 static void on_character(GLFWwindow *, unsigned code_point)
@@ -243,7 +260,7 @@ static void on_cursor(GLFWwindow *, double x, double y)
 	glfwGetWindowSize(window.handle, &size.width, &size.height);
 	window.cursor =
 	    make_vec2(x * ui.screen.width / std::max(size.width, 1), y * ui.screen.height / std::max(size.height, 1));
-	window.needs_redraw |= move_mouse(ui, window.cursor);
+	move_mouse(ui, window.cursor);
 }
 
 static void on_button(GLFWwindow *, int button, int action, int)
@@ -252,32 +269,28 @@ static void on_button(GLFWwindow *, int button, int action, int)
 		press_mouse(window.session->ui, window.cursor);
 	else if (button == GLFW_MOUSE_BUTTON_LEFT)
 		release_mouse(window.session->ui, window.cursor);
-	window.needs_redraw = true;
 }
 
 static void on_scroll(GLFWwindow *, double, double notches)
 {
 	turn_wheel(window.session->ui, window.cursor, notches);
-	window.needs_redraw = true;
 }
 
 static void on_drop(GLFWwindow *, int count, const char **paths)
 {
 	for (const char *path : std::span(paths, count))
 		drop_file(window.session->ui, path);
-	window.needs_redraw = true;
 }
 
 static void on_close(GLFWwindow *)
 {
 	glfwSetWindowShouldClose(window.handle, GLFW_FALSE);
 	request_quit(window.session->ui);
-	window.needs_redraw = true;
 }
 
 static void on_refresh(GLFWwindow *)
 {
-	window.needs_redraw = true;
+	window.session->ui.needs_redraw = true;
 }
 
 static void on_error(int, const char *why)
@@ -310,70 +323,58 @@ static int frame_rate_limit(const Settings &settings)
 	return refresh > 0 && (settings.frame_cap == 0 || refresh < settings.frame_cap) ? refresh : settings.frame_cap;
 }
 
-static void draw_frame(Ui &ui, FramePacer &pacer, double started)
+static void draw_frame(Ui &ui, double started)
 {
 	const Settings &settings = ui.document.scene.settings;
-	const Texture screen = render_window_frame(pacer, ui);
+	const Texture screen = render_window_frame(ui);
 	end_timed_frame();
-	window.needs_redraw = !gpu_present(screen, settings.vsync && !is_on_wayland());
+	ui.needs_redraw = !gpu_present(screen, settings.vsync && !is_on_wayland());
 	trace_cpu(ui.compiling ? "frame while compiling" : "frame", started);
 	if (const int limit = frame_rate_limit(settings); limit > 0)
 		std::this_thread::sleep_for(std::chrono::duration<double>(started + 1.0 / limit - seconds_now()));
-	ui.frame_seconds.push_back(seconds_now() - started);
+	ui.frame_seconds.push_front(seconds_now() - started);
 	if (ui.frame_seconds.size() > FRAMES_GRAPHED)
-		ui.frame_seconds.pop_front();
+		ui.frame_seconds.pop_back();
 }
 
 // Returns true while there is more to do.
-static bool do_background_work(Session &session, FramePacer &pacer)
+static bool do_background_work(Session &session)
 {
 	Ui &ui = session.ui;
 	const std::string progress = ui.progress;
 	const bool writing = step_file_jobs(session, false);
 	const bool loading = step_sky_loading(ui);
-	const bool guessing = !loading && precompile_next_guess(pacer, ui);
-	window.needs_redraw |= ui.progress != progress && glfwGetWindowAttrib(window.handle, GLFW_FOCUSED);
-	return writing || loading || guessing || ui.compiling;
-}
-
-static void wait_for_events(const Ui &ui, bool busy)
-{
-	double timeout = busy || is_moving(ui.controller) ? BUSY_POLL_SECONDS : FILE_POLL_SECONDS;
-	for (const Notification &notification : ui.notifications)
-		timeout = std::min(timeout, notification.expires - ui.clock);
-	glfwWaitEventsTimeout(std::max(timeout, 1e-3));
+	const bool prefetching = !loading && prefetch_shaders(ui);
+	ui.needs_redraw |= ui.progress != progress && glfwGetWindowAttrib(window.handle, GLFW_FOCUSED);
+	return writing || loading || prefetching || ui.compiling;
 }
 
 static void run_main_loop(Session &session)
 {
 	Ui &ui = session.ui;
-	FramePacer pacer = {};
-	size_t notifications_drawn = 0;
 	double last_time = seconds_now(), next_file_poll = 0;
 	while (!ui.quit) {
 		const double now = seconds_now();
 		advance_clock(ui, now - last_time);
 		last_time = now;
 		if (now >= next_file_poll) {
-			window.needs_redraw |= poll_files(ui);
+			poll_files(ui);
 			next_file_poll = now + FILE_POLL_SECONDS / 2;
 		}
-		replace_unsaved(unsaved_scenes(ui));
+		copy_unsaved(ui);
 		apply_window_settings(ui.document.scene.settings);
 		const bool visible = measure_window(ui);
-		const bool busy = do_background_work(session, pacer);
-		window.needs_redraw |= is_moving(ui.controller) || ui.notifications.size() != notifications_drawn;
-		notifications_drawn = ui.notifications.size();
-		if (visible && (window.needs_redraw || needs_frame(pacer, ui)))
-			draw_frame(ui, pacer, now);
+		const bool busy = do_background_work(session);
+		if (visible && needs_frame(ui))
+			draw_frame(ui, now);
 		else if (busy)
 			gpu_submit();
 
 		const bool animating = ui.playing || is_moving(ui.controller);
-		if (visible && (window.needs_redraw || needs_frame(pacer, ui)))
+		if (visible && needs_frame(ui))
 			glfwPollEvents();
 		else
-			wait_for_events(ui, busy || ui.compiling);
+			glfwWaitEventsTimeout(busy || ui.compiling || animating ? BUSY_POLL_SECONDS : FILE_POLL_SECONDS);
 		if (!animating) { // a move that began with this event must not be credited with the sleep before it
 			const double woken = seconds_now();
 			ui.clock += woken - last_time;

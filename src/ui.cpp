@@ -1,8 +1,7 @@
-// The core of the interface: notifications, the clock, the checks that follow every input, and the files that the
+// The core of the interface: notifications, the checks that follow every input, the clock, and the files that the
 // window watches.
-#include "ui_internal.h"
+#include "ui.h"
 
-constexpr size_t MAX_NOTIFICATIONS = 4;
 constexpr double PROBE_SPEED = 0.2;        // picture heights per second
 constexpr double MAX_CATCH_UP_SECONDS = 1; // after a longer stall the camera does not make up the time
 
@@ -13,14 +12,15 @@ Ui make_ui(const LoadedScene &loaded)
 	return {.document = open_document(loaded), .flags = loaded.flags, .screen = loaded.scene.settings.size};
 }
 
-bool shows_menu(const Ui &ui, const Settings &settings)
+bool shows_menu(const Ui &ui)
 {
-	return settings.overlay == OVERLAY_ON || (settings.overlay == OVERLAY_AUTO && ui.windowed);
+	const int overlay = ui.document.scene.settings.overlay;
+	return overlay == OVERLAY_ON || (overlay == OVERLAY_AUTO && ui.windowed);
 }
 
-bool shows_overlay(const Ui &ui, const Settings &settings)
+bool shows_overlay(const Ui &ui)
 {
-	return shows_menu(ui, settings) || settings.overlay == OVERLAY_PRESENTER;
+	return shows_menu(ui) || ui.document.scene.settings.overlay == OVERLAY_PRESENTER;
 }
 
 bool in_editor(const Settings &settings)
@@ -28,80 +28,45 @@ bool in_editor(const Settings &settings)
 	return settings.workspace == WORKSPACE_EDITOR;
 }
 
-void open_dialog(Ui &ui, Dialog dialog)
-{
-	ui.dialog = dialog;
-	ui.typed.clear();
-	ui.dialog_note.clear();
-	ui.confirmed_path.clear();
-}
-
-// Notifications
-
-static void remove_notifications(Ui &ui, const std::string &prefix, bool is_error)
-{
-	for (size_t index = ui.notifications.size(); index-- > 0;)
-		if (ui.notifications[index].text.starts_with(prefix) && ui.notifications[index].is_error == is_error)
-			ui.notifications.erase(ui.notifications.begin() + static_cast<ptrdiff_t>(index));
-}
-
-static void add_notification(Ui &ui, const std::string &text, bool is_error)
-{
-	remove_notifications(ui, text, is_error);
-	ui.notifications.push_back({text, is_error, ui.clock + NOTE_SECONDS * (is_error ? 2 : 1)});
-	if (ui.notifications.size() > MAX_NOTIFICATIONS)
-		ui.notifications.pop_front();
-}
+// Notifications. The screen shows the latest message and the latest error.
 
 void notify(Ui &ui, const std::string &text)
 {
-	add_notification(ui, text, false);
-}
-
-void notify_value(Ui &ui, const std::string &name, const std::string &value)
-{
-	remove_notifications(ui, name + " ", false);
-	notify(ui, name + " " + value);
-}
-
-void clear_notifications(Ui &ui)
-{
-	remove_notifications(ui, "", false);
+	ui.message = {text, ui.clock + NOTE_SECONDS};
+	ui.needs_redraw = true;
 }
 
 bool report_error(Ui &ui, const Error &error)
 {
 	if (!error)
 		return false;
-	add_notification(ui, error.why, true);
+	ui.error = {error.why, ui.clock + 2 * NOTE_SECONDS};
+	ui.needs_redraw = true;
 	warn(error.why);
 	return true;
 }
 
 bool report_written(Ui &ui, const Error &error, const std::string &verb, const Path &path)
 {
-	if (report_error(ui, error)) {
-		ui.write_failed = true;
+	ui.write_failed |= report_error(ui, error);
+	if (error)
 		return false;
-	}
 	ui.last_written = path.string();
 	notify(ui, verb + " " + ui.last_written);
-	warn(verb + " " + ui.last_written);
+	warn(ui.message.text);
 	return true;
 }
 
 // Checks after input
 
 // Takes back a change that leaves the camera impossible, such as an orbit faster than light.
-static Error validate_camera(Settings &settings, const Settings &before)
+static Error validate_camera(Settings &settings, Settings before)
 {
 	keep_cameras_outside(settings);
 	Error error = camera_fault(settings).error;
-	if (error) {
-		const double time = settings.time;
+	before.time = settings.time;
+	if (error)
 		settings = before;
-		settings.time = time;
-	}
 	return error;
 }
 
@@ -110,11 +75,10 @@ static void update_lut(Ui &ui)
 {
 	Document &document = ui.document;
 	const Scene scene = visible_scene(document);
-	if (!report_error(ui, use_lut(*ui.renderer, scene.settings.lut)))
-		return;
-	if (asset_status(*ui.renderer, scene).lut == scene.settings.lut)
-		return; // the file has gone bad, and the copy in memory stays in use
-	document.unreadable_files.insert(scene.settings.lut);
+	const std::string &lut = scene.settings.lut;
+	if (!report_error(ui, use_lut(*ui.renderer, lut)) || asset_status(*ui.renderer, scene).lut == lut)
+		return; // if the file has gone bad, the copy in memory stays in use
+	document.unreadable_files.insert(lut);
 	document.scene.settings.lut = document.committed.scene.settings.lut;
 }
 
@@ -128,10 +92,7 @@ static void update_materials(Ui &ui, const std::string &previous_name)
 		return;
 	MaterialLibrary library;
 	std::vector<Sphere> spheres = document.scene.spheres;
-	Error error = load_library(name, library);
-	if (!error)
-		error = look_up_materials(library, spheres);
-	if (!report_error(ui, error)) {
+	if (!report_error(ui, load_library(name, library)) && !report_error(ui, look_up_materials(library, spheres))) {
 		document.library = library;
 		document.scene.spheres = spheres;
 	} else if (!same_file) {
@@ -139,10 +100,9 @@ static void update_materials(Ui &ui, const std::string &previous_name)
 		name = previous_name;
 	}
 	document.library_stamp = file_stamp(name);
-	if (same_file) { // a change to the table is not an edit to the scene
-		std::ignore = look_up_materials(document.library, document.saved.spheres);
-		std::ignore = look_up_materials(document.library, document.committed.scene.spheres);
-	}
+	if (same_file) // a change to the table is not an edit to the scene
+		for (Scene *scene : {&document.saved, &document.committed.scene})
+			std::ignore = look_up_materials(document.library, scene->spheres);
 }
 
 void finish_input(Ui &ui, const Settings &before)
@@ -156,7 +116,7 @@ void finish_input(Ui &ui, const Settings &before)
 		update_lut(ui);
 	update_materials(ui, before.materials);
 	if (settings.workspace != before.workspace) {
-		settle_camera(ui.controller, settings, active_camera(before));
+		finish_camera_motion(ui.controller, settings, active_camera(before));
 		ui.controller = {};
 	}
 	if (settings.time != before.time)
@@ -164,6 +124,7 @@ void finish_input(Ui &ui, const Settings &before)
 	report_error(ui, validate_camera(settings, before));
 	if (ui.drag.target != DragTarget::GIZMO && ui.drag.target != DragTarget::ROW) // a whole drag is one undo step
 		commit_edit(document);
+	ui.needs_redraw = true;
 }
 
 // The clock
@@ -172,60 +133,59 @@ void finish_input(Ui &ui, const Settings &before)
 static void tick(Ui &ui)
 {
 	Settings &settings = ui.document.scene.settings;
-	if (ui.probe) {
-		const double step = PROBE_SPEED * TICK, aspect = 1.0 * ui.screen.width / ui.screen.height;
-		const vec2s move =
-		    make_vec2(step / aspect * move_axis(ui.controller, LOOK_RIGHT), -step * move_axis(ui.controller, LOOK_UP));
-		ui.probe = glms_vec2_clamp(glms_vec2_add(*ui.probe, move), 0, 1);
-	}
 	const Settings before = settings;
+	const double step = PROBE_SPEED * TICK, aspect = 1.0 * ui.screen.width / ui.screen.height;
+	const double right = move_axis(ui.controller, LOOK_RIGHT), up = move_axis(ui.controller, LOOK_UP);
+	if (ui.probe)
+		ui.probe = glms_vec2_clamp(glms_vec2_add(*ui.probe, make_vec2(step * right / aspect, -step * up)), 0, 1);
+	ui.needs_redraw |= is_moving(ui.controller);
 	tick_camera(ui.controller, settings, active_camera(settings), !ui.probe);
-	if (Error error = validate_camera(settings, before))
-		add_notification(ui, error.why, true);
+	if (const Error error = validate_camera(settings, before); error.why != ui.error.text)
+		report_error(ui, error);
 }
 
 void advance_clock(Ui &ui, double seconds)
 {
 	Settings &settings = ui.document.scene.settings;
 	ui.clock += seconds;
-	std::erase_if(ui.notifications, [&](const Notification &each) { return each.expires <= ui.clock; });
+	for (Notification *notification : {&ui.message, &ui.error}) {
+		if (!notification->text.empty() && notification->expires <= ui.clock) {
+			notification->text.clear();
+			ui.needs_redraw = true;
+		}
+	}
 	if (ui.playing) {
 		settings.time = std::min(rounded_sum(settings.time, seconds), find_setting("time")->most);
 		follow_keyframes(ui.document);
 	}
-	ui.tick_leftover += std::min(seconds, MAX_CATCH_UP_SECONDS);
-	for (; ui.tick_leftover > TICK * 0.999; ui.tick_leftover -= TICK)
+	ui.tick_accumulator += std::min(seconds, MAX_CATCH_UP_SECONDS);
+	for (; ui.tick_accumulator > TICK * 0.999; ui.tick_accumulator -= TICK)
 		tick(ui);
 }
 
 // Watched files
 
 // A file is read only once it is the same at two polls running, so that one being written is left alone.
-bool poll_files(Ui &ui)
+void poll_files(Ui &ui)
 {
 	Document &document = ui.document;
-	const Scene before = document.scene;
-	const Settings &settings = before.settings;
-	const std::vector<FileStamp> stamps = {file_stamp(document.file.path), file_stamp(settings.env),
-	                                       file_stamp(settings.lut), file_stamp(settings.materials)};
+	const Settings before = document.scene.settings;
+	const std::vector<FileStamp> stamps = {file_stamp(document.file.path), file_stamp(before.env),
+	                                       file_stamp(before.lut), file_stamp(before.materials)};
 	const bool is_stable = stamps == ui.polled_stamps;
+	const bool is_busy = ui.drag.target != DragTarget::NONE || ui.dialog == Dialog::QUIT || is_typing(ui);
 	ui.polled_stamps = stamps;
-	const bool was_asking = ui.dialog == Dialog::FILE_CONFLICT;
-	const bool is_busy = ui.drag.target != DragTarget::NONE || (ui.dialog != Dialog::NONE && !was_asking);
 	if (!is_stable || stamps == ui.loaded_stamps || is_busy)
-		return false;
+		return;
 	ui.loaded_stamps.resize(stamps.size());
 	if (stamps[SKY_FILE] != ui.loaded_stamps[SKY_FILE])
-		document.unreadable_files.erase(settings.env);
+		document.unreadable_files.erase(before.env);
 	if (stamps[LUT_FILE] != ui.loaded_stamps[LUT_FILE])
-		document.unreadable_files.erase(settings.lut);
-	if (stamps[SCENE_FILE] != ui.loaded_stamps[SCENE_FILE]) {
-		ui.dialog = Dialog::NONE; // the conflict may have gone
-		follow_file(ui);
-	}
+		document.unreadable_files.erase(before.lut);
+	if (stamps[SCENE_FILE] != ui.loaded_stamps[SCENE_FILE])
+		reload_file(ui, false);
 	ui.loaded_stamps = stamps;
-	finish_input(ui, settings);
-	return document.scene != before || was_asking || ui.dialog != Dialog::NONE;
+	finish_input(ui, before);
 }
 
 // An edit that named an unreadable sky is taken back. A sky that the scene came with keeps its name, so that saving
@@ -238,19 +198,17 @@ bool step_sky_loading(Ui &ui)
 	const AssetStatus status = asset_status(*ui.renderer, scene);
 	if (status.lut != scene.settings.lut) // a keyframe has changed it
 		update_lut(ui);
-	if (status.remark != ui.sky_remark && !status.remark.empty()) {
+	if (status.remark != ui.sky_notice && !status.remark.empty()) {
 		notify(ui, status.remark);
 		warn(status.remark);
 	}
-	ui.sky_remark = status.remark;
+	ui.sky_notice = status.remark;
 	if (!report_error(ui, error))
 		return !status.ready;
 	if (status.sky != scene.settings.env)
 		document.unreadable_files.insert(scene.settings.env);
 	std::string &env = document.scene.settings.env;
-	if (!status.sky.empty() && env == scene.settings.env && env != document.saved.settings.env) {
-		env = status.sky;
-		document.committed.scene.settings.env = status.sky;
-	}
+	if (!status.sky.empty() && env == scene.settings.env && env != document.saved.settings.env)
+		env = document.committed.scene.settings.env = status.sky;
 	return true;
 }

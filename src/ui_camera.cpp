@@ -1,17 +1,10 @@
 // The camera controller: orbiting and flying. It runs at a fixed time step, TICK, so that the same keys give the same
 // path at any frame rate.
-#include "ui_internal.h"
+#include "ui.h"
 
 constexpr double REST_THRESHOLD = 1e-3; // a speed, or an angle still to turn, below this counts as zero
 constexpr double LOOK_SPEED = 1;        // fields of view per second
 constexpr double BOB_RATE = 22;         // radians of head bob per unit of distance flown
-
-void start_move(CameraController &controller, int move)
-{
-	if (!controller.held[move])
-		controller.ticks_left[move] += TICKS_PER_KEY;
-	controller.held[move] = true;
-}
 
 static bool is_active(const CameraController &controller, int move)
 {
@@ -31,40 +24,27 @@ bool is_moving(const CameraController &controller)
 	return glms_vec3_norm(controller.velocity) > 0 || glms_vec2_norm(controller.pending_look) > 0;
 }
 
-static double clamp_distance(const Settings &settings, double distance)
+static double clamp_distance(const Settings &settings, ActiveCamera which, double distance)
 {
-	return std::clamp(distance, nearest_distance(settings, active_camera(settings)), find_setting("distance")->most);
+	return std::clamp(distance, nearest_distance(settings, which), find_setting("distance")->most);
 }
 
-// The helpers below leave a value exactly as it was typed unless it really changes.
+// Like orbit_camera, this leaves a value exactly as it was typed unless it really changes.
 static void turn(double &angle, double degrees)
 {
 	if (degrees != 0)
 		angle = rounded_sum(std::remainder(angle + degrees, 360), 0);
 }
 
-static void orbit(Camera &camera, double right, double up)
+void orbit_camera(Settings &settings, ActiveCamera which, double right, double up, double zoom)
 {
+	Camera camera = camera_of(settings, which);
 	turn(camera.azimuth, right);
 	if (up != 0)
 		camera.inclination = std::clamp(rounded_sum(camera.inclination, -up), 0.0, 180.0);
-}
-
-static void zoom(Camera &camera, const Settings &settings, double factor)
-{
-	if (factor != 1)
-		camera.distance = clamp_distance(settings, rounded_sum(camera.distance * factor, 0));
-}
-
-static void tick_orbit(CameraController &controller, Camera &camera, const Settings &settings)
-{
-	const double degrees = ORBIT_SPEED * TICK;
-	orbit(camera, degrees * move_axis(controller, RIGHT), degrees * move_axis(controller, AHEAD));
-	zoom(camera, settings, std::exp(-ZOOM_SPEED * TICK * move_axis(controller, RISE)));
-	turn(camera.yaw, controller.pending_look.x);
-	turn(camera.pitch, controller.pending_look.y);
-	controller.velocity = {};
-	controller.pending_look = {};
+	if (zoom != 1)
+		camera.distance = clamp_distance(settings, which, rounded_sum(camera.distance * zoom, 0));
+	set_camera(settings, which, camera);
 }
 
 // Pitches about the camera's right, then yaws about the world's z, so that looking round never tilts the horizon.
@@ -74,7 +54,7 @@ static vec3s rotate_view(vec3s direction, vec3s right, vec2s degrees)
 	return glms_vec3_rotate(pitched, glm_rad(-degrees.x), make_vec3(0, 0, 1));
 }
 
-static void tick_flight(CameraController &controller, Camera &camera, const Settings &settings)
+static void tick_flight(CameraController &controller, Camera &camera, const Settings &settings, ActiveCamera which)
 {
 	const Basis axes = camera_axes(camera);
 	const vec3s thrust = along_basis(
@@ -94,7 +74,7 @@ static void tick_flight(CameraController &controller, Camera &camera, const Sett
 	controller.bob_phase += BOB_RATE * TICK * speed;
 	if (speed > 0)
 		place_camera(camera, glms_vec3_add(camera_position(camera), scaled(velocity, camera.distance * TICK)));
-	camera.distance = clamp_distance(settings, camera.distance);
+	camera.distance = clamp_distance(settings, which, camera.distance);
 	aim_camera(camera, rotate_view(axes.forward, axes.right, look), rotate_view(axes.up, axes.right, look));
 }
 
@@ -106,44 +86,26 @@ void tick_camera(CameraController &controller, Settings &settings, ActiveCamera 
 	const double degrees = use_look_keys ? LOOK_SPEED * TICK * camera.fov : 0;
 	const vec2s look = make_vec2(degrees * move_axis(controller, LOOK_RIGHT), degrees * move_axis(controller, LOOK_UP));
 	controller.pending_look = glms_vec2_add(controller.pending_look, look);
-	if (settings.fly)
-		tick_flight(controller, camera, settings);
-	else
-		tick_orbit(controller, camera, settings);
-	set_camera(settings, which, camera);
+	if (settings.fly) {
+		tick_flight(controller, camera, settings, which);
+		set_camera(settings, which, camera);
+	} else {
+		turn(camera.yaw, controller.pending_look.x);
+		turn(camera.pitch, controller.pending_look.y);
+		set_camera(settings, which, camera);
+		orbit_camera(settings, which, ORBIT_SPEED * TICK * move_axis(controller, RIGHT),
+		             ORBIT_SPEED * TICK * move_axis(controller, AHEAD),
+		             std::exp(-ZOOM_SPEED * TICK * move_axis(controller, RISE)));
+		controller = {controller.held, controller.ticks_left};
+	}
 	for (int &ticks : controller.ticks_left)
 		ticks = std::max(ticks - 1, 0);
 }
 
-void settle_camera(CameraController controller, Settings &settings, ActiveCamera which)
+// Puts the camera where it would come to rest if the keys were released now.
+void finish_camera_motion(CameraController controller, Settings &settings, ActiveCamera which)
 {
 	controller.held = {};
 	while (is_moving(controller))
 		tick_camera(controller, settings, which, true);
-}
-
-void zoom_camera(Settings &settings, double notches)
-{
-	Camera camera = camera_of(settings, active_camera(settings));
-	zoom(camera, settings, std::pow(WHEEL_ZOOM, -notches));
-	set_camera(settings, active_camera(settings), camera);
-}
-
-void drag_camera(CameraController &controller, Settings &settings, vec2s screen_heights)
-{
-	Camera camera = camera_of(settings, active_camera(settings));
-	const vec2s look = make_vec2(2 * camera.fov * screen_heights.x, -2 * camera.fov * screen_heights.y);
-	if (settings.fly)
-		controller.pending_look = glms_vec2_add(controller.pending_look, look);
-	else
-		orbit(camera, -DRAG_DEGREES * screen_heights.x, DRAG_DEGREES * screen_heights.y);
-	set_camera(settings, active_camera(settings), camera);
-}
-
-double head_bob(const CameraController &controller, const Settings &settings)
-{
-	const double top_speed = FLY_ACCELERATION / FLY_FRICTION;
-	if (!settings.head_bob)
-		return 0;
-	return HEAD_BOB_DEGREES * std::sin(controller.bob_phase) * glms_vec3_norm(controller.velocity) / top_speed;
 }

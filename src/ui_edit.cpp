@@ -1,7 +1,9 @@
 // The edits that keys, the menu and the mouse make to a document: settings, spheres and keyframes.
-#include "ui_internal.h"
+#include "ui.h"
 
 constexpr const char *NEW_SPHERE_MATERIALS[] = {"chalk", "red-paint", "blue-paint", "sandstone", "jade", "gold"};
+constexpr double NUDGE_STEP = 0.1;          // r_s, without snapping
+constexpr double RING_CLEARANCE = 3;        // least r_s from the hole's centre to a sphere that is put behind it
 constexpr double NEXT_KEYFRAME_SECONDS = 2; // from the last keyframe to one that is added while the clock is on it
 
 // Settings
@@ -13,9 +15,10 @@ std::string display_value(const Settings &settings, const Setting &setting)
 	return setting.path ? Path(settings.*setting.path).filename().string() : setting_text(settings, setting);
 }
 
-// A setting that is automatic steps from the value that it has in effect.
-static void resolve_automatic(Settings &settings, const Setting &setting, double steps)
+// A setting that is automatic steps from the value that it has in effect. Files that failed to load are skipped.
+void step_setting(Document &document, const Setting &setting, double steps)
 {
+	Settings &settings = document.scene.settings;
 	if (setting.number == &Settings::glow)
 		settings.glow = glow_in_use(settings, true);
 	if (setting.number == &Settings::outer)
@@ -24,17 +27,11 @@ static void resolve_automatic(Settings &settings, const Setting &setting, double
 		settings.field = telescope_field(settings);
 	if (setting.number == &Settings::accretion && settings.accretion == 0 && steps > 0)
 		settings.accretion = accretion_for(settings, settings.temperature);
-}
-
-void step_setting(Document &document, const Setting &setting, double steps)
-{
-	Settings &settings = document.scene.settings;
-	resolve_automatic(settings, setting, steps);
 	adjust_setting(settings, setting, steps);
 	for (size_t skipped = 0; setting.path && skipped < document.unreadable_files.size(); skipped++)
 		if (document.unreadable_files.contains(settings.*setting.path))
 			adjust_setting(settings, setting, steps);
-	if (setting.integer == &Settings::preset)
+	if (is_preset(setting))
 		apply_preset(settings);
 }
 
@@ -53,11 +50,6 @@ Error type_setting(Document &document, const Setting &setting, const std::string
 }
 
 // Spheres
-
-Sphere *selected_sphere(Document &document)
-{
-	return document.selected >= 0 ? &document.scene.spheres[document.selected] : nullptr;
-}
 
 vec3s sphere_center(const Sphere &sphere)
 {
@@ -82,27 +74,12 @@ Error add_sphere(Document &document, bool is_star)
 	for (int turn = 0; turn == 0 || std::ranges::count(spheres, sphere.position, &Sphere::position) > 0; turn++) {
 		const auto [sine, cosine] = sin_cos(90 + 137.5 * turn);
 		const double radius = NEW_SPHERE_RADIUS * std::sqrt(36 + 3 * turn);
-		move_sphere(sphere, 0, std::round(radius * cosine), false);
-		move_sphere(sphere, 1, std::round(radius * sine), false);
-		move_sphere(sphere, 2, 2 * NEW_SPHERE_RADIUS, false);
+		sphere.position = {1.0 * round_to_int(radius * cosine), 1.0 * round_to_int(radius * sine), 2 * sphere.radius};
 	}
 	const char *material = NEW_SPHERE_MATERIALS[spheres.size() % std::size(NEW_SPHERE_MATERIALS)];
 	if (!is_star && find_material(document.library, material, sphere.material))
 		sphere.material = document.library[0]; // the user's own table may lack that name
 	return append_sphere(document, sphere);
-}
-
-Error duplicate_sphere(Document &document, int axis)
-{
-	Sphere copy = document.scene.spheres[document.selected];
-	move_sphere(copy, axis, copy.position[axis] + 2.5 * copy.radius, document.scene.settings.snap && copy.radius > 0.5);
-	return append_sphere(document, copy);
-}
-
-void delete_sphere(Document &document)
-{
-	document.scene.spheres.erase(document.scene.spheres.begin() + document.selected);
-	document.selected = std::min(document.selected, sphere_count(document.scene) - 1);
 }
 
 void select_next_sphere(Document &document, int direction)
@@ -129,24 +106,21 @@ void move_sphere(Sphere &sphere, int axis, double coordinate, bool snap)
 
 void nudge_sphere(Sphere &sphere, int axis, double steps, bool snap)
 {
-	constexpr double FREE_STEP = 0.1; // r_s
 	snap = snap && std::abs(steps) >= 1;
-	move_sphere(sphere, axis, sphere.position[axis] + steps * (snap ? 1.0 / GRID_CELLS_PER_RS : FREE_STEP), snap);
+	move_sphere(sphere, axis, sphere.position[axis] + steps * (snap ? 1.0 / GRID_CELLS_PER_RS : NUDGE_STEP), snap);
 }
 
-// Moves the sphere onto the camera's line of sight behind the hole, at the same distance if that is far enough out.
-// Two defaults would hide the ring, and give way: the night sky leaves the sphere unlit, and `disk auto` covers it.
-std::string make_einstein_ring(Sphere &sphere, Settings &settings)
+// Moves the sphere onto the camera's line of sight behind the hole, and returns what it did. Two defaults would hide
+// the ring, and give way: the night sky leaves the sphere unlit, and `disk auto` covers it.
+static std::string make_einstein_ring(Sphere &sphere, Settings &settings)
 {
-	constexpr double CLEARANCE = 3; // r_s from the hole's centre to the sphere's surface
 	const Camera camera = moving_camera(settings);
 	const double was = std::hypot(sphere.position[0], sphere.position[1], sphere.position[2]);
-	const double distance = std::min(std::max(was, CLEARANCE + sphere.radius), MAX_COORDINATE);
+	const double distance = std::min(std::max(was, RING_CLEARANCE + sphere.radius), MAX_COORDINATE);
 	const SineCosine theta = sin_cos(camera.inclination), phi = sin_cos(camera.azimuth);
 	move_sphere(sphere, 0, -distance * theta.sine * phi.cosine, false);
 	move_sphere(sphere, 1, -distance * theta.sine * phi.sine, false);
 	move_sphere(sphere, 2, -distance * theta.cosine, false);
-
 	std::string done = "moved the sphere behind the hole";
 	if (sphere.kelvin == 0 && settings.env == STAR_SKY) {
 		sphere.kelvin = NEW_STAR_KELVIN;
@@ -157,6 +131,31 @@ std::string make_einstein_ring(Sphere &sphere, Settings &settings)
 		done += ", turned the disk off";
 	}
 	return done;
+}
+
+void edit_selected_sphere(Ui &ui, Action action, int direction)
+{
+	Document &document = ui.document;
+	Scene &scene = document.scene;
+	Sphere &sphere = scene.spheres[document.selected];
+	if (action == Action::MATERIAL) {
+		step_material(sphere, document.library, direction);
+	} else if (action == Action::NUDGE) {
+		nudge_sphere(sphere, ui.axis, direction, scene.settings.snap);
+	} else if (action == Action::BEHIND) {
+		notify(ui, make_einstein_ring(sphere, scene.settings));
+	} else if (action == Action::AXIS) {
+		ui.axis = (ui.axis + 1) % 3;
+		notify(ui, format("axis %c", "xyz"[ui.axis]));
+	} else if (action == Action::DUPLICATE) {
+		Sphere copy = sphere;
+		move_sphere(copy, ui.axis, copy.position[ui.axis] + 2.5 * copy.radius,
+		            scene.settings.snap && copy.radius > 0.5);
+		report_error(ui, append_sphere(document, copy));
+	} else if (action == Action::DELETE) {
+		scene.spheres.erase(scene.spheres.begin() + document.selected);
+		document.selected = std::min(document.selected, sphere_count(scene) - 1);
+	}
 }
 
 // Keyframes
@@ -171,20 +170,28 @@ static void copy_camera_settings(Settings &to, const Settings &from)
 			copy_setting(to, from, setting);
 }
 
-void restore_keyed_camera(Scene &scene, const Settings &from)
+Scene without_playback(Scene scene, const Settings &camera)
 {
 	Settings settings = scene.settings;
 	for (const Setting &setting : all_settings())
 		if (setting.group == Group::CAMERA && is_keyed(scene, setting))
-			copy_setting(settings, from, setting);
+			copy_setting(settings, camera, setting);
 	if (!camera_fault(settings).error)
 		scene.settings = settings;
+	return scene;
 }
 
-Scene film_scene(const Document &document)
+// An unreadable sky or LUT is replaced only here. The document keeps its name, so that saving does not lose it.
+Scene visible_scene(const Document &document)
 {
 	Scene scene = document.scene;
-	restore_keyed_camera(scene, document.initial);
+	scene.settings = keyed_settings(scene);
+	scene.keyframes = {};
+	copy_camera_settings(scene.settings, document.scene.settings);
+	if (document.unreadable_files.contains(scene.settings.env))
+		scene.settings.env = STAR_SKY;
+	if (document.unreadable_files.contains(scene.settings.lut))
+		scene.settings.lut = "none";
 	return scene;
 }
 
@@ -193,17 +200,8 @@ void follow_keyframes(Document &document)
 	Scene &scene = document.scene;
 	if (scene.keyframes.empty())
 		return;
-	restore_keyed_camera(scene, document.initial);
-	copy_camera_settings(scene.settings, keyed_settings(scene));
+	copy_camera_settings(scene.settings, keyed_settings(without_playback(scene, document.initial)));
 	keep_cameras_outside(scene.settings);
-}
-
-Scene current_scene(const Document &document)
-{
-	Scene scene = document.scene;
-	scene.settings = keyed_settings(scene);
-	copy_camera_settings(scene.settings, document.scene.settings);
-	return scene;
 }
 
 static bool is_on_keyframe(const Scene &scene)
@@ -211,33 +209,25 @@ static bool is_on_keyframe(const Scene &scene)
 	return std::ranges::binary_search(scene.keyframes, scene.settings.time, {}, &Keyframe::time);
 }
 
-// Steering wraps angles to ±180. Each is unwrapped to within half a turn of the film's, so the film goes the short way.
-static void unwrap_angles(Scene &scene)
-{
-	const Settings keyed = keyed_settings(scene);
-	for (double Settings::*angle : {&Settings::azimuth, &Settings::yaw, &Settings::pitch, &Settings::roll}) {
-		double &now = scene.settings.*angle;
-		if (std::abs(now) <= 180 && std::abs(now - keyed.*angle) > 180)
-			now = rounded_sum(keyed.*angle, std::remainder(now - keyed.*angle, 360));
-	}
-}
-
 // Keys every number of the camera. Its switches and choices are keyed only once they have changed.
 void add_keyframe(Ui &ui)
 {
 	Scene &scene = ui.document.scene;
 	double &time = scene.settings.time;
-	settle_camera(ui.controller, scene.settings, active_camera(scene.settings));
+	finish_camera_motion(ui.controller, scene.settings, active_camera(scene.settings));
 	if (!scene.keyframes.empty() && time == scene.keyframes.back().time)
 		time = std::min(time + NEXT_KEYFRAME_SECONDS, find_setting("time")->most);
-	unwrap_angles(scene);
+	// Steering wraps angles to ±180. Unwrapped to within half a turn of the film's, they go the short way round.
+	const Settings keyed = keyed_settings(scene);
+	for (double Settings::*angle : {&Settings::azimuth, &Settings::yaw, &Settings::pitch, &Settings::roll})
+		if (double &now = scene.settings.*angle; std::abs(now) <= 180 && std::abs(now - keyed.*angle) > 180)
+			now = rounded_sum(keyed.*angle, std::remainder(now - keyed.*angle, 360));
 	std::vector<Keyframe> keys;
 	for (const Setting &setting : all_settings()) {
-		const std::string value = setting_text(scene.settings, setting);
-		if (setting.group == Group::CAMERA &&
-		    (setting.number || is_keyed(scene, setting) || value != setting_text(ui.document.initial, setting))) {
+		const bool has_changed = is_keyed(scene, setting) || !same_value(scene.settings, ui.document.initial, setting);
+		if (setting.group == Group::CAMERA && (setting.number || has_changed)) {
 			scene.set_by_flags.erase(&setting);
-			keys.push_back({time, &setting, value});
+			keys.push_back({time, &setting, setting_text(scene.settings, setting)});
 		}
 	}
 	set_keyframes(scene.keyframes, keys);

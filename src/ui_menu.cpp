@@ -1,8 +1,16 @@
 // The menu, an immediate-mode GUI. It keeps no widgets: run_menu calls one function for each visible row, which adds
 // the row to the frame's list, gets back any input aimed at it, and changes the value. draw_menu then draws the list.
-#include "ui_internal.h"
+#include "ui.h"
 
 #include <numbers>
+#include <numeric>
+
+// Each workspace's tab, and its panels. All but the Outliner, Properties and Diagnostics are groups in config.h.
+constexpr const char *TAB_TITLES[WORKSPACE_COUNT] = {"1 Simulate", "2 Edit", "3 Export"};
+constexpr const char *PANEL_TITLES[WORKSPACE_COUNT] = {
+    "Hole,Disk,Camera,Quality,Look,Effects,Channels,Gas,Telescope,Talk,Outliner,Properties,Sky,Display,Diagnostics",
+    "Outliner,Properties,Editor,Editor camera,Talk,Sky,Display,Diagnostics",
+    "Export,Channels,Outliner,Properties,Sky,Display,Diagnostics"};
 
 constexpr int OUTLINER_ROWS = 7;
 constexpr int FRAMES_AVERAGED = 10; // for the frame rate
@@ -19,69 +27,47 @@ struct MenuPass {
 // Returns the input if it is for this row, and otherwise none.
 static RowInput add_row(MenuPass &menu, Row row)
 {
-	row.id = menu.next;
-	menu.next.index++;
+	row.id = {menu.next.panel, menu.next.index++};
 	menu.rows.push_back(row);
 	return row.id == menu.target ? menu.input : RowInput{};
 }
 
-static void add_readout(MenuPass &menu, const std::string &label, const std::string &value)
+// Returns the new state.
+static bool switch_row(MenuPass &menu, const std::string &label, const char *help, bool is_on, bool default_state)
 {
-	add_row(menu, {RowKind::READOUT, label, value});
-}
-
-static bool is_toggled(const RowInput &input)
-{
-	return input.click || input.steps != 0;
+	const RowInput input = add_row(menu, {label, is_on ? "on" : "off", RowKind::SWITCH, help});
+	return input.reset ? default_state : is_on != (input.click || input.steps != 0);
 }
 
 // Settings
 
-// What backspace resets a row to: the default, or the value in the preset that is in use.
-static const Settings &reset_values(const Settings &now, const Setting &setting)
-{
-	return is_set_by_preset(setting) ? preset_settings(now.preset) : default_settings();
-}
-
-static void setting_row(MenuPass &menu, const Setting &setting)
+// Backspace resets a row to the default, or to the value in the preset that is in use. A list has a row for each name.
+static void setting_rows(MenuPass &menu, const Setting &setting)
 {
 	Document &document = menu.ui.document;
-	const Settings &now = document.scene.settings;
-	Row row = {RowKind::VALUE,
-	           replace_all(setting.name, "editor-", ""),
-	           display_value(now, setting),
-	           setting.help,
-	           unmet_requirement(now, setting).text,
-	           setting.names,
-	           setting.kind == Kind::FILENAME};
+	Settings &now = document.scene.settings;
+	const Settings &defaults = is_set_by_preset(setting) ? preset_settings(now.preset) : default_settings();
+	if (setting.kind == Kind::LIST) {
+		add_row(menu, {setting.name});
+		for (int index = 0, &bits = now.*setting.integer; index < std::ssize(setting.names); index++) {
+			const bool was_on = bits >> index & 1, default_state = defaults.*setting.integer >> index & 1;
+			if (switch_row(menu, "  " + setting.names[index], setting.help, was_on, default_state) != was_on)
+				bits ^= 1 << index;
+		}
+		return;
+	}
+	Row row = {replace_all(setting.name, "editor-", ""), display_value(now, setting), RowKind::VALUE, setting.help};
+	row.requirement = unmet_requirement(now, setting).text;
+	row.completions = setting.names;
+	row.takes_path = setting.kind == Kind::FILENAME;
 	if (setting.kind == Kind::SWITCH || setting.kind == Kind::CHOICE)
 		row.kind = setting.kind == Kind::SWITCH ? RowKind::SWITCH : RowKind::CHOICE;
 	const RowInput input = add_row(menu, row);
-	if (input.steps != 0)
-		step_setting(document, setting, input.steps);
-	else if (input.click && row.kind != RowKind::VALUE)
-		step_setting(document, setting, 1);
-	else if (input.reset)
-		report_error(menu.ui, type_setting(document, setting, setting_text(reset_values(now, setting), setting)));
-	else if (!input.text.empty())
-		report_error(menu.ui, type_setting(document, setting, input.text));
-}
-
-// A list is shown as a switch for each of its names.
-static void list_rows(MenuPass &menu, const Setting &setting)
-{
-	Settings &settings = menu.ui.document.scene.settings;
-	int &bits = settings.*setting.integer;
-	add_readout(menu, setting.name, "");
-	for (size_t index = 0; index < setting.names.size(); index++) {
-		const int bit = 1 << index;
-		const RowInput input =
-		    add_row(menu, {RowKind::SWITCH, "  " + setting.names[index], bits & bit ? "on" : "off", setting.help});
-		if (is_toggled(input))
-			bits ^= bit;
-		if (input.reset)
-			bits = (bits & ~bit) | (reset_values(settings, setting).*setting.integer & bit);
-	}
+	if (input.steps != 0 || (input.click && row.kind != RowKind::VALUE))
+		step_setting(document, setting, input.click ? 1 : input.steps);
+	else if (input.reset || !input.text.empty())
+		report_error(menu.ui,
+		             type_setting(document, setting, input.reset ? setting_text(defaults, setting) : input.text));
 }
 
 // Read-outs in physical units
@@ -91,8 +77,7 @@ struct Unit {
 	double size; // in metres or seconds
 };
 
-constexpr Unit LENGTH_UNITS[] = {
-    {"m", 1}, {"km", 1e3}, {"Mkm", 1e9}, {"au", 1.495978707e11}, {"ly", 9.4607304725808e15}};
+constexpr Unit LENGTH_UNITS[] = {{"m", 1}, {"km", 1e3}, {"Mkm", 1e9}, {"au", 1.495978707e11}, {"ly", 9.46073047e15}};
 constexpr Unit TIME_UNITS[] = {{"µs", 1e-6}, {"ms", 1e-3},    {"s", 1},           {"min", 60},
                                {"h", 3600},  {"days", 86400}, {"years", 31557600}};
 constexpr double ERGS_PER_ELECTRONVOLT = 1.602176634e-12;
@@ -118,81 +103,58 @@ static std::string format_duration(const Settings &settings, double duration)
 	return format_in_units(duration * seconds_per_rs(settings), TIME_UNITS);
 }
 
-bool has_camera_motion(const Settings &settings)
-{
-	return settings.coast || settings.observer != OBSERVER_ZAMO || settings.boost_right != 0 ||
-	       settings.boost_up != 0 || settings.boost_in != 0;
-}
-
 // The speed is relative to a zero-angular-momentum observer, of which there are none inside the horizon.
 std::vector<Row> camera_readouts(const Settings &settings)
 {
-	if (!has_camera_motion(settings))
+	const bool is_boosted = settings.boost_right != 0 || settings.boost_up != 0 || settings.boost_in != 0;
+	if (!settings.coast && settings.observer == OBSERVER_ZAMO && !is_boosted)
 		return {};
 	const Camera camera = moving_camera(settings);
 	const double speed = speed_past_zamo(settings, camera), remaining = time_left(settings, camera);
 	const double clock = settings.coast ? camera.proper_time : simulation_time(settings);
-	std::vector<Row> rows = {{RowKind::READOUT, "radius", format("%.4g r_s", camera.distance)},
-	                         {RowKind::READOUT, "speed", format("%.4g c", speed)},
-	                         {RowKind::READOUT, "proper time", format_duration(settings, clock)}};
+	std::vector<Row> rows = {{"radius", format("%.4g r_s", camera.distance)},
+	                         {"speed", format("%.4g c", speed)},
+	                         {"proper time", format_duration(settings, clock)}};
 	if (std::isnan(speed))
 		rows[1] = {.label = "crossed the horizon", .highlighted = true};
 	if (settings.hole && std::isfinite(remaining))
-		rows.push_back({RowKind::READOUT, "time left", format_duration(settings, remaining)});
+		rows.push_back({"time left", format_duration(settings, remaining)});
 	return rows;
 }
 
-static void add_export_readouts(MenuPass &menu)
+// What a panel shows below its settings.
+static std::vector<Row> panel_readouts(const Ui &ui, const std::string &title)
 {
-	const Scene &scene = menu.ui.document.scene;
-	if (scene.keyframes.empty())
-		add_readout(menu, "film", bound_key(Action::KEYFRAME) + " adds a keyframe");
-	else
-		add_readout(menu, "film",
-		            format("%s writes %.0f frames", bound_key(Action::FILM).c_str(),
-		                   frames_to_last_keyframe(scene, film_start(scene))));
-	add_readout(menu, "last written", menu.ui.last_written.empty() ? "nothing yet" : menu.ui.last_written);
+	const Scene &scene = ui.document.scene;
+	const Settings settings = visible_scene(ui.document).settings;
+	if (const double isco = isco_radius(settings.spin); title == "Hole" && settings.hole) // in M
+		return {{"horizon", format_length(settings, horizon_in_rs(settings))},
+		        {"ISCO", format_length(settings, isco / M_PER_RS)},
+		        {"ISCO period", format_duration(settings, orbital_period(settings.spin, isco) / M_PER_RS)}};
+	if (const double hottest = title == "Disk" ? max_visible_temperature(settings) : 0)
+		if (hottest != settings.temperature)
+			return {{"hottest seen", format("%.4g K", hottest)}};
+	if (title == "Gas" && settings.spot && settings.hole)
+		return {{"spot's period", format_duration(settings, 2 * std::numbers::pi / spot_angular_velocity(settings))}};
+	if (title == "Telescope")
+		return {{"1 r_s", format("%.4g µas", radians_per_rs(settings) / MICROARCSECOND)},
+		        {"photon energy", format("%.4g eV", PLANCK * settings.frequency / ERGS_PER_ELECTRONVOLT)}};
+	if (title == "Export") {
+		const double frames = scene.keyframes.empty() ? 0 : frames_to_last_keyframe(scene, film_start(scene));
+		return {{"film", frames > 0 ? bound_key(Action::FILM) + format(" writes %.0f frames", frames)
+		                            : bound_key(Action::KEYFRAME) + " adds a keyframe"},
+		        {"wrote", ui.last_written.empty() ? "nothing yet" : ui.last_written}};
+	}
+	return title == "Camera" ? camera_readouts(settings) : std::vector<Row>();
 }
 
-static void add_group_readouts(MenuPass &menu, Group group)
+static void group_panel(MenuPass &menu, const std::string &title)
 {
-	const Settings settings = current_scene(menu.ui.document).settings;
-	if (group == Group::HOLE && settings.hole) {
-		const double isco = isco_radius(settings.spin); // in M
-		add_readout(menu, "horizon", format_length(settings, horizon_in_rs(settings)));
-		add_readout(menu, "ISCO", format_length(settings, isco / M_PER_RS));
-		add_readout(menu, "ISCO period", format_duration(settings, orbital_period(settings.spin, isco) / M_PER_RS));
-	} else if (group == Group::DISK) {
-		const double hottest = max_visible_temperature(settings);
-		if (hottest > 0 && hottest != settings.temperature)
-			add_readout(menu, "hottest seen", format("%.4g K", hottest));
-	} else if (group == Group::GAS && settings.spot && settings.hole) {
-		const double period = 2 * std::numbers::pi / spot_angular_velocity(settings);
-		add_readout(menu, "spot's period", format_duration(settings, period));
-	} else if (group == Group::TELESCOPE) {
-		add_readout(menu, "1 r_s", format("%.4g µas", radians_per_rs(settings) / MICROARCSECOND));
-		add_readout(menu, "photon energy", format("%.4g eV", PLANCK * settings.frequency / ERGS_PER_ELECTRONVOLT));
-	} else if (group == Group::CAMERA) {
-		for (const Row &row : camera_readouts(settings))
-			add_row(menu, row);
-	} else if (group == Group::EXPORT) {
-		add_export_readouts(menu);
-	}
-}
-
-static void group_panel(MenuPass &menu, Group group)
-{
-	for (const Setting &setting : all_settings()) {
-		if (setting.group != group || setting.name == "workspace" || setting.name == "overlay")
-			continue;
-		if (setting.name == "backend")
-			add_readout(menu, setting.name, gpu_running() ? split(BACKEND_NAMES)[gpu_info().backend] : "");
-		else if (setting.kind == Kind::LIST)
-			list_rows(menu, setting);
-		else
-			setting_row(menu, setting);
-	}
-	add_group_readouts(menu, group);
+	for (const Setting &setting : all_settings())
+		if (group_title(setting.group) == title && !is_one_of(setting.name, "backend workspace overlay"))
+			setting_rows(menu, setting);
+	for (const Row &row : panel_readouts(menu.ui, title))
+		add_row(menu, row);
 }
 
 // Spheres
@@ -204,370 +166,270 @@ static std::string material_name(const Sphere &sphere)
 	return sphere.material.name.empty() ? "custom" : sphere.material.name;
 }
 
-static void selection_row(MenuPass &menu)
+static void outliner_panel(MenuPass &menu)
 {
 	Document &document = menu.ui.document;
 	const int count = sphere_count(document.scene);
 	const std::string which = document.selected < 0 ? "none" : std::to_string(document.selected + 1);
-	const std::string value =
-	    count == 0 ? bound_key(Action::ADD) + " adds one" : format("%s of %d", which.c_str(), count);
-	const std::string help = bound_key(Action::ADD) + " new, " + bound_key(Action::ADD_STAR) + " star, " +
-	                         bound_key(Action::DUPLICATE) + " duplicate, " + bound_key(Action::DELETE) + " delete, " +
-	                         bound_key(Action::BEHIND) + " Einstein ring";
-	const RowInput input = add_row(menu, {RowKind::VALUE, "sphere", value, help});
+	const std::string value = count == 0 ? bound_key(Action::ADD) + " adds one" : which + format(" of %d", count);
+	const std::string help = bound_key(Action::DUPLICATE) + " duplicates it, " + bound_key(Action::DELETE) +
+	                         " deletes it, " + bound_key(Action::BEHIND) + " makes an Einstein ring of it";
+	const RowInput input = add_row(menu, {"sphere", value, RowKind::VALUE, help});
 	int number = 0;
 	if (input.steps != 0)
 		select_next_sphere(document, input.steps > 0 ? 1 : -1);
-	if (input.reset)
-		document.selected = -1;
-	if (!input.text.empty() &&
-	    !report_error(menu.ui, with_context("sphere", parse_integer(input.text, 0, count, number))))
+	if (input.reset || (!input.text.empty() && !report_error(menu.ui, parse_integer(input.text, 0, count, number))))
 		document.selected = number - 1;
-}
 
-static void outliner_panel(MenuPass &menu)
-{
-	Document &document = menu.ui.document;
-	selection_row(menu);
-	const int count = sphere_count(document.scene);
 	const int first = std::clamp(document.selected - OUTLINER_ROWS / 2, 0, std::max(count - OUTLINER_ROWS, 0));
 	for (int index = first; index < std::min(first + OUTLINER_ROWS, count); index++) {
-		const Row row = {.kind = RowKind::LINK,
-		                 .label = format("  %d", index + 1),
-		                 .value = material_name(document.scene.spheres[index]),
-		                 .highlighted = index == document.selected};
+		Row row = {format("  %d", index + 1), material_name(document.scene.spheres[index])};
+		row.highlighted = index == document.selected;
 		if (add_row(menu, row).click)
 			document.selected = index;
 	}
 }
 
-struct Property {
-	std::string name, meaning;
-	Interval range;
-	double step, default_value;
-};
-
-// Edits one number of a sphere, and returns the input that it got.
-static RowInput property_row(MenuPass &menu, const Property &property, double &value)
+// Edits one number of a sphere, and returns the steps that it got.
+static double number_row(MenuPass &menu, const std::string &name, const char *meaning, double &value, Interval range,
+                         double step, double default_value)
 {
-	const auto [low, high] = property.range;
-	const std::string help = format("%s, from %g to %g", property.meaning.c_str(), low, high);
-	RowInput input = add_row(menu, {RowKind::VALUE, property.name, format("%.4g", value), help});
+	const std::string help = format("%s, from %g to %g", meaning, range.low, range.high);
+	const RowInput input = add_row(menu, {name, format("%.4g", value), RowKind::VALUE, help});
 	double typed = 0;
-	if (input.steps != 0 && property.step != 0)
-		value = std::clamp(rounded_sum(value, input.steps * property.step), low, high);
+	if (input.steps != 0 && step != 0)
+		value = std::clamp(rounded_sum(value, input.steps * step), range.low, range.high);
 	if (input.reset)
-		value = property.default_value;
+		value = default_value;
 	if (!input.text.empty() &&
-	    !report_error(menu.ui, with_context(property.name, parse_number(input.text, low, high, typed))))
+	    !report_error(menu.ui, with_context(name, parse_number(input.text, range.low, range.high, typed))))
 		value = typed;
-	return input;
-}
-
-static void position_row(MenuPass &menu, Sphere &sphere, int axis)
-{
-	const Property property = {{"xyz"[axis]}, "the centre's coordinate in r_s", {-MAX_COORDINATE, MAX_COORDINATE}};
-	const double steps = property_row(menu, property, sphere.position[axis]).steps;
-	menu.rows.back().highlighted = axis == menu.ui.axis;
-	if (steps != 0)
-		nudge_sphere(sphere, axis, steps, menu.ui.document.scene.settings.snap);
+	return input.steps;
 }
 
 static void material_rows(MenuPass &menu, Sphere &sphere)
 {
 	const MaterialLibrary &library = menu.ui.document.library;
 	Material &material = sphere.material;
-	Row row = {RowKind::VALUE, "material", material_name(sphere), "a material from the table, by name"};
+	Row row = {"material", material_name(sphere), RowKind::VALUE, "a material from the table, by name"};
 	for (const Material &each : library)
 		row.completions.push_back(each.name);
 	const RowInput input = add_row(menu, row);
 	if (input.steps != 0)
-		step_material(sphere, library,
-		              round_to_int(input.steps > 0 ? std::ceil(input.steps) : std::floor(input.steps)));
+		step_material(sphere, library, round_to_int(std::copysign(std::ceil(std::abs(input.steps)), input.steps)));
 	if (input.reset)
 		material = library[0];
 	if (!input.text.empty())
 		report_error(menu.ui, find_material(library, trim(input.text), material));
 
 	const Material named = material;
-	property_row(menu, {"red", "linear red", {0, 1}, 0.05, 0.5}, material.red);
-	property_row(menu, {"green", "linear green", {0, 1}, 0.05, 0.5}, material.green);
-	property_row(menu, {"blue", "linear blue", {0, 1}, 0.05, 0.5}, material.blue);
-	property_row(menu, {"metallic", "0 is a dielectric and 1 a metal", {0, 1}, 0.05, 0}, material.metallic);
-	property_row(menu, {"roughness", "0 is polished", {0, 1}, 0.05, 0.5}, material.roughness);
-	property_row(menu, {"ior", "index of refraction; above 1 it is transparent", IOR_RANGE, 0.05, 1}, material.ior);
+	number_row(menu, "red", "linear red", material.red, {0, 1}, 0.05, 0.5);
+	number_row(menu, "green", "linear green", material.green, {0, 1}, 0.05, 0.5);
+	number_row(menu, "blue", "linear blue", material.blue, {0, 1}, 0.05, 0.5);
+	number_row(menu, "metallic", "0 is a dielectric and 1 a metal", material.metallic, {0, 1}, 0.05, 0);
+	number_row(menu, "roughness", "0 is polished", material.roughness, {0, 1}, 0.05, 0.5);
+	number_row(menu, "ior", "index of refraction; above 1 it is transparent", material.ior, IOR_RANGE, 0.05, 1);
 	if (material != named)
 		material.name.clear();
 }
 
-static void star_row(MenuPass &menu, Sphere &sphere)
-{
-	const bool is_star = sphere.kelvin > 0;
-	const RowInput input =
-	    add_row(menu, {RowKind::SWITCH, "star", is_star ? "on" : "off", "shine as a black body, and light the others"});
-	if (is_star && (is_toggled(input) || input.reset))
-		step_material(sphere, menu.ui.document.library, 0);
-	else if (is_toggled(input))
-		sphere.kelvin = NEW_STAR_KELVIN;
-	if (is_star != (sphere.kelvin > 0)) // the rows above have changed, and this one is still the last
-		menu.ui.menus[menu.ui.document.scene.settings.workspace].cursor.index = INT_MAX;
-}
-
 static void properties_panel(MenuPass &menu)
 {
-	Sphere *sphere = selected_sphere(menu.ui.document);
-	if (!sphere)
-		return add_readout(menu, "no sphere is selected", "");
-	for (int axis = 0; axis < 3; axis++)
-		position_row(menu, *sphere, axis);
-	const double decade = std::pow(10, std::floor(std::log10(sphere->radius) - 1e-6));
-	const double step = sphere->radius > 1 ? decade / 10 : decade;
-	property_row(menu, {"radius", "in r_s", {MIN_RADIUS, MAX_COORDINATE}, step, NEW_SPHERE_RADIUS}, sphere->radius);
-	if (sphere->kelvin > 0)
-		property_row(menu, {"kelvin", "the star's temperature", STAR_KELVINS, 250, NEW_STAR_KELVIN}, sphere->kelvin);
+	Document &document = menu.ui.document;
+	if (document.selected < 0) {
+		add_row(menu, {"no sphere is selected"});
+		return;
+	}
+	Sphere &sphere = document.scene.spheres[document.selected];
+	for (int axis = 0; axis < 3; axis++) {
+		if (const double steps = number_row(menu, {"xyz"[axis]}, "the centre's coordinate in r_s",
+		                                    sphere.position[axis], {-MAX_COORDINATE, MAX_COORDINATE}, 0, 0))
+			nudge_sphere(sphere, axis, steps, document.scene.settings.snap);
+		menu.rows.back().highlighted = axis == menu.ui.axis;
+	}
+	const double step = std::pow(10, std::floor(std::log10(sphere.radius) - 1e-6)) / (sphere.radius > 1 ? 10 : 1);
+	number_row(menu, "radius", "in r_s", sphere.radius, {MIN_RADIUS, MAX_COORDINATE}, step, NEW_SPHERE_RADIUS);
+	const bool is_star = sphere.kelvin > 0;
+	if (is_star)
+		number_row(menu, "kelvin", "the star's temperature", sphere.kelvin, STAR_KELVINS, 250, NEW_STAR_KELVIN);
 	else
-		material_rows(menu, *sphere);
-	star_row(menu, *sphere);
+		material_rows(menu, sphere);
+	if (switch_row(menu, "star", "shine as a black body, and light the others", is_star, false) != is_star) {
+		step_material(sphere, document.library, 0);
+		sphere.kelvin = is_star ? 0 : NEW_STAR_KELVIN;
+		current_menu(menu.ui).cursor.index = INT_MAX; // the rows above have changed, and this one is still the last
+	}
 }
-
-// Diagnostics
 
 static void diagnostics_panel(MenuPass &menu)
 {
-	const Ui &ui = menu.ui;
-	add_row(menu, {RowKind::GRAPH});
-	add_readout(menu, "", ""); // the graph is two lines high
+	const std::deque<double> &times = menu.ui.frame_seconds;
 	if (!gpu_running())
 		return;
-	const size_t frames = std::min<size_t>(ui.frame_seconds.size(), FRAMES_AVERAGED);
-	double seconds = 0;
-	for (size_t age = 1; age <= frames; age++)
-		seconds += ui.frame_seconds[ui.frame_seconds.size() - age];
-	add_readout(menu, gpu_info().device, "");
-	add_readout(menu, "frames per second", frames ? format("%.1f", static_cast<double>(frames) / seconds) : "none yet");
-	add_readout(menu, "rendered at", format("%dx%d", ui.rendered_size.width, ui.rendered_size.height));
-	add_readout(menu, "GPU memory", format("%zu MB", gpu_bytes_in_use() / 1000000));
+	add_row(menu, {split(BACKEND_NAMES)[gpu_info().backend], gpu_info().device});
+	add_row(menu, {"GPU memory", format("%zu MB", gpu_bytes_in_use() / 1000000)});
+	if (const int frames = std::min(static_cast<int>(times.size()), FRAMES_AVERAGED)) {
+		const double seconds = std::accumulate(times.begin(), times.begin() + frames, 0.0);
+		const Size size = menu.ui.pacer.request.size;
+		add_row(menu, {"rendered at", format("%dx%d", size.width, size.height)});
+		add_row(menu, {"frames per second", format("%.1f", frames / seconds)});
+		add_row(menu, {format("%.0f ms", std::ranges::max(times) * 1e3), "", RowKind::GRAPH});
+	}
 	start_timing();
 	for (const PassTime &pass : pass_times())
-		add_readout(menu, "  " + pass.name, format("%.2f ms", pass.seconds * 1e3));
+		add_row(menu, {"  " + pass.name, format("%.2f ms", pass.seconds * 1e3)});
 }
 
 // Panels and the cursor
 
-// A panel shows a group of config.h's settings, unless it has a function of its own.
-struct Panel {
-	Group group;
-	const char *title;
-	void (*add_rows)(MenuPass &menu);
-};
-
-static std::vector<Panel> workspace_panels(const Ui &ui)
+Menu &current_menu(Ui &ui)
 {
-	using enum Group;
-	const Panel outliner = {.title = "Outliner", .add_rows = outliner_panel};
-	const Panel properties = {.title = "Properties", .add_rows = properties_panel};
-	const Panel diagnostics = {.title = "Diagnostics", .add_rows = diagnostics_panel};
-	// clang-format off
-	switch (ui.document.scene.settings.workspace) {
-	case WORKSPACE_EDITOR:
-		return {outliner, properties, {EDITOR}, {EDITOR_CAMERA}, {TALK}, {SKY}, {DISPLAY}, diagnostics};
-	case WORKSPACE_EXPORT:
-		return {{EXPORT}, {CHANNELS}, outliner, properties, {SKY}, {DISPLAY}, diagnostics};
-	default:
-		return {{HOLE}, {DISK}, {CAMERA}, {QUALITY}, {LOOK}, {EFFECTS}, {CHANNELS}, {GAS}, {TELESCOPE}, {TALK},
-		        outliner, properties, {SKY}, {DISPLAY}, diagnostics};
-	}
-	// clang-format on
+	return ui.menus[ui.document.scene.settings.workspace];
 }
 
-static bool is_sphere_panel(const Panel &panel)
+static Strings panel_titles(const Ui &ui)
 {
-	return panel.add_rows == outliner_panel || panel.add_rows == properties_panel;
-}
-
-// Returns true if the panel is open.
-static bool title_row(MenuPass &menu, const char *title, unsigned &open_panels)
-{
-	const unsigned bit = 1U << menu.next.panel;
-	const bool is_open = open_panels & bit;
-	const RowInput input = add_row(menu, {RowKind::TITLE, (is_open ? "▾ " : "▸ ") + std::string(title)});
-	if (input.click || (is_open ? input.steps < 0 : input.steps > 0))
-		open_panels ^= bit;
-	return is_open;
+	return split(PANEL_TITLES[ui.document.scene.settings.workspace], ",");
 }
 
 std::vector<Row> run_menu(Ui &ui, RowId target, const RowInput &input)
 {
-	MenuState &state = ui.menus[ui.document.scene.settings.workspace];
 	MenuPass menu = {ui, target, input};
-	for (const Panel &panel : workspace_panels(ui)) {
-		const bool is_open = title_row(menu, panel.title ? panel.title : group_title(panel.group), state.open_panels);
-		if (is_open && panel.add_rows)
-			panel.add_rows(menu);
+	for (const std::string &title : panel_titles(ui)) {
+		const unsigned bit = 1U << menu.next.panel;
+		const bool is_open = current_menu(ui).open_panels & bit;
+		const RowInput on_title = add_row(menu, {(is_open ? "▾ " : "▸ ") + title, "", RowKind::TITLE});
+		if (on_title.click || (is_open ? on_title.steps < 0 : on_title.steps > 0))
+			current_menu(ui).open_panels ^= bit;
+		else if (is_open && title == "Outliner")
+			outliner_panel(menu);
+		else if (is_open && title == "Properties")
+			properties_panel(menu);
+		else if (is_open && title == "Diagnostics")
+			diagnostics_panel(menu);
 		else if (is_open)
-			group_panel(menu, panel.group);
+			group_panel(menu, title);
 		menu.next = {menu.next.panel + 1, 0};
 	}
 	return menu.rows;
 }
 
-// If the cursor's row has gone, it falls back to the nearest one above it in the same panel.
-static int cursor_index(const Ui &ui, const std::vector<Row> &rows)
+static bool takes_cursor(const Row &row)
 {
-	const RowId cursor = ui.menus[ui.document.scene.settings.workspace].cursor;
+	return row.kind != RowKind::READOUT && row.kind != RowKind::GRAPH;
+}
+
+// If the cursor's row has gone, it falls back to the nearest one above it in the same panel.
+static int cursor_index(const std::vector<Row> &rows, RowId cursor)
+{
 	int found = 0;
-	for (int index = 0; index < std::ssize(rows); index++) {
-		const Row &row = rows[index];
-		if (row.id.panel == cursor.panel && row.id.index <= cursor.index && row.kind >= RowKind::TITLE)
+	for (int index = 0; index < std::ssize(rows); index++)
+		if (rows[index].id.panel == cursor.panel && rows[index].id.index <= cursor.index && takes_cursor(rows[index]))
 			found = index;
-	}
 	return found;
 }
 
 Row cursor_row(Ui &ui)
 {
 	const std::vector<Row> rows = run_menu(ui);
-	return rows[cursor_index(ui, rows)];
+	return rows[cursor_index(rows, current_menu(ui).cursor)];
 }
 
 void move_cursor(Ui &ui, int direction)
 {
-	const std::vector<Row> rows = run_menu(ui);
-	int index = cursor_index(ui, rows);
-	do
-		index = wrap_index(index + direction, static_cast<int>(rows.size()));
-	while (rows[index].kind < RowKind::TITLE);
-	ui.menus[ui.document.scene.settings.workspace].cursor = rows[index].id;
+	std::vector<Row> rows = run_menu(ui);
+	std::erase_if(rows, std::not_fn(takes_cursor));
+	RowId &cursor = current_menu(ui).cursor;
+	cursor = rows[wrap_index(cursor_index(rows, cursor) + direction, static_cast<int>(rows.size()))].id;
+}
+
+// A bit for the Outliner, and one for the Properties that follow it.
+static unsigned sphere_panels(const Ui &ui)
+{
+	return 3U << std::max(find_name(panel_titles(ui), "Outliner"), 0);
+}
+
+bool sphere_panel_is_open(Ui &ui)
+{
+	return current_menu(ui).open_panels & sphere_panels(ui);
 }
 
 // Opening the next panel closes the one that is left, unless that is the Outliner or the Properties.
 void step_panel(Ui &ui, int direction)
 {
-	MenuState &state = ui.menus[ui.document.scene.settings.workspace];
-	const std::vector<Panel> panels = workspace_panels(ui);
-	const int from = state.cursor.panel, to = wrap_index(from + direction, static_cast<int>(panels.size()));
-	if (!(state.open_panels >> to & 1) && !is_sphere_panel(panels[from]))
-		state.open_panels &= ~(1U << from);
-	state.open_panels |= 1U << to;
-	state.cursor = {to, 1};
-}
-
-bool sphere_panel_is_open(const Ui &ui)
-{
-	const std::vector<Panel> panels = workspace_panels(ui);
-	for (size_t index = 0; index < panels.size(); index++)
-		if (is_sphere_panel(panels[index]) && ui.menus[ui.document.scene.settings.workspace].open_panels >> index & 1)
-			return true;
-	return false;
+	Menu &menu = current_menu(ui);
+	const int to = wrap_index(menu.cursor.panel + direction, static_cast<int>(panel_titles(ui).size()));
+	if (!(menu.open_panels >> to & 1))
+		menu.open_panels &= ~(1U << menu.cursor.panel) | sphere_panels(ui);
+	menu.open_panels |= 1U << to;
+	menu.cursor = {to, 1};
 }
 
 // Drawing
 
-static void draw_frame_graph(Canvas &canvas, Box box, const std::deque<double> &frame_seconds)
+// A bar for each frame's time, the newest on the right.
+static void draw_frame_graph(Canvas &canvas, Box box, const std::deque<double> &times)
 {
-	const int bar_width = std::max(canvas.cell.width / 4, 1);
-	double longest = 2 * TICK;
-	for (double seconds : frame_seconds)
-		longest = std::max(longest, seconds);
-	for (int age = 1; age <= std::min<int>(static_cast<int>(frame_seconds.size()), box.width / bar_width); age++) {
-		const int height = std::max(round_to_int(frame_seconds[frame_seconds.size() - age] / longest * box.height), 1);
-		draw_box(canvas, {box.x + box.width - age * bar_width, box.y + box.height - height, bar_width, height},
-		         SELECTED_COLOR);
+	const int width = std::max(canvas.cell.width / 4, 1), right = box.x + box.width - canvas.cell.width;
+	const double longest = std::ranges::max(times);
+	for (int age = 0; age < std::ssize(times) && age * width < box.width * 2 / 3; age++) {
+		const int height = std::max(round_to_int(times[age] / longest * box.height), 1);
+		draw_box(canvas, {right - (age + 1) * width, box.y + box.height - height, width, height}, DIM_COLOR);
 	}
-	draw_text(canvas, box.x, box.y, format("%.0f ms", longest * 1e3), DIM_COLOR);
 }
 
 static void draw_tabs(Canvas &canvas, Box box, int current)
 {
-	const char *titles[WORKSPACE_COUNT] = {"1 Simulate", "2 Edit", "3 Export"};
 	const int width = box.width / WORKSPACE_COUNT;
 	draw_box(canvas, box, PANEL_COLOR);
 	for (int workspace = 0; workspace < WORKSPACE_COUNT; workspace++) {
-		const int x = box.x + workspace * width, text_width = text_columns(titles[workspace]) * canvas.cell.width;
-		draw_text(canvas, x + (width - text_width) / 2, box.y + canvas.cell.height / 4, titles[workspace],
+		const int x = box.x + workspace * width, text_width = text_columns(TAB_TITLES[workspace]) * canvas.cell.width;
+		draw_text(canvas, x + (width - text_width) / 2, box.y + canvas.cell.height / 4, TAB_TITLES[workspace],
 		          workspace == current ? ACCENT_COLOR : DIM_COLOR);
 		draw_box(canvas, {x, box.y + box.height - 1, width, 1}, workspace == current ? ACCENT_COLOR : SELECTED_COLOR);
 	}
 }
 
-// Splits a row whose text is too long for one line into several with the same id: the label, then the value.
-static void append_lines(std::vector<Row> &lines, Row row, int columns)
+static void draw_menu_row(Canvas &canvas, Box line, Row row, bool has_cursor)
 {
-	const std::string label = (row.id.index > 0 ? " " : "") + row.label, value = row.value;
-	row.label = label;
-	if (text_columns(label) + 1 + text_columns(value) <= columns)
-		return lines.push_back(row);
-	row.value.clear();
-	for (const std::string &part : text_columns(label) <= columns ? Strings{label} : wrap_text(label, columns)) {
-		row.label = part;
-		lines.push_back(row);
-	}
-	row.label.clear();
-	for (const std::string &part : wrap_text(value, columns - 2)) {
-		row.value = part;
-		lines.push_back(row);
-	}
-}
-
-// Scrolls no further than it must to show the cursor's whole panel, or failing that the cursor.
-static int first_visible_line(const std::vector<Row> &lines, RowId cursor, int visible)
-{
-	const int count = static_cast<int>(lines.size());
-	int row_start = count, row_end = 0, panel_end = 0;
-	for (int index = 0; index < count; index++) {
-		if (lines[index].id == cursor) {
-			row_start = std::min(row_start, index);
-			row_end = index + 1;
-		}
-		if (lines[index].id.panel == cursor.panel)
-			panel_end = index + 1;
-	}
-	const int first = std::min(panel_end + 1 - visible, row_start - (visible > 2 ? 1 : 0));
-	return std::clamp(std::max(first, row_end - visible), 0, count - visible);
-}
-
-static void draw_menu_line(Canvas &canvas, Box box, const Row &line, bool has_cursor)
-{
-	const bool is_disabled = !line.requirement.empty();
-	unsigned color = line.kind >= RowKind::TITLE ? TEXT_COLOR : DIM_COLOR;
-	if (line.highlighted)
+	unsigned color = takes_cursor(row) ? TEXT_COLOR : DIM_COLOR;
+	if (row.highlighted)
 		color = ACCENT_COLOR;
-	if (is_disabled)
+	if (!row.requirement.empty())
 		color = has_cursor ? DIM_COLOR : (DIM_COLOR & ~0xffU) | 0x90;
 	if (has_cursor)
-		draw_box(canvas, box, SELECTED_COLOR);
-	draw_label_and_value(canvas, box, line, color, has_cursor && !is_disabled ? ACCENT_COLOR : color);
+		draw_box(canvas, line, SELECTED_COLOR);
+	row.label.insert(0, row.kind == RowKind::TITLE ? 0 : 1, ' ');
+	draw_row(canvas, line, row, color, has_cursor && row.requirement.empty() ? ACCENT_COLOR : color);
 }
 
+// It scrolls no further than it must to show the rest of the cursor's panel, or failing that the cursor.
 void draw_menu(Canvas &canvas, Box room, Ui &ui)
 {
-	const Size cell = canvas.cell;
-	std::vector<Row> rows = run_menu(ui), lines;
-	Row &cursor = rows[cursor_index(ui, rows)];
+	std::vector<Row> rows = run_menu(ui);
+	const int count = static_cast<int>(rows.size()), cursor = cursor_index(rows, current_menu(ui).cursor);
 	if (ui.dialog == Dialog::EDIT_ROW)
-		cursor.value = ui.typed + "▏";
-	for (const Row &row : rows)
-		append_lines(lines, row, room.width / cell.width - 2);
+		rows[cursor].value = ui.typed + "▏";
+	int panel_end = cursor;
+	while (panel_end < count && rows[panel_end].id.panel == rows[cursor].id.panel)
+		panel_end++;
+	const int line = canvas.cell.height, tabs_height = line * 3 / 2;
+	const int visible = std::clamp((room.height - tabs_height) / line, 1, count);
+	const int first = std::clamp(std::min(panel_end + 1 - visible, cursor - (visible > 1)), 0, count - visible);
+	const Box list = {room.x, room.y + tabs_height, room.width, visible * line};
+	ui.tabs_box = {room.x, room.y, room.width, tabs_height};
+	ui.rows_box = list;
+	ui.drawn_rows.assign(rows.begin() + first, rows.begin() + first + visible);
 
-	const Box tabs = {room.x, room.y, room.width, cell.height * 3 / 2};
-	const int count = static_cast<int>(lines.size());
-	const int visible = std::clamp((room.height - tabs.height) / cell.height, 1, count);
-	const int first = first_visible_line(lines, cursor.id, visible);
-	const Box list = {room.x, room.y + tabs.height, room.width, visible * cell.height};
-	ui.menu_layout = {tabs, list, cell.height};
-	draw_tabs(canvas, tabs, ui.document.scene.settings.workspace);
+	draw_tabs(canvas, ui.tabs_box, ui.document.scene.settings.workspace);
 	draw_box(canvas, list, PANEL_COLOR);
-	for (int index = 0; index < visible; index++) {
-		const Row &line = lines[first + index];
-		const Box box = {list.x, list.y + index * cell.height, list.width, cell.height};
-		draw_menu_line(canvas, box, line, line.id == cursor.id);
-		if (line.kind == RowKind::GRAPH && index + 1 < visible)
-			draw_frame_graph(canvas, {box.x + 2 * cell.width, box.y, box.width - 3 * cell.width, 2 * box.height},
-			                 ui.frame_seconds);
-		ui.menu_layout.line_rows.push_back(line.id);
+	for (int index = first; index < first + visible; index++) {
+		const Box box = {list.x, list.y + (index - first) * line, list.width, line};
+		draw_menu_row(canvas, box, rows[index], index == cursor);
+		if (rows[index].kind == RowKind::GRAPH)
+			draw_frame_graph(canvas, box, ui.frame_seconds);
 	}
-	if (visible < count) // a scroll bar
-		draw_box(canvas,
-		         {list.x + list.width - 2, list.y + list.height * first / count, 2, list.height * visible / count},
-		         DIM_COLOR);
+	const Box thumb = {list.x + list.width - 2, list.y + list.height * first / count, 2, list.height * visible / count};
+	if (visible < count)
+		draw_box(canvas, thumb, DIM_COLOR);
 }

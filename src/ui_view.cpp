@@ -1,23 +1,12 @@
-// What the screen shows: the picture, and the measurements of it that the overlay needs. For the window it also paces
+// What the screen shows: the picture, and the values that the overlay reads back from it. For the window it also paces
 // the frames, with dynamic resolution in motion and progressive refinement at rest, and never waits for a shader.
-#include "ui_internal.h"
+#include "ui.h"
 
 constexpr double REST_SECONDS = 0.2;    // without a change, before the picture is refined
 constexpr double SCALE_STEPS = 32;      // the render scale is quantised, so that textures are not remade every frame
 constexpr double ADAPTATION_TIMES = 7;  // time constants after which auto-exposure has converged
 constexpr double CHART_SECONDS = 0.012; // of work on the chart in each of the window's frames
-
-// An unreadable sky or LUT is replaced only here. The document keeps its name, so that saving does not lose it.
-Scene visible_scene(const Document &document)
-{
-	Scene scene = current_scene(document);
-	scene.keyframes = {};
-	if (document.unreadable_files.contains(scene.settings.env))
-		scene.settings.env = STAR_SKY;
-	if (document.unreadable_files.contains(scene.settings.lut))
-		scene.settings.lut = "none";
-	return scene;
-}
+constexpr uintmax_t MAX_PREFETCHED_BYTES = 1 << 20; // reading a larger slide ahead would hold up the window
 
 RenderRequest view_request(const Ui &ui, const Settings &settings)
 {
@@ -26,32 +15,22 @@ RenderRequest view_request(const Ui &ui, const Settings &settings)
 	request.size = {picture.width, picture.height};
 	request.channel = in_editor(settings) ? CHANNEL_COLOR : settings.show;
 	request.to_srgb = true;
-	request.selected = shows_menu(ui, settings) ? ui.document.selected : -1;
+	request.selected = shows_menu(ui) ? ui.document.selected : -1;
 	return request;
 }
 
 // Returns true if the picture has all its samples.
 static bool render_picture(const Ui &ui, Renderer &renderer, const Scene &scene, const RenderRequest &request,
-                           Measurements &measured)
+                           Legend &legend)
 {
-	bool has_radiance = true;
-	if (ui.probe && request.channel != CHANNEL_COLOR) { // the probe shows the radiance too
-		RenderRequest color = request;
-		color.channel = CHANNEL_COLOR;
-		color.skip_post_process = true;
-		has_radiance = render(renderer, scene, color).done == 1;
-	}
+	RenderRequest color = request; // the probe shows the radiance too
+	color.channel = CHANNEL_COLOR;
+	color.skip_post_process = true;
+	const bool has_radiance = !ui.probe || request.channel == CHANNEL_COLOR || render(renderer, scene, color).done == 1;
 	const RenderResult result = render(renderer, scene, request);
-	measured.legend = make_legend(scene.settings, request, result.range);
-	measured.legend.microarcseconds *= 1.0 * request.size.height / picture_box(ui).height;
+	legend = make_legend(scene.settings, request, result.range);
+	legend.microarcseconds *= 1.0 * request.size.height / picture_box(ui).height;
 	return has_radiance && result.done == 1;
-}
-
-// Measurements
-
-bool probes_light_paths(const Settings &settings)
-{
-	return in_editor(settings) && settings.paths;
 }
 
 static vec2s pixel_center(vec2s fraction, Size size)
@@ -60,61 +39,40 @@ static vec2s pixel_center(vec2s fraction, Size size)
 	                 std::min(std::floor(1.0 * fraction.y * size.height), size.height - 1.0) + 0.5);
 }
 
-static void measure_probe(vec2s probe, Renderer &renderer, const Scene &scene, RenderRequest request,
-                          Measurements &measured)
-{
-	const Size size = request.size;
-	const vec2s center = pixel_center(probe, size);
-	measured.probe_radiance = radiance_at(renderer, static_cast<int>(center.x), static_cast<int>(center.y));
-	if (probes_light_paths(scene.settings)) {
-		request = camera_request(scene.settings, ActiveCamera::SIMULATION);
-		request.size = size;
-		request.channel = CHANNEL_HIT;
-	}
-	request.other_channels = ALL_CHANNELS;
-	measured.probe = pick(renderer, scene, request, center);
-}
-
-// A fan of rays down the middle of the picture, and then the probe's ray.
-static std::vector<LightPath> trace_light_paths(const Ui &ui, Renderer &renderer, const Scene &scene)
-{
-	const Box picture = picture_box(ui);
-	const Size size = {picture.width, picture.height};
-	const int fan = scene.settings.fan;
-	std::vector<vec2s> points(fan);
-	for (int ray = 0; ray < fan; ray++)
-		points[ray] = make_vec2(size.width / 2.0, (ray + 0.5) / fan * size.height);
-	if (ui.probe)
-		points.push_back(pixel_center(*ui.probe, size));
-	return light_paths(renderer, scene, size, points);
-}
-
-// Call it after render_picture, with the same request.
-static void measure(const Ui &ui, Renderer &renderer, const Scene &scene, const RenderRequest &request,
-                    Measurements &measured)
+// Call it after render_picture, with the same request. Among the editor's light paths, the probe stands for a pixel of
+// the simulation's picture.
+static void read_back(const Ui &ui, Renderer &renderer, const Scene &scene, RenderRequest request, Readback &readback)
 {
 	const Settings &settings = scene.settings;
-	if (!shows_overlay(ui, settings))
+	const Size size = request.size;
+	const bool has_editor_paths = in_editor(settings) && settings.paths;
+	if (!shows_overlay(ui))
 		return;
-	if (ui.probe)
-		measure_probe(*ui.probe, renderer, scene, request, measured);
-	if (shows_chart(settings))
-		update_chart(measured.chart, renderer, scene, ui.windowed ? CHART_SECONDS : INFINITY);
-	if (shows_inset(settings) || probes_light_paths(settings))
-		measured.paths = trace_light_paths(ui, renderer, scene);
-}
-
-static Texture compose(Ui &ui)
-{
-	return compose_screen(*ui.renderer, ui.screen, picture_box(ui), draw_overlay(ui));
+	std::vector<vec2s> fan(settings.fan); // down the middle of the picture
+	for (int ray = 0; ray < settings.fan; ray++)
+		fan[ray] = make_vec2(size.width / 2.0, (ray + 0.5) / settings.fan * size.height);
+	if (ui.probe) {
+		const vec2s point = fan.emplace_back(pixel_center(*ui.probe, size));
+		readback.probe_radiance = radiance_at(renderer, static_cast<int>(point.x), static_cast<int>(point.y));
+		if (has_editor_paths) {
+			request = camera_request(settings, ActiveCamera::SIMULATION);
+			request.size = size;
+			request.channel = CHANNEL_HIT;
+		}
+		request.other_channels = ALL_CHANNELS;
+		readback.probe = pick(renderer, scene, request, point);
+	}
+	if (const double seconds = gpu_in_dry_run() ? 0 : CHART_SECONDS; shows_chart(settings))
+		update_chart(readback.chart, renderer, scene, ui.windowed ? seconds : INFINITY);
+	if (shows_inset(settings) || has_editor_paths)
+		readback.paths = light_paths(renderer, scene, size, fan);
 }
 
 Texture render_screen(Ui &ui, const Scene &scene, const RenderRequest &request)
 {
-	render_picture(ui, *ui.renderer, scene, request, ui.measured);
-	measure(ui, *ui.renderer, scene, request, ui.measured);
-	ui.rendered_size = request.size;
-	return compose(ui);
+	render_picture(ui, *ui.renderer, scene, request, ui.readback.legend);
+	read_back(ui, *ui.renderer, scene, request, ui.readback);
+	return compose_screen(*ui.renderer, ui.screen, picture_box(ui), draw_overlay(ui));
 }
 
 // Compiling in the background
@@ -123,56 +81,54 @@ Texture render_screen(Ui &ui, const Scene &scene, const RenderRequest &request)
 static bool compile_frame(const Ui &ui, const Scene &scene, const RenderRequest &request, Priority priority)
 {
 	const std::shared_ptr<Renderer> scratch = make_scratch_renderer(*ui.renderer);
-	Measurements unused = {};
+	Readback unused = {};
 	gpu_begin_dry_run(priority);
-	render_picture(ui, *scratch, scene, request, unused);
-	measure(ui, *scratch, scene, request, unused);
+	render_picture(ui, *scratch, scene, request, unused.legend);
+	read_back(ui, *scratch, scene, request, unused);
 	if (priority == Priority::LATER && !scene.spheres.empty())
 		pick(*scratch, scene, request, {}); // for a click
 	return gpu_end_dry_run();
 }
 
 // The scenes that the next key is likely to bring up, the likeliest first.
-enum Guess { NEXT_SLIDE, PREVIOUS_SLIDE, EDITOR, EDITOR_WITH_SPHERE, SIMULATION_WITH_SPHERE, GUESS_COUNT };
+enum Prefetch { NEXT_SLIDE, PREVIOUS_SLIDE, EDITOR, EDITOR_WITH_SPHERE, SIMULATION_WITH_SPHERE, PREFETCH_COUNT };
 
-static bool guess_scene(const Ui &ui, int guess, Scene &scene)
+static std::optional<Scene> likely_scene(const Ui &ui, int which)
 {
-	if (guess == NEXT_SLIDE || guess == PREVIOUS_SLIDE) {
+	if (which == NEXT_SLIDE || which == PREVIOUS_SLIDE) {
+		const std::vector<Path> slides = slides_ahead(ui, which == NEXT_SLIDE ? 1 : -1);
 		LoadedScene slide;
-		if (!load_adjacent_slide(ui, guess == NEXT_SLIDE ? 1 : -1, slide))
-			return false;
-		scene = visible_scene(open_document(slide));
-		scene.settings.overlay = ui.document.scene.settings.overlay;
-		return true;
+		if (ui.document.source.empty() || slides.empty() || file_stamp(slides[0]).size > MAX_PREFETCHED_BYTES ||
+		    load_source(ui, slides[0], slide))
+			return {};
+		return visible_scene(open_document(slide));
 	}
 	Document edited = {.scene = visible_scene(ui.document), .library = ui.document.library};
-	if (guess != EDITOR && edited.scene.spheres.empty())
+	if (which != EDITOR && edited.scene.spheres.empty())
 		check(add_sphere(edited, false));
-	scene = edited.scene;
-	scene.settings.workspace = guess == SIMULATION_WITH_SPHERE ? WORKSPACE_SIMULATION : WORKSPACE_EDITOR;
-	return true;
+	edited.scene.settings.workspace = which == SIMULATION_WITH_SPHERE ? WORKSPACE_SIMULATION : WORKSPACE_EDITOR;
+	return edited.scene;
 }
 
-// Slides are guessed once for each scene. The editor's scenes are guessed again after each edit, once it is at rest.
-bool precompile_next_guess(FramePacer &pacer, Ui &ui)
+// Slides are prefetched once for each scene, and the editor's scenes again after each edit, once it is at rest.
+bool prefetch_shaders(Ui &ui)
 {
-	const Document &document = ui.document;
-	if (scene_name(document) != pacer.guessed_scene)
-		pacer.next_guess = NEXT_SLIDE;
-	if (document.undo_steps.size() != pacer.guessed_edits)
-		pacer.next_guess = std::min<int>(pacer.next_guess, EDITOR);
-	pacer.guessed_scene = scene_name(document);
-	pacer.guessed_edits = document.undo_steps.size();
-	const bool may_edit = shows_menu(ui, document.scene.settings) && ui.clock > pacer.changed_at + REST_SECONDS;
-	if (ui.compiling || pacer.frames == 0 || pacer.next_guess >= (may_edit ? GUESS_COUNT : EDITOR))
+	FramePacer &pacer = ui.pacer;
+	if (ui.document.source != pacer.prefetch_source)
+		pacer.next_prefetch = NEXT_SLIDE;
+	if (ui.document.undo_steps.size() != pacer.prefetch_edits)
+		pacer.next_prefetch = std::min<int>(pacer.next_prefetch, EDITOR);
+	pacer.prefetch_source = ui.document.source;
+	pacer.prefetch_edits = ui.document.undo_steps.size();
+	const bool may_edit = shows_menu(ui) && ui.clock > pacer.changed_at + REST_SECONDS;
+	if (ui.compiling || pacer.frames == 0 || pacer.next_prefetch >= (may_edit ? PREFETCH_COUNT : EDITOR))
 		return false;
-	Scene scene;
-	if (guess_scene(ui, pacer.next_guess++, scene)) {
-		RenderRequest request = view_request(ui, scene.settings);
-		request.selected = scene.spheres.empty() ? -1 : 0;
-		for (int samples : {1, scene.settings.samples}) { // in motion and at rest
+	if (const std::optional<Scene> scene = likely_scene(ui, pacer.next_prefetch++)) {
+		RenderRequest request = view_request(ui, scene->settings);
+		request.selected = scene->spheres.empty() ? -1 : 0;
+		for (int samples : {1, scene->settings.samples}) { // in motion and at rest
 			request.samples = samples;
-			compile_frame(ui, scene, request, Priority::LATER);
+			compile_frame(ui, *scene, request, Priority::LATER);
 		}
 	}
 	return true;
@@ -180,19 +136,21 @@ bool precompile_next_guess(FramePacer &pacer, Ui &ui)
 
 // Frame pacing
 
-static ViewKey view_key(const Ui &ui)
+static PictureKey picture_key(const Ui &ui)
 {
 	Scene scene = visible_scene(ui.document);
-	const RenderRequest request = view_request(ui, scene.settings);
-	Camera camera = camera_of(scene.settings, active_camera(scene.settings));
-	camera.pitch += head_bob(ui.controller, scene.settings);
-	set_camera(scene.settings, active_camera(scene.settings), camera);
+	Settings &settings = scene.settings;
+	const double of_top_speed = glms_vec3_norm(ui.controller.velocity) * FLY_FRICTION / FLY_ACCELERATION;
+	double &pitch = in_editor(settings) ? settings.editor_pitch : settings.pitch;
+	if (settings.head_bob)
+		pitch += HEAD_BOB_DEGREES * of_top_speed * std::sin(ui.controller.bob_phase);
+	const RenderRequest request = view_request(ui, settings);
 	return {scene, request.size, request.selected, asset_status(*ui.renderer, scene).version, ui.probe.has_value()};
 }
 
-static bool needs_picture(const FramePacer &pacer, const Ui &ui)
+static bool needs_picture(const Ui &ui, const PictureKey &key)
 {
-	const ViewKey key = view_key(ui);
+	const FramePacer &pacer = ui.pacer;
 	const Settings &settings = key.scene.settings;
 	const AssetStatus assets = asset_status(*ui.renderer, key.scene);
 	if (gpu_info().software && assets.sky.empty() && !assets.ready)
@@ -202,17 +160,16 @@ static bool needs_picture(const FramePacer &pacer, const Ui &ui)
 	return pacer.needs_refining || is_adapting || assets.fading || key != pacer.drawn;
 }
 
-bool needs_frame(const FramePacer &pacer, const Ui &ui)
+bool needs_frame(const Ui &ui)
 {
-	const Settings &drawn = pacer.drawn.scene.settings;
-	if (ui.compiling)
-		return !gpu_is_compiling();
-	return needs_picture(pacer, ui) ||
-	       (shows_overlay(ui, drawn) && shows_chart(drawn) && ui.measured.chart.points_left > 0);
+	if (ui.needs_redraw || ui.compiling)
+		return ui.needs_redraw || !gpu_is_compiling();
+	const bool is_charting = shows_chart(ui.pacer.drawn.scene.settings) && ui.readback.chart.points_left > 0;
+	return needs_picture(ui, picture_key(ui)) || (is_charting && shows_overlay(ui));
 }
 
 // The clock alone only turns the disk, which is cheap because the rays stay the same.
-static bool view_has_moved(ViewKey now, const ViewKey &before)
+static bool view_has_moved(PictureKey now, const PictureKey &before)
 {
 	Settings &settings = now.scene.settings;
 	if (!settings.coast) {
@@ -222,25 +179,20 @@ static bool view_has_moved(ViewKey now, const ViewKey &before)
 	return now != before;
 }
 
-// How many samples per pixel fit in FRAME_BUDGET at full resolution. Below 1, the resolution must drop.
-static double affordable_samples(const FramePacer &pacer, Size size)
-{
-	if (pacer.frames < std::ssize(pacer.costs) && gpu_info().software)
-		return 0.1;
-	std::array<double, 3> costs = pacer.costs;
-	std::ranges::sort(costs); // the median ignores one slow frame
-	return FRAME_BUDGET / std::max(costs[1] * size.width * size.height, 1e-9);
-}
-
 // In motion it gives up samples, and then resolution. At rest it adds as many samples as fit in each frame.
-static RenderRequest budgeted_request(const FramePacer &pacer, const Ui &ui, const Settings &settings, bool moving)
+static RenderRequest budgeted_request(const Ui &ui, const Settings &settings, bool moving)
 {
+	const FramePacer &pacer = ui.pacer;
 	RenderRequest request = view_request(ui, settings);
 	request.number = pacer.frames;
 	request.seconds = std::min(ui.clock - pacer.drawn_at, 0.1);
 	if (pacer.frames > 0 && settings.workspace == pacer.drawn.scene.settings.workspace)
 		request.previous = pacer.request.camera;
-	const double affordable = affordable_samples(pacer, request.size);
+	std::array<double, 3> costs = pacer.costs;
+	std::ranges::sort(costs); // the median ignores one slow frame
+	double affordable = FRAME_BUDGET / std::max(costs[1] * request.size.width * request.size.height, 1e-9); // samples
+	if (pacer.frames < std::ssize(costs) && gpu_info().software)
+		affordable = 0.1;
 	request.max_samples = request.rasterised ? 1 : static_cast<int>(std::clamp<double>(affordable, 1, request.samples));
 	if ((moving || ui.playing) && !request.rasterised)
 		request.samples = request.max_samples;
@@ -253,14 +205,14 @@ static RenderRequest budgeted_request(const FramePacer &pacer, const Ui &ui, con
 }
 
 // Renders the next picture, unless its shaders are still compiling.
-static void update_picture(FramePacer &pacer, Ui &ui)
+static void update_picture(Ui &ui, const PictureKey &key)
 {
-	const ViewKey key = view_key(ui);
+	FramePacer &pacer = ui.pacer;
 	const Settings &settings = key.scene.settings;
 	if (view_has_moved(key, pacer.drawn) || asset_status(*ui.renderer, key.scene).fading)
 		pacer.changed_at = ui.clock;
 	const bool moving = ui.clock < pacer.changed_at + REST_SECONDS;
-	const RenderRequest request = budgeted_request(pacer, ui, settings, moving);
+	const RenderRequest request = budgeted_request(ui, settings, moving);
 	// A software driver would compile a set of shaders just for the cross-fade between skies.
 	fade_sky(*ui.renderer, gpu_info().software ? INFINITY : request.seconds);
 	ui.compiling = !compile_frame(ui, key.scene, request, Priority::NOW);
@@ -269,7 +221,7 @@ static void update_picture(FramePacer &pacer, Ui &ui)
 
 	gpu_wait(gpu_submit()); // the last frame may be waiting for vsync, which must not count as this one's cost
 	const double started = seconds_now();
-	const bool complete = render_picture(ui, *ui.renderer, key.scene, request, ui.measured);
+	const bool complete = render_picture(ui, *ui.renderer, key.scene, request, ui.readback.legend);
 	gpu_wait(gpu_submit());
 	if (moving)
 		pacer.costs[pacer.frames % pacer.costs.size()] =
@@ -282,15 +234,14 @@ static void update_picture(FramePacer &pacer, Ui &ui)
 	pacer.request = request;
 	pacer.drawn_at = ui.clock;
 	pacer.frames++;
-	ui.rendered_size = request.size;
 }
 
-Texture render_window_frame(FramePacer &pacer, Ui &ui)
+Texture render_window_frame(Ui &ui)
 {
 	ui.compiling = false;
-	if (needs_picture(pacer, ui))
-		update_picture(pacer, ui);
-	if (!ui.compiling && pacer.frames > 0)
-		measure(ui, *ui.renderer, pacer.drawn.scene, pacer.request, ui.measured);
-	return compose(ui);
+	if (const PictureKey key = picture_key(ui); needs_picture(ui, key))
+		update_picture(ui, key);
+	if (!ui.compiling && ui.pacer.frames > 0)
+		read_back(ui, *ui.renderer, ui.pacer.drawn.scene, ui.pacer.request, ui.readback);
+	return compose_screen(*ui.renderer, ui.screen, picture_box(ui), draw_overlay(ui));
 }

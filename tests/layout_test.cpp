@@ -58,18 +58,18 @@ static Error check_shapes(const Canvas &canvas, Size screen)
 	return {};
 }
 
-static void fill_measurements(Measurements &measured, int shown)
+static void fill_readback(Readback &readback, int shown)
 {
-	std::ranges::fill(measured.probe.values, -1.2345e-10F);
+	std::ranges::fill(readback.probe.values, -1.2345e-10F);
 	for (int sky : {CHANNEL_SKY_THETA, CHANNEL_SKY_PHI, CHANNEL_SKY_REDSHIFT})
-		measured.probe.values[sky] = NAN;
-	measured.probe.values[CHANNEL_HIT] = HIT_DISK;
-	measured.probe_radiance = make_float4(0.000123, 0.000123, 0.000123);
-	measured.paths = {{HIT_SKY, {make_float4(20), make_float4(-20, 0, 5)}},
+		readback.probe.values[sky] = NAN;
+	readback.probe.values[CHANNEL_HIT] = HIT_DISK;
+	readback.probe_radiance = make_float4(0.000123, 0.000123, 0.000123);
+	readback.paths = {{HIT_SKY, {make_float4(20), make_float4(-20, 0, 5)}},
 	                  {HIT_DISK, {make_float4(20), make_float4(5)}}};
-	measured.chart = {{}, "light curve: Jy by phase", {1e9, 1e16}, {1.23e-5, 4.56e-7}, {1e9, 1e16}, true, 2.3e11};
+	readback.chart = {{}, "light curve: Jy by phase", {1e9, 1e16}, {1.23e-5, 4.56e-7}, {1e9, 1e16}, true, 2.3e11};
 	if (shown & COLORBAR)
-		measured.legend = {1 + shown % (CHANNEL_COUNT - 1), {1.2e-7, 1.2e-3}, false, shown & PROBE ? 0.15 : 0};
+		readback.legend = {1 + shown % (CHANNEL_COUNT - 1), {1.2e-7, 1.2e-3}, false, shown & PROBE ? 0.15 : 0};
 }
 
 static Ui make_test_ui(int shown, Size screen, double scale)
@@ -96,7 +96,7 @@ static Ui make_test_ui(int shown, Size screen, double scale)
 		notify(ui, "show redshift");
 		notify(ui, "exported 120 of 601 frames to exports/20260101-120000/");
 	}
-	fill_measurements(ui.measured, shown);
+	fill_readback(ui.readback, shown);
 	return ui;
 }
 
@@ -165,7 +165,7 @@ static void check_dense_timeline()
 static void check_every_row_and_dialog(Size screen, double scale)
 {
 	Ui ui = make_test_ui(0, screen, scale);
-	for (MenuState &menu : ui.menus)
+	for (Menu &menu : ui.menus)
 		menu.open_panels = ~0U;
 	Strings keys(200, "down");
 	for (const std::string &key : split("3 down enter 9 escape ? escape ctrl+o x tab escape ctrl+s escape t ctrl+q"))
