@@ -112,7 +112,7 @@ FluxSum integrate_cell(int node, ivec2 cell, out float error)
 		largest = max(largest, abs(across) + abs(down));
 		sum = add_sums(sum, FluxSum(nodes[at].flux / 4, vec4(nodes[at].flux.x / 4 * nodes[at].position, 0, 0)));
 	}
-	// Faraday rotation can hash_uint Q and U finer than any grid, so they count for less.
+	// Faraday rotation can scramble Q and U finer than any grid, so they count for less.
 	error = max(largest.x, 0.25 * max(largest.y, largest.z));
 	if (abs(correction.x) < 0.25 * sum.stokes.x)
 		sum = FluxSum(sum.stokes + correction, sum.moment * (1 + correction.x / sum.stokes.x));

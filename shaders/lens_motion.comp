@@ -4,7 +4,7 @@
 #include "ray_trace.glsl"
 
 THREAD_PER_PIXEL;
-layout(rgba16f, BINDING(IMAGES, MOTION_IMAGE)) uniform image2D motion; // velocity in xy, and inverse_depth in z
+layout(rgba16f, BINDING(IMAGES, MOTION_IMAGE)) uniform image2D motion; // velocity in xy, and inverse depth in z
 
 const float NUDGE = 0.5; // pixels, for the Jacobian's finite differences
 

@@ -154,7 +154,7 @@ Segment chord_between(Point first, Point last)
 }
 
 // Returns the leaf of the first sphere that the current step hits before t = h, and lowers h to the hit. Returns -1 for
-// none. Along one chord, r at most random_pair or doubles, and the ray goes less than a radian round the hole.
+// none. Along one chord, r at most halves or doubles, and the ray goes less than a radian round the hole.
 int search_curve(Ray ray, inout float h, SphereQuery search)
 {
 	Point first = start_point(ray);
