@@ -67,7 +67,7 @@ static void fill_readback(Readback &readback, int shown)
 	readback.probe_radiance = make_float4(0.000123, 0.000123, 0.000123);
 	readback.paths = {{HIT_SKY, {make_float4(20), make_float4(-20, 0, 5)}},
 	                  {HIT_DISK, {make_float4(20), make_float4(5)}}};
-	readback.chart = {{}, "light curve: Jy by phase", {1e9, 1e16}, {1.23e-5, 4.56e-7}, {1e9, 1e16}, true, 2.3e11};
+	readback.chart = {{}, "light curve: Jy by phase", {1.23e-5, 4.56e-7}, {1e9, 1e16}, true, 2.3e11};
 	if (shown & COLORBAR)
 		readback.legend = {1 + shown % (CHANNEL_COUNT - 1), {1.2e-7, 1.2e-3}, false, shown & PROBE ? 0.15 : 0};
 }
