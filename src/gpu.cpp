@@ -6,8 +6,6 @@
 #include <set>
 
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // indexed by BACKEND_GL and BACKEND_VK
-constexpr const char *NOT_BUILT[] = {"this isco was built without it (make GL=0)",
-                                     "this isco was built without it (make VULKAN=0)"};
 constexpr int DRY_RUN_ID = FIRST_SCRATCH_ID - 1; // of every resource made in a dry run
 
 struct Resource {
@@ -83,17 +81,22 @@ static const Gpu *find_backend([[maybe_unused]] int backend)
 	return nullptr;
 }
 
+static Error not_built(int backend)
+{
+	return {format("this isco was built without it (make %s=0)", backend == BACKEND_GL ? "GL" : "VULKAN")};
+}
+
 Error gpu_list_devices(int backend, Strings &names)
 {
 	const Gpu *table = find_backend(backend);
-	return with_context(API_NAMES[backend], table ? table->list_devices(names) : Error{NOT_BUILT[backend]});
+	return with_context(API_NAMES[backend], table ? table->list_devices(names) : not_built(backend));
 }
 
 Error gpu_start(const GpuRequest &request)
 {
 	device = {.info = {.backend = request.backend}, .debug = request.debug, .resources = {{}}};
 	const Gpu *table = find_backend(request.backend);
-	if (Error error = table ? table->start(request, device.info) : Error{NOT_BUILT[request.backend]}) {
+	if (Error error = table ? table->start(request, device.info) : not_built(request.backend)) {
 		if (table)
 			table->stop();
 		return with_context(format("cannot start %s", API_NAMES[request.backend]), error);
