@@ -1,9 +1,9 @@
 """Usage: prune_shader.py < PREPROCESSED_GLSL        prints the shader without the functions that main never reaches
        prune_shader.py --info PRUNED_GLSL...     prints what src/gpu_pipelines.cpp needs to know about a pipeline
 
-The information is three integers: the variant bits that the stages test with HAS, those of them that are in
-UNIFORM_BRANCH_BITS, and the size of the source. The GPU layer ignores every other bit of a variant, so a pass can be
-given the whole scene's variant and is compiled again only when a bit that it tests changes.
+The information is two integers: the variant bits that the stages test with HAS, and the size of the source. The GPU
+layer ignores every other bit of a variant, so a pass can be given the whole scene's variant and is compiled again only
+when a bit that it tests changes.
 """
 
 import re
@@ -11,7 +11,7 @@ import sys
 
 FUNCTION_HEAD = re.compile(r"\s*(?:\w+(?:\[\w*\])?\s+)+(\w+)\s*\([^{};]*\)\s*\{")
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
-HAS_EXPANSION = re.compile(r"\(UNIFORM_BITS & \((.*?)\)\) != 0 \? uniform_variant : VARIANT", re.DOTALL)
+HAS_EXPANSION = re.compile(r"\(VARIANT & \((.*?)\)\) != 0", re.DOTALL)
 ALL_BITS = -1
 
 
@@ -66,7 +66,7 @@ def print_info(source):
     for argument in arguments:
         bits = evaluate(argument, constants)
         tested |= ALL_BITS if bits is None else bits
-    print(tested, tested & constants.get("UNIFORM_BRANCH_BITS", 0), len(source))
+    print(tested, len(source))
 
 
 if sys.argv[1:2] == ["--info"]:

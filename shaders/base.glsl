@@ -12,17 +12,13 @@
 //   VARIANT          the feature bits that are compiled in; test them only with HAS
 //   OWN_VARIANT      a second constant, whose meaning each shader defines, such as which of its passes to run
 //   ON_SOFTWARE      1 on a software driver
-//   UNIFORM_BITS     the feature bits that are read from uniform_variant instead
-// Push constants.
-//   first_row        where this part of a split dispatch starts; in a split draw, the first instance
-//   uniform_variant  all the feature bits
+// The push constant first_row says where this part of a split dispatch starts; in a split draw, the first instance.
 // clang-format off
 #ifdef FOR_VULKAN
 layout(constant_id = 0) const int VARIANT = 0;
 layout(constant_id = 1) const int OWN_VARIANT = 0;
 layout(constant_id = 2) const int ON_SOFTWARE = 0;
-layout(constant_id = 3) const int UNIFORM_BITS = 0;
-layout(push_constant) uniform Push { int first_row; int uniform_variant; ARGS args; };
+layout(push_constant) uniform Push { int first_row; ARGS args; };
 // Lavapipe recompiles a shader for each value of a uniform that a branch depends on. Adding this zero hides the value.
 #define HIDDEN_ZERO (ON_SOFTWARE * (first_row >> 30))
 #define unrolled_for [[unroll]] for // unrolled at build time, which saves lavapipe from doing it in every run
@@ -31,8 +27,7 @@ layout(push_constant) uniform Push { int first_row; int uniform_variant; ARGS ar
 #define INSTANCE_INDEX (first_row + gl_InstanceIndex)
 #else
 layout(location = 0) uniform int first_row;
-layout(location = 1) uniform int uniform_variant;
-layout(location = 2) uniform ARGS args;
+layout(location = 1) uniform ARGS args;
 #define HIDDEN_ZERO 0
 #define unrolled_for for
 #define BINDING(first, slot) binding = slot - first // OpenGL numbers each kind of binding from 0
@@ -41,9 +36,8 @@ layout(location = 2) uniform ARGS args;
 #endif
 
 // Whether the variant has any of these feature bits. Each combination of the bits that a shader tests is a pipeline.
-// A header may list cheap bits in `const int UNIFORM_BRANCH_BITS`. On a GPU those are uniform branches instead, and
-// cause no recompilation. The build reads this macro's expansion: see assets/prune_shader.py.
-#define HAS(bits) ((((UNIFORM_BITS & (bits)) != 0 ? uniform_variant : VARIANT) & (bits)) != 0)
+// The build reads this macro's expansion: see assets/prune_shader.py.
+#define HAS(bits) ((VARIANT & (bits)) != 0)
 
 // Resources, in the slots of base_passes.h.
 #define UNIFORMS(type, name) layout(std140, binding = UNIFORM_BLOCK) uniform Uniforms { type name[1]; }

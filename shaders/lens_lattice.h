@@ -3,10 +3,6 @@
 
 #include "scene_world.h"
 
-// On a GPU these features are uniform branches, so a change of sky compiles nothing. Making the other features uniform
-// too costs 5 to 15% of a frame, because lens_shade.comp then needs more registers.
-const int UNIFORM_BRANCH_BITS = WITH_STARS | WITH_SKY_FADE;
-
 // A tile has 3 x 3 lattice nodes, and shares those on its border with its neighbours. Sizes are in pixels.
 const int TILE = 8, NODE_SPACING = TILE / 2, TILE_PIXELS = TILE * TILE;
 

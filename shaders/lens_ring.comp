@@ -42,7 +42,7 @@ void main()
 	int index = listed_pixel_index(), part = int(gl_LocalInvocationIndex % PIXEL_THREADS);
 	if (index >= list_length(LIST_RING))
 		return;
-	hole.step_error *= 30; // longer steps, which move the ring by under a hundredth of a pixel
+	hole.step_error *= 10; // longer steps, which move the ring by under a hundredth of a pixel
 	vec2 center = band_to_picture(load_entry(LIST_RING, index)) + 0.5, outward = outward_direction(center);
 	int rays = ROW_LENGTH * view.ring_rays, first = part * rays / PIXEL_THREADS, end = first + rays / PIXEL_THREADS;
 	vec3 sum = vec3(0), previous_place;

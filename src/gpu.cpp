@@ -6,7 +6,7 @@
 #include <set>
 
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // indexed by BACKEND_GL and BACKEND_VK
-constexpr int DRY_RUN_ID = FIRST_SCRATCH_ID - 1; // of every resource made in a dry run
+constexpr int DRY_RUN_ID = FIRST_SCRATCH_ID - 1;          // of every resource made in a dry run
 
 struct Resource {
 	std::shared_ptr<int> reference; // shared with the handles; null while the id is free
@@ -387,7 +387,7 @@ Bindings merge_bindings(Bindings bindings, const Bindings &more)
 static Command make_command(const Shader &shader, const Bindings &bindings, const Args &args,
                             const RenderTargets &targets = {})
 {
-	Command command = {.constants = {.uniform_variant = shader.variant, .args = args}, .targets = targets};
+	Command command = {.constants = {.args = args}, .targets = targets};
 	command.buffers.fill(device.placeholder_buffer.id);
 	command.textures.fill(&device.placeholder_texture);
 	for (const Binding &binding : bindings) {

@@ -18,9 +18,8 @@ constexpr const char *OUT_OF_GPU_MEMORY = "the GPU is out of memory";
 
 struct PipelineDesc {
 	std::string name; // of the shader
-	int variant;      // this and the next two are the compile-time constants of shaders/base.glsl
+	int variant;      // this and own_variant are compile-time constants of shaders/base.glsl
 	int own_variant;
-	int uniform_bits;
 	int color_count; // 0 for a compute pipeline
 	std::array<Format, 2> color_formats;
 	bool has_depth;
@@ -30,7 +29,6 @@ struct PipelineDesc {
 // As shaders/base.glsl declares them.
 struct PushConstants {
 	int first_row;
-	int uniform_variant;
 	Args args;
 };
 

@@ -221,9 +221,8 @@ static void gl_destroy(int id)
 // Returns the compiler's messages.
 static std::string gl_attach_shader(GLuint program, GLenum stage, const PipelineDesc &desc, const char *extension)
 {
-	std::string source =
-	    format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d, UNIFORM_BITS = %d;\n",
-	           desc.variant, desc.own_variant, gpu_info().software, desc.uniform_bits);
+	std::string source = format("#version 440 core\nconst int VARIANT = %d, OWN_VARIANT = %d, ON_SOFTWARE = %d;\n",
+	                            desc.variant, desc.own_variant, gpu_info().software);
 	source += load_shader(desc.name + extension + ".gl");
 	const char *text = source.c_str();
 	const GLuint shader = glCreateShader(stage);

@@ -32,8 +32,7 @@ struct Pipeline {
 
 // What the build found in a shader's source: see assets/prune_shader.py.
 struct ShaderInfo {
-	int tested_bits;  // the variant bits that it passes to HAS
-	int uniform_bits; // the variant bits that a GPU tests at run time
+	int tested_bits; // the variant bits that it passes to HAS
 	size_t source_bytes;
 };
 
@@ -74,20 +73,16 @@ static const ShaderInfo &shader_info(const std::string &name)
 	const auto [entry, is_new] = known.try_emplace(name);
 	ShaderInfo &info = entry->second;
 	if (is_new)
-		std::sscanf(std::string(embedded("shaders/" + name + ".info")).c_str(), "%d %d %zu", &info.tested_bits,
-		            &info.uniform_bits, &info.source_bytes);
+		std::sscanf(std::string(embedded("shaders/" + name + ".info")).c_str(), "%d %zu", &info.tested_bits,
+		            &info.source_bytes);
 	return info;
 }
 
-// A software driver runs both sides of a branch, so there every tested bit is a compile-time constant.
 static PipelineDesc describe_pipeline(const Shader &shader, const RenderTargets &targets)
 {
-	const ShaderInfo &info = shader_info(shader.name);
-	const int uniform_bits = gpu_info().software ? 0 : info.uniform_bits;
 	return {.name = shader.name,
-	        .variant = shader.variant & info.tested_bits & ~uniform_bits,
+	        .variant = shader.variant & shader_info(shader.name).tested_bits,
 	        .own_variant = shader.own_variant,
-	        .uniform_bits = uniform_bits,
 	        .color_count = (targets.colors[0].id != 0) + (targets.colors[1].id != 0),
 	        .color_formats = {targets.colors[0].format, targets.colors[1].format},
 	        .has_depth = targets.depth.id != 0};

@@ -376,8 +376,8 @@ static VkPipeline vk_create_graphics_pipeline(const VulkanContext &owner, const 
 static void vk_create_pipeline(int id, const PipelineDesc &desc)
 {
 	const VulkanContext &owner = id < FIRST_SCRATCH_ID ? vk.contexts[0] : *context;
-	const int constants[] = {desc.variant, desc.own_variant, gpu_info().software, desc.uniform_bits};
-	const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}}; // id, offset, size
+	const int constants[] = {desc.variant, desc.own_variant, gpu_info().software};
+	const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}; // id, offset, size
 	const VkSpecializationInfo specialization = {vk_count(entries), entries, sizeof constants, constants};
 	std::vector<VkPipelineShaderStageCreateInfo> stages;
 	VkPipeline &pipeline = vk.resources[id].pipeline;

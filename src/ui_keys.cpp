@@ -287,7 +287,7 @@ static void jump_camera(Ui &ui, const KeyBinding &binding)
 // From the whole overlay to the presenter's screen, to nothing, and round again.
 static int next_overlay(const Ui &ui)
 {
-	if (shows_overlay(ui))
+	if (ui.document.scene.settings.overlay != OVERLAY_OFF)
 		return shows_menu(ui) ? OVERLAY_PRESENTER : OVERLAY_OFF;
 	return ui.windowed ? OVERLAY_AUTO : OVERLAY_ON;
 }

@@ -117,14 +117,14 @@ Box picture_box(const Ui &ui)
 }
 
 // Draws an empty panel, and cuts its strip and a gap from the free area. It is smaller than asked if that runs out.
-static Box add_panel(Canvas &canvas, Box &free, Anchor anchor, Size size)
+static Box add_panel(Canvas &canvas, Box &free, Anchor anchor, Size size, unsigned color = PANEL_COLOR)
 {
 	const int width = std::min(size.width, free.width), height = std::clamp(size.height, 0, std::max(free.height, 0));
 	const Box box = {free.x + round_to_int(anchor.x * (free.width - width)),
 	                 anchor.at_top ? free.y : free.y + free.height - height, width, height};
 	if (height == 0)
 		return box;
-	draw_box(canvas, box, PANEL_COLOR);
+	draw_box(canvas, box, color);
 	const int used = height + canvas.cell.width / 2;
 	free.y += anchor.at_top ? used : 0;
 	free.height -= used;
@@ -209,7 +209,8 @@ static void add_left_column(Canvas &canvas, Box &free, Ui &ui, const Scene &scen
 	if (chart_height > 3 * line)
 		draw_chart(canvas, add_panel(canvas, column, BOTTOM_LEFT, {width, chart_height}), ui.readback.chart);
 	if (inset_height > 3 * line)
-		draw_inset(canvas, add_panel(canvas, column, BOTTOM_LEFT, {width, inset_height}), ui, scene);
+		draw_inset(canvas, add_panel(canvas, column, BOTTOM_LEFT, {width, inset_height}, PANEL_COLOR | 0xff), ui,
+		           scene);
 	if (shows_menu(ui))
 		draw_menu(canvas, column, ui);
 }

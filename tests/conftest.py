@@ -1,5 +1,7 @@
 """The fixtures that all tests share, and the choice of which backends each test runs on."""
 
+import signal
+
 import pytest
 from desktop import x_server
 from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
@@ -7,6 +9,12 @@ from harness import BACKENDS, HEADLESS, NO_OPENGL, NO_VULKAN, Isco
 # Most tests in these files check code that is the same on both backends.
 BACKEND_INDEPENDENT = """animation catalogues command_line compare drivers edges films formats install
     interrupts keys mirrors saving scene_files sky_files tables talk time window""".split()
+
+
+def pytest_configure():
+    """A shell's `&` and nohup ignore these signals, and isco would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_addoption(parser):

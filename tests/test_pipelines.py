@@ -12,7 +12,6 @@ from test_drivers import ONLY_SKY, TINY_SKY, fault, logged
 SHADER = """
 #include "shaders/base.glsl"
 const int RED = 1, GREEN = 1 << 1, BLUE = 4, ALPHA = 8;
-const int UNIFORM_BRANCH_BITS = GREEN | BLUE;
 float unreachable() { return HAS(BLUE) ? 1. : 0.; }
 float leaf() { return HAS(RED | GREEN) ? 1. : 0.; }
 float branch() { return leaf(); }
@@ -40,8 +39,7 @@ def write_pruned(path, source):
 def test_the_build_finds_the_bits_that_main_can_reach(tmp_path):
     pruned = write_pruned(tmp_path / "a.gl", SHADER)
     assert "leaf" in pruned.read_text() and "unreachable" not in pruned.read_text()
-    tested, uniform, _ = map(int, prune("--info", pruned).stdout.split())
-    assert (tested, uniform) == (1 | 2 | 8, 2)
+    assert int(prune("--info", pruned).stdout.split()[0]) == 1 | 2 | 8
 
 
 def test_a_bit_chosen_at_run_time_makes_every_bit_count(tmp_path):
@@ -69,10 +67,11 @@ def test_a_feature_that_a_shader_never_tests_does_not_compile_it_again(vulkan):
 
 
 @needs_both
-def test_on_a_gpu_a_uniform_branch_needs_no_new_pipeline(vulkan):
-    flags = [ONLY_SKY, TINY_SKY, "-o a.png"]
-    pinhole = count_pipelines(vulkan, "discrete", "projection\npinhole\n", *flags)
-    assert count_pipelines(vulkan, "discrete", "projection\npinhole\nfisheye\n", *flags) == pinhole
+def test_on_a_gpu_a_sky_with_stars_needs_no_new_pipeline(vulkan):
+    vulkan.write("stars.csv", "ra,dec,mag\n10,20,1\n")
+    photograph = f"env\n{ROOT}/tests/tiny-sky.png\n"
+    alone = count_pipelines(vulkan, "discrete", photograph, ONLY_SKY, "-o a.png")
+    assert count_pipelines(vulkan, "discrete", photograph + "stars.csv\n", ONLY_SKY, "-o a.png") == alone
 
 
 @needs_both

@@ -126,7 +126,7 @@ def test_a_sphere_put_behind_the_hole_makes_a_symmetric_ring(isco):
     flags = "--spin 0 --disk off --azimuth 40 --inclination 63 --size 41x41 --fov 50 --keys"
     ring = isco.channels("hit", flags, "2 n ctrl+b")["hit"] == 3
     assert ring[20].sum() > 1 and not ring[20, 20] and (ring == ring.T).all() and (ring == ring[::-1]).all()
-    position = np.array(spheres_in(printed(isco, flags, "2 n ctrl+b"))[0].split()[:3], float)
+    position = np.array(after(isco, "2 n ctrl+b", flags.removesuffix(" --keys"))["star"].split()[:3], float)
     assert np.linalg.norm(position) == pytest.approx(np.hypot(6, 2))
 
 
