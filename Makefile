@@ -3,7 +3,7 @@
 # make deps windows   cross-compiles isco.exe on Debian
 # make V=1            shows the commands
 
-VERSION = 2.0
+VERSION = 3.0
 PREFIX  = /usr/local
 SYSTEM := $(patsubst MINGW%,Windows,$(shell uname -s))
 

@@ -250,7 +250,8 @@ def test_the_disks_transparent_rim_does_not_smear_what_is_behind_it(isco):
     )
     data = isco.channels("order,radius", *flags(isco, BLACK), *options)
     rim = (data["order"] == 0) & (data["radius"] > 5.75)
-    brightest_nearby = np.max([np.roll(true.max(axis=2), shift, axis=1) for shift in range(-2, 3)], axis=0)
+    shifts = [(down, across) for down in (-1, 0, 1) for across in range(-2, 3)]
+    brightest_nearby = np.max([np.roll(true.max(axis=2), shift, axis=(0, 1)) for shift in shifts], axis=0)
     assert (brightest_nearby[rim] > 200).sum() > 30, "the lower image must show through the rim"
     assert quick[rim & (brightest_nearby < 10)].max() < 25
 

@@ -100,8 +100,8 @@ def test_glass_refracts_when_seen_in_a_mirror_or_through_glass(isco):
     through = render(isco, ball + "sphere 10 0 0 2 1 1 1 0 0 1.0001", camera, skies.compass())
     np.testing.assert_allclose(through[inside], want[inside], 0.015)
     mirrored = render(isco, ball + "sphere 1020.01 0 0 1000 mirror", replace(camera, yaw=180), skies.compass())
-    # The mirror also turns the ball's reflections round in x, which only the compass's red shows.
-    np.testing.assert_allclose(mirrored[:, ::-1][inside][:, 1:], want[inside][:, 1:], 0.03)
+    # In a mirror, the ball's own reflections are blurred and turned round in x. Green is nearly all refracted light.
+    np.testing.assert_allclose(mirrored[:, ::-1][inside][:, 1], want[inside][:, 1], 0.02)
 
 
 def test_roughness_blurs_what_is_seen_through_glass(isco):
