@@ -16,8 +16,8 @@ float safe_log2(float value)
 struct Metric {
 	float r, cos_theta, sin_theta;
 	float sigma, delta;
-	float lapse2;   // the square of the lapse: -1 / g^tt
-	float omega; // the angular velocity of a zero-angular-momentum observer (ZAMO)
+	float lapse2; // the square of the lapse: -1 / g^tt
+	float omega;  // the angular velocity of a zero-angular-momentum observer (ZAMO)
 	float g_phiphi;
 };
 

@@ -128,7 +128,9 @@ def test_concurrent_dispatches_do_not_depend_on_each_other(no_backend):
     no_backend.run(flags, "reversed.npy", **fault("reversed"))
     assert logged(no_backend, "concurrent")
     no_backend.run(flags, "forward.npy")
-    np.testing.assert_array_equal(*(np.load(no_backend.folder / f"{name}.npy") for name in ("reversed", "forward")))
+    np.testing.assert_array_equal(
+        *(np.load(no_backend.folder / f"{name}.npy") for name in ("reversed", "forward"))
+    )
 
 
 @needs_both

@@ -99,7 +99,9 @@ def test_glass_refracts_when_seen_in_a_mirror_or_through_glass(isco):
     want = ball_in_compass_sky(camera, 1.5, TINT)
     through = render(isco, ball + "sphere 10 0 0 2 1 1 1 0 0 1.0001", camera, skies.compass())
     np.testing.assert_allclose(through[inside], want[inside], 0.015)
-    mirrored = render(isco, ball + "sphere 1020.01 0 0 1000 mirror", replace(camera, yaw=180), skies.compass())
+    mirrored = render(
+        isco, ball + "sphere 1020.01 0 0 1000 mirror", replace(camera, yaw=180), skies.compass()
+    )
     # In a mirror, the ball's own reflections are blurred and turned round in x. Green is nearly all refracted light.
     np.testing.assert_allclose(mirrored[:, ::-1][inside][:, 1], want[inside][:, 1], 0.02)
 

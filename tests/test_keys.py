@@ -241,7 +241,9 @@ def test_tab_completes_paths_and_names(user):
     assert changes(user, "", f"{on_env} n i tab m tab enter")["env"].endswith("night skies/moon.png")
     assert changes(user, "", f"{on_env} n i tab c tab é tab enter")["env"].endswith("night skies/café 1.png")
     assert changes(user, "", f"{on_env} s t u tab enter") == {"env": "studio"}
-    assert spheres_in(after(user, "2 . tab down down down down enter s a n d s tab enter"))[0].endswith("sandstone")
+    assert spheres_in(after(user, "2 . tab down down down down enter s a n d s tab enter"))[0].endswith(
+        "sandstone"
+    )
 
 
 @presses("ctrl+o")

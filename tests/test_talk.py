@@ -33,7 +33,12 @@ def test_keys_step_through_the_folder_in_order_and_stop_at_its_ends(talk):
 @pytest.mark.no_gpu
 def test_the_presenters_arrows_step_the_slides_and_alt_arrows_edit_the_rows(talk):
     talk.flags += ["--overlay", "presenter"]
-    steps = {"right down right": "0.9", "right right left": "0.2", "down up": "0.1", "pagedown pagedown pageup": "0.2"}
+    steps = {
+        "right down right": "0.9",
+        "right right left": "0.2",
+        "down up": "0.1",
+        "pagedown pagedown pageup": "0.2",
+    }
     for keys, spin in steps.items():
         settings = after(talk, keys)
         assert (settings["spin"], settings["hole"]) == (spin, "on")
