@@ -13,6 +13,7 @@
 #include <cstring>
 #include <list>
 #include <map>
+#include <mutex>
 #include <stb/stb_image.h>
 #include <thread>
 

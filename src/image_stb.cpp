@@ -13,7 +13,9 @@ std::shared_ptr<uint16_t[]> decode_photo(std::string_view file, int channels, si
 	stbi__context input;
 	stbi__start_mem(&input, reinterpret_cast<const stbi_uc *>(file.data()), static_cast<int>(file.size()));
 	Size size = {};
-	uint16_t *codes = stbi__load_and_postprocess_16bit(&input, &size.width, &size.height, nullptr, channels);
+	int channels_in_file = 0;
+	// NOLINTNEXTLINE(clang-analyzer-unix.Malloc): stb_image leaks the 8-bit picture if there is no memory to widen it
+	uint16_t *codes = stbi__load_and_postprocess_16bit(&input, &size.width, &size.height, &channels_in_file, channels);
 	stopped_at = input.img_buffer - input.img_buffer_original;
 	return {codes, stbi_image_free};
 }
