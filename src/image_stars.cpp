@@ -162,8 +162,10 @@ static Error read_quantities(CatalogueReader &reader, std::array<double, QUANTIT
 	std::array<std::string, QUANTITY_COUNT> texts;
 	for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
 		const TableColumn *column = reader.columns[quantity].column;
+		if (!column)
+			continue;
 		std::string &text = texts[quantity];
-		Error error = column ? read_cell(reader.table, *column, CellType::NUMBER, text) : Error{};
+		Error error = read_cell(reader.table, *column, CellType::NUMBER, text);
 		if (text == "None" || text == "none" || text == "No Coord.")
 			text.clear();
 		if (const Interval range = QUANTITIES[quantity].range; !error && quantity >= MAGNITUDE && !text.empty())
