@@ -90,7 +90,7 @@ SWITCH  (coast,       false,                               "release the camera a
 GROUP(QUALITY)
 CHOICE  (view,        VIEW_LENS, VIEW_NAMES,               "lens traces curved rays; scene rasterises the world undistorted")
 NUMBER  (quality,     6,       1,       10,      0.5,      "the integrator's accuracy, in decimal digits per step")
-INTEGER (samples,     4,       1,       4096,              "samples per pixel, for colour")
+INTEGER (samples,     4,       1,       4096,              "samples per pixel, for colour and the telescope")
 SWITCH  (interpolate, true,                                "for colour, interpolate rays where the lensing is smooth")
 SWITCH  (probes,      true,                                "light probes, reflections and shadows: the disk and other spheres light a sphere")
 CHOICE  (inspect,     INSPECT_NONE, INSPECT_NAMES,         "debug view: show one term in place of the picture")

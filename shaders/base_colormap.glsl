@@ -38,8 +38,8 @@ vec3 mapped_color(float value, vec2 range, int map)
 {
 	const float SMALLEST_NORMAL = 2e-38; // fluxes can be far below TINY
 	value = clamp(value, range.x, range.y);
-	if (map == MAP_ABOUT_ONE || map == MAP_ABOUT_ZERO) {
-		float center = map == MAP_ABOUT_ONE ? 1. : 0.;
+	if (map == MAP_DIVERGING_1 || map == MAP_DIVERGING_0) {
+		float center = map == MAP_DIVERGING_1 ? 1. : 0.;
 		return diverging_colormap((value - center) / max(max(center - range.x, range.y - center), SMALLEST_NORMAL));
 	}
 	float t = (value - range.x) / max(range.y - range.x, SMALLEST_NORMAL);

@@ -11,8 +11,7 @@ ACCUMULATOR(RESULT_IMAGE, color);
 const float TEXTURE_CONTRAST = 3;
 const float BLACK_LEVEL = 0.03; // in a finished picture, contrast is measured against at least this part of white
 const float WIDE_SKY_GAP = 0.3; // radians between neighbours' rays, beyond which the sky's filter is too coarse
-const float RIM_MARGIN =
-    0.12; // the part of the translucent rim's width, on either side, where alpha is nearly constant
+const float RIM_MARGIN = 0.12;  // the part of the translucent rim, at each border, where alpha is nearly constant
 
 // The first four are left, right, above and below.
 const ivec2 NEIGHBOURS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};

@@ -68,7 +68,7 @@ struct ALIGNED View {
 	float full_height;    // of the whole picture
 	float pixel_angle;    // a pixel's angular size at the picture's centre, in radians
 	int projection, samples, interpolate;
-	int ring_rays; // how many rays the photon ring's pass adds between two that see different things, or 0
+	int ring_rays; // the density of the rays across the photon ring (see lens_ring.comp), or 0 for none
 	COMPARABLE(View)
 };
 

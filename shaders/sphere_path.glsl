@@ -22,6 +22,8 @@ const int REFLECTION_DEPTH = 2;
 const int MAX_ENTRY_DEPTH = 6; // from this depth on, no ray is traced into glass
 const int MAX_EXIT_DEPTH = 8;  // from this depth on, none is traced out of it
 
+const float FAINT_THROUGHPUT = 0.1; // below this, a reflection is too faint to show stars, which are costly to find
+
 struct PathRay {
 	vec3 throughput; // the factor on whatever light it finds
 	vec3 origin;
@@ -113,23 +115,31 @@ LocalHit to_local_frame(vec3 position, vec3 normal, vec3 heading, Photon arrivin
 	return LocalHit(aim, normalize(to_observer_axes(at, normal) / scale));
 }
 
+// All of glass's light is specular, so the other terms that `inspect` shows are those of an opaque sphere.
+bool shades_as_glass(int sphere)
+{
+	return is_glass(sphere) && (!HAS(WITH_INSPECT) || per_frame.inspect == INSPECT_SPECULAR);
+}
+
 // The part of a lobe's light that one traced ray stands for. The rest is looked up, so a sharp image fades into a blur.
 float traced_fraction(float roughness)
 {
 	return 1 - smoothstep(0.04, MAX_TRACED_ROUGHNESS, roughness);
 }
 
-float traced_reflection_fraction(PathRay ray, int sphere)
+float traced_reflection_fraction(Path path, int sphere)
 {
-	bool is_traced = HAS(WITH_SECONDARY_RAYS) && HAS(WITH_LIGHT_PROBES) && !ray.is_reflected;
+	bool may_reflect = shades_as_glass(sphere) ? path.ray.depth < MAX_ENTRY_DEPTH
+	                                           : !is_inside(position_of(path.from), spheres[sphere].shape);
+	bool is_traced = HAS(WITH_SECONDARY_RAYS) && HAS(WITH_LIGHT_PROBES) && !path.ray.is_reflected && may_reflect;
 	return is_traced ? traced_fraction(spheres[sphere].roughness) : 0.;
 }
 
-// Adds an opaque sphere's light, and follows the reflected ray if the sphere is polished.
-void scatter_opaque(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe, Lighting lighting)
+// Adds an opaque sphere's light, and follows the reflected ray if any fraction of the reflection is traced.
+void scatter_opaque(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe, Lighting lighting,
+                    float traced)
 {
 	vec4 shape = spheres[hit.sphere].shape;
-	float traced = is_inside(position_of(path.from), shape) ? 0. : traced_reflection_fraction(path.ray, hit.sphere);
 	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lighting.irradiance);
 	path.radiance += path.ray.throughput * (surface.base + (1 - traced) * surface.reflectance * lighting.specular);
 	if (!HAS(WITH_SECONDARY_RAYS) || traced == 0)
@@ -155,7 +165,7 @@ PathRay start_on_glass(PathRay ray, int sphere, vec3 outward, bool runs_inside)
 
 // Splits the ray at a glass surface. `lobe` and `reflected_light` are the look-up for the reflected part.
 void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width, SpecularLobe lobe,
-                   vec3 reflected_light)
+                   vec3 reflected_light, float traced_reflection)
 {
 	PathRay ray = path.ray;
 	vec4 shape = spheres[hit.sphere].shape;
@@ -170,7 +180,6 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	bool has_crossed = ray.is_inside && ray.sphere == hit.sphere;
 	float blur = has_crossed ? 0. : transmission_roughness(hit.sphere);
 	float traced_refraction = ray.depth < (from_inside ? MAX_EXIT_DEPTH : MAX_ENTRY_DEPTH) ? traced_fraction(blur) : 0.;
-	float traced_reflection = ray.depth < MAX_ENTRY_DEPTH ? traced_reflection_fraction(ray, hit.sphere) : 0.;
 	path.radiance += ray.throughput * reflectance * (1 - traced_reflection) * reflected_light;
 	if (traced_refraction < 1)
 		path.radiance += ray.throughput * (1 - reflectance) * (1 - traced_refraction) *
@@ -202,12 +211,6 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	} else if (refracts) {
 		follow_ray(path, refracted);
 	}
-}
-
-// All of glass's light is specular, so the other terms that `inspect` shows are those of an opaque sphere.
-bool shades_as_glass(int sphere)
-{
-	return is_glass(sphere) && (!HAS(WITH_INSPECT) || per_frame.inspect == INSPECT_SPECULAR);
 }
 
 // The transmittance of the glass that the current ray ran through, if any.
@@ -258,25 +261,31 @@ float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup b
 	bool on_sphere = HAS(WITH_SPHERES) && record.hit == HIT_SPHERE;
 	SphereHit hit = record.sphere_hit;
 	SpecularLobe lobe;
-	vec3 lobe_transmittance, sky;
-	float width;
+	vec3 lobe_transmittance, sky = vec3(0);
+	float width, traced = 0;
 	if (on_sphere) {
 		width = cone_on_sphere(path, hit);
+		traced = traced_reflection_fraction(path, hit.sphere);
 		lobe = find_lookup_lobe(path, hit, width, lobe_transmittance);
 		lookup = blurred_sky_lookup(lobe.direction, lobe.roughness, lobe.angle);
 		samples = ONE_SAMPLE;
 	}
-	if (on_sphere || record.hit == HIT_SKY)
+	bool is_faint = path.ray.is_reflected && all(lessThan(path.ray.throughput, vec3(FAINT_THROUGHPUT)));
+	lookup.has_stars = lookup.has_stars && traced == 0 && !is_faint;
+	if (on_sphere ? traced < 1 : record.hit == HIT_SKY)
 		sky = sample_sky(lookup, samples);
 	if (on_sphere) {
 		vec3 position = surface_point(hit.sphere, hit.normal, position_of(path.from));
 		if (!HAS(WITH_INSPECT))
 			path.ray.throughput *= sphere_redshift_tint(hit.sphere, position, record.photon, shift);
-		Lighting lighting = gather_light(hit.sphere, lobe, sky, HAS(WITH_LIGHT_PROBES));
+		Lighting lighting = Lighting(vec3(0), vec3(0));
+		// Clear glass and mirrors have no diffuse light, so traced rays bring all of theirs.
+		if (traced < 1 || (!is_glass(hit.sphere) && spheres[hit.sphere].albedo.a < 1))
+			lighting = gather_light(hit.sphere, lobe, sky, HAS(WITH_LIGHT_PROBES));
 		if (shades_as_glass(hit.sphere))
-			scatter_glass(path, hit, record.photon, width, lobe, lobe_transmittance * lighting.specular);
+			scatter_glass(path, hit, record.photon, width, lobe, lobe_transmittance * lighting.specular, traced);
 		else
-			scatter_opaque(path, hit, record.photon, width, lobe, lighting);
+			scatter_opaque(path, hit, record.photon, width, lobe, lighting, traced);
 	} else if (record.hit == HIT_SKY) {
 		path.radiance += path.ray.throughput * sky_gain * sky_redshift_tint(record.photon, shift) * sky;
 	}

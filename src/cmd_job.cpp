@@ -36,11 +36,11 @@ RenderRequest frame_request(const ExportJob &job, int channel, int format)
 	for (int other = channel; other <= last_channel_in_file(settings, channel, format); other++)
 		request.other_channels |= 1 << other;
 	request.to_srgb = !holds_floats(format);
-	request.deep = format == FORMAT_PPM && settings.depth == DEPTH_16;
+	request.is_16_bit = format == FORMAT_PPM && settings.depth == DEPTH_16;
 	request.colorbar = settings.colorbar;
-	request.number = current_frame(job);
+	request.frame_number = current_frame(job);
 	if (channel == CHANNEL_COLOR)
-		request.previous = active_camera_at(frame_settings(job.series, request.number, -1));
+		request.previous = active_camera_at(frame_settings(job.series, request.frame_number, -1));
 	return request;
 }
 
@@ -123,7 +123,7 @@ static void render_subframes(ExportJob &job, RenderRequest &request)
 	for (request.subframe = 0; request.subframe < count; request.subframe++) {
 		const int index = request.subframe % 2 ? count - 1 - request.subframe / 2 : request.subframe / 2;
 		scene.settings =
-		    frame_settings(job.series, request.number, middle.shutter / 360 * ((index + 0.5) / count - 0.5));
+		    frame_settings(job.series, request.frame_number, middle.shutter / 360 * ((index + 0.5) / count - 0.5));
 		scene.settings.env = middle.env; // the only sky that is loaded
 		RenderRequest instant = request;
 		instant.camera = instant.previous = active_camera_at(scene.settings);
@@ -218,7 +218,7 @@ static void render_bands(ExportJob &job, RenderRequest whole, PendingImage &imag
 
 static PendingImage render_image(ExportJob &job, const RenderRequest &request, int format)
 {
-	PendingImage image = {{.is_color = request.channel == CHANNEL_COLOR, .deep = request.deep}};
+	PendingImage image = {{.is_color = request.channel == CHANNEL_COLOR, .is_16_bit = request.is_16_bit}};
 	if (format == FORMAT_FITS)
 		image.picture.header = picture_header(job.scene, request.channel, request.size);
 	if (is_tiled(job, request)) {

@@ -166,7 +166,7 @@ static Texture render_with_overlay(Session &session, const Scene &scene, const R
 	ui.screen = for_file.size;
 	RenderRequest request = view_request(ui, scene.settings);
 	request.previous = for_file.previous;
-	request.number = for_file.number;
+	request.frame_number = for_file.frame_number;
 	request.subframe = for_file.subframe;
 	request.subframes = for_file.subframes;
 	if (for_file.subframes > 0) // the instants were averaged at the file's size, even if the picture has moved aside

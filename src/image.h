@@ -37,7 +37,7 @@ struct Picture {
 	std::span<const float> values; // one for each pixel, or for colour four: RGB and an unused alpha
 	std::span<const uint8_t> rgba; // sRGB-encoded
 	std::vector<FitsCard> header;
-	bool deep; // write a 16-bit PPM, from `values` in 0..1 if there are any
+	bool is_16_bit; // write a 16-bit PPM, from `values` in 0..1 if there are any
 };
 
 constexpr const char *NO_EXR_OUTPUT = "this build writes no OpenEXR files: rebuild with make EXR=1";
@@ -100,7 +100,7 @@ struct SkyImage {
 	std::span<const std::byte> texels;     // row 0 is the top; every value is finite and not negative
 	float scale;                           // a texel times this is the value in the file
 	std::shared_ptr<const StarTree> stars; // of a star catalogue, whose picture is black
-	std::string remark;                    // a notice for the user on how the file was read
+	std::string notice;                    // a notice for the user on how the file was read
 };
 
 // A sky that a loader thread is reading. To abandon it, drop the pointer.

@@ -273,7 +273,7 @@ static void run_sky_job(const std::shared_ptr<SkyJob> &job, const std::string &p
 	}
 	Strings notices;
 	job->error = read_sky(path, max_side, SkyDepth::WHOLE, job->image, notices);
-	job->image.remark = notices.empty() ? "" : path + ": " + join(notices, "; ");
+	job->image.notice = notices.empty() ? "" : path + ": " + join(notices, "; ");
 	job->done = true;
 	job->done.notify_all();
 	running--;

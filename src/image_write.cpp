@@ -351,6 +351,6 @@ std::string encode_picture(const Picture &picture, int format)
 	case FORMAT_EXR:
 		return encode_exr(picture);
 	default:
-		return picture.deep ? encode_ppm16(picture) : encode_ppm(picture);
+		return picture.is_16_bit ? encode_ppm16(picture) : encode_ppm(picture);
 	}
 }

@@ -131,7 +131,7 @@ float4 radiance_at(const Renderer &renderer, int x, int y)
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 {
 	const Sky &sky = renderer.gpu_scene.sky;
-	return {sky.shown.name,         sky.shown.remark,
+	return {sky.shown.name,         sky.shown.notice,
 	        renderer.post.lut_name, sky.version + renderer.post.lut_version,
 	        sky_ready(sky, scene),  sky.version > 0 && sky.fade < 1};
 }

@@ -27,14 +27,14 @@ struct RenderRequest {
 	int channel = CHANNEL_COLOR;
 	int other_channels; // a bit for each channel that will be asked for next, so that one trace can serve them all
 	bool to_srgb;       // post-process or colour-map the floats into a finished picture
-	bool deep;          // keep 16 bits' precision in the finished picture, which is then in floats
+	bool is_16_bit;     // keep 16 bits' precision in the finished picture, which is then in floats
 
 	// True motion blur: each call with a subframe below `subframes` adds an instant, and one more takes their mean.
 	int subframe, subframes;
 
 	bool skip_post_process;    // do the work of a finished picture, but stop at its floats
 	bool colorbar;             // add a strip with a colour bar below a finished data channel
-	int number;                // the frame's, which seeds the grain
+	int frame_number;          // seeds the grain
 	double seconds = INFINITY; // since the last frame, for auto-exposure to adapt; in a file it has converged
 	int selected = -1;         // the sphere to outline
 	bool lamp;                 // light the spheres from the camera, if the sky is only stars
@@ -86,7 +86,7 @@ Size without_colorbar(Size whole); // the size of the data, in a picture of this
 // Assets: the sky and the colour look-up table (LUT), which come from files.
 struct AssetStatus {
 	std::string sky;    // the sky on show
-	std::string remark; // a notice for the user on how its file was read
+	std::string notice; // a notice for the user on how its file was read
 	std::string lut;
 	int version; // increases whenever either changes
 	bool ready;  // the scene's sky is fully loaded and filtered
@@ -131,7 +131,7 @@ struct Totals {
 	double q, u, v; // the other Stokes parameters, in Jy
 };
 
-Totals telescope_totals(Renderer &renderer, const Scene &scene, bool roughly = false); // roughly: enough for a plot
+Totals telescope_totals(Renderer &renderer, const Scene &scene, bool coarse = false); // coarse is enough for a plot
 
 // Boxes, lines and monospaced text, gathered in a list. Colours are 0xRRGGBBAA.
 struct Box {

@@ -118,9 +118,9 @@ static Interval fit_range(Interval values, int map)
 	Interval range = values.low <= values.high ? values : Interval{0, 1};
 	if (map == MAP_HEAT)
 		range.low = 0;
-	if (map == MAP_ABOUT_ONE && range.high - range.low < 1e-3) // as is the sky's redshift for a hovering camera
+	if (map == MAP_DIVERGING_1 && range.high - range.low < 1e-3) // as is the sky's redshift for a hovering camera
 		range = {std::min(range.low, 1.0), std::max(range.high, 1.0)};
-	if (map == MAP_ABOUT_ZERO) {
+	if (map == MAP_DIVERGING_0) {
 		const double largest = std::max(-range.low, range.high);
 		range = largest > 0 ? Interval{-largest, largest} : Interval{-1, 1};
 	}

@@ -81,8 +81,8 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 	if (int used = (text_columns(title) + 1) * cell.width; legend.microarcseconds > 0)
 		draw_scale_bar(canvas, {bar.x + used, top, bar.width - used, cell.height}, legend.microarcseconds);
 	draw_gradient(canvas, bar, channel.map,
-	              channel.map == MAP_ABOUT_ONE ? legend.range
-	                                           : Interval{channel.map == MAP_ABOUT_ZERO ? -1.0 : 0.0, 1});
+	              channel.map == MAP_DIVERGING_1 ? legend.range
+	                                             : Interval{channel.map == MAP_DIVERGING_0 ? -1.0 : 0.0, 1});
 
 	std::vector<std::pair<int, double>> labels;
 	for (double value :

@@ -16,7 +16,7 @@ Camera camera_in_use(const RenderRequest &request,
 
 struct SkyTextures {
 	std::string name;   // the value of the env setting; empty if there is no sky
-	std::string remark; // a notice for the user on how the file was read
+	std::string notice; // a notice for the user on how the file was read
 	FileStamp stamp;    // of the file when it was read
 
 	Texture radiance; // equirectangular, with mipmaps

@@ -218,12 +218,12 @@ static PostUniforms pack_post_uniforms(const Renderer &renderer, const Settings 
 	        .adapt_down = to_float(-std::expm1(-settings.adapt_down * request.seconds)),
 	        .focus = to_float(settings.dof_focus > 0 ? settings.dof_focus / request.camera.distance : 1),
 	        .percent = to_float(full_size(request).height / 100.0),
-	        .max_code = request.deep ? 65535.0F : 255.0F,
+	        .max_code = request.is_16_bit ? 65535.0F : 255.0F,
 	        .width = request.size.width,
 	        .height = request.size.height,
 	        .top = request.top,
 	        .full_height = full_size(request).height,
-	        .seed = request.number};
+	        .seed = request.frame_number};
 }
 
 // Returns the feature bits: the effects that apply to this picture, and those of shaders/post.h.
@@ -297,7 +297,7 @@ void post_process(Renderer &renderer, const Texture &color, const Settings &sett
 	chain.bindings = merge_bindings(chain.bindings, {{BLOOM_TEXTURE, post.bloom.result},
 	                                                 {ADAPTED_BUFFER, post.auto_exposure.adapted_log2},
 	                                                 {LUT_TEXTURE, post.lut_texture}});
-	gpu_ensure(renderer.picture, {.size = request.size, .format = request.deep ? Format::RGBA32F : Format::RGBA8});
+	gpu_ensure(renderer.picture, {.size = request.size, .format = request.is_16_bit ? Format::RGBA32F : Format::RGBA8});
 	const int tonemap = is_unlit_view(settings) ? TONEMAP_NONE : settings.tonemap;
 	const CompositeArgs args = {.bloom_scale = to_float(post.bloom.rows / uniforms.full_height)};
 	if (!(chain.variant & FX_FXAA))
@@ -305,7 +305,8 @@ void post_process(Renderer &renderer, const Texture &color, const Settings &sett
 	if (settings.inspect >= INSPECT_COC) {
 		run_post_pass(chain, "post_inspect", settings.inspect, chain.color, renderer.picture);
 	} else if (chain.variant & FX_FXAA) {
-		gpu_ensure(post.fxaa_input, {.size = request.size, .format = request.deep ? Format::RGBA32F : Format::RGBA16F});
+		gpu_ensure(post.fxaa_input,
+		           {.size = request.size, .format = request.is_16_bit ? Format::RGBA32F : Format::RGBA16F});
 		run_post_pass(chain, "post_composite", tonemap, chain.color, post.fxaa_input, args);
 		time_pass("fxaa");
 		run_post_pass(chain, "post_fxaa", 0, post.fxaa_input, renderer.picture);

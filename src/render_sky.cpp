@@ -114,7 +114,7 @@ static Error upload_band(Sky &sky, bool may_wait)
 		sky.rows_uploaded = 0;
 	}
 	if (sky.textures_uploaded == std::ssize(uploads)) {
-		sky.incoming.remark = sky.job->image.remark;
+		sky.incoming.notice = sky.job->image.notice;
 		drop_sky_job(sky);
 	}
 	return {};
@@ -242,7 +242,7 @@ Error step_sky(Renderer &renderer, const Scene &scene, bool may_wait)
 Error load_sky(Renderer &renderer, const Scene &scene)
 {
 	Sky &sky = renderer.gpu_scene.sky;
-	const std::string old_remark = sky.shown.remark;
+	const std::string old_notice = sky.shown.notice;
 	while (!sky_ready(sky, scene)) {
 		if (Error error = step_sky(renderer, scene, true)) {
 			sky.requested.clear(); // so that asking for this sky again fails again
@@ -251,8 +251,8 @@ Error load_sky(Renderer &renderer, const Scene &scene)
 		gpu_submit();
 	}
 	fade_sky(renderer, INFINITY);
-	if (!sky.shown.remark.empty() && sky.shown.remark != old_remark)
-		warn(sky.shown.remark);
+	if (!sky.shown.notice.empty() && sky.shown.notice != old_notice)
+		warn(sky.shown.notice);
 	return {};
 }
 

@@ -161,7 +161,7 @@ static Settings aim_at_source(GpuScene &gpu_scene, const Scene &scene)
 	return telescope_settings(level.settings);
 }
 
-Totals telescope_totals(Renderer &renderer, const Scene &scene, bool roughly)
+Totals telescope_totals(Renderer &renderer, const Scene &scene, bool coarse)
 {
 	const Settings settings = aim_at_source(renderer.gpu_scene, scene);
 	Quadrature &quadrature = renderer.quadrature;
@@ -169,8 +169,8 @@ Totals telescope_totals(Renderer &renderer, const Scene &scene, bool roughly)
 	Integral integral = describe_source(settings, INTEGRATE_FLUX);
 	use_polar_grid(integral, settings, SURVEY_CELLS / 2);
 	survey_flux(quadrature, renderer.gpu_scene, integral);
-	use_polar_grid(integral, settings, roughly ? SURVEY_CELLS : 2 * SURVEY_CELLS);
-	if (roughly) {
+	use_polar_grid(integral, settings, coarse ? SURVEY_CELLS : 2 * SURVEY_CELLS);
+	if (coarse) {
 		integral.args.tolerance = to_float(1e-4);
 		integral.header.edge_resolution *= 8;
 	}

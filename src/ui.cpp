@@ -198,11 +198,11 @@ bool step_sky_loading(Ui &ui)
 	const AssetStatus status = asset_status(*ui.renderer, scene);
 	if (status.lut != scene.settings.lut) // a keyframe has changed it
 		update_lut(ui);
-	if (status.remark != ui.sky_notice && !status.remark.empty()) {
-		notify(ui, status.remark);
-		warn(status.remark);
+	if (status.notice != ui.sky_notice && !status.notice.empty()) {
+		notify(ui, status.notice);
+		warn(status.notice);
 	}
-	ui.sky_notice = status.remark;
+	ui.sky_notice = status.notice;
 	if (!report_error(ui, error))
 		return !status.ready;
 	if (status.sky != scene.settings.env)

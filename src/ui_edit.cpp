@@ -246,11 +246,12 @@ void seek_keyframe(Ui &ui, int direction)
 {
 	Scene &scene = ui.document.scene;
 	double &time = scene.settings.time;
-	const auto here = std::ranges::equal_range(scene.keyframes, time, {}, &Keyframe::time);
-	if (direction > 0 && here.end() != scene.keyframes.end())
-		time = here.end()->time;
-	if (direction < 0 && here.begin() != scene.keyframes.begin())
-		time = (here.begin() - 1)->time;
+	const auto first_here = std::ranges::lower_bound(scene.keyframes, time, {}, &Keyframe::time);
+	const auto first_after = std::ranges::upper_bound(scene.keyframes, time, {}, &Keyframe::time);
+	if (direction > 0 && first_after != scene.keyframes.end())
+		time = first_after->time;
+	if (direction < 0 && first_here != scene.keyframes.begin())
+		time = (first_here - 1)->time;
 	ui.playing = false;
 	ui.controller = {};
 	follow_keyframes(ui.document);

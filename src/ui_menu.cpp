@@ -338,7 +338,7 @@ Row cursor_row(Ui &ui)
 void move_cursor(Ui &ui, int direction)
 {
 	std::vector<Row> rows = run_menu(ui);
-	std::erase_if(rows, std::not_fn(takes_cursor));
+	std::erase_if(rows, [](const Row &row) { return !takes_cursor(row); });
 	RowId &cursor = current_menu(ui).cursor;
 	cursor = rows[wrap_index(cursor_index(rows, cursor) + direction, static_cast<int>(rows.size()))].id;
 }

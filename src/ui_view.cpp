@@ -184,7 +184,7 @@ static RenderRequest budgeted_request(const Ui &ui, const Settings &settings, bo
 {
 	const FramePacer &pacer = ui.pacer;
 	RenderRequest request = view_request(ui, settings);
-	request.number = pacer.frames;
+	request.frame_number = pacer.frames;
 	request.seconds = std::min(ui.clock - pacer.drawn_at, 0.1);
 	if (pacer.frames > 0 && settings.workspace == pacer.drawn.scene.settings.workspace)
 		request.previous = pacer.request.camera;

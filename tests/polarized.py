@@ -146,7 +146,8 @@ def gas_velocity(model, g, r, theta):
 def scaled_bessel(order, x):
     """K(x) e^x, from its integral."""
     t = np.linspace(0, 1, 80) * np.arccosh(1 + 50 / x[:, None])
-    return np.trapz(np.exp(-x[:, None] * (np.cosh(t) - 1)) * np.cosh(order * t), t)
+    integrand = np.exp(-x[:, None] * (np.cosh(t) - 1)) * np.cosh(order * t)
+    return ((integrand[:, 1:] + integrand[:, :-1]) / 2 * np.diff(t)).sum(axis=1)
 
 
 def plasma_coefficients(n, theta_e, field, nu, cosine):
