@@ -11,9 +11,9 @@ struct RaySample {
 
 RaySample sample_ray(vec2 point)
 {
-	vec3 aim = camera_ray(point);
-	HitRecord hit = trace_camera_ray(aim);
-	return RaySample(hit, integrate_gas(view.camera, aim, hit.path_time, doppler(aim)));
+	vec3 local_dir = camera_ray(point);
+	HitRecord hit = trace_camera_ray(local_dir);
+	return RaySample(hit, integrate_gas(view.camera, local_dir, hit.path_time, doppler(local_dir)));
 }
 
 // A channel returns the bits of a float, because a driver may assume that no float is NaN.
@@ -59,10 +59,10 @@ uint channel_redshift(RaySample ray)     { return on_disk(ray, disk_redshift(ray
 uint channel_temperature(RaySample ray)  { return on_disk(ray, disk_temperature(ray.hit.u)); }
 uint channel_radius(RaySample ray)       { return on_disk(ray, 0.5 / ray.hit.u); }
 uint channel_order(RaySample ray)        { return on_disk(ray, ray.hit.order); }
-uint channel_sky_theta(RaySample ray)    { return on_sky(ray, polar_degrees(ray.hit.place)); }
-uint channel_sky_phi(RaySample ray)      { return on_sky(ray, azimuth_degrees(ray.hit.place)); }
+uint channel_sky_theta(RaySample ray)    { return on_sky(ray, polar_degrees(ray.hit.endpoint)); }
+uint channel_sky_phi(RaySample ray)      { return on_sky(ray, azimuth_degrees(ray.hit.endpoint)); }
 uint channel_delay(RaySample ray)        { return value_if(ray.hit.hit == HIT_DISK && view.camera.u < hole.u_horizon, ray.hit.delay); }
-uint channel_disk_phi(RaySample ray)     { return on_disk(ray, azimuth_degrees(ray.hit.place)); }
+uint channel_disk_phi(RaySample ray)     { return on_disk(ray, azimuth_degrees(ray.hit.endpoint)); }
 uint channel_disk_mu(RaySample ray)      { return on_disk(ray, disk_emission_cosine(ray.hit.u, ray.hit.photon)); }
 uint channel_sky_redshift(RaySample ray) { return on_sky(ray, 1 / ray.hit.photon.E); }
 uint channel_intensity(RaySample ray)    { return everywhere(received_stokes(ray.hit, ray.transfer, 0.).x); }

@@ -19,9 +19,9 @@ void add_point(vec3 position, float delay)
 	paths[header_index + count] = vec4(position, delay);
 }
 
-void record_straight_path(vec3 aim, HitRecord hit)
+void record_straight_path(vec3 local_dir, HitRecord hit)
 {
-	Line line = line_from(view.camera, aim);
+	Line line = line_from(view.camera, local_dir);
 	float last = hit.hit == HIT_SPHERE ? hit.path_time : sqrt(square(args.farthest) - length2(line.anchor));
 	for (int point = 0; point <= STRAIGHT_POINTS; point++) {
 		float along = mix(line.start, last, float(point) / STRAIGHT_POINTS);
@@ -29,9 +29,9 @@ void record_straight_path(vec3 aim, HitRecord hit)
 	}
 }
 
-void record_geodesic(vec3 aim, HitRecord hit)
+void record_geodesic(vec3 local_dir, HitRecord hit)
 {
-	Ray ray = launch_ray(view.camera, aim);
+	Ray ray = launch_ray(view.camera, local_dir);
 	CoordinateTime clock = start_coordinate_time(ray);
 	float elapsed = 0, u_last = hit.hit == HIT_SKY ? 0.5 / args.farthest : hole.u_capture;
 	bool ended = hit.path_time == 0;
@@ -66,11 +66,11 @@ void main()
 	if (int(gl_GlobalInvocationID.x) >= args.count)
 		return;
 	vec2 point = points[gl_GlobalInvocationID.x];
-	vec3 aim = camera_ray(point);
-	HitRecord hit = trace_camera_ray(aim);
+	vec3 local_dir = camera_ray(point);
+	HitRecord hit = trace_camera_ray(local_dir);
 	if (is_in_image(point) && HAS(WITH_HOLE))
-		record_geodesic(aim, hit);
+		record_geodesic(local_dir, hit);
 	else if (is_in_image(point))
-		record_straight_path(aim, hit);
+		record_straight_path(local_dir, hit);
 	paths[header_index] = vec4(count, hit.hit, 0, 0);
 }

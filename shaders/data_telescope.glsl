@@ -25,9 +25,9 @@ float pixel_area()
 // The flux is that of `area` square r_s of the image plane, if all of it were as bright as this ray.
 TelescopeRay trace_telescope_ray(vec2 position, float area)
 {
-	vec3 aim = normalize(vec3(position / view.camera.distance, 1));
-	HitRecord hit = trace_camera_ray(aim);
-	Transfer transfer = integrate_gas(view.camera, aim, hit.path_time, 1.);
+	vec3 local_dir = normalize(vec3(position / view.camera.distance, 1));
+	HitRecord hit = trace_camera_ray(local_dir);
+	Transfer transfer = integrate_gas(view.camera, local_dir, hit.path_time, 1.);
 	vec4 flux = received_stokes(hit, transfer, gas.log2_jansky + safe_log2(area));
 	vec2 roll =
 	    vec2(view.local_axes[0].x, -view.local_axes[0].y); // the cosine and sine of the spin axis's position angle

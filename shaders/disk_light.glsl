@@ -75,19 +75,19 @@ vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 	       vec4(light.disk_gain * gain * blackbody_color(DISK_ROW, heat * g * disk_temperature(u), 0.), 1);
 }
 
-// Returns 1/r at a place, held within the disk.
-float disk_u(vec3 place)
+// Returns 1/r at an endpoint, held within the disk.
+float disk_u(vec3 endpoint)
 {
-	return clamp(0.5 / length(place.xy), hole.u_outer, hole.u_inner);
+	return clamp(0.5 / length(endpoint.xy), hole.u_outer, hole.u_inner);
 }
 
 // The turbulent disk's premultiplied radiance and alpha, averaged over the samples.
 vec4 sample_disk(RayDifferentials ray, Samples samples, Photon arriving, float shift)
 {
-	vec2 radial = ray.place.xy / dot(ray.place.xy, ray.place.xy);
+	vec2 radial = ray.endpoint.xy / dot(ray.endpoint.xy, ray.endpoint.xy);
 	mat3 to_polar = mat3(-radial.y, radial.x, 0, radial.x, radial.y, 0, 0, 0, 1);
-	float u = disk_u(ray.place), omega = 2 * angular_velocity(u);
-	vec3 polar = vec3(precise_atan2(ray.place.y, ray.place.x), -log(u), ray.place.z);
+	float u = disk_u(ray.endpoint), omega = 2 * angular_velocity(u);
+	vec3 polar = vec3(precise_atan2(ray.endpoint.y, ray.endpoint.x), -log(u), ray.endpoint.z);
 	EddyLayer first = place_eddies(polar, to_polar * ray.dx, to_polar * ray.dy, omega, 0);
 	EddyLayer second = place_eddies(polar, to_polar * ray.dx, to_polar * ray.dy, omega, 1);
 	vec4 sum = vec4(0);

@@ -35,8 +35,8 @@ void main()
 	Observer observer = observer_at(far / 2 * vec3(sqrt(1 - cosine * cosine), 0, cosine));
 	Moments sum = Moments(0., 0., 0.);
 	for (int spoke = 0; spoke < SPOKES; spoke++) {
-		vec3 aim = normalize(vec3(impact * cos_sin(2 * PI * (spoke + fract(0.618 * ring)) / SPOKES), far));
-		sum = add_moments(sum, Moments(integrate_gas(observer, aim, HUGE, 1.).stokes.x, area, area));
+		vec3 local_dir = normalize(vec3(impact * cos_sin(2 * PI * (spoke + fract(0.618 * ring)) / SPOKES), far));
+		sum = add_moments(sum, Moments(integrate_gas(observer, local_dir, HUGE, 1.).stokes.x, area, area));
 	}
 	ring_moments[ring] = sum;
 	barrier();

@@ -26,14 +26,14 @@ float log2_metered_level()
 // The disk's translucent rim hides the gas behind it by its mean alpha.
 vec4 trace_gas(vec2 point)
 {
-	vec3 aim = camera_ray(point);
-	HitRecord hit = trace_camera_ray(aim);
+	vec3 local_dir = camera_ray(point);
+	HitRecord hit = trace_camera_ray(local_dir);
 	bool crosses_rim = HAS(WITH_TRANSLUCENCY) && hit.translucent.w > 0;
 	float alpha = crosses_rim ? smoothstep(hole.u_outer, hole.u_opaque, 0.5 / length(hit.translucent.xy)) : 0.;
 	vec2 sum = vec2(0);
 	for (int layer = 0; layer <= int(crosses_rim); layer++) {
-		Transfer transfer =
-		    integrate_gas(view.camera, aim, layer == 0 ? hit.path_time : hit.translucent_time, doppler(aim));
+		Transfer transfer = integrate_gas(view.camera, local_dir, layer == 0 ? hit.path_time : hit.translucent_time,
+		                                  doppler(local_dir));
 		float intensity = scale_stokes(transfer.stokes, gas.log2_scale - log2_metered_level()).x;
 		sum += (layer == 0 ? 1 - alpha : alpha) * vec2(min(intensity, 1e4), exp(-transfer.depth));
 		SOFTWARE_BREAK_IF(layer == int(crosses_rim));

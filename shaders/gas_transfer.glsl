@@ -216,13 +216,13 @@ Transfer cross_panel(Transfer transfer, Ray ray, Panel panel, vec4 spot_distance
 
 // In flat space the geodesic's series serves too, with the angle round the origin as its time. `end_time` comes in as
 // a distance along the line, and goes out as that angle.
-Ray launch_straight_ray(Observer from, vec3 aim, inout float end_time)
+Ray launch_straight_ray(Observer from, vec3 local_dir, inout float end_time)
 {
 	// A ray through the origin has no angle to step in, so it is moved a little to one side.
 	float least = 1e-3 * min(HAS(WITH_FLOW) ? gas.flow_radius : 1., 1.) * from.u;
-	aim.x = length(aim.xy) < least ? least : aim.x;
-	Ray ray = launch_ray(from, aim);
-	float impact = length(aim.xy) / from.u, start = -aim.z / from.u;
+	local_dir.x = length(local_dir.xy) < least ? least : local_dir.x;
+	Ray ray = launch_ray(from, local_dir);
+	float impact = length(local_dir.xy) / from.u, start = -local_dir.z / from.u;
 	ray.term[1] /= ray.mino * impact;
 	ray.mino = 1 / impact;
 	ray.radial_terms = vec3(-1, 0, 0);
@@ -233,23 +233,23 @@ Ray launch_straight_ray(Observer from, vec3 aim, inout float end_time)
 }
 
 // A ray along a principal null direction has a Walker-Penrose constant of zero, so it is moved a little to one side.
-vec3 avoid_principal_ray(Observer from, vec3 aim)
+vec3 avoid_principal_ray(Observer from, vec3 local_dir)
 {
 	const float LEAST_IMPACT = 0.003;
-	if (HAS(WITH_RIAF) && length(north_constant(from, photon_from(from, aim))) < LEAST_IMPACT)
-		aim.x += 2 * LEAST_IMPACT * from.u;
-	return aim;
+	if (HAS(WITH_RIAF) && length(north_constant(from, photon_from(from, local_dir))) < LEAST_IMPACT)
+		local_dir.x += 2 * LEAST_IMPACT * from.u;
+	return local_dir;
 }
 
 // Integrates from the observer up to `end_time`, which is a HitRecord's path_time.
-Transfer integrate_gas(Observer from, vec3 aim, float end_time, float doppler)
+Transfer integrate_gas(Observer from, vec3 local_dir, float end_time, float doppler)
 {
 	Transfer transfer = Transfer(vec4(0), 0., mat4(1), 0., HUGE);
 	if (!HAS(GAS_BITS))
 		return transfer;
-	aim = avoid_principal_ray(from, aim);
-	Ray ray = HAS(WITH_HOLE) ? launch_ray(from, aim) : launch_straight_ray(from, aim, end_time);
-	CoordinateTime clock = CoordinateTime(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (aim.z - 1), 1.);
+	local_dir = avoid_principal_ray(from, local_dir);
+	Ray ray = HAS(WITH_HOLE) ? launch_ray(from, local_dir) : launch_straight_ray(from, local_dir, end_time);
+	CoordinateTime clock = CoordinateTime(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (local_dir.z - 1), 1.);
 	vec2 north = north_constant(from, ray.photon);
 	float periapsis = 1 / from.u, max_step = HUGE, refinement = 1;
 	int shell = int(from.u >= shell_inner_u(OUTSIDE_RIAF)) + int(from.u >= shell_inner_u(IN_RIAF)) +

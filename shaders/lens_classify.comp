@@ -67,12 +67,12 @@ bool can_interpolate(ivec2 tile, int signature, out float spread)
 }
 
 // Traces the tile's middle ray as a beam that encloses all its rays, so it hits any sphere that one of them could.
-bool is_near_sphere(vec3 aim, int hit, float spread)
+bool is_near_sphere(vec3 local_dir, int hit, float spread)
 {
-	float angle = TILE_RADIUS * pixel_angle_along(aim);
+	float angle = TILE_RADIUS * pixel_angle_along(local_dir);
 	float thickness = max(angle * view.camera.distance * (hit == HIT_HOLE ? 3. : 1.1), hit == HIT_DISK ? spread : 0.);
 	SphereQuery search = SphereQuery(position_of(view.camera), -1, thickness, hit == HIT_SKY ? max(angle, spread) : 0.);
-	return trace_ray(view.camera, aim, search).hit == HIT_SPHERE;
+	return trace_ray(view.camera, local_dir, search).hit == HIT_SPHERE;
 }
 
 // Whether a star may shine on an interpolated tile of sky. The search is widened by how far the lens is from linear.
@@ -95,12 +95,13 @@ bool may_have_stars(ivec2 tile)
 int choose_list(ivec2 tile, int signature, bool is_uniform)
 {
 	int hit = signature_hit(signature);
-	vec3 aim = camera_ray(band_to_picture(TILE * tile + TILE / 2));
+	vec3 local_dir = camera_ray(band_to_picture(TILE * tile + TILE / 2));
 	// From far away, the hole and its whole disk can hide between nodes.
-	bool holds_hole = HAS(WITH_HOLE) && aim.z > 0 && length(aim.xy) < TILE_RADIUS * pixel_angle_along(aim);
+	bool holds_hole =
+	    HAS(WITH_HOLE) && local_dir.z > 0 && length(local_dir.xy) < TILE_RADIUS * pixel_angle_along(local_dir);
 	float spread;
 	if (view.interpolate == 0 || !is_uniform || holds_hole || !can_interpolate(tile, signature, spread) ||
-	    (HAS(WITH_SPHERES) && is_near_sphere(aim, hit, spread)))
+	    (HAS(WITH_SPHERES) && is_near_sphere(local_dir, hit, spread)))
 		return LIST_TRACED;
 	if (has_translucent_layer(signature))
 		return LIST_MIXED;

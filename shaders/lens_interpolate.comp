@@ -20,7 +20,7 @@ vec3 quadratic_derivatives(float t)
 
 // A tile's three rows of nodes, interpolated to one column of pixels.
 struct Column {
-	vec3 middle;  // the place of the tile's middle node
+	vec3 middle;  // the endpoint of the tile's middle node
 	mat3 offsets; // from `middle`, which keeps the digits that tell pixels apart
 	mat3 dx;
 };
@@ -60,7 +60,7 @@ void shade_pixel(ivec2 pixel, int signature, RayLayers layers)
 	if (samples.first > 0)
 		radiance = mix(imageLoad(color, pixel).rgb, radiance, float(samples.count) / (samples.first + samples.count));
 	else if (HAS(WITH_MOTION))
-		store_depth(pixel, end_depth(layers, signature), layers.translucent.place, disk.a);
+		store_depth(pixel, end_depth(layers, signature), layers.translucent.endpoint, disk.a);
 	store_color(pixel, radiance, 1.);
 }
 
@@ -83,7 +83,7 @@ void main()
 		ivec2 pixel = TILE * tile + ivec2(x, y);
 		RayLayers layers = RayLayers(hit, interpolate(end, y), has_translucent, interpolate(translucent, y));
 		if (is_in_picture(pixel) && HAS(ONLY_GEOMETRY))
-			store_geometry(band_to_picture(pixel), layers.end.place, LIST);
+			store_geometry(band_to_picture(pixel), layers.end.endpoint, LIST);
 		else if (is_in_picture(pixel))
 			shade_pixel(band_to_picture(pixel), signature, layers);
 		SOFTWARE_BREAK_IF(round + 1 == rounds);

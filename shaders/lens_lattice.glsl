@@ -7,8 +7,8 @@
 #include "ray_differentials.glsl"
 #include "ray_trace.glsl"
 
-// Packed hits. A node or a G-buffer texel holds a ray's end in one vec4: its place in xyz, and its signature in w. The
-// place is a direction on the sky, or x, y and delay on the disk. Each has two layers.
+// Packed hits. A node or a G-buffer texel holds a ray's hit in one vec4: its endpoint in xyz, and its signature in w.
+// The endpoint is a direction on the sky, or x, y and delay on the disk. Each has two layers.
 
 const int END_LAYER = 0;         // what stopped the ray
 const int TRANSLUCENT_LAYER = 1; // the disk's rim that it passed through, or HIT_HOLE for none
@@ -35,7 +35,7 @@ int count_crossings(int signature)
 	return (route & 15) + (route / PASSED_BEHIND & 15) + (route / PASSED_WITHIN & 15) + (route / PASSED_THROUGH & 1);
 }
 
-// The place is continuous across rays with the same image number. The sky is one image, whatever the route to it. An
+// The endpoint is continuous across rays with the same image number. The sky is one image, whatever the route to it. An
 // image of the disk is one, whether it is opaque or translucent there.
 int image_number(vec4 end)
 {
@@ -62,23 +62,23 @@ vec3 decode_octahedral(vec2 xy)
 	return normalize(vec3(xy + min(z, 0.) * (2 * step(0., xy) - 1), z));
 }
 
-// On a sphere, xy is the normal and z is the heading, as two 15-bit numbers. This offset makes those bits an ordinary
-// float, never a NaN or a denormal, which a driver might alter.
-const int HEADING_OFFSET = 0x20000000, HEADING_STEPS = 16383;
+// On a sphere, xy is the normal and z is the incident direction, as two 15-bit numbers. This offset makes those bits an
+// ordinary float, never a NaN or a denormal, which a driver might alter.
+const int INCIDENT_OFFSET = 0x20000000, INCIDENT_STEPS = 16383;
 
 vec4 pack_end(HitRecord record)
 {
-	vec3 place = vec3(0);
+	vec3 endpoint = vec3(0);
 	if (record.hit == HIT_SKY)
-		place = record.place;
+		endpoint = record.endpoint;
 	if (record.hit == HIT_DISK)
-		place = vec3(record.place.xy, record.delay);
+		endpoint = vec3(record.endpoint.xy, record.delay);
 	if (HAS(WITH_SPHERES) && record.hit == HIT_SPHERE) {
-		ivec2 heading = ivec2(round((encode_octahedral(record.sphere_hit.heading) + 1) * HEADING_STEPS));
-		place = vec3(encode_octahedral(record.sphere_hit.normal),
-		             intBitsToFloat(HEADING_OFFSET + (heading.x << 15) + heading.y));
+		ivec2 incident = ivec2(round((encode_octahedral(record.sphere_hit.incident) + 1) * INCIDENT_STEPS));
+		endpoint = vec3(encode_octahedral(record.sphere_hit.normal),
+		                intBitsToFloat(INCIDENT_OFFSET + (incident.x << 15) + incident.y));
 	}
-	return vec4(place, path_signature(record));
+	return vec4(endpoint, path_signature(record));
 }
 
 vec4 pack_translucent_layer(HitRecord record)
@@ -92,14 +92,14 @@ HitRecord unpack_hit(vec4 end, vec4 translucent)
 	int signature = int(end.w);
 	HitRecord record = empty_hit_record(signature_hit(signature), Photon(1., 0., 0., 0.));
 	record.route = signature / 4;
-	record.place = end.xyz;
+	record.endpoint = end.xyz;
 	record.delay = end.z;
 	record.translucent = packed_hit(translucent) == HIT_DISK ? vec4(translucent.xyz, 1) : vec4(0);
 	record.translucent_route = int(translucent.w) / 4;
 	if (HAS(WITH_SPHERES) && record.hit == HIT_SPHERE) {
-		int bits = floatBitsToInt(end.z) - HEADING_OFFSET;
-		vec2 heading = vec2(bits >> 15, bits & 0x7fff) / HEADING_STEPS - 1;
-		record.sphere_hit = SphereHit(signature / 4, 0., decode_octahedral(end.xy), decode_octahedral(heading));
+		int bits = floatBitsToInt(end.z) - INCIDENT_OFFSET;
+		vec2 incident = vec2(bits >> 15, bits & 0x7fff) / INCIDENT_STEPS - 1;
+		record.sphere_hit = SphereHit(signature / 4, 0., decode_octahedral(end.xy), decode_octahedral(incident));
 	}
 	return record;
 }

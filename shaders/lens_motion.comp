@@ -38,10 +38,10 @@ void main()
 			view = per_frame.previous;
 		vec2 point = corner + 0.5 * MOTION_BLOCK + NUDGE * vec2(ray == ACROSS, ray == DOWN);
 		HitRecord record = trace_camera_ray(camera_ray(point));
-		ends[ray] = vec4(record.hit == HIT_HOLE ? vec3(0) : record.place, record.hit);
+		ends[ray] = vec4(record.hit == HIT_HOLE ? vec3(0) : record.endpoint, record.hit);
 		if (record.hit == HIT_SPHERE)
 			ends[ray] = vec4(record.sphere_hit.normal, path_signature(record));
-		fronts[ray] = vec4(record.hit == HIT_DISK ? record.place.xy : vec2(0), 0, 0);
+		fronts[ray] = vec4(record.hit == HIT_DISK ? record.endpoint.xy : vec2(0), 0, 0);
 		if (record.translucent.w != 0)
 			fronts[ray].xy = record.translucent.xy;
 	}

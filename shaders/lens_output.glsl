@@ -18,21 +18,21 @@ void store_color(ivec2 pixel, vec3 radiance, float karis_weight)
 }
 
 // Shows where the ray ended, or which kind of tile it is in.
-void store_geometry(ivec2 pixel, vec3 place, int list)
+void store_geometry(ivec2 pixel, vec3 endpoint, int list)
 {
 	const vec3 LIST_COLORS[] = {vec3(0.02, 0.08, 0.3), vec3(0.03, 0.25, 0.08), vec3(0.03, 0.2, 0.2),
 	                            vec3(1, 0.1, 0.02)};
-	imageStore(color, pixel, vec4(per_frame.inspect == INSPECT_RAYS ? place : LIST_COLORS[list - LIST_SKY], 1));
+	imageStore(color, pixel, vec4(per_frame.inspect == INSPECT_RAYS ? endpoint : LIST_COLORS[list - LIST_SKY], 1));
 }
 
 // Depth is the straight distance from the camera to where the ray ended. But light that has orbited the hole comes to a
 // focus there, so it takes the hole's distance, as the shadow does.
 
-// `place` is x, y and delay. A long detour tells that the light has orbited the hole.
-float disk_depth(vec3 place)
+// `endpoint` is x, y and delay. A long detour tells that the light has orbited the hole.
+float disk_depth(vec3 endpoint)
 {
-	float to_hole = view.camera.distance, straight = distance(vec3(place.xy, 0), position_of(view.camera));
-	float shapiro_delay = log(max(to_hole, straight)), detour = place.z - (straight - to_hole) - shapiro_delay;
+	float to_hole = view.camera.distance, straight = distance(vec3(endpoint.xy, 0), position_of(view.camera));
+	float shapiro_delay = log(max(to_hole, straight)), detour = endpoint.z - (straight - to_hole) - shapiro_delay;
 	return mix(straight, to_hole, smoothstep(3., 6., detour));
 }
 
@@ -48,13 +48,13 @@ float end_depth(RayLayers layers, int signature)
 {
 	if (layers.hit == HIT_HOLE || (is_photon_ring(signature) && !layers.has_translucent))
 		return view.camera.distance;
-	return layers.hit == HIT_DISK ? disk_depth(layers.end.place) : sky_depth(layers.end);
+	return layers.hit == HIT_DISK ? disk_depth(layers.end.endpoint) : sky_depth(layers.end);
 }
 
 // The translucent layer gives the depth where it is dense enough, and sooner in front of the distant sky.
-void store_depth(ivec2 pixel, float depth, vec3 translucent_place, float translucent_alpha)
+void store_depth(ivec2 pixel, float depth, vec3 translucent_endpoint, float translucent_alpha)
 {
 	if (translucent_alpha > (depth > 4 * view.camera.distance ? 0.05 : 0.5))
-		depth = disk_depth(translucent_place);
+		depth = disk_depth(translucent_endpoint);
 	imageStore(motion, pixel, straight_ray_motion(pixel + 0.5, depth));
 }

@@ -14,9 +14,9 @@ const float SKY_BLUR = 2; // the sky's filter, in ray spacings, so that several 
 // The unit vector on the picture that points away from the hole.
 vec2 outward_direction(vec2 point)
 {
-	vec3 aim = camera_ray(point), outward = vec3(aim.xy * aim.z, -dot(aim.xy, aim.xy));
-	vec2 gradient = vec2(dot(outward, camera_ray(point + vec2(TILE, 0)) - aim),
-	                     dot(outward, camera_ray(point + vec2(0, TILE)) - aim));
+	vec3 local_dir = camera_ray(point), outward = vec3(local_dir.xy * local_dir.z, -dot(local_dir.xy, local_dir.xy));
+	vec2 gradient = vec2(dot(outward, camera_ray(point + vec2(TILE, 0)) - local_dir),
+	                     dot(outward, camera_ray(point + vec2(0, TILE)) - local_dir));
 	return normalize(gradient / view.pixel_angle + 1e-18);
 }
 
@@ -28,7 +28,7 @@ vec3 shade_ring_ray(HitRecord record, float sky_spacing)
 		radiance = disk_light(record.u, record.photon, 1., vec2(0)).rgb;
 	} else {
 		SkyLookup lookup =
-		    blurred_sky_lookup(record.place, HAS(WITH_SKY_BLUR) ? light.sky_roughness : 0., SKY_BLUR * sky_spacing);
+		    blurred_sky_lookup(record.endpoint, HAS(WITH_SKY_BLUR) ? light.sky_roughness : 0., SKY_BLUR * sky_spacing);
 		lookup.has_stars = false;
 		radiance = light.sky_gains.w * sky_redshift_tint(record.photon, 1.) * sample_sky(lookup, ONE_SAMPLE);
 	}
@@ -45,19 +45,19 @@ void main()
 	hole.step_error *= 10; // longer steps, which move the ring by under a hundredth of a pixel
 	vec2 center = band_to_picture(load_entry(LIST_RING, index)) + 0.5, outward = outward_direction(center);
 	int rays = ROW_LENGTH * view.ring_rays, first = part * rays / PIXEL_THREADS, end = first + rays / PIXEL_THREADS;
-	vec3 sum = vec3(0), previous_place;
+	vec3 sum = vec3(0), previous_endpoint;
 	bool previous_on_sky = false;
 	// The ray before `first` is traced only to measure the spacing on the sky.
 	for (int ray = first - 1; ray < end; ray++) {
 		float offset = (2. * ray + 1) / rays - 1, weight = (1 - abs(offset)) * 2 / rays;
-		vec3 aim = camera_ray(center + offset * outward);
-		HitRecord record = trace_camera_ray(aim);
+		vec3 local_dir = camera_ray(center + offset * outward);
+		HitRecord record = trace_camera_ray(local_dir);
 		// Along the ring, the sky turns about as fast as the picture turns round the hole.
-		float along = min(view.pixel_angle * doppler(aim) / length(aim.xy), 1.);
-		float across = previous_on_sky ? distance(record.place, previous_place) : 0.;
+		float along = min(view.pixel_angle * doppler(local_dir) / length(local_dir.xy), 1.);
+		float across = previous_on_sky ? distance(record.endpoint, previous_endpoint) : 0.;
 		if (ray >= first && is_photon_ring(path_signature(record)))
 			sum += weight * shade_ring_ray(record, max(along, across));
-		previous_place = record.place;
+		previous_endpoint = record.endpoint;
 		previous_on_sky = record.hit == HIT_SKY;
 		SOFTWARE_BREAK_IF(ray + 1 == end);
 	}

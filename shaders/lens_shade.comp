@@ -14,7 +14,7 @@ shared vec4 thread_sums[LIST_THREADS];
 
 // Ray differentials. Rays are traced one by one, so their differentials are finite differences in the G-buffer.
 
-// Returns the place of whichever layer shows the image, and 1 in w; or all 0.
+// Returns the endpoint of whichever layer shows the image, and 1 in w; or all 0.
 vec4 find_image(vec4 end, vec4 translucent, int image)
 {
 	if (image_number(end) == image)
@@ -33,9 +33,9 @@ vec4 find_in_lattice(ivec2 node, int image)
 	return find_image(load_node(node, END_LAYER), load_node(node, int(HAS(WITH_TRANSLUCENCY))), image);
 }
 
-// The derivative of a pixel's place along an axis, from its neighbours in the tile; 0 if they see other images. A
+// The derivative of a pixel's endpoint along an axis, from its neighbours in the tile; 0 if they see other images. A
 // star's brightness depends on it, so it is of second order where it can be. At the tile's border it is one-sided.
-vec3 gbuffer_derivative(ivec2 pixel, vec3 place, const ivec2 axis, int image)
+vec3 gbuffer_derivative(ivec2 pixel, vec3 endpoint, const ivec2 axis, int image)
 {
 	int within = (pixel.x * axis.x + pixel.y * axis.y) & (TILE - 1);
 	bool at_border = within == 0 || within == TILE - 1;
@@ -44,7 +44,7 @@ vec3 gbuffer_derivative(ivec2 pixel, vec3 place, const ivec2 axis, int image)
 	vec4 other = find_in_gbuffer(pixel + (at_border ? 2 : -1) * inward * axis, image);
 	vec2 weights =
 	    at_border ? near.w * vec2(1 + other.w, -0.5 * other.w) : vec2(near.w, -other.w) / max(near.w + other.w, 1.);
-	return inward * (weights.x * (near.xyz - place) + weights.y * (other.xyz - place));
+	return inward * (weights.x * (near.xyz - endpoint) + weights.y * (other.xyz - endpoint));
 }
 
 // Fills in missing derivatives from the lattice, whose rays pass through spheres and which goes on into the next tile.
@@ -68,16 +68,16 @@ RayDifferentials find_differentials(vec4 end, ivec2 pixel, vec2 position)
 	int image = image_number(end);
 	// A sample may see another image than its pixel's centre does. Then it tries the three other centres round it.
 	ivec2 anchor = pixel, toward = 2 * ivec2(step(0.5, position)) - 1;
-	vec4 anchor_place = vec4(0);
-	for (int corner = 0; corner < (CENTERS ? 1 : 4) && anchor_place.w == 0; corner++) {
+	vec4 anchor_endpoint = vec4(0);
+	for (int corner = 0; corner < (CENTERS ? 1 : 4) && anchor_endpoint.w == 0; corner++) {
 		ivec2 candidate = pixel + toward * ivec2(corner & 1, corner >> 1);
 		anchor = !CENTERS && is_traced(load_tile_map(candidate)) ? candidate : pixel;
-		anchor_place = find_in_gbuffer(anchor, image);
-		SOFTWARE_BREAK_IF(anchor_place.w != 0);
+		anchor_endpoint = find_in_gbuffer(anchor, image);
+		SOFTWARE_BREAK_IF(anchor_endpoint.w != 0);
 	}
-	RayDifferentials ray =
-	    RayDifferentials(end.xyz, anchor_place.w * gbuffer_derivative(anchor, anchor_place.xyz, ivec2(1, 0), image),
-	                     anchor_place.w * gbuffer_derivative(anchor, anchor_place.xyz, ivec2(0, 1), image));
+	RayDifferentials ray = RayDifferentials(
+	    end.xyz, anchor_endpoint.w * gbuffer_derivative(anchor, anchor_endpoint.xyz, ivec2(1, 0), image),
+	    anchor_endpoint.w * gbuffer_derivative(anchor, anchor_endpoint.xyz, ivec2(0, 1), image));
 	add_lattice_derivatives(ray, pixel, image);
 	vec3 normal = image == HIT_SKY ? end.xyz : vec3(0, 0, 1);
 	if (ray.dx == vec3(0))
@@ -96,7 +96,8 @@ RayLayers find_layers(HitRecord record, ivec2 pixel, vec2 position)
 	int last = layers.has_translucent ? TRANSLUCENT_LAYER : END_LAYER;
 	layers.end = layers.translucent = RayDifferentials(vec3(1), vec3(0), vec3(0));
 	for (int layer = first; layer <= last; layer++) {
-		vec4 end = vec4(record.place.xy, record.hit == HIT_SKY ? record.place.z : record.delay, path_signature(record));
+		vec4 end =
+		    vec4(record.endpoint.xy, record.hit == HIT_SKY ? record.endpoint.z : record.delay, path_signature(record));
 		layers.translucent =
 		    find_differentials(layer == END_LAYER ? end : pack_translucent_layer(record), pixel, position);
 		layers.end = layer == END_LAYER ? layers.translucent : layers.end;
@@ -116,8 +117,8 @@ float sphere_depth(SphereHit hit)
 // Follows the light path through `position` within a pixel, and returns its radiance.
 vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 {
-	vec3 aim = camera_ray(band_to_picture(pixel) + position);
-	Path path = start_path(aim, sample_size() * pixel_angle_along(aim));
+	vec3 local_dir = camera_ray(band_to_picture(pixel) + position);
+	Path path = start_path(local_dir, sample_size() * pixel_angle_along(local_dir));
 	float outline = 0;
 	while (path.continues) {
 		bool is_first = !HAS(WITH_SECONDARY_RAYS) || path.bounces == 0, is_center = is_first && CENTERS;
@@ -131,7 +132,7 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 		RayLayers layers;
 		SkyLookup background;
 		if (is_first) {
-			record.photon = photon_at_camera(aim);
+			record.photon = photon_at_camera(local_dir);
 			if (!CENTERS && args.list == LIST_RING && is_photon_ring(signature))
 				record.hit = HIT_HOLE; // lens_ring.comp has this light
 			layers = find_layers(record, pixel, position);
@@ -140,7 +141,7 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 			background = background_lookup(layers.end, has_stars, position - 0.5);
 			if (on_sphere)
 				outline =
-				    selection_outline(record.sphere_hit.sphere, record.sphere_hit.normal, record.sphere_hit.heading,
+				    selection_outline(record.sphere_hit.sphere, record.sphere_hit.normal, record.sphere_hit.incident,
 				                      cone_on_sphere(path, record.sphere_hit) / sample_size());
 		}
 		float depth = 0;
@@ -193,7 +194,7 @@ vec3 load_ring_light(int index)
 void show_geometry(ivec2 pixel)
 {
 	HitRecord record = unpack_hit(load_gbuffer(pixel, END_LAYER), vec4(0));
-	store_geometry(band_to_picture(pixel), record.hit == HIT_SPHERE ? record.sphere_hit.normal : record.place,
+	store_geometry(band_to_picture(pixel), record.hit == HIT_SPHERE ? record.sphere_hit.normal : record.endpoint,
 	               LIST_TRACED);
 }
 

@@ -11,37 +11,37 @@ layout(location = 2) in vec3 barycentric;
 const vec3 WIRE_COLOR = vec3(0.35, 0.7, 1);
 
 // Follows the light path from its first hit. `width` is a pixel's, in the sphere's radii.
-vec3 shade_path(vec3 normal, vec3 heading, float width)
+vec3 shade_path(vec3 normal, vec3 incident, float width)
 {
 	vec3 eye = position_of(view.camera);
 	Path path =
-	    start_path(heading, width * spheres[sphere].shape.w / distance(surface_point(sphere, normal, eye), eye));
+	    start_path(incident, width * spheres[sphere].shape.w / distance(surface_point(sphere, normal, eye), eye));
 	HitRecord record = empty_hit_record(HIT_SPHERE, Photon(1., 0., 0., 0.));
-	record.sphere_hit = SphereHit(sphere, 0., normal, heading);
+	record.sphere_hit = SphereHit(sphere, 0., normal, incident);
 	while (path.continues) {
 		if (HAS(WITH_SECONDARY_RAYS) && path.bounces > 0)
 			record = trace_path(path);
-		shade_hit(path, record, cone_layers(path, record), blurred_sky_lookup(heading, 0., path.ray.cone), ONE_SAMPLE);
+		shade_hit(path, record, cone_layers(path, record), blurred_sky_lookup(incident, 0., path.ray.cone), ONE_SAMPLE);
 		SOFTWARE_BREAK_IF(!path.continues);
 	}
 	return path.radiance;
 }
 
 // The editor's lamp shines over the camera's left shoulder. It lights only the rim of glass, which stays transparent.
-vec3 editor_lamp_light(vec3 normal, vec3 heading)
+vec3 editor_lamp_light(vec3 normal, vec3 incident)
 {
-	vec3 to_lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - heading);
+	vec3 to_lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - incident);
 	float half_lambert = square(0.55 + 0.45 * dot(normal, to_lamp));
-	float opacity = is_glass(sphere) ? mix(0.05, 1., square(1 + dot(normal, heading))) : 1.;
+	float opacity = is_glass(sphere) ? mix(0.05, 1., square(1 + dot(normal, incident))) : 1.;
 	return per_frame.headlamp * spheres[sphere].albedo.rgb * half_lambert * opacity;
 }
 
-vec3 shade_sphere(vec3 normal, vec3 heading, float width)
+vec3 shade_sphere(vec3 normal, vec3 incident, float width)
 {
 	if (spheres[sphere].is_marker != 0) // the hole, drawn black with an amber rim
-		return mix(vec3(0.004), 0.8 * AMBER, square(square(1 - saturate(-dot(normal, heading)))));
-	vec3 radiance = shade_path(normal, heading, width) + editor_lamp_light(normal, heading);
-	return add_outline(radiance, selection_outline(sphere, normal, heading, width));
+		return mix(vec3(0.004), 0.8 * AMBER, square(square(1 - saturate(-dot(normal, incident)))));
+	vec3 radiance = shade_path(normal, incident, width) + editor_lamp_light(normal, incident);
+	return add_outline(radiance, selection_outline(sphere, normal, incident, width));
 }
 
 // Intersects the pixel's ray with the sphere. The edge's coverage follows from how near the ray passes.
@@ -66,10 +66,10 @@ void shade_impostor()
 void shade_mesh()
 {
 	vec4 shape = spheres[sphere].shape;
-	vec3 heading = world_direction(view.camera, camera_ray(gl_FragCoord.xy));
+	vec3 incident = world_direction(view.camera, camera_ray(gl_FragCoord.xy));
 	vec3 normal = is_inside(position_of(view.camera), shape) ? -normalize(mesh_point) : normalize(mesh_point);
 	float depth = length(to_view_space(shape.xyz + shape.w * mesh_point));
-	vec3 radiance = shade_sphere(normal, heading, max(view.pixel_angle * depth / shape.w, 1e-9));
+	vec3 radiance = shade_sphere(normal, incident, max(view.pixel_angle * depth / shape.w, 1e-9));
 
 	vec3 edge_pixels = barycentric / max(fwidth(barycentric), TINY);
 	float half_width = max(view.full_height / 1400, 0.4);

@@ -6,10 +6,10 @@
 #include "scene_blackbody.glsl"
 #include "sky.glsl"
 
-// Where a ray ends, and how that moves from one pixel to the next. The place is a direction on the sky, or x, y and
+// Where a ray ends, and how that moves from one pixel to the next. The endpoint is a direction on the sky, or x, y and
 // delay on the disk.
 struct RayDifferentials {
-	vec3 place, dx, dy;
+	vec3 endpoint, dx, dy;
 };
 
 // Where a sample falls in its pixel, from 0 to 1. Four samples lie on a rotated grid. Any other number follow the R2
@@ -42,7 +42,7 @@ vec2 sample_offset(Samples samples, int index)
 
 vec3 extrapolate(RayDifferentials ray, vec2 offset)
 {
-	return ray.place + offset.x * ray.dx + offset.y * ray.dy;
+	return ray.endpoint + offset.x * ray.dx + offset.y * ray.dy;
 }
 
 // The arguments of sample_sky. A kernel chooses them first and then calls that once, because it is a lot of code.
@@ -67,7 +67,7 @@ SkyLookup background_lookup(RayDifferentials ray, bool has_stars, vec2 off_cente
 	const float WIDE_FILTER = 1.1; // pixels
 	float angle = sqrt(max(length2(ray.dx), length2(ray.dy)));
 	if (HAS(WITH_SKY_BLUR))
-		return blurred_sky_lookup(normalize(ray.place), light.sky_roughness, WIDE_FILTER * angle);
+		return blurred_sky_lookup(normalize(ray.endpoint), light.sky_roughness, WIDE_FILTER * angle);
 	// Where the lens shrinks the sky, a sun is smaller than a sample, and would flicker without a wider filter.
 	float filter_size = mix(sample_size(), WIDE_FILTER, smoothstep(1.3, 2.5, angle / view.pixel_angle));
 	return SkyLookup(ray, filter_size, 0., has_stars, off_center);
@@ -77,7 +77,7 @@ SkyLookup background_lookup(RayDifferentials ray, bool has_stars, vec2 off_cente
 bool is_magnified(RayDifferentials ray)
 {
 	const float MAX_TEXELS = 0.25; // per pixel
-	float texel = PI / light.sky_sizes.y * length(in_sky_frame(ray.place).xy);
+	float texel = PI / light.sky_sizes.y * length(in_sky_frame(ray.endpoint).xy);
 	return max(length2(ray.dx), length2(ray.dy)) < square(MAX_TEXELS * texel);
 }
 
@@ -86,7 +86,7 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 {
 	RayDifferentials ray = lookup.ray;
 	bool is_blurred = HAS(WITH_SPHERES | WITH_SKY_BLUR) && lookup.roughness > 0;
-	vec3 direction = normalize(ray.place), radiance = vec3(0);
+	vec3 direction = normalize(ray.endpoint), radiance = vec3(0);
 	if (!is_blurred || lookup.roughness < MIN_ATLAS_ROUGHNESS) {
 		if (is_blurred || is_magnified(ray))
 			samples.count = 1;

@@ -19,19 +19,19 @@ struct Photon {
 	float p_theta; // polar momentum
 };
 
-// `aim` is the unit vector toward the source, as (right, up, inward) of the observer.
-Photon photon_from(Observer from, vec3 aim)
+// `local_dir` is the unit vector toward the source, as (right, up, inward) of the observer.
+Photon photon_from(Observer from, vec3 local_dir)
 {
-	float ell = -aim.x * from.root_a_over_sigma, L = ell * from.sin_theta;
-	float E = (HAS(INGOING) ? from.lapse - from.infall_speed * aim.z : from.lapse) + from.omega * L;
-	return Photon(E, L, ell, aim.y * from.root_sigma);
+	float ell = -local_dir.x * from.root_a_over_sigma, L = ell * from.sin_theta;
+	float E = (HAS(INGOING) ? from.lapse - from.infall_speed * local_dir.z : from.lapse) + from.omega * L;
+	return Photon(E, L, ell, local_dir.y * from.root_sigma);
 }
 
 // The photon, scaled so that the camera measures an energy of 1. The camera may move relative to its observer.
-Photon photon_at_camera(vec3 aim)
+Photon photon_at_camera(vec3 local_dir)
 {
-	Photon photon = photon_from(view.camera, aim);
-	float scale = 1 / doppler(aim);
+	Photon photon = photon_from(view.camera, local_dir);
+	float scale = 1 / doppler(local_dir);
 	return Photon(scale * photon.E, scale * photon.L, scale * photon.ell, scale * photon.p_theta);
 }
 
@@ -48,9 +48,9 @@ struct Ray {
 	float psi;              // the frame-dragging angle at the start of the step, in radians
 };
 
-Ray launch_ray(Observer from, vec3 aim)
+Ray launch_ray(Observer from, vec3 local_dir)
 {
-	Photon photon = photon_from(from, aim);
+	Photon photon = photon_from(from, local_dir);
 	float a = hole.spin, aE = a * photon.E, ell2 = square(photon.ell), p_theta2 = square(photon.p_theta);
 	float Q = p_theta2 + square(from.e_r.z) * (ell2 - aE * aE);
 	float K = Q + square(photon.L - aE), J = Q + square(photon.L), mino = inversesqrt(ell2 + p_theta2 + 1);
@@ -63,7 +63,7 @@ Ray launch_ray(Observer from, vec3 aim)
 	ray.polar_terms = mino * mino * vec2(J, aE * aE);
 	ray.term[0] = vec4(from.e_r.xyz, from.u);
 	ray.term[1] = mino * vec4(-photon.p_theta * from.e_theta.xyz - photon.ell * from.e_phi.xyz,
-	                          (HAS(INGOING) ? aim.z - from.infall_speed : aim.z) * from.radial_rate);
+	                          (HAS(INGOING) ? local_dir.z - from.infall_speed : local_dir.z) * from.radial_rate);
 	return ray;
 }
 

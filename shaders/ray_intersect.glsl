@@ -22,10 +22,10 @@ struct SphereQuery {
 };
 
 struct SphereHit {
-	int sphere;   // -1 for none
-	float t;      // the ray's parameter at the hit
-	vec3 normal;  // facing the ray
-	vec3 heading; // the ray's unit tangent
+	int sphere;    // -1 for none
+	float t;       // the ray's parameter at the hit
+	vec3 normal;   // facing the ray
+	vec3 incident; // the ray's unit tangent
 };
 
 const SphereHit NO_SPHERE_HIT = SphereHit(-1, 0., vec3(0), vec3(0));
@@ -89,12 +89,12 @@ bool is_inside(vec3 position, vec4 shape)
 
 // The searches below keep only a leaf and a parameter, to save registers. This fills in the rest, given a point of
 // the ray's tangent at the hit.
-SphereHit complete_sphere_hit(int leaf, float t, vec3 point, vec3 heading, SphereQuery search)
+SphereHit complete_sphere_hit(int leaf, float t, vec3 point, vec3 incident, SphereQuery search)
 {
 	BvhNode box = load_bvh_node(leaf);
 	vec4 shape = vec4(box.center.xyz, box.extent.x);
-	return SphereHit(int(box.extent.w), t, cross_sphere(point, heading, shape, is_inside(search.origin, shape)).normal,
-	                 heading);
+	return SphereHit(int(box.extent.w), t, cross_sphere(point, incident, shape, is_inside(search.origin, shape)).normal,
+	                 incident);
 }
 
 // Returns the leaf of the first sphere that a line hits before t, and lowers t to the hit. Returns -1 for none.

@@ -18,7 +18,7 @@ struct HitRecord {
 	int hit;         // HIT_SKY, HIT_HOLE, HIT_DISK or HIT_SPHERE
 	int order;       // how often the ray crossed the disk's plane and missed the disk
 	int route;       // see above
-	vec3 place;      // the direction on the sky, or the position on the disk in r_s
+	vec3 endpoint;   // the direction on the sky, or the position on the disk in r_s
 	float u;         // 1/r on the disk
 	float delay;     // from the disk, in r_s/c
 	vec2 disk_slope; // on the disk, the derivatives of n_z and u by Mino time along the backward ray
@@ -142,9 +142,9 @@ int route_to_sky(int route, float path_time)
 	return hole.u_inner > 0 ? route & ~(PASSED_WITHIN - PASSED_BEHIND) : 0;
 }
 
-HitRecord trace_curved(Observer from, vec3 aim, SphereQuery search)
+HitRecord trace_curved(Observer from, vec3 local_dir, SphereQuery search)
 {
-	Ray ray = launch_ray(from, aim);
+	Ray ray = launch_ray(from, local_dir);
 	if (HAS(NO_SKY) && (stays_far(ray) || (!HAS(WITH_SPHERES) && misses_disk(ray))))
 		return empty_hit_record(HIT_SKY, ray.photon);
 	// From inside the horizon, a ray with P <= 0 there leads back to the other horizon of the extended spacetime.
@@ -187,7 +187,7 @@ HitRecord trace_curved(Observer from, vec3 aim, SphereQuery search)
 	}
 	if (record.hit == HIT_HOLE) // no disk can hide between captured rays that differ only in PASSED_WITHIN
 		record.route &= ~(PASSED_THROUGH - PASSED_WITHIN);
-	record.place = direction_at(ray, h);
+	record.endpoint = direction_at(ray, h);
 	Point end = point_at(ray, h); // shares most of its arithmetic with direction_at
 	if (trapped) {
 		record.hit = HIT_HOLE;
@@ -199,18 +199,18 @@ HitRecord trace_curved(Observer from, vec3 aim, SphereQuery search)
 	} else if (record.hit == HIT_DISK) {
 		advance_coordinate_time(ray, clock, h);
 		record.path_time = path_time + h;
-		record.place *= 0.5 / record.u;
+		record.endpoint *= 0.5 / record.u;
 		record.delay = time_delay(clock, record.u);
 		record.disk_slope = derivative_at(ray, h).zw / ray.mino;
 	}
 	return record;
 }
 
-HitRecord trace_straight(Observer from, vec3 aim, SphereQuery search)
+HitRecord trace_straight(Observer from, vec3 local_dir, SphereQuery search)
 {
-	Line line = line_from(from, aim);
-	HitRecord record = empty_hit_record(HIT_SKY, photon_from(from, aim));
-	record.place = line.direction;
+	Line line = line_from(from, local_dir);
+	HitRecord record = empty_hit_record(HIT_SKY, photon_from(from, local_dir));
+	record.endpoint = line.direction;
 	float t = 1e9;
 	int leaf = HAS(WITH_SPHERES) ? search_line(line, t, search) : -1;
 	if (leaf >= 0) {
@@ -221,17 +221,17 @@ HitRecord trace_straight(Observer from, vec3 aim, SphereQuery search)
 	return record;
 }
 
-// Traces a ray from any observer. `aim` is a unit vector, as (right, up, inward) of the observer.
-HitRecord trace_ray(Observer from, vec3 aim, SphereQuery search)
+// Traces a ray from any observer. `local_dir` is a unit vector, as (right, up, inward) of the observer.
+HitRecord trace_ray(Observer from, vec3 local_dir, SphereQuery search)
 {
 	if (HAS(WITH_HOLE))
-		return trace_curved(from, aim, search);
-	return trace_straight(from, aim, search);
+		return trace_curved(from, local_dir, search);
+	return trace_straight(from, local_dir, search);
 }
 
-HitRecord trace_camera_ray(vec3 aim)
+HitRecord trace_camera_ray(vec3 local_dir)
 {
-	HitRecord record = trace_ray(view.camera, aim, SphereQuery(position_of(view.camera), -1, 0., 0.));
-	record.photon = photon_at_camera(aim);
+	HitRecord record = trace_ray(view.camera, local_dir, SphereQuery(position_of(view.camera), -1, 0., 0.));
+	record.photon = photon_at_camera(local_dir);
 	return record;
 }

@@ -60,20 +60,21 @@ bool is_in_image(vec2 point)
 vec3 camera_ray(vec2 point)
 {
 	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_image_plane(point), 1);
-	vec3 aim = own.z * view.local_axes[2].xyz + own.x * view.local_axes[0].xyz + own.y * view.local_axes[1].xyz;
-	return normalize(HAS(WITH_BOOST) ? aim - length(own) * view.velocity.xyz : aim);
+	vec3 local_dir = own.z * view.local_axes[2].xyz + own.x * view.local_axes[0].xyz + own.y * view.local_axes[1].xyz;
+	return normalize(HAS(WITH_BOOST) ? local_dir - length(own) * view.velocity.xyz : local_dir);
 }
 
 // The Doppler factor along a ray: the frequency at the camera over that at the observer.
-float doppler(vec3 aim)
+float doppler(vec3 local_dir)
 {
-	return HAS(WITH_BOOST) ? dot(view.velocity, vec4(aim, 1)) : 1.;
+	return HAS(WITH_BOOST) ? dot(view.velocity, vec4(local_dir, 1)) : 1.;
 }
 
 // Roughly a pixel's angular size for a ZAMO. Aberration compresses the view ahead of a moving camera.
-float pixel_angle_along(vec3 aim)
+float pixel_angle_along(vec3 local_dir)
 {
-	return view.pixel_angle * doppler(aim) / (HAS(INGOING) ? max(1 - view.camera.infall_speed * aim.z, 0.05) : 1.);
+	return view.pixel_angle * doppler(local_dir) /
+	       (HAS(INGOING) ? max(1 - view.camera.infall_speed * local_dir.z, 0.05) : 1.);
 }
 
 // The ingoing Kerr azimuth minus the Boyer-Lindquist azimuth: the integral of a / Delta from infinity.
@@ -86,9 +87,9 @@ float ingoing_azimuth_shift(float u)
 }
 
 // Converts a direction from the observer's (right, up, inward) to the world's axes.
-vec3 world_direction(Observer from, vec3 aim)
+vec3 world_direction(Observer from, vec3 local_dir)
 {
-	return aim.x * from.e_phi.xyz - aim.y * from.e_theta.xyz - aim.z * from.e_r.xyz;
+	return local_dir.x * from.e_phi.xyz - local_dir.y * from.e_theta.xyz - local_dir.z * from.e_r.xyz;
 }
 
 vec3 position_of(Observer observer)
@@ -130,10 +131,10 @@ struct Line {
 	float start; // the observer's signed distance from the anchor
 };
 
-Line line_from(Observer from, vec3 aim)
+Line line_from(Observer from, vec3 local_dir)
 {
-	vec3 anchor = world_direction(from, vec3(aim.xy * aim.z, -dot(aim.xy, aim.xy)));
-	return Line(from.distance * anchor, world_direction(from, aim), -from.distance * aim.z);
+	vec3 anchor = world_direction(from, vec3(local_dir.xy * local_dir.z, -dot(local_dir.xy, local_dir.xy)));
+	return Line(from.distance * anchor, world_direction(from, local_dir), -from.distance * local_dir.z);
 }
 
 // The motion buffer's texel for a straight ray. xy: the screen-space velocity, in picture heights a frame. z: the

@@ -32,8 +32,8 @@ const float MIN_ATLAS_ROUGHNESS = 0.2f, ROUGHNESS_STEP = 0.1f;
 
 // Stars are in a quadtree on each face of a cube. Nodes are in depth-first order, so a node's first child follows it.
 struct StarNode {
-	float4 place; // xyz: the direction of the centre of light. w: the angular radius that holds all its stars
-	float4 flux;  // rgb: the summed flux. w: the index of the next node outside this subtree
+	float4 bounds; // xyz: the direction of the centre of light. w: the angular radius that holds all its stars
+	float4 flux;   // rgb: the summed flux. w: the index of the next node outside this subtree
 };
 
 const int STAR_ROW = 4096;          // the width of the star textures, in texels

@@ -72,9 +72,9 @@ vec3 search_star_subtree(int index, inout StarSearch search)
 	int end = index < 0 ? index : MAX_STAR_NODES; // until the root has been read
 	while (index < end) {
 		StarNode node = fetch_star_node(index);
-		vec2 pixels = star_offset_pixels(node.place.xyz, search);
-		bool overlaps = all(lessThan(abs(pixels), search.reach + node.place.w * pixels_per_radian));
-		bool descends = overlaps && node.place.w > search.finest && search.visits > 0;
+		vec2 pixels = star_offset_pixels(node.bounds.xyz, search);
+		bool overlaps = all(lessThan(abs(pixels), search.reach + node.bounds.w * pixels_per_radian));
+		bool descends = overlaps && node.bounds.w > search.finest && search.visits > 0;
 		if (overlaps && !descends) {
 			flux += node.flux.rgb * star_filter(pixels);
 			search.found = true;

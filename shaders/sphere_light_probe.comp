@@ -22,15 +22,15 @@ vec3 fibonacci_direction(int index, int count)
 vec3 shade_probe_hit(SphereHit hit, vec3 origin)
 {
 	const float CONE_WIDTH = 0.25; // in radii: the rays are sparse
-	SpecularLobe lobe = reflection_lobe(hit.sphere, hit.normal, hit.heading, CONE_WIDTH);
+	SpecularLobe lobe = reflection_lobe(hit.sphere, hit.normal, hit.incident, CONE_WIDTH);
 	Lighting lighting = gather_light(hit.sphere, lobe, sky_blurred(lobe.direction, lobe.roughness, lobe.angle), false);
 	if (is_glass(hit.sphere)) {
 		bool from_inside = is_inside(origin, spheres[hit.sphere].shape);
-		float reflectance = glass_reflectance(hit.sphere, -dot(hit.normal, hit.heading), 1 / spheres[hit.sphere].ior);
-		return mix(frosted_transmission(hit.sphere, hit.normal, hit.heading, from_inside), lighting.specular,
+		float reflectance = glass_reflectance(hit.sphere, -dot(hit.normal, hit.incident), 1 / spheres[hit.sphere].ior);
+		return mix(frosted_transmission(hit.sphere, hit.normal, hit.incident, from_inside), lighting.specular,
 		           reflectance);
 	}
-	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lighting.irradiance);
+	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.incident, lighting.irradiance);
 	return surface.base + surface.reflectance * lighting.specular;
 }
 

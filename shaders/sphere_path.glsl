@@ -2,10 +2,10 @@
 // and the scene view both drive it with this loop, which has one call of the tracer and one copy of each kind of
 // shading:
 //
-//     Path path = start_path(aim, cone);
+//     Path path = start_path(local_dir, cone);
 //     while (path.continues) {
 //         HitRecord record = trace_path(path); // unless the first hit is known already
-//         shade_hit(path, record, ...);        // adds the light there, and may aim the next ray
+//         shade_hit(path, record, ...);        // adds the light there, and may start the next ray
 //     }
 //
 // Light that is not traced, because a surface is too rough or the path is too long, is looked up in the sky and the
@@ -27,7 +27,7 @@ const float FAINT_THROUGHPUT = 0.1; // below this, a reflection is too faint to 
 struct PathRay {
 	vec3 throughput; // the factor on whatever light it finds
 	vec3 origin;
-	vec3 aim;       // as (right, up, inward) of the observer at the origin
+	vec3 local_dir; // as (right, up, inward) of the observer at the origin
 	int sphere;     // that it starts on, or -1
 	bool is_inside; // whether it runs inside that sphere
 	bool is_reflected;
@@ -49,9 +49,9 @@ struct Path {
 	PathRay pending;
 };
 
-Path start_path(vec3 aim, float cone)
+Path start_path(vec3 local_dir, float cone)
 {
-	PathRay ray = PathRay(vec3(1), position_of(view.camera), aim, -1, false, false, 0, cone, 0.);
+	PathRay ray = PathRay(vec3(1), position_of(view.camera), local_dir, -1, false, false, 0, cone, 0.);
 	return Path(vec3(0), 0, true, ray, view.camera, false, ray);
 }
 
@@ -66,20 +66,20 @@ void follow_ray(inout Path path, PathRay ray)
 HitRecord trace_path(Path path)
 {
 	int ignored = path.ray.is_inside ? -1 : path.ray.sphere;
-	return trace_ray(path.from, path.ray.aim, SphereQuery(position_of(path.from), ignored, 0., 0.));
+	return trace_ray(path.from, path.ray.local_dir, SphereQuery(position_of(path.from), ignored, 0., 0.));
 }
 
 // Ray cones (Amanatides 1984), which stand in for ray differentials after the first hit.
 
-RayDifferentials cone_differentials(Path path, vec3 place)
+RayDifferentials cone_differentials(Path path, vec3 endpoint)
 {
-	float width = (path.ray.cone + square(path.ray.roughness)) * distance(position_of(path.from), vec3(place.xy, 0));
-	return RayDifferentials(place, vec3(width / sample_size(), 0, 0), vec3(0, width / sample_size(), 0));
+	float width = (path.ray.cone + square(path.ray.roughness)) * distance(position_of(path.from), vec3(endpoint.xy, 0));
+	return RayDifferentials(endpoint, vec3(width / sample_size(), 0, 0), vec3(0, width / sample_size(), 0));
 }
 
 RayLayers cone_layers(Path path, HitRecord record)
 {
-	return RayLayers(record.hit, cone_differentials(path, vec3(record.place.xy, record.delay)),
+	return RayLayers(record.hit, cone_differentials(path, vec3(record.endpoint.xy, record.delay)),
 	                 HAS(WITH_TRANSLUCENCY) && record.translucent.w != 0,
 	                 cone_differentials(path, record.translucent.xyz));
 }
@@ -97,22 +97,22 @@ float cone_on_sphere(Path path, SphereHit hit)
 // A hit as the observer on the surface measures it. The laws of reflection and refraction hold in that frame, whose
 // lengths differ from the coordinates'.
 struct LocalHit {
-	vec3 heading, normal; // as (right, up, inward)
+	vec3 incident, normal; // as (right, up, inward)
 };
 
-LocalHit to_local_frame(vec3 position, vec3 normal, vec3 heading, Photon arriving)
+LocalHit to_local_frame(vec3 position, vec3 normal, vec3 incident, Photon arriving)
 {
 	Observer at = observer_at(position);
 	if (!HAS(WITH_HOLE))
-		return LocalHit(to_observer_axes(at, heading), to_observer_axes(at, normal));
+		return LocalHit(to_observer_axes(at, incident), to_observer_axes(at, normal));
 	vec3 scale = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.radial_rate);
-	vec3 aim = normalize(to_observer_axes(at, heading) * scale);
-	if (at.sin_theta > 0.05) { // the heading includes frame dragging, and the angular momentum does not
+	vec3 local_dir = normalize(to_observer_axes(at, incident) * scale);
+	if (at.sin_theta > 0.05) { // the tangent includes frame dragging, and the angular momentum does not
 		float energy = (arriving.E - at.omega * arriving.L) / at.lapse;
 		float right = clamp(-arriving.L / (energy * at.sin_theta * at.root_a_over_sigma), -1., 1.);
-		aim = vec3(right, sqrt(1 - right * right) * normalize(aim.yz + vec2(1e-12, 0)));
+		local_dir = vec3(right, sqrt(1 - right * right) * normalize(local_dir.yz + vec2(1e-12, 0)));
 	}
-	return LocalHit(aim, normalize(to_observer_axes(at, normal) / scale));
+	return LocalHit(local_dir, normalize(to_observer_axes(at, normal) / scale));
 }
 
 // All of glass's light is specular, so the other terms that `inspect` shows are those of an opaque sphere.
@@ -140,15 +140,15 @@ void scatter_opaque(inout Path path, SphereHit hit, Photon arriving, float width
                     float traced)
 {
 	vec4 shape = spheres[hit.sphere].shape;
-	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.heading, lighting.irradiance);
+	SurfaceLight surface = shade_surface(hit.sphere, hit.normal, hit.incident, lighting.irradiance);
 	path.radiance += path.ray.throughput * (surface.base + (1 - traced) * surface.reflectance * lighting.specular);
 	if (!HAS(WITH_SECONDARY_RAYS) || traced == 0)
 		return;
 	vec3 position = shape.xyz + shape.w * hit.normal;
 	LocalHit local =
-	    to_local_frame(position, clamp_grazing_normal(hit.normal, hit.heading, width), hit.heading, arriving);
+	    to_local_frame(position, clamp_grazing_normal(hit.normal, hit.incident, width), hit.incident, arriving);
 	follow_ray(path, PathRay(path.ray.throughput * traced * surface.reflectance, position,
-	                         reflect(local.heading, local.normal), hit.sphere, false, true,
+	                         reflect(local.incident, local.normal), hit.sphere, false, true,
 	                         path.ray.depth + REFLECTION_DEPTH, lobe.angle, lobe.roughness));
 }
 
@@ -170,11 +170,11 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	PathRay ray = path.ray;
 	vec4 shape = spheres[hit.sphere].shape;
 	bool from_inside = is_inside(position_of(path.from), shape);
-	vec3 normal = from_inside ? hit.normal : clamp_grazing_normal(hit.normal, hit.heading, width);
+	vec3 normal = from_inside ? hit.normal : clamp_grazing_normal(hit.normal, hit.incident, width);
 	vec3 outward = from_inside ? -normal : normal;
-	LocalHit local = to_local_frame(shape.xyz + shape.w * outward, normal, hit.heading, arriving);
+	LocalHit local = to_local_frame(shape.xyz + shape.w * outward, normal, hit.incident, arriving);
 	float ior = spheres[hit.sphere].ior, eta = from_inside ? ior : 1 / ior;
-	float reflectance = glass_reflectance(hit.sphere, -dot(local.heading, local.normal), eta);
+	float reflectance = glass_reflectance(hit.sphere, -dot(local.incident, local.normal), eta);
 
 	// A ray that has crossed this sphere was blurred on its way in, for both surfaces.
 	bool has_crossed = ray.is_inside && ray.sphere == hit.sphere;
@@ -183,14 +183,14 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	path.radiance += ray.throughput * reflectance * (1 - traced_reflection) * reflected_light;
 	if (traced_refraction < 1)
 		path.radiance += ray.throughput * (1 - reflectance) * (1 - traced_refraction) *
-		                 frosted_transmission(hit.sphere, normal, hit.heading, from_inside);
+		                 frosted_transmission(hit.sphere, normal, hit.incident, from_inside);
 
 	PathRay refracted = start_on_glass(ray, hit.sphere, outward, !from_inside);
 	refracted.throughput *= (1 - reflectance) * traced_refraction;
-	refracted.aim = refract_ray(local.heading, local.normal, eta);
+	refracted.local_dir = refract_ray(local.incident, local.normal, eta);
 	refracted.depth++;
 	if (!from_inside) { // both surfaces widen the cone by 1 - d(refraction)/d(incidence) of what a reflection does
-		float bending = 1 - eta * dot(local.heading, local.normal) / dot(refracted.aim, local.normal);
+		float bending = 1 - eta * dot(local.incident, local.normal) / dot(refracted.local_dir, local.normal);
 		refracted.cone = length(vec2(ray.cone, bending * lobe.angle));
 	}
 	refracted.roughness = min(sqrt(length(vec2(square(ray.roughness), square(blur)))), 1.);
@@ -198,7 +198,7 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 
 	PathRay reflected = start_on_glass(ray, hit.sphere, outward, from_inside);
 	reflected.throughput *= reflectance * traced_reflection;
-	reflected.aim = reflect(local.heading, local.normal);
+	reflected.local_dir = reflect(local.incident, local.normal);
 	reflected.is_reflected = true;
 	reflected.depth += REFLECTION_DEPTH;
 	reflected.cone = lobe.angle;
@@ -216,7 +216,7 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 // The transmittance of the glass that the current ray ran through, if any.
 vec3 ray_transmittance(Path path, HitRecord record)
 {
-	vec3 origin = position_of(path.from), end = vec3(record.place.xy, 0);
+	vec3 origin = position_of(path.from), end = vec3(record.endpoint.xy, 0);
 	int medium = path.ray.is_inside ? path.ray.sphere : -1;
 	if (record.hit == HIT_SPHERE) {
 		SphereHit hit = record.sphere_hit;
@@ -232,8 +232,8 @@ SpecularLobe find_lookup_lobe(Path path, SphereHit hit, float width, out vec3 tr
 {
 	transmittance = vec3(1);
 	if (!shades_as_glass(hit.sphere) || !is_inside(position_of(path.from), spheres[hit.sphere].shape))
-		return reflection_lobe(hit.sphere, hit.normal, hit.heading, width);
-	GlassExit exit = find_glass_exit(hit.sphere, -hit.normal, reflect(hit.heading, hit.normal), path.ray.cone);
+		return reflection_lobe(hit.sphere, hit.normal, hit.incident, width);
+	GlassExit exit = find_glass_exit(hit.sphere, -hit.normal, reflect(hit.incident, hit.normal), path.ray.cone);
 	transmittance = exit.transmittance;
 	return exit.lobe;
 }
@@ -246,7 +246,7 @@ float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup b
 	float shift = 1, sky_gain = light.sky_gains.w;
 	if (HAS(WITH_SECONDARY_RAYS) && path.bounces > 0) {
 		layers = cone_layers(path, record);
-		lookup = blurred_sky_lookup(normalize(record.place), path.ray.roughness, path.ray.cone);
+		lookup = blurred_sky_lookup(normalize(record.endpoint), path.ray.roughness, path.ray.cone);
 		samples = ONE_SAMPLE;
 		shift = path.from.lapse; // spheres are shaded with light as it would be at infinity
 		sky_gain = 1;

@@ -2,7 +2,7 @@
 // metallic-roughness model: a GGX specular lobe by the split-sum approximation (Karis 2013) over a Lambertian base.
 // A glass sphere has Fresnel's equations, Snell's law and Beer-Lambert absorption.
 //
-// `heading` is the unit tangent of the ray, which runs from the camera into the scene. `normal` faces that ray.
+// `incident` is the unit tangent of the ray, which runs from the camera into the scene. `normal` faces that ray.
 // `width` is the width of the ray's cone at the sphere, in the sphere's radii.
 #pragma once
 
@@ -24,10 +24,11 @@ vec3 surface_point(int sphere, vec3 normal, vec3 origin)
 }
 
 // Moves a normal to at least half a cone's width inside the silhouette, where it stands for the part that is covered.
-vec3 clamp_grazing_normal(vec3 normal, vec3 heading, float width)
+vec3 clamp_grazing_normal(vec3 normal, vec3 incident, float width)
 {
-	float n_dot_v = -dot(normal, heading), least = sqrt(min(width, 0.5));
-	return n_dot_v < least ? sqrt(1 - least * least) * normalize(normal + n_dot_v * heading) - least * heading : normal;
+	float n_dot_v = -dot(normal, incident), least = sqrt(min(width, 0.5));
+	return n_dot_v < least ? sqrt(1 - least * least) * normalize(normal + n_dot_v * incident) - least * incident
+	                       : normal;
 }
 
 // Specular anti-aliasing (Kaplanyan et al. 2016): the spread of the normals in a cone, in radians, adds to roughness.
@@ -38,19 +39,19 @@ float filter_roughness(float roughness, float normal_spread)
 }
 
 // A rough surface's lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers 2014).
-vec3 dominant_direction(vec3 normal, vec3 heading, float roughness)
+vec3 dominant_direction(vec3 normal, vec3 incident, float roughness)
 {
 	float alpha = roughness * roughness;
-	return normalize(mix(normal, reflect(heading, normal), (1 - alpha) * (sqrt(1 - alpha) + alpha)));
+	return normalize(mix(normal, reflect(incident, normal), (1 - alpha) * (sqrt(1 - alpha) + alpha)));
 }
 
-SpecularLobe reflection_lobe(int sphere, vec3 normal, vec3 heading, float width)
+SpecularLobe reflection_lobe(int sphere, vec3 normal, vec3 incident, float width)
 {
 	float roughness = spheres[sphere].roughness;
-	float normal_spread = min(width * inversesqrt(square(saturate(-dot(normal, heading))) + width), 0.5);
+	float normal_spread = min(width * inversesqrt(square(saturate(-dot(normal, incident))) + width), 0.5);
 	// At the silhouette the reflected cone widens along one axis only, so this is the geometric mean of its two axes.
 	float angle = 2 * sqrt(normal_spread * min(width, 0.5));
-	return SpecularLobe(normal, dominant_direction(clamp_grazing_normal(normal, heading, width), heading, roughness),
+	return SpecularLobe(normal, dominant_direction(clamp_grazing_normal(normal, incident, width), incident, roughness),
 	                    filter_roughness(roughness, normal_spread), angle);
 }
 
@@ -94,10 +95,10 @@ SurfaceLight unlit_surface(vec3 radiance)
 }
 
 // Shades an opaque sphere or a star, or shows the term that `inspect` names.
-SurfaceLight shade_surface(int sphere, vec3 normal, vec3 heading, vec3 irradiance)
+SurfaceLight shade_surface(int sphere, vec3 normal, vec3 incident, vec3 irradiance)
 {
 	float metallic = spheres[sphere].albedo.a, roughness = spheres[sphere].roughness;
-	float n_dot_v = saturate(-dot(normal, heading));
+	float n_dot_v = saturate(-dot(normal, incident));
 	vec3 albedo = spheres[sphere].albedo.rgb;
 
 	// `metallic` mixes two whole surfaces. One surface with a mixed f0 would lose energy.
@@ -136,10 +137,10 @@ float refracted_cosine(float cos_i, float eta)
 }
 
 // Snell's law for the directions. Unlike GLSL's refract, it returns a tangent for total internal reflection.
-vec3 refract_ray(vec3 heading, vec3 normal, float eta)
+vec3 refract_ray(vec3 incident, vec3 normal, float eta)
 {
-	float cos_i = -dot(heading, normal);
-	return normalize(eta * (heading + cos_i * normal) - refracted_cosine(cos_i, eta) * normal);
+	float cos_i = -dot(incident, normal);
+	return normalize(eta * (incident + cos_i * normal) - refracted_cosine(cos_i, eta) * normal);
 }
 
 // Fresnel's equations: the reflectance of a smooth dielectric, for unpolarised light.
@@ -193,10 +194,10 @@ GlassExit find_glass_exit(int sphere, vec3 outward, vec3 chord, float cone)
 
 // The light that refraction brings to a hit on glass, from the prefiltered sky, the light probe and the point lights.
 // It needs no ray, but it is never sharp.
-vec3 frosted_transmission(int sphere, vec3 normal, vec3 heading, bool from_inside)
+vec3 frosted_transmission(int sphere, vec3 normal, vec3 incident, bool from_inside)
 {
 	float ior = spheres[sphere].ior;
-	vec3 refracted = refract_ray(heading, normal, from_inside ? ior : 1 / ior);
+	vec3 refracted = refract_ray(incident, normal, from_inside ? ior : 1 / ior);
 	GlassExit exit = GlassExit(SpecularLobe(-normal, refracted, transmission_roughness(sphere), 0.), vec3(1));
 	if (!from_inside)
 		exit = find_glass_exit(sphere, normal, refracted, 0.);
@@ -208,9 +209,9 @@ vec3 frosted_transmission(int sphere, vec3 normal, vec3 heading, bool from_insid
 // The selection.
 
 // The coverage of the line round the selected sphere, which is 1/300 of the picture's height wide.
-float selection_outline(int sphere, vec3 normal, vec3 heading, float width)
+float selection_outline(int sphere, vec3 normal, vec3 incident, float width)
 {
-	float pixels_from_edge = (1 - length(cross(normal, heading))) / width;
+	float pixels_from_edge = (1 - length(cross(normal, incident))) / width;
 	return sphere == per_frame.selected ? saturate(max(view.full_height / 300, 1.) + 0.5 - pixels_from_edge) : 0.;
 }
 

@@ -328,8 +328,8 @@ static int quantize_face_coordinate(double coordinate)
 static SortedStar place_on_cube(const Star &star)
 {
 	const Vector3 exact = star_direction(star.ra, star.dec);
-	const float4 place = make_float4(exact[0], exact[1], exact[2]);
-	const Vector3 direction = {place.x, place.y, place.z}; // as the shader sees it
+	const float4 bounds = make_float4(exact[0], exact[1], exact[2]);
+	const Vector3 direction = {bounds.x, bounds.y, bounds.z}; // as the shader sees it
 	int axis = 0;
 	for (int other : {1, 2})
 		if (std::abs(direction[other]) > std::abs(direction[axis]))
@@ -343,7 +343,7 @@ static SortedStar place_on_cube(const Star &star)
 
 	const float4 color = tabled_blackbody(star.kelvin > 0 ? star.kelvin : SUN_KELVIN);
 	const double flux = ZERO_MAGNITUDE_FLUX * std::pow(10, -0.4 * star.magnitude);
-	return {morton, face, x, y, {place, make_float4(flux * color.x, flux * color.y, flux * color.z)}};
+	return {morton, face, x, y, {bounds, make_float4(flux * color.x, flux * color.y, flux * color.z)}};
 }
 
 static bool share_cell(const SortedStar &a, const SortedStar &b, int level)
@@ -356,18 +356,19 @@ static StarNode merge_nodes(std::span<const StarNode> nodes, std::span<const siz
 {
 	Vector3 total = {}, center = {};
 	for (size_t child : children) {
-		const auto &[place, flux] = nodes[child];
+		const auto &[bounds, flux] = nodes[child];
 		const double weight = double{flux.x} + flux.y + flux.z;
 		total = {total[0] + flux.x, total[1] + flux.y, total[2] + flux.z};
-		center = {center[0] + weight * place.x, center[1] + weight * place.y, center[2] + weight * place.z};
+		center = {center[0] + weight * bounds.x, center[1] + weight * bounds.y, center[2] + weight * bounds.z};
 	}
 	const double length = std::hypot(center[0], center[1], center[2]);
 	for (double &component : center)
 		component /= length;
 	double radius = 0;
 	for (size_t child : children) {
-		const auto &[place, flux] = nodes[child];
-		radius = std::max(radius, std::hypot(place.x - center[0], place.y - center[1], place.z - center[2]) + place.w);
+		const auto &[bounds, flux] = nodes[child];
+		radius =
+		    std::max(radius, std::hypot(bounds.x - center[0], bounds.y - center[1], bounds.z - center[2]) + bounds.w);
 	}
 	return {make_float4(center[0], center[1], center[2], radius), make_float4(total[0], total[1], total[2])};
 }

@@ -1,8 +1,9 @@
 """A float64 reference for polarised light, by other methods than the renderer's.
 
-The renderer transports polarisation by the Walker-Penrose constant and solves each step in closed form. Here the geodesic
-and two basis vectors are integrated with Christoffel symbols in Boyer-Lindquist coordinates, and each step is the
-exponential of the transfer matrix. Arrays have the ray as their first index, vectors are (t, r, θ, φ), and G = c = M = 1.
+The renderer transports polarisation by the Walker-Penrose constant and solves each step in closed form. Here the
+geodesic and two basis vectors are integrated with Christoffel symbols in Boyer-Lindquist coordinates, and each step is
+the exponential of the transfer matrix. Arrays have the ray as their first index, vectors are (t, r, θ, φ), and
+G = c = M = 1.
 """
 
 import math
@@ -59,7 +60,7 @@ def vector(t=0, r=0, theta=0, phi=0):
 
 
 def rates(a, state):
-    """A state holds the position, the momentum, and the north and east vectors. The last three are parallel-transported."""
+    """A state holds the position, and the parallel-transported momentum, north vector and east vector."""
     r, theta, tiny = state[:, 0, 1], state[:, 0, 2], 1e-30
     dg = np.zeros((len(r), 4, 4, 4))  # by an imaginary step, which has no cancellation
     dg[:, 1] = metric(a, r + tiny * 1j, theta).imag / tiny

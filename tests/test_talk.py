@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from interface import files_in, named_in_help, printed, settings_in, spheres_in, write_sky
+from interface import files_in, named_in_help, printed, settings_in, write_sky
 
 MORE_SPIN = "alt+down alt+down alt+right"
 BLACK = "--size 400x225 --sky off --fx none --samples 1 --overlay presenter"
