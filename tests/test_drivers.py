@@ -1,4 +1,4 @@
-"""Other people's machines: drivers that fail or lack features, small or slow GPUs, keyboards, display scales and locales.
+"""Other people's machines: faulty or limited drivers, small or slow GPUs, keyboards, display scales and locales.
 
 faulty_vulkan.cpp imitates the drivers.
 """

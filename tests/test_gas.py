@@ -23,7 +23,10 @@ GOLD_TESTS = """spin,flow-opacity,flow-index,flow-flatness,flow-rotation
 """
 NEAR = View(8, 6, spin=0.7, distance=9, inclination=70, fov=70, disk=False)
 FAINT_DISK = replace(NEAR, disk=True, inner=2.5, outer=5, temperature=100)
-RING = "--flow on --spin 0.94 --flow-radius 1.6 --flow-flatness 10 --sky off --distance 1000 --inclination 163 --fov 0.75"
+RING = (
+    "--flow on --spin 0.94 --flow-radius 1.6 --flow-flatness 10 --sky off "
+    "--distance 1000 --inclination 163 --fov 0.75"
+)
 
 
 @pytest.mark.parametrize(

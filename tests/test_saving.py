@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from interface import VIEW, files_in, printed, run_on_full_disk, settings_in, spheres_in, write_sky
+from interface import VIEW, files_in, run_on_full_disk, settings_in, spheres_in, write_sky
 
 TYPED = """# For Tuesday
 Spin = 0.50   # as measured
