@@ -49,10 +49,6 @@ layout(location = 1) uniform ARGS args;
 #define ACCUMULATOR(slot, name) layout(rgba32f, BINDING(IMAGES, slot)) uniform image2D name
 // The layers of a Format::R32_BITS texture. Store uvec4(floatBitsToUint(value)), or uvec4(NAN_BITS) for no value.
 #define BITS_OUTPUT(slot, name) layout(r32ui, BINDING(IMAGES, slot)) writeonly uniform uimage2DArray name
-// The Array of src/gpu.h, and one of its elements.
-#define ARRAY(slot, name) TEXTURE(slot, name##_texture); \
-	layout(std430, BINDING(BUFFERS, slot - ARRAY_SLOTS)) restrict readonly buffer Block##slot { vec4 name##_buffer[]; }
-#define ENTRY(name, index) (ON_SOFTWARE != 0 ? texelFetch(name##_texture, array_texel(index), 0) : name##_buffer[index])
 
 // Workgroups.
 #define THREADS(count) layout(local_size_x = count) in
@@ -74,12 +70,6 @@ const float MAX_RADIANCE = 1e18; // radiance is clamped to this, so that its squ
 bool out_of_bounds(ivec2 pixel, ivec2 size)
 {
 	return any(greaterThanEqual(pixel, size));
-}
-
-// The texel that holds an element of an Array.
-ivec2 array_texel(int index)
-{
-	return ivec2(uint(index) % ARRAY_ROW, uint(index) / ARRAY_ROW);
 }
 
 // Tests the bits, because a compiler may assume that no float is NaN.

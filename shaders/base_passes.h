@@ -5,25 +5,21 @@ const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // the work group of a shader that
 
 // Binding slots run in one sequence, as Vulkan's do: the uniform block, storage buffers, textures, storage images.
 // Two names may share a slot if no pass uses both.
-const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 9, IMAGES = TEXTURES + 12, SLOT_COUNT = IMAGES + 2;
-
-// An Array (see src/gpu.h) is named by its texture slot. On a GPU it is a buffer, ARRAY_SLOTS slots earlier.
-const int ARRAY_SLOTS = 3;
-const int ARRAY_ROW = 1024; // the width of its texture
+const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 5, IMAGES = TEXTURES + 12, SLOT_COUNT = IMAGES + 2;
 
 // Any pass's input and output.
 const int SOURCE_TEXTURE = TEXTURES, RESULT_IMAGE = IMAGES, RESULT_BUFFER = BUFFERS + 2;
 
 // The GPU scene.
 const int SPHERES_BUFFER = BUFFERS, LIGHT_PROBES_BUFFER = BUFFERS + 1, SKY_TREE_BUFFER = BUFFERS;
-const int BLACKBODY_ARRAY = TEXTURES, BVH_ARRAY = TEXTURES + 1, NODES_ARRAY = TEXTURES + 2;
+const int BLACKBODY_TEXTURE = TEXTURES, BVH_TEXTURE = TEXTURES + 1, NODES_TEXTURE = TEXTURES + 2;
 const int NOISE_TEXTURE = TEXTURES + 3, SKY_TEXTURE = TEXTURES + 4, FADING_SKY_TEXTURE = TEXTURES + 5;
 const int ATLAS_TEXTURE = TEXTURES + 6, FADING_ATLAS_TEXTURE = TEXTURES + 7, BRDF_TEXTURE = TEXTURES + 8;
 const int STAR_NODES_TEXTURE = TEXTURES + 9, STAR_CELLS_TEXTURE = TEXTURES + 10;
 
 // The lens view and the scene view.
-const int LISTS_BUFFER = BUFFERS + 2, NEW_NODES_BUFFER = BUFFERS + 3, RING_BUFFER = BUFFERS + 4;
-const int GBUFFER_TEXTURE = TEXTURES + 11, GBUFFER_IMAGE = IMAGES + 1, MOTION_IMAGE = IMAGES + 1;
+const int LISTS_BUFFER = BUFFERS + 2, RING_BUFFER = BUFFERS + 3;
+const int GBUFFER_TEXTURE = TEXTURES + 11, MOTION_IMAGE = IMAGES + 1;
 const int ORDER_BUFFER = BUFFERS + 2;
 
 // The gas, the telescope and the light paths.

@@ -106,7 +106,7 @@ HitRecord unpack_hit(vec4 end, vec4 translucent)
 
 // The lattice and the G-buffer. Both cover one band of the picture, and their coordinates start at the band's top.
 
-ARRAY(NODES_ARRAY, nodes);
+LAYERED_TEXTURE(NODES_TEXTURE, nodes);
 LAYERED_TEXTURE(GBUFFER_TEXTURE, gbuffer); // the ray through each pixel's centre; valid only in traced tiles
 
 ivec2 band_tiles()
@@ -119,14 +119,9 @@ ivec2 lattice_size()
 	return 2 * band_tiles() + 1;
 }
 
-int node_index(ivec2 node, int layer)
-{
-	return (layer * lattice_size().y + node.y) * lattice_size().x + node.x;
-}
-
 vec4 load_node(ivec2 node, int layer)
 {
-	return ENTRY(nodes, node_index(node, layer));
+	return texelFetch(nodes, ivec3(node, layer), 0);
 }
 
 vec4 load_gbuffer(ivec2 pixel, int layer)

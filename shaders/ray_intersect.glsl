@@ -5,11 +5,12 @@
 
 #include "ray_geodesic.glsl"
 
-ARRAY(BVH_ARRAY, bvh_nodes);
+TEXTURE(BVH_TEXTURE, bvh_nodes); // software drivers read a texture faster than a buffer, and GPUs about as fast
 
 BvhNode load_bvh_node(int node)
 {
-	return BvhNode(ENTRY(bvh_nodes, 2 * node), ENTRY(bvh_nodes, 2 * node + 1));
+	ivec2 texel = ivec2(2 * (uint(node) % BVH_ROW), uint(node) / BVH_ROW);
+	return BvhNode(texelFetch(bvh_nodes, texel, 0), texelFetch(bvh_nodes, texel + ivec2(1, 0), 0));
 }
 
 // Options of a search for spheres. With CONE_TRACING, a ray hits any sphere that comes within thickness + cone_angle r

@@ -3,15 +3,15 @@
 
 #include "scene_camera.glsl"
 
-ARRAY(BLACKBODY_ARRAY, blackbodies);
+TEXTURE(BLACKBODY_TEXTURE, blackbodies);
 
 // Returns the colour at unit luminance in rgb, and log2 of the luminance in w. `row` is PLANCK_ROW or DISK_ROW.
 vec4 blackbody_entry(int row, float kelvin)
 {
 	float fraction = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
 	float entry = fraction * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
-	int index = row * BLACKBODY_ENTRIES + int(lower);
-	return mix(ENTRY(blackbodies, index), ENTRY(blackbodies, index + 1), entry - lower);
+	ivec2 texel = ivec2(lower, row); // a sampler's own interpolation has only 8 bits
+	return mix(texelFetch(blackbodies, texel, 0), texelFetch(blackbodies, texel + ivec2(1, 0), 0), entry - lower);
 }
 
 // Returns the radiance, in units in which a luminance of 2^log2_unit is 1.

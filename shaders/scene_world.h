@@ -185,6 +185,7 @@ struct BvhNode {
 	float4 center; // w: the node to skip to if the ray misses this box
 	float4 extent; // half the box's size. w: a leaf's sphere, or -1
 };
+const int BVH_ROW = 512; // nodes in a row of the BVH's texture, at two texels each
 
 // An entry in the scene view's back-to-front order of spheres.
 struct SortEntry {

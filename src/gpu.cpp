@@ -218,13 +218,6 @@ bool gpu_ensure(Buffer &buffer, size_t size, Memory memory)
 	return true;
 }
 
-bool gpu_ensure(Array &array, size_t count)
-{
-	if (device.info.software)
-		return gpu_ensure(array.texture, {.size = {ARRAY_ROW, divide_up(static_cast<int>(count), ARRAY_ROW)}});
-	return gpu_ensure(array.buffer, count * texel_bytes(Format::RGBA32F));
-}
-
 // Copies.
 
 // Returns false in a dry run. Otherwise notes that the next dispatch follows something other than a dispatch.
@@ -251,15 +244,6 @@ void gpu_write(const Texture &texture, std::span<const std::byte> texels, int fi
 	std::ranges::copy(texels, staging.mapped);
 	const int rows = static_cast<int>(texels.size() / texel_bytes(texture.format)) / texture.size.width;
 	gpu_upload(staging, texture, {first_row, rows});
-}
-
-void gpu_write(const Array &array, std::span<const std::byte> bytes)
-{
-	if (array.buffer.id)
-		return gpu_write(array.buffer, bytes);
-	std::vector<std::byte> whole_rows(bytes.begin(), bytes.end());
-	whole_rows.resize(area(array.texture.size) * texel_bytes(array.texture.format));
-	gpu_write(array.texture, whole_rows);
 }
 
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows)
@@ -391,11 +375,8 @@ static Command make_command(const Shader &shader, const Bindings &bindings, cons
 	command.buffers.fill(device.placeholder_buffer.id);
 	command.textures.fill(&device.placeholder_texture);
 	for (const Binding &binding : bindings) {
-		const int buffer = binding.buffer.id ? binding.buffer.id : device.placeholder_buffer.id;
 		if (binding.slot < TEXTURES)
-			command.buffers[binding.slot] = buffer;
-		else if (binding.buffer.id) // an Array on a GPU
-			command.buffers[binding.slot - ARRAY_SLOTS] = buffer;
+			command.buffers[binding.slot] = binding.buffer.id ? binding.buffer.id : device.placeholder_buffer.id;
 		else
 			command.textures[binding.slot] = binding.texture.id ? &binding.texture : &device.placeholder_texture;
 	}

@@ -77,12 +77,6 @@ struct Buffer {
 	std::byte *mapped;              // null in DEVICE memory, and in a dry run
 };
 
-// A read-only array of float4. It is a buffer on a GPU and a texture on a software driver, where that reads faster.
-struct Array {
-	Buffer buffer;
-	Texture texture;
-};
-
 struct Rows {
 	int first, count;
 };
@@ -94,11 +88,9 @@ Size level_size(Size size, int level);
 // Creates or resizes a resource. One that already matches is left alone; a new one is uninitialised, and returns true.
 bool gpu_ensure(Texture &texture, const TextureDesc &desc);
 bool gpu_ensure(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
-bool gpu_ensure(Array &array, size_t count);
 
 void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
 void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row = 0); // whole rows
-void gpu_write(const Array &array, std::span<const std::byte> bytes);
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
 void gpu_download(const Texture &from, const Buffer &to, Rows rows);
 
@@ -138,7 +130,6 @@ struct Binding {
 	Texture texture = {};
 	Binding(int index, Buffer resource) : slot(index), buffer(std::move(resource)) {}
 	Binding(int index, Texture resource) : slot(index), texture(std::move(resource)) {}
-	Binding(int index, const Array &array) : slot(index), buffer(array.buffer), texture(array.texture) {}
 };
 using Bindings = std::vector<Binding>;
 Bindings merge_bindings(Bindings bindings, const Bindings &more); // where both fill a slot, `more` wins

@@ -488,8 +488,6 @@ static Error gl_start(const GpuRequest &request, GpuInfo &info)
 	gl_describe_device(info);
 	if (gl_get_integer(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS) < 2)
 		return {info.device + " has no storage buffers in vertex shaders"};
-	if (gl_get_integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS) < TEXTURES - BUFFERS)
-		return {info.device + " has too few storage buffers in compute shaders"};
 
 	gl.staging = {.id = 0, .size = STAGING_BYTES}; // no other buffer has id 0
 	gl_create_buffer(gl.staging, Memory::UPLOAD);

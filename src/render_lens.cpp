@@ -25,8 +25,7 @@ struct Band {
 
 // The sizes of a Lens's resources.
 struct LensLayout {
-	size_t nodes;
-	TextureDesc gbuffer;
+	TextureDesc nodes, gbuffer;
 	size_t list_bytes, ring_bytes;
 };
 
@@ -36,7 +35,7 @@ static LensLayout plan_layout(Size tiles, bool translucent, bool lists_pixels)
 	const size_t pixels = lists_pixels ? area(tiles) * TILE_PIXELS : 0;
 	const size_t ring_pixels = std::clamp<size_t>(pixels, 1, MAX_RING_PIXELS);
 	const size_t entries = (1 + TILE_LISTS) * area(tiles) + pixels + ring_pixels;
-	return {.nodes = layers * area({2 * tiles.width + 1, 2 * tiles.height + 1}),
+	return {.nodes = {.size = {2 * tiles.width + 1, 2 * tiles.height + 1}, .layers = layers},
 	        .gbuffer = {.size = {TILE * tiles.width, TILE * tiles.height}, .layers = layers},
 	        .list_bytes = LIST_COUNT * sizeof(ListHead) + entries * sizeof(int),
 	        .ring_bytes = ring_pixels * SAMPLES_AT_ONCE * sizeof(float4)};
@@ -53,7 +52,7 @@ static Size band_tiles(Size picture)
 size_t lens_bytes(Size picture)
 {
 	const LensLayout layout = plan_layout(band_tiles(picture), true, true);
-	const size_t texels = layout.nodes + area(layout.gbuffer.size) * layout.gbuffer.layers;
+	const size_t texels = (area(layout.nodes.size) + area(layout.gbuffer.size)) * layout.gbuffer.layers;
 	return texels * sizeof(float4) + layout.list_bytes + layout.ring_bytes;
 }
 
@@ -109,18 +108,13 @@ static void dispatch_list(const char *pass, const Band &band, int list, const Sh
 	gpu_dispatch_indirect(shader, merge_bindings(band.bindings, more), band.lens.lists, list * sizeof(ListHead), args);
 }
 
-static Bindings trace_outputs(const Lens &lens)
-{
-	return {{RESULT_IMAGE, lens.nodes.texture}, {NEW_NODES_BUFFER, lens.nodes.buffer}, {GBUFFER_IMAGE, lens.gbuffer}};
-}
-
 // The lattice's rays pass through spheres. Tiles near a sphere are traced instead.
 static void classify_tiles(const Band &band)
 {
 	const Size tiles = {band.args.tiles_across, band.args.tiles_down};
 	time_pass("nodes");
 	gpu_dispatch_pixels({"lens_trace", band.variant & ~WITH_SPHERES},
-	                    merge_bindings(band.bindings, trace_outputs(band.lens)),
+	                    merge_bindings(band.bindings, {{RESULT_IMAGE, band.lens.nodes}}),
 	                    {2 * tiles.width + 1, 2 * tiles.height + 1}, band.args);
 	time_pass("classify");
 	gpu_dispatch_pixels({"lens_classify", band.variant | NO_DELAY | CONE_TRACING}, band.bindings, tiles, band.args);
@@ -139,7 +133,7 @@ static void shade_band(const Band &band, bool traces, bool finds_edges, bool sam
 	const bool has_hole = band.variant & WITH_HOLE;
 	gpu_begin_concurrent();
 	if (traces)
-		dispatch_list("gbuffer", band, LIST_TRACED, {"lens_trace", band.variant}, trace_outputs(band.lens));
+		dispatch_list("gbuffer", band, LIST_TRACED, {"lens_trace", band.variant}, {{RESULT_IMAGE, band.lens.gbuffer}});
 	interpolate_tiles("sky", band, LIST_SKY);
 	gpu_end_concurrent();
 
@@ -184,7 +178,7 @@ void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance
 	const int rows = divide_up(radiance.color.size.height, TILE), end = samples.first + samples.count;
 	ensure_resources(lens, tiles, gpu_scene.key);
 	const Bindings resources = {{LISTS_BUFFER, lens.lists},     {RING_BUFFER, lens.ring_light},
-	                            {NODES_ARRAY, lens.nodes},      {GBUFFER_TEXTURE, lens.gbuffer},
+	                            {NODES_TEXTURE, lens.nodes},    {GBUFFER_TEXTURE, lens.gbuffer},
 	                            {RESULT_IMAGE, radiance.color}, {MOTION_IMAGE, radiance.motion}};
 	Band band = {.lens = lens,
 	             .bindings = merge_bindings(scene_bindings(gpu_scene), resources),

@@ -70,12 +70,12 @@ struct GpuScene {
 
 	std::vector<Sphere> spheres;
 	Buffer sphere_buffer;
-	Array bvh_nodes;
+	Texture bvh_nodes;
 	Buffer light_probes;
 	CacheKey probe_key;
 
 	Texture noise, brdf;
-	Array blackbodies;
+	Texture blackbodies;
 	float blackbody_peak, blackbody_glow; // the disk that `blackbodies` was tabulated for
 };
 
@@ -110,7 +110,7 @@ struct Radiance {
 
 // The lens view's intermediate results, for one band of the picture. shaders/lens_lattice.glsl has their layouts.
 struct Lens {
-	Array nodes;
+	Texture nodes;
 	Texture gbuffer;
 	Buffer lists;
 	Buffer ring_light;

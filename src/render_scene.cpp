@@ -3,6 +3,8 @@
 // anything that it reads has changed.
 #include "render_passes.h"
 
+#include <bit>
+
 constexpr int MAX_POINT_LIGHTS = 4;
 
 bool needs_motion(const Settings &settings)
@@ -348,8 +350,10 @@ void update_gpu_scene(GpuScene &gpu_scene, const Scene &scene, const RenderReque
 	const bool spheres_changed = gpu_scene.spheres != scene.spheres;
 	if (spheres_changed) {
 		gpu_scene.spheres = scene.spheres;
-		const std::vector<BvhNode> nodes = build_bvh(scene.spheres);
-		gpu_ensure(gpu_scene.bvh_nodes, std::max<size_t>(nodes.size(), 1) * sizeof(BvhNode) / sizeof(float4));
+		std::vector<BvhNode> nodes = build_bvh(scene.spheres);
+		// Mesa's software drivers would compile again whenever the size became a power of two, or stopped being one.
+		nodes.resize(std::bit_ceil(std::max<size_t>(nodes.size(), BVH_ROW)));
+		gpu_ensure(gpu_scene.bvh_nodes, {.size = {2 * BVH_ROW, static_cast<int>(nodes.size()) / BVH_ROW}});
 		gpu_write(gpu_scene.bvh_nodes, std::as_bytes(std::span(nodes)));
 	}
 	if (spheres_changed || !gpu_scene.sphere_buffer.id || key.uniforms.hole.spin != old.uniforms.hole.spin) {
@@ -366,7 +370,7 @@ Bindings scene_bindings(const GpuScene &gpu_scene)
 	const Sky &sky = gpu_scene.sky;
 	return {{UNIFORM_BLOCK, gpu_scene.uniforms},
 	        {SPHERES_BUFFER, gpu_scene.sphere_buffer},
-	        {BVH_ARRAY, gpu_scene.bvh_nodes},
+	        {BVH_TEXTURE, gpu_scene.bvh_nodes},
 	        {LIGHT_PROBES_BUFFER, gpu_scene.light_probes},
 	        {SKY_TEXTURE, sky.shown.radiance},
 	        {FADING_SKY_TEXTURE, sky.fading.radiance},
@@ -375,7 +379,7 @@ Bindings scene_bindings(const GpuScene &gpu_scene)
 	        {STAR_NODES_TEXTURE, sky_with_stars(sky).star_nodes},
 	        {STAR_CELLS_TEXTURE, sky_with_stars(sky).star_cells},
 	        {BRDF_TEXTURE, gpu_scene.brdf},
-	        {BLACKBODY_ARRAY, gpu_scene.blackbodies},
+	        {BLACKBODY_TEXTURE, gpu_scene.blackbodies},
 	        {NOISE_TEXTURE, gpu_scene.noise}};
 }
 
@@ -414,7 +418,7 @@ static void make_lookup_tables(GpuScene &gpu_scene)
 	const bool has_redshift = key.variant & (WITH_HOLE | WITH_BOOST);
 	if (has_redshift && (gpu_scene.blackbody_peak != peak || gpu_scene.blackbody_glow != glow)) {
 		const std::vector<float4> table = blackbody_table(peak, glow);
-		gpu_ensure(gpu_scene.blackbodies, table.size());
+		gpu_ensure(gpu_scene.blackbodies, {.size = {BLACKBODY_ENTRIES, DISK_ROW + 1}});
 		gpu_write(gpu_scene.blackbodies, std::as_bytes(std::span(table)));
 		gpu_scene.blackbody_peak = peak;
 		gpu_scene.blackbody_glow = glow;
