@@ -1,7 +1,7 @@
 // The pipeline cache, and the threads that compile pipelines in the background.
 //
 // A dry run (see gpu.h) queues the pipelines that a frame will need, and the compiler threads work through the queue,
-// largest shader first. A real dispatch waits for its own pipeline, or compiles it on the spot if no thread has begun.
+// largest shader first. A real dispatch waits for its own pipeline, or may compile it itself if no thread has begun.
 //
 // Mesa's software drivers generate machine code not when a pipeline is created but when it is first used, and again
 // for each new combination of texture formats. So there a compiler thread also warms the pipeline up: it runs an empty
@@ -97,13 +97,14 @@ static bool needs_warm_up()
 	return gpu_info().software && (!cache_disabled || cache_disabled == std::string_view("false"));
 }
 
-// A tiny texture that needs the same code. Of a size, the code depends only on which sides are powers of two.
+// A tiny texture that needs the same code. Of a size, the code depends only on which sides are powers of two, and on
+// whether there are several layers.
 static TextureDesc shrink_texture(TextureDesc desc)
 {
 	if (desc.size.width > 0)
 		desc.size = {std::has_single_bit<unsigned>(desc.size.width) ? 4 : 3,
 		             std::has_single_bit<unsigned>(desc.size.height) ? 4 : 3};
-	desc.layers = std::min(desc.layers, 1);
+	desc.layers = std::min(desc.layers, 2);
 	return desc;
 }
 
@@ -264,7 +265,12 @@ int acquire_pipeline(const Shader &shader, const Command &command)
 		dry_run.missing += !is_ready(pipeline);
 		return 0;
 	}
-	while (pipeline.busy)
+	// Lavapipe generates code serially for pipelines that are not warmed up, so there it is quicker to wait in the
+	// queue.
+	const bool waits_in_queue = needs_warm_up() && pipeline.priority == Priority::NOW && !cache.threads.empty();
+	if (waits_in_queue && !is_ready(pipeline))
+		cache.changed.notify_all();
+	while (pipeline.busy || (waits_in_queue && !is_ready(pipeline)))
 		cache.changed.wait(lock);
 	if (!is_ready(pipeline))
 		compile_pipeline(pipeline, 0, lock);

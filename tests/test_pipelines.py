@@ -82,6 +82,17 @@ def test_a_frames_pipelines_are_compiled_in_the_background_and_only_once(vulkan)
 
 
 @needs_both
+def test_lavapipe_generates_each_pipelines_code_only_in_its_warm_up(vulkan):
+    """Each pipeline is created twice, to warm up and to use. Mesa 22 caches a file each time that it generates code."""
+    cache = vulkan.folder / "cache"
+    report = vulkan.run("--size 24x24 --bench 1", **fault("none"), MESA_SHADER_CACHE_DIR=str(cache)).stdout
+    if b"llvmpipe (LLVM 15" not in report:
+        pytest.skip("other drivers lay out their caches differently")
+    warmed_up = len(logged(vulkan, "pipeline", "background")) // 2
+    assert 0 < len(list(cache.glob("*/??/*"))) <= warmed_up + len(logged(vulkan, "pipeline", "main"))
+
+
+@needs_both
 def test_the_window_takes_keys_and_draws_while_the_compiler_is_stalled(vulkan, display):
     with open_window(vulkan, display, **fault("stalled")) as window:
         window.wait_until_asleep()
