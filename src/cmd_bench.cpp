@@ -118,6 +118,7 @@ Error run_benchmark(ExportJob &job)
 			request.previous.azimuth -= ORBIT_SPEED * TICK;
 		rays_per_pixel += is_color && !request.rasterised ? request.samples : 1;
 		bench.requests.push_back(request);
+		compile_ahead(*job.renderer, job.scene, request);
 	}
 	const double frame_seconds = time_frames(bench, options.bench);
 	const size_t memory = gpu_bytes_in_use();

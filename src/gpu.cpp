@@ -454,7 +454,7 @@ void gpu_draw(const RenderTargets &targets, const Shader &shader, const Bindings
 	for (int done = 0; done < instances && begin_command(); done += command.count.height) {
 		if (done > 0)
 			gpu_submit();
-		const int most_instances = std::max(VERTICES_PER_PIXEL * gpu_pixels_at_once() / vertices, 1);
+		const int most_instances = std::max(VERTICES_PER_PIXEL * gpu_pixels_at_once() / std::max(vertices, 1), 1);
 		command.count = {vertices, std::min(instances - done, most_instances)};
 		command.constants.first_row = done;
 		gpu->draw(command);

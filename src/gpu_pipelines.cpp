@@ -265,12 +265,10 @@ int acquire_pipeline(const Shader &shader, const Command &command)
 		dry_run.missing += !is_ready(pipeline);
 		return 0;
 	}
-	// Lavapipe generates code serially for pipelines that are not warmed up, so there it is quicker to wait in the
-	// queue.
-	const bool waits_in_queue = needs_warm_up() && pipeline.priority == Priority::NOW && !cache.threads.empty();
-	if (waits_in_queue && !is_ready(pipeline))
-		cache.changed.notify_all();
-	while (pipeline.busy || (waits_in_queue && !is_ready(pipeline)))
+	// Lavapipe generates code serially for pipelines that are not warmed up, so there it is quicker to wait for a
+	// thread.
+	const bool waits_for_thread = needs_warm_up() && pipeline.priority == Priority::NOW && !cache.threads.empty();
+	while (pipeline.busy || (waits_for_thread && pipeline.compiled_layouts == 0))
 		cache.changed.wait(lock);
 	if (!is_ready(pipeline))
 		compile_pipeline(pipeline, 0, lock);

@@ -208,7 +208,8 @@ static void colorize(Renderer &renderer, const Scene &scene, const RenderRequest
 		draw_box(canvas, box, PANEL_COLOR | 0xff);
 		draw_colorbar(canvas, box, legend);
 	}
-	draw_canvas(renderer.overlay_renderer, canvas, renderer.picture);
+	if (!canvas.shapes.empty())
+		draw_canvas(renderer.overlay_renderer, canvas, renderer.picture);
 }
 
 RenderResult render_channel(Renderer &renderer, const Scene &scene, const RenderRequest &request)

@@ -128,8 +128,6 @@ void draw_gradient(Canvas &canvas, Box box, int map, Interval range)
 // A canvas with no font, which can hold only boxes and lines, leaves the atlas alone.
 void draw_canvas(OverlayRenderer &overlay_renderer, const Canvas &canvas, const Texture &target)
 {
-	if (canvas.shapes.empty())
-		return;
 	if (canvas.font_pixels > 0 &&
 	    (canvas.font_pixels != overlay_renderer.font_pixels || overlay_renderer.glyphs.size() > MAX_GLYPHS)) {
 		overlay_renderer.font_pixels = canvas.font_pixels;
@@ -160,6 +158,7 @@ Texture compose_screen(Renderer &renderer, Size screen, Box picture, const Canva
 	gpu_ensure(renderer.screen, {.size = screen, .format = Format::RGBA8});
 	gpu_dispatch_pixels({"ui_blit"}, {{SOURCE_TEXTURE, renderer.picture}, {RESULT_IMAGE, renderer.screen}}, screen,
 	                    ViewportArgs{picture.x, picture.y, picture.width, picture.height});
+	// An empty overlay is drawn too, so that its pipeline is ready before a long compile can hold it up.
 	draw_canvas(renderer.overlay_renderer, overlay, renderer.screen);
 	return renderer.screen;
 }

@@ -85,11 +85,10 @@ def test_a_frames_pipelines_are_compiled_in_the_background_and_only_once(vulkan)
 def test_lavapipe_generates_each_pipelines_code_only_in_its_warm_up(vulkan):
     """Each pipeline is created twice, to warm up and to use. Mesa 22 caches a file each time that it generates code."""
     cache = vulkan.folder / "cache"
-    report = vulkan.run("--size 24x24 --bench 1", **fault("none"), MESA_SHADER_CACHE_DIR=str(cache)).stdout
-    if b"llvmpipe (LLVM 15" not in report:
+    if b"llvmpipe (LLVM 15" not in vulkan.run("--size 8x8 --channels hit --bench 1").stdout:
         pytest.skip("other drivers lay out their caches differently")
-    warmed_up = len(logged(vulkan, "pipeline", "background")) // 2
-    assert 0 < len(list(cache.glob("*/??/*"))) <= warmed_up + len(logged(vulkan, "pipeline", "main"))
+    vulkan.run("--size 24x24 -o a.png", **fault("none"), MESA_SHADER_CACHE_DIR=str(cache))
+    assert len(list(cache.glob("*/??/*"))) == len(logged(vulkan, "pipeline")) / 2
 
 
 @needs_both
