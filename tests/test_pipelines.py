@@ -100,6 +100,7 @@ def test_the_window_takes_keys_and_draws_while_the_compiler_is_stalled(vulkan, d
         window.send("key t")  # another tone curve, which needs another pipeline
         wait_until(lambda: len(logged(vulkan, "pipeline")) > pipelines, "it starts to compile")
         assert window.saved_settings()["tonemap"] == "agx"
+        window.expect("--tonemap aces")  # the last picture stays
         submissions = len(logged(vulkan, "submit", "main"))
         window.send("key h")
         wait_until(lambda: len(logged(vulkan, "submit", "main")) > submissions, "it draws a frame")

@@ -244,10 +244,10 @@ def test_the_first_save_asks_for_a_name_and_then_quitting_asks_nothing(isco, dis
     assert (settings["tonemap"], settings["inclination"]) == ("agx", "70")
 
 
-def test_keys_are_taken_and_the_last_picture_stays_while_shaders_compile(isco, display):
+def test_frames_are_drawn_while_shaders_compile_and_then_the_new_picture_comes(isco, display):
     with open_window(isco, display, debug=False, MESA_SHADER_CACHE_DISABLE="true") as window:
-        window.send("key v ctrl+s")
-        window.expect("--show hit")
+        window.send("key t ctrl+s")
+        window.expect("--tonemap agx")
         assert window.quit() == []
     events = json.loads((isco.folder / "trace.json").read_text())["traceEvents"]
     names = [event["name"] for event in sorted(events, key=lambda event: event.get("ts", 0))]
