@@ -18,7 +18,7 @@ GOLDENS = {
     "export": ("480x270", f"{SCREEN} --show redshift", "3 down"),
     "help": ("640x360", SCREEN, "?"),
     **{
-        f"materials-{side}": ("128x128", GRID, key)
+        f"materials-{side}": ("256x144", GRID, key)
         for key, side in zip("456789", ("front", "back", "right", "left", "top", "bottom"))
     },
 }
