@@ -389,7 +389,7 @@ const unsigned AXIS_COLORS[]   = {0xff5f56ff, 0x6fdc6fff, 0x5aa9ffff};
 const unsigned PATH_COLORS[]   = {0x6cb6ffff, 0xff6b8bff, 0xffb454ff, 0x7ee787ff}; // by hit: sky, hole, disk, sphere
 const unsigned GUIDE_COLOR     = 0xc9a0ffff; // the ergosphere
 const unsigned PHOTON_COLOR    = 0x5fe0d0ff; // the photon orbits
-constexpr unsigned TICK_COLOR      = 0x5ad7ffff; // polarisation ticks
+const unsigned TICK_COLOR      = 0x5ad7ffff; // polarisation ticks
 
 #endif
 // clang-format on
