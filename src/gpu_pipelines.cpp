@@ -168,6 +168,8 @@ static void compile_pipeline(Pipeline &pipeline, int thread, std::unique_lock<st
 		gpu->create_pipeline(*pipeline.id, pipeline.desc);
 	if (thread > 0)
 		gpu->use_context(0);
+	if (thread > 0 && gpu_info().software)
+		trim_heap(); // the compiler's garbage would otherwise add up to hundreds of megabytes in a window
 	lock.lock();
 	pipeline.compiled_layouts = layouts.size();
 	pipeline.busy = false;

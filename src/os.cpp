@@ -9,6 +9,9 @@
 #include <set>
 #include <thread>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace fs = std::filesystem;
 
@@ -299,4 +302,13 @@ void handle_interrupt(void (*on_interrupt)(), void (*terminate)())
 	on_interrupt();
 	remove_unfinished();
 	terminate();
+}
+
+// ---- Memory ----
+
+void trim_heap()
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
 }

@@ -83,6 +83,10 @@ void release_interrupts();
 // An unfinished file or folder is removed if the program is interrupted or dies.
 void mark_unfinished(const Path &path, bool unfinished);
 
+// ---- Memory ----
+
+void trim_heap(); // gives the heap's free pages back to the system, which glibc does not do by itself
+
 // ---- OpenGL 4.4 with no window ----
 
 using GlFunction = void (*)();
