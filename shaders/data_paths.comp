@@ -29,6 +29,8 @@ void record_straight_path(vec3 local_dir, HitRecord hit)
 	}
 }
 
+// Traces the ray again up to its known hit, with points along each Taylor step. The state is y = (direction, u), where
+// u = M / r, and t is scaled Mino time. A ray that escapes ends at args.farthest, and a captured one at u_capture.
 void record_geodesic(vec3 local_dir, HitRecord hit)
 {
 	Ray ray = launch_ray(view.camera, local_dir);
@@ -40,14 +42,18 @@ void record_geodesic(vec3 local_dir, HitRecord hit)
 	for (int steps = 0; steps < MAX_STEPS && !ended; steps++) {
 		float h = step_length(ray), u = y_at(ray, h).w, reach = min(h, hit.path_time - elapsed);
 		ended = elapsed + h >= hit.path_time;
-		if (hit.hit == HIT_SKY ? u <= u_last : hit.hit == HIT_HOLE && is_captured(u, u - ray.term[0].w))
-			reach = ray.term[0].w < hole.u_capture ? solve_for_time(ray, U, u_last, u, h) : 0., ended = true;
+		if (hit.hit == HIT_SKY ? u <= u_last : hit.hit == HIT_HOLE && is_captured(u, u - ray.term[0].w)) {
+			// The step passes u_last, and is cut there. One that begins already captured adds nothing.
+			reach = ray.term[0].w < hole.u_capture ? solve_for_time(ray, U, u_last, u, h) : 0.;
+			ended = true;
+		}
 		for (float t = 0; t < reach;) {
 			vec4 y = y_at(ray, t);
 			float rate = max(abs(derivative_at(ray, t).w / y.w), 1 + abs(psi_rate(ray, min(y.w, hole.u_capture))));
 			t += (reach - t) / ceil((reach - t) * rate / SPACING);
-			t = t > 0.9999 * reach || count == PATH_POINTS ? reach : t;
+			t = t > 0.9999 * reach || count == PATH_POINTS ? reach : t; // so that rounding leaves no sliver of a step
 			bool is_last = ended && t == reach;
+			// The last point takes the hit's exact radius, and on the disk it has z = 0.
 			u = is_last && hit.hit == HIT_DISK ? hit.u : is_last && hit.hit == HIT_SKY ? u_last : y_at(ray, t).w;
 			CoordinateTime at_point = clock;
 			advance_coordinate_time(ray, at_point, t);

@@ -8,7 +8,7 @@
 ACCUMULATOR(RESULT_IMAGE, color);
 OUTPUT(MOTION_IMAGE, motion);
 
-// In these functions, `pixel` is in the picture's coordinates, not the band's.
+// `pixel` counts from the corner of the whole picture, even when that is rendered in horizontal bands.
 
 // The alpha channel holds the Karis weight; see lens_shade.comp.
 void store_color(ivec2 pixel, vec3 radiance, float karis_weight)
@@ -17,7 +17,7 @@ void store_color(ivec2 pixel, vec3 radiance, float karis_weight)
 	imageStore(color, pixel, is_shown ? vec4(min(radiance, MAX_RADIANCE), karis_weight) : vec4(0, 0, 0, 1));
 }
 
-// Shows where the ray ended, or which kind of tile it is in.
+// Shows the ray's end point as a colour, or the work list that lens_classify.comp put its tile in.
 void store_geometry(ivec2 pixel, vec3 endpoint, int list)
 {
 	const vec3 LIST_COLORS[] = {vec3(0.02, 0.08, 0.3), vec3(0.03, 0.25, 0.08), vec3(0.03, 0.2, 0.2),
@@ -25,10 +25,12 @@ void store_geometry(ivec2 pixel, vec3 endpoint, int list)
 	imageStore(color, pixel, vec4(per_frame.inspect == INSPECT_RAYS ? endpoint : LIST_COLORS[list - LIST_SKY], 1));
 }
 
-// Depth is the straight distance from the camera to where the ray ended. But light that has orbited the hole comes to a
-// focus there, so it takes the hole's distance, as the shadow does.
+// ---- Depth, for fog, depth of field and motion blur
+// It is the straight distance from the camera to the ray's end. But the photon ring appears to lie at the hole, so
+// light that has orbited the hole takes the hole's distance, as the shadow does.
 
-// `endpoint` is x, y and delay. A long detour tells that the light has orbited the hole.
+// `endpoint` is x and y on the disk, and the time delay. A delay of several r_s/c beyond that of a straight path and
+// the Shapiro delay, which is ln(r) in these units, means that the light has orbited the hole.
 float disk_depth(vec3 endpoint)
 {
 	float to_hole = view.camera.distance, straight = distance(vec3(endpoint.xy, 0), position_of(view.camera));
@@ -36,11 +38,11 @@ float disk_depth(vec3 endpoint)
 	return mix(straight, to_hole, smoothstep(3., 6., detour));
 }
 
-// The sky is at infinity, except where the lens shrinks it greatly.
+// The sky is at infinity, except near the shadow, where lensing demagnifies it greatly.
 float sky_depth(RayDifferentials ray)
 {
-	float shrinking = sqrt(max(length2(ray.dx), length2(ray.dy))) / view.pixel_angle;
-	return view.camera.distance / max(HAS(WITH_HOLE) ? smoothstep(8., 30., shrinking) : 0., 1e-9);
+	float demagnification = sqrt(max(length2(ray.dx), length2(ray.dy))) / view.pixel_angle;
+	return view.camera.distance / max(HAS(WITH_HOLE) ? smoothstep(8., 30., demagnification) : 0., 1e-9);
 }
 
 // The depth of a ray's end, unless that is on a sphere.
@@ -51,7 +53,8 @@ float end_depth(RayLayers layers, int signature)
 	return layers.hit == HIT_DISK ? disk_depth(layers.end.endpoint) : sky_depth(layers.end);
 }
 
-// The translucent layer gives the depth where it is dense enough, and sooner in front of the distant sky.
+// Stores the depth, with the velocity that follows from it. Where the disk's translucent layer is dense enough, its
+// depth wins. Against the distant sky, a much lower alpha is enough.
 void store_depth(ivec2 pixel, float depth, vec3 translucent_endpoint, float translucent_alpha)
 {
 	if (translucent_alpha > (depth > 4 * view.camera.distance ? 0.05 : 0.5))

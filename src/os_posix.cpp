@@ -86,7 +86,7 @@ void enlarge_stdout_pipe()
 }
 
 // On a fast GPU the pipe limits a film's frame rate. vmsplice gives it references to the frame's pages in place of a
-// copy, which is about half as fast again. Partial pages, and any that vmsplice refuses, are written as usual.
+// copy, which raises that rate by half. Partial pages, and any that vmsplice refuses, are written as usual.
 Error send_frame(std::string &bytes)
 {
 	const size_t page = sysconf(_SC_PAGESIZE);
@@ -103,7 +103,7 @@ Error send_frame(std::string &bytes)
 		sent += count;
 	}
 	Error error = write_stdout(std::string_view(bytes).substr(sent));
-	// The reader may not have read the pages yet. Unmapping them keeps the allocator from writing to them again.
+	// The reader may not have read the pages yet. Discarding them keeps the allocator from writing to them again.
 	if (sent > pages_start)
 		madvise(&bytes[pages_start], pages_end - pages_start, MADV_DONTNEED);
 	return error;

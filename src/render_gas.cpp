@@ -15,9 +15,12 @@ constexpr double C = LIGHT_CM_PER_SECOND;
 
 // ---- Uniforms
 
+// Coefficients span more decades than a float holds, so the shaders get their logarithms.
+constexpr double LOG2_OF_ZERO = -1000;
+
 static double safe_log2(double value)
 {
-	return value > 0 ? std::log2(value) : -1000;
+	return value > 0 ? std::log2(value) : LOG2_OF_ZERO;
 }
 
 static double beam_sigma_in_rs(const Settings &settings)
@@ -39,9 +42,9 @@ double beam_in_pixels(const Settings &settings, const RenderRequest &request)
 	return std::min(beam_sigma_in_rs(settings) / pixel, 1e9);
 }
 
-// A falling camera's rays use a time coordinate that is finite on the horizon. This returns its lead over
-// Boyer-Lindquist time at the camera, in r_s/c.
-static double ingoing_time_lead(const Settings &settings)
+// A falling camera's rays use a time coordinate that is finite on the horizon. This returns how far that lags behind
+// Boyer-Lindquist time where the camera is released, in r_s/c. Inside the horizon there is no such time to match.
+static double ingoing_time_lag(const Settings &settings)
 {
 	const double outer = horizon_radius(settings.spin), inner = 2 - outer, u = 1 / (settings.distance * M_PER_RS);
 	if (u * outer >= 1)
@@ -49,6 +52,7 @@ static double ingoing_time_lead(const Settings &settings)
 	return (inner * std::log1p(-u * inner) - outer * std::log1p(-u * outer)) / (outer - inner);
 }
 
+// The models of Gold et al. (2020): emissivity goes as frequency^-index, and opacity as frequency^-(2.5 + index).
 static void pack_flow_and_spot(Gas &gas, const Settings &settings, const Camera &camera)
 {
 	// Beyond this opacity only the source function matters, so emission and absorption are lowered together.
@@ -58,31 +62,33 @@ static void pack_flow_and_spot(Gas &gas, const Settings &settings, const Camera 
 	const double excess = std::max(opacity - MAX_LOG2_OPACITY, 0.0);
 	const double flow = safe_log2(settings.flow * settings.flow_emission / M_PER_RS) - index * octaves - excess;
 	const double spot = safe_log2(settings.spot * settings.spot_emission / M_PER_RS) - index * octaves;
-	const double scale = std::max({flow, spot, settings.riaf ? 0.0 : -1000.0});
+	// Emissivities are relative to the largest, so that their sums stay in range. The RIAF's is in absolute units.
+	const double scale = std::max({flow, spot, settings.riaf ? 0 : LOG2_OF_ZERO});
 
 	const double omega = spot_angular_velocity(settings);
 	const double time =
-	    simulation_time(settings) + camera.clock_gain - (camera.in_rain_frame ? ingoing_time_lead(settings) : 0);
+	    simulation_time(settings) + camera.clock_gain - (camera.in_rain_frame ? ingoing_time_lag(settings) : 0);
 	gas.log2_scale = to_float(scale);
 	gas.spectral_index = to_float(index);
 	gas.flow_radius = to_float(settings.flow_radius * M_PER_RS);
 	gas.flow_flatness = to_float(settings.flow_flatness);
 	gas.flow_rotation = to_float(settings.flow_rotation);
-	gas.log2_flow_emission = to_float(settings.flow_emission > 0 ? flow - scale : -1000);
+	gas.log2_flow_emission = to_float(settings.flow_emission > 0 ? flow - scale : LOG2_OF_ZERO);
 	gas.log2_flow_opacity = to_float(opacity - excess);
 	gas.spot_radius = to_float(settings.spot_radius * M_PER_RS);
 	gas.spot_size = to_float(settings.spot_size * M_PER_RS);
 	gas.spot_omega = to_float(omega / M_PER_RS);
 	gas.spot_phase = to_float(settings.spot ? std::remainder(omega * time, 2 * pi) : 0);
-	gas.log2_spot_emission = to_float(settings.spot_emission > 0 ? spot - scale : -1000);
+	gas.log2_spot_emission = to_float(settings.spot_emission > 0 ? spot - scale : LOG2_OF_ZERO);
 }
 
+// The radiatively inefficient accretion flow of Pu and Broderick (2018), which has B^2 = 4 pi n m_p c^2 / (30 r).
 static void pack_riaf(Gas &gas, const Settings &settings)
 {
 	const double nu = settings.frequency, density = settings.riaf_density;
-	const double cm_per_m = 100 * metres_per_rs(settings) / M_PER_RS;
-	const double field = std::sqrt(4 * pi * density * PROTON_MASS * C * C / 30); // in gauss, at r = 1
-	const double column = density * ELECTRON_CHARGE * ELECTRON_CHARGE * cm_per_m;
+	const double gravitational_radius = 100 * metres_per_rs(settings) / M_PER_RS; // GM / c^2, in cm
+	const double field = std::sqrt(4 * pi * density * PROTON_MASS * C * C / 30);  // in gauss, at r = 1
+	const double column = density * ELECTRON_CHARGE * ELECTRON_CHARGE * gravitational_radius;
 	const SineCosine pitch = sin_cos(settings.riaf_pitch);
 	gas.riaf_theta_e = to_float(BOLTZMANN * settings.riaf_temperature / (ELECTRON_MASS * C * C));
 	gas.riaf_thickness = to_float(settings.riaf_thickness);
@@ -98,7 +104,9 @@ static void pack_riaf(Gas &gas, const Settings &settings)
 Gas pack_gas(const Settings &settings, const RenderRequest &request)
 {
 	const double nu = settings.frequency, log2_planck = std::log2(2 * PLANCK * nu * nu * nu / (C * C));
-	Gas gas = {.panel_sigmas = to_float(std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4)),
+	// The length of a Gauss-Legendre panel along the ray, in standard deviations of the gas's Gaussian profile.
+	const double panel_sigmas = std::min(2.4 * std::pow(10, (6 - settings.quality) / 8), 3.4);
+	Gas gas = {.panel_sigmas = to_float(panel_sigmas),
 	           .log2_planck = to_float(log2_planck),
 	           .log2_disk_planck = to_float(log2_planck - 4 * std::log2(settings.hardening)),
 	           .photon_kelvin = to_float(PLANCK * nu / (BOLTZMANN * settings.hardening)),
@@ -181,7 +189,8 @@ void apply_beam(Beam &beam, const GpuScene &gpu_scene, const Texture &sharp, con
 
 // ---- False colour
 
-// Finds the intensity that shows as bright. A spot alone is exposed for its centre, seen at rest.
+// Sets the exposure: the intensity that shows as bright, at each of a few inclinations. With no flow and no RIAF, that
+// is the intensity through the centre of a spot at rest, which needs no rays.
 static void meter_gas(GasEmission &emission, const GpuScene &gpu_scene, const Settings &settings)
 {
 	const SceneUniforms &uniforms = gpu_scene.key.uniforms;
@@ -197,7 +206,7 @@ static void meter_gas(GasEmission &emission, const GpuScene &gpu_scene, const Se
 	CacheKey key = {{.hole = uniforms.hole, .gas = uniforms.gas},
 	                gpu_scene.key.variant & (WITH_HOLE | WITH_FLOW | WITH_RIAF)};
 	key.uniforms.gas.spot_phase = 0;
-	key.uniforms.gas.beam_sigma = to_float(beam);
+	key.uniforms.gas.beam_sigma = to_float(beam); // in M, not pixels, so that the camera is no part of the key
 	if (emission.metered == key)
 		return;
 	emission.metered = key;
@@ -225,7 +234,7 @@ static void trace_gas(GasEmission &emission, const GpuScene &gpu_scene, const Se
 	constexpr int RAYS_ACROSS_CELL = 16, MARGIN = 4;
 	const View &view = gpu_scene.key.uniforms.view;
 	int variant = transfer_variant(gpu_scene);
-	if (gpu_scene.key.variant & WITH_TRANSLUCENCY)
+	if (gpu_scene.key.variant & WITH_TRANSLUCENCY) // in the colour picture, the disk's rim partly hides the gas
 		variant = (variant & ~NO_AZIMUTH) | WITH_TRANSLUCENCY;
 	GasArgs args = {.stride = lattice_stride(gpu_scene.key.uniforms, variant),
 	                .top = round_to_int(view.full_height / 2.0 - view.center_row)};
@@ -240,6 +249,7 @@ static void trace_gas(GasEmission &emission, const GpuScene &gpu_scene, const Se
 	                    merge_bindings(bindings, {{SOURCE_TEXTURE, emission.traced}, {RESULT_IMAGE, emission.lattice}}),
 	                    nodes, args);
 	time_pass("gas edges");
+	// With subsamples above 0, the same shader interpolates the lattice and supersamples its edges.
 	args.subsamples = view.samples > 1 ? RAYS_ACROSS_CELL / args.stride : 1;
 	gpu_dispatch_pixels({"gas_trace", variant},
 	                    merge_bindings(bindings, {{SOURCE_TEXTURE, emission.lattice}, {RESULT_IMAGE, emission.traced}}),

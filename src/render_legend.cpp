@@ -55,15 +55,16 @@ void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int,
 }
 
 // Draws a bar of a round number of microarcseconds at the right of `room`, if it fits.
-static void draw_scale_bar(Canvas &canvas, Box room, double microarcseconds)
+static void draw_scale_bar(Canvas &canvas, Box room, double microarcseconds_per_pixel)
 {
+	constexpr double MAX_ROUNDING = 2.5; // round_up_to_nice() goes from just over 2 to 5
 	const Size cell = canvas.cell;
-	const int longest = room.width - 11 * cell.width;
+	const int longest = room.width - (LABEL_COLUMNS + 1) * cell.width;
 	if (longest < 2 * cell.width)
 		return;
-	double angle = round_up_to_nice(longest * microarcseconds / 2.5);
+	double angle = round_up_to_nice(longest * microarcseconds_per_pixel / MAX_ROUNDING);
 	const std::string label = format("%g µas", angle);
-	int length = round_to_int(angle / microarcseconds), left = room.x + room.width - length,
+	int length = round_to_int(angle / microarcseconds_per_pixel), left = room.x + room.width - length,
 	    thick = std::max(cell.width / 4, 1);
 	draw_box(canvas, {left, room.y + (cell.height - thick) / 2, length, thick}, TEXT_COLOR);
 	draw_text(canvas, left - (text_columns(label) + 1) * cell.width, room.y, label, TEXT_COLOR);
@@ -85,8 +86,8 @@ void draw_colorbar(Canvas &canvas, Box box, const Legend &legend)
 	                                             : Interval{channel.map == MAP_DIVERGING_0 ? -1.0 : 0.0, 1});
 
 	std::vector<std::pair<int, double>> labels;
-	for (double value :
-	     ticks_for(legend.range, legend.logarithmic, columns / LABEL_COLUMNS + 1, channel.map == MAP_WHOLE_NUMBERS)) {
+	const double finest_spacing = channel.map == MAP_WHOLE_NUMBERS ? 1 : 0;
+	for (double value : ticks_for(legend.range, legend.logarithmic, columns / LABEL_COLUMNS + 1, finest_spacing)) {
 		int x = bar.x + round_to_int(along_axis(legend.range, legend.logarithmic, value) * (bar.width - 1));
 		draw_box(canvas, {x, bar.y + bar.height, std::max(cell.width / 8, 1), cell.height / 4}, TEXT_COLOR);
 		labels.emplace_back(x, value);

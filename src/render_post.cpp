@@ -49,12 +49,14 @@ static void blur_dof_layer(PostChain chain, DofLayer &layer, int factor, DofArgs
 	run_post_pass(chain, "post_dof", DOF_GATHER, layer.color, layer.far_field, args);
 }
 
+// Gathers large circles of confusion at a coarse resolution and small ones at a finer one, and combines the two layers.
 static void apply_depth_of_field(PostChain &chain)
 {
+	constexpr int FINE_TEXELS_IN_COARSE = 3;
 	time_pass("dof");
 	const double max_coc = NEAR_BLUR_LIMIT * chain.uniforms.settings.dof_aperture * chain.uniforms.percent;
 	const int coarse_factor = std::max(round_to_int(std::ceil(max_coc / MAX_DOF_RADIUS)), 1);
-	const int fine_factor = divide_up(coarse_factor, 3);
+	const int fine_factor = divide_up(coarse_factor, FINE_TEXELS_IN_COARSE);
 	const double max_fine_coc = std::min(max_coc, double{FINE_BLUR_LIMIT} * coarse_factor);
 	auto &[coarse, fine] = chain.post.dof;
 
@@ -196,7 +198,9 @@ static LutDomain pack_lut_domain(const LutStage &stage)
 static float4 white_balance_gains(const Settings &settings)
 {
 	const float4 illuminant = blackbody(settings.white_point), white = blackbody(WHITE_KELVIN);
-	const double green = std::exp2(-0.5 * settings.white_tint), magenta = std::exp2(0.2 * settings.white_tint);
+	constexpr double GREEN_STOPS = -0.5, MAGENTA_STOPS = 0.2; // for each unit of tint
+	const double green = std::exp2(GREEN_STOPS * settings.white_tint);
+	const double magenta = std::exp2(MAGENTA_STOPS * settings.white_tint);
 	return make_float4(magenta * white.x / illuminant.x, green * white.y / illuminant.y,
 	                   magenta * white.z / std::max(illuminant.z, 0.05F));
 }
@@ -265,7 +269,7 @@ static void run_effects(PostChain &chain, const Texture &motion, const RenderReq
 	else if (request.previous != request.camera)
 		apply_motion_blur(chain, motion);
 
-	// These two reach across the whole picture, so a band uses what they made of its preview.
+	// Bloom and exposure depend on the whole picture. In tiled rendering, each band reuses those of a small preview.
 	const bool is_band = request.full_height > 0;
 	if (!(fx & FX_BLOOM))
 		post.bloom = {};

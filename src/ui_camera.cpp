@@ -11,6 +11,7 @@ static bool is_active(const CameraController &controller, int move)
 	return controller.held[move] || controller.ticks_left[move] > 0;
 }
 
+// Returns -1, 0 or 1. In the enum, each move is followed by its opposite.
 int move_axis(const CameraController &controller, Move positive)
 {
 	return is_active(controller, positive) - is_active(controller, positive + 1);
@@ -96,7 +97,7 @@ void tick_camera(CameraController &controller, Settings &settings, ActiveCamera 
 		orbit_camera(settings, which, ORBIT_SPEED * TICK * move_axis(controller, RIGHT),
 		             ORBIT_SPEED * TICK * move_axis(controller, AHEAD),
 		             std::exp(-ZOOM_SPEED * TICK * move_axis(controller, RISE)));
-		controller = {controller.held, controller.ticks_left};
+		controller = {.held = controller.held, .ticks_left = controller.ticks_left}; // orbiting has no inertia
 	}
 	for (int &ticks : controller.ticks_left)
 		ticks = std::max(ticks - 1, 0);
