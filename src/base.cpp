@@ -33,7 +33,7 @@ void warn(const std::string &message)
 	// A message can quote a user's text, which must not break the line or send escape codes to the terminal.
 	std::string line = message;
 	for (char &c : line)
-		if ((c & 0xff) < ' ' || c == 0x7f)
+		if ((c & 0xff) < ' ' || c == 0x7f) // an ASCII control character
 			c = '?';
 	fprintf(stderr, "isco: %s\n", line.c_str());
 }
@@ -151,7 +151,7 @@ std::u32string code_points(std::string_view utf8)
 		if (leading_ones == 1 && !points.empty()) // a continuation byte
 			points.back() = points.back() << 6 | (byte & 0x3f);
 		else
-			points.push_back(byte & 0x7f >> leading_ones);
+			points.push_back(byte & (0x7f >> leading_ones));
 	}
 	return points;
 }
@@ -183,7 +183,8 @@ std::string uppercase(std::string_view text)
 
 int round_to_int(double value)
 {
-	return static_cast<int>(std::lround(std::clamp(value, -2e9, 2e9)));
+	constexpr double LIMIT = 2e9; // a little under INT_MAX
+	return static_cast<int>(std::lround(std::clamp(value, -LIMIT, LIMIT)));
 }
 
 double rounded(double number, int digits)
@@ -309,13 +310,15 @@ static int edit_distance(std::string_view a, std::string_view b)
 // The suggestion is the name with the smallest fraction of letters to change, so that short names have no advantage.
 std::string closest_name(const Strings &names, std::string_view name)
 {
-	const std::string typed = canonical_name(name.substr(0, 64));
+	constexpr size_t MAX_COMPARED_LENGTH = 64;
+	const std::string typed = canonical_name(name.substr(0, MAX_COMPARED_LENGTH));
 	std::string closest;
 	double lowest_score = INFINITY;
 	for (const std::string &candidate : names) {
 		const std::string known = canonical_name(candidate);
-		double score = edit_distance(typed, known) / std::max<double>({1, 1.0 * typed.size(), 1.0 * known.size()});
-		if (typed.size() > 2 && known.find(typed) != std::string::npos) // an abbreviation
+		const size_t longer_length = std::max<size_t>({1, typed.size(), known.size()});
+		double score = edit_distance(typed, known) / static_cast<double>(longer_length);
+		if (typed.size() > 2 && known.find(typed) != std::string::npos) // favour a name that contains what was typed
 			score /= 3;
 		if (score < lowest_score) {
 			lowest_score = score;
@@ -380,11 +383,12 @@ std::string line_location(const LineReader &lines)
 
 // ---- Tokens ----
 
-// Tells the comma in "1,5 2" from those in "1,5,2". The former stays in its token, so that parse_number() explains it.
+// Returns true for the comma in "1,5 2", but not for those in the list "1,5,2". A decimal comma stays in its token, so
+// that parse_number() can tell the user to write a point.
 static bool is_decimal_comma(std::string_view text, size_t at)
 {
 	constexpr std::string_view DELIMITERS = " \t,;#\u00a0";
-	const size_t start = text.substr(0, at).find_last_of(DELIMITERS) + 1;
+	const size_t start = text.substr(0, at).find_last_of(DELIMITERS) + 1; // npos + 1 is 0
 	const size_t end = std::min(text.find_first_of(DELIMITERS, at + 1), text.size());
 	const bool list_before = start > 0 && text[start - 1] == ',';
 	const bool list_after = end + 1 < text.size() && text[end] == ',' && !contains(DELIMITERS, text[end + 1]);
@@ -402,6 +406,7 @@ static size_t separator_length(std::string_view text, size_t at, const Syntax &s
 	return contains(syntax.separators, text[at]) ? 1 : 0;
 }
 
+// Returns true where tokenize() stops: at the end of the text, a comment, or the end of a CSV record.
 static bool ends_input(std::string_view text, size_t at, Quoting quoting)
 {
 	if (at == text.size())
@@ -422,13 +427,14 @@ static bool ends_input(std::string_view text, size_t at, Quoting quoting)
 // Reads a token whose opening quote is the first character of `text`.
 static Error read_quoted(std::string_view text, Quoting quoting, Token &token)
 {
-	const std::string_view escapes = quoting == Quoting::CSV ? "\"" : "\"\\nr", meanings = "\"\\\n\r";
+	const std::string_view escapes = quoting == Quoting::CSV ? "\"" : "\"\\nr";
+	constexpr std::string_view MEANINGS = "\"\\\n\r"; // in the order of `escapes`
 	const char escape_character = quoting == Quoting::CSV ? '"' : '\\';
 	token = {.quoted = true};
 	for (size_t at = 1; at < text.size(); at++) {
 		if (text[at] == escape_character && at + 1 < text.size() && contains(escapes, text[at + 1])) {
 			at++;
-			token.text += meanings[escapes.find(text[at])];
+			token.text += MEANINGS[escapes.find(text[at])];
 		} else if (text[at] == text[0]) {
 			token.raw = text.substr(0, at + 1);
 			return {};
@@ -477,7 +483,7 @@ static Error read_token(std::string_view text, size_t &at, const Syntax &syntax,
 				return {};
 			error = {"text after the closing quote"};
 		}
-		if (syntax.quoting != Quoting::PROSE)
+		if (syntax.quoting != Quoting::PROSE) // in prose, malformed quotes are read below as ordinary characters
 			return error;
 	}
 	const std::string_view raw = trim_token(text.substr(start, at - start), syntax);

@@ -16,7 +16,7 @@
 
 constexpr int EXIT_USAGE = 2;
 
-// A function that can fail returns an Error. An empty one means success.
+// A function that can fail returns an Error. An empty one means success, so an Error is true on failure.
 struct [[nodiscard]] Error {
 	std::string why;           // one line for the user
 	int status = EXIT_FAILURE; // the exit status, if the error ends the program
@@ -71,6 +71,7 @@ double rounded(double number, int digits = 15); // to significant digits: 0.3000
 double seconds_now();                           // on a monotonic clock that starts at the first call
 
 // The values of the backend and format settings. They are here because the gpu and image layers do not see Settings.
+// Each value is the index of its word in the lists of names, so FLOAT_FORMAT_NAMES must be the start of FORMAT_NAMES.
 constexpr int BACKEND_GL = 0, BACKEND_VK = 1;
 constexpr const char *BACKEND_NAMES = "gl vk";
 constexpr int FORMAT_PFM = 0, FORMAT_CSV = 1, FORMAT_NPY = 2, FORMAT_FITS = 3, FORMAT_HDR = 4, FORMAT_PNG = 5,
@@ -88,14 +89,14 @@ std::string_view trim(std::string_view text);
 std::string join(std::span<const std::string> words, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string quoted_excerpt(std::string_view text); // a user's text, shortened and in quotes, for a message
-std::u32string code_points(std::string_view utf8);
+std::u32string code_points(std::string_view utf8); // decodes UTF-8, without validating it
 
 // These three handle ASCII only, whatever the locale.
 bool is_letter(char c);
 std::string lowercase(std::string_view text);
 std::string uppercase(std::string_view text);
 
-bool looks_numeric(std::string_view word); // true for a mistyped number such as "1,5" too
+bool looks_numeric(std::string_view word); // checks only the characters, so a mistyped number such as "1,5" passes
 Error parse_number(std::string_view text, double least, double most, double &number);
 Error parse_integer(std::string_view text, int least, int most, int &integer);
 Error parse_floats(std::span<const std::string> words, std::span<float> values); // one word for each value
@@ -150,6 +151,7 @@ struct Syntax {
 	bool keeps_empty = false;          // two separators in a row enclose an empty token
 };
 
+// The syntaxes of scene files, each with an example.
 constexpr Syntax ONE_VALUE = {"", Quoting::SCENE};                   // env my sky.hdr
 constexpr Syntax ONE_PROSE_VALUE = {"", Quoting::PROSE};             // caption Slide #2
 constexpr Syntax VALUE_LIST = {" \t,;", Quoting::SCENE};             // 1, 2, 3 "sea glass"; but 1,5 alone is one token
@@ -165,7 +167,7 @@ struct Token {
 Error tokenize(std::string_view text, const Syntax &syntax, std::vector<Token> &tokens,
                std::string_view *rest = nullptr);
 Strings split(std::string_view text, std::string_view separators = " \t"); // tokenize() with Quoting::NONE
-std::string quote(const std::string &value, bool always = false);          // the inverse of ONE_VALUE
+std::string quote(const std::string &value, bool always = false);          // so that ONE_VALUE reads it back
 
 // ---- Tables ----
 
@@ -182,7 +184,7 @@ using HeaderTest = HeaderMatch (*)(std::span<const TableColumn> columns);
 // A cursor over the rows of a text table, as spreadsheets, pandas, R, astropy and the archives write them:
 //
 //     TableReader table;
-//     if (Error error = open_table(table, text, path, match_header, "the columns x and y"))
+//     if (Error error = open_table(table, text, path, match_header, "the columns ra and dec"))
 //         return error;
 //     while (next_row(table))
 //         if (Error error = parse_row(table)) // calls read_cell()
@@ -195,10 +197,10 @@ struct TableReader {
 	std::string notice;               // names any lines that were skipped but may be data; show it to the user
 	LineReader lines;
 
-	// The rest is the reader's own.
+	// The remaining fields are private to base_table.cpp.
 	HeaderTest match_header = nullptr;
-	std::string_view header;
-	char separator = 0;
+	std::string_view header;           // the line that names the columns
+	char separator = 0;                // between cells; a space stands for any run of blanks
 	char decimal_mark = 0;             // '.' or ',', or 0 if the table does not show which
 	bool has_row_names = false;        // each row starts with a cell that has no header, as in R
 	std::vector<size_t> column_starts; // in a fixed-width table

@@ -8,7 +8,7 @@
 constexpr size_t NOT_FOUND = std::string_view::npos;
 constexpr std::string_view SEPARATORS = "\t,;| "; // in order of preference; a space stands for any run of blanks
 constexpr std::string_view DIGITS = "0123456789", RULE_CHARACTERS = "-=+|,;: \t";
-constexpr const char *INDEX_NAMES = "index level-0 x ...1 # rownames";
+constexpr const char *INDEX_NAMES = "index level-0 x ...1 # rownames"; // headings of a column that only numbers rows
 constexpr const char *UNIT_NAMES = "deg degree degrees rad radian radians h hr hour hours hourangle h:m:s d:m:s hms "
                                    "dms mag k kelvin r-s a/m s hz pc uas msun";
 constexpr std::string_view MISSING_VALUES[] = {"na", "nan", "n/a", "<na>", "null", "--", "---", "-", "~"};
@@ -39,7 +39,7 @@ static bool is_missing(const Token &cell)
 	return cell.text.empty() || (!cell.quoted && std::ranges::count(MISSING_VALUES, lowercase(cell.text)) > 0);
 }
 
-// Such as #N/A, #DIV/0!, #NAME?, their translations, and the ##### of a column that is too narrow.
+// Matches #N/A, #DIV/0!, #NAME? and the like, their translations, and the ##### of a column that is too narrow.
 static bool is_spreadsheet_error(const std::string &text)
 {
 	if (!text.starts_with('#') || text != uppercase(text) || text.find(' ') != NOT_FOUND)
@@ -59,7 +59,7 @@ static bool is_blank(std::string_view line, char separator)
 	return trim(line).empty() && (separator == ' ' || line.find(separator) == NOT_FOUND);
 }
 
-// A line of dashes or equals signs, or the fence at the end of a table that was copied from Markdown.
+// A rule is a line of dashes or equals signs, or the fence at the end of a table that was copied from Markdown.
 static bool is_rule(std::string_view line)
 {
 	if (line.find_first_not_of(RULE_CHARACTERS) != NOT_FOUND)
@@ -67,7 +67,7 @@ static bool is_rule(std::string_view line)
 	return line.find("---") != NOT_FOUND || line.find("===") != NOT_FOUND;
 }
 
-// Returns the line that is `distance` lines ahead. It moves only its own copy of the reader.
+// Returns the line that is `distance` lines ahead. The reader is passed by value, so the caller's does not move.
 static std::string_view peek_line(LineReader lines, int distance = 1)
 {
 	while (distance-- > 0)
@@ -98,12 +98,14 @@ static std::vector<TableColumn> parse_header(std::string_view line, char separat
 		const size_t open = std::min(text.find_first_of("(["), text.size());
 		const std::string unit(strip_brackets(text.substr(open)));
 		const bool has_unit = unit.size() < text.size() - open;
-		if (has_unit && open == 0 && separator == ' ' && !columns.empty()) {
+		if (has_unit && open == 0 && separator == ' ' && !columns.empty()) { // the space cut a unit from its name
 			columns.back().unit = unit;
 			continue;
 		}
 		const std::string name(has_unit ? trim(text.substr(0, open)) : text);
-		if (!columns.empty() || !(name.empty() || name.starts_with("Unnamed: ") || is_one_of(name, INDEX_NAMES)))
+		const bool is_index =
+		    columns.empty() && (name.empty() || name.starts_with("Unnamed: ") || is_one_of(name, INDEX_NAMES));
+		if (!is_index)
 			columns.push_back({name, has_unit ? unit : "", position});
 		position++;
 	}
@@ -116,29 +118,29 @@ static HeaderMatch find_header(TableReader &table)
 {
 	constexpr int MAX_TITLE_LINES = 200; // a header is looked for this far past the start or a comment
 	HeaderMatch best = HeaderMatch::NONE;
-	int titles = 0;
+	int title_lines = 0; // since the last comment, including the current line
 	for (LineReader lines = table.lines; !lines.rest.empty();) {
-		titles = starts_with_hash(take_line(lines)) ? 0 : titles + 1;
-		if (titles > MAX_TITLE_LINES || trim(lines.line).empty())
+		title_lines = starts_with_hash(take_line(lines)) ? 0 : title_lines + 1;
+		if (title_lines > MAX_TITLE_LINES || trim(lines.line).empty())
 			continue;
 		for (char separator : SEPARATORS) {
 			const std::vector<TableColumn> columns = parse_header(lines.line, separator);
 			const HeaderMatch match = table.match_header(columns);
-			const bool wins_ties = table.lines.number < lines.number && starts_with_hash(table.lines.line);
-			if (match > best || (match == best && match != HeaderMatch::NONE && wins_ties)) {
+			const bool best_is_comment = table.lines.number < lines.number && starts_with_hash(table.lines.line);
+			if (match > best || (match == best && match != HeaderMatch::NONE && best_is_comment)) {
 				best = match;
 				table.columns = columns;
 				table.separator = separator;
 				table.lines = lines;
 			}
 		}
-		if (best == HeaderMatch::FULL && titles > 0)
+		if (best == HeaderMatch::FULL && title_lines > 0)
 			break;
 	}
 	return best;
 }
 
-// ECSV describes the columns in YAML comments, as "- {name: ra, unit: deg}" or with a line for each key.
+// astropy's ECSV format describes the columns in YAML comments, as "- {name: ra, unit: deg}" or with a line per key.
 static void read_ecsv_units(std::string_view comments, std::vector<TableColumn> &columns)
 {
 	std::string name;
@@ -167,13 +169,16 @@ static std::vector<size_t> find_runs(std::string_view line, std::string_view mar
 	return starts;
 }
 
-// One unit could be a caption, so it takes two, or one among empty cells. A row of dashes says that there are no units.
+// A lone unit could be a caption in the data, so a row of units must have two, or one and only empty cells besides.
+// A row of dashes also counts: it says that no column has a unit.
 static bool is_units_row(std::string_view line, std::span<const Token> cells)
 {
 	size_t units = 0, missing = 0;
 	for (const Token &cell : cells) {
-		units += is_one_of(strip_brackets(cell.text), UNIT_NAMES);
-		missing += is_missing(cell);
+		if (is_one_of(strip_brackets(cell.text), UNIT_NAMES))
+			units++;
+		if (is_missing(cell))
+			missing++;
 	}
 	const bool is_dashes = line.find('-') != NOT_FOUND && line.find_first_not_of(RULE_CHARACTERS) == NOT_FOUND;
 	return is_dashes || units >= 2 || (units == 1 && missing > 0 && missing + 1 == cells.size());
@@ -182,7 +187,7 @@ static bool is_units_row(std::string_view line, std::span<const Token> cells)
 // Moves past the rows of units, and the rule, that may lie between the header and the data.
 static void read_subheader(TableReader &table)
 {
-	// IPAC has a row of types first. Its header lines have bars, and the data lies in the columns between them.
+	// An IPAC table has a row of types under its header. Its data has no bars, but lines up between the header's.
 	const Strings types = split(peek_line(table.lines), "|");
 	const bool is_ipac = table.header.starts_with('|') && !types.empty() &&
 	                     is_one_of(types[0], "char int integer long short float real double date");
@@ -192,9 +197,10 @@ static void read_subheader(TableReader &table)
 	while (!table.lines.rest.empty()) {
 		const std::string_view line = peek_line(table.lines);
 		const std::vector<Token> cells = split_header_row(line, table.separator);
-		const bool is_units = is_blank(line, table.separator) || is_units_row(line, cells) || is_rule(line) ||
-		                      is_rule(peek_line(table.lines, 2));
-		if (is_ipac ? !line.starts_with('|') : !is_units || std::ranges::any_of(cells, holds_number))
+		const bool above_rule = is_rule(peek_line(table.lines, 2));
+		const bool fits = is_blank(line, table.separator) || is_units_row(line, cells) || is_rule(line) || above_rule;
+		const bool in_subheader = is_ipac ? line.starts_with('|') : fits && std::ranges::none_of(cells, holds_number);
+		if (!in_subheader)
 			return;
 		if (is_rule(take_line(table.lines))) {
 			table.column_starts = find_runs(line, table.separator == ' ' ? "-=" : "");
@@ -236,8 +242,8 @@ static bool has_thousands(std::string_view text, std::string_view mark)
 	return text.find(mark) == NOT_FOUND && text.find_first_of("eE") == NOT_FOUND;
 }
 
-// Returns the decimal mark that the first rows show: 0.5 shows a point, but 12.500 shows nothing. It moves only its own
-// copy of the reader.
+// Returns the decimal mark that the first rows use, or 0 if they use both or neither. 0.5 counts as a point, but 12.500
+// is ambiguous and does not count. The reader is passed by value, so the caller's does not move.
 static char find_decimal_mark(TableReader table)
 {
 	constexpr int SAMPLED_ROWS = 200;
@@ -253,6 +259,7 @@ static char find_decimal_mark(TableReader table)
 	return 0;
 }
 
+// Removes thousands separators, and turns a decimal comma into a point.
 static Error normalize_number(const TableReader &table, std::string &number)
 {
 	if (table.decimal_mark != ',' && number.find_first_not_of("0123456789.-") == NOT_FOUND) // the usual case
@@ -260,7 +267,9 @@ static Error normalize_number(const TableReader &table, std::string &number)
 	// Spreadsheets separate cells by semicolons where the comma is the decimal mark.
 	if (!table.decimal_mark && table.separator != ';' && looks_numeric(number) && has_thousands(number, ","))
 		return {quoted_excerpt(number) + " is ambiguous: write a decimal point, and no thousands separator"};
-	const char *thousands = table.decimal_mark == '.' ? "," : table.decimal_mark == ',' ? "." : " ";
+	const char *thousands = " ";
+	if (table.decimal_mark)
+		thousands = table.decimal_mark == '.' ? "," : ".";
 	for (std::string_view mark : {thousands, " ", "'", "\u2019", "\u00a0", "\u202f"})
 		if (has_thousands(number, mark) && looks_numeric(replace_all(number, mark, "")))
 			number = replace_all(number, mark, "");
@@ -303,7 +312,8 @@ static void detect_row_names(TableReader &table, size_t width)
 	const size_t close = line.starts_with('"') ? line.find('"', 1) : NOT_FOUND;
 	if (width == 1 && close < line.size() - 1) // a header of one name shows no separator
 		table.separator = line[close + 1];
-	// A bare name must not be the first part of a caption, nor a bare 1 the first part of a number such as 1,5.
+	// An extra cell could also come from a separator inside a caption, or inside a number such as 1,5. So an unquoted
+	// row name must be a word before a tab, or a 1 that cannot be the start of such a number.
 	const std::vector<Token> cells = split_row(line, table.separator);
 	table.has_row_names = cells.size() == width + 1 && !cells.back().text.empty() && table.column_starts.empty() &&
 	                      (cells[0].quoted || (table.separator == '\t' && !looks_numeric(cells[0].text)) ||
@@ -320,10 +330,10 @@ static Error read_cells(TableReader &table)
 	std::string_view rest;
 	Error error = tokenize_row({lines.line.begin(), lines.rest.end()}, table.separator, table.cells, &rest);
 	if ((error || table.cells.size() != width) && !table.column_starts.empty() && cut_fixed_width(table))
-		rest = lines.line;
+		rest = lines.line; // a fixed-width row never goes on to the next line
 	else if (error)
 		return error;
-	while (!lines.rest.empty() && lines.rest.data() <= rest.data())
+	while (!lines.rest.empty() && lines.rest.data() <= rest.data()) // skip the lines that quoted cells took
 		take_line(lines);
 
 	if (table.has_row_names && table.cells.size() != width + 1)
@@ -358,7 +368,7 @@ static void add_notice(TableReader &table, int line, const char *what)
 		table.notice = format("line %d %s", line, what);
 }
 
-// A line that starts with # is a comment, unless it is a row whose first cell is a spreadsheet's error.
+// Takes a line that starts with #. Returns true for a comment, and false for a row that starts with an error like #N/A.
 static bool skip_comment(TableReader &table)
 {
 	const std::string_view line = trim(table.lines.line);
@@ -388,10 +398,11 @@ bool next_row(TableReader &table)
 		if (is_blank(line, table.separator) || is_rule(line) || (starts_with_hash(line) && skip_comment(table)))
 			continue;
 		if (line == table.header || (after_gap && starts_next_table(table))) { // concatenated files repeat the header
-			const int number = lines.number--;
+			const int number = lines.number;
+			lines.number--; // step back, so that start_table() reads this line again
 			lines.rest = unread;
 			const bool found = start_table(table, HeaderMatch::FULL);
-			if (table.header.data() != line.data())
+			if (table.header.data() != line.data()) // this line did not become the header
 				add_notice(table, number, "starts a table of other columns, which is skipped");
 			if (!found)
 				return false;

@@ -121,12 +121,13 @@ Error check_writable(const Path &path)
 		return file_error("write", path, errno);
 	if (failed && failed != std::errc::no_such_file_or_directory)
 		return file_error("write", path, failed.default_error_condition().value());
-	if (!fs::is_other(old) && !may_write(real_path(path).parent_path() / "."))
+	const bool is_device = fs::is_other(old); // or a pipe; any other file is first written to a temporary beside it
+	if (!is_device && !may_write(real_path(path).parent_path() / "."))
 		return file_error("write", path, errno);
 	return {};
 }
 
-// Returns a descriptor, or -1. A process on another machine may share our folder and our pid, so a name can be taken.
+// Returns a descriptor, or -1. A process on another machine may share our folder and our pid, so a name may be in use.
 static int create_temporary(const Path &folder, Path &temporary)
 {
 	static std::atomic<int> serial;
@@ -284,7 +285,7 @@ void release_interrupts()
 	interrupt_state.holds--;
 }
 
-// `on_interrupt` may block, for example on a pipe that nobody reads, so this watchdog runs beside it.
+// `on_interrupt` may block, for example on a pipe that nobody reads, so this watchdog runs on another thread.
 static void terminate_at_deadline(void (*terminate)())
 {
 	std::this_thread::sleep_for(INTERRUPT_DEADLINE);

@@ -8,7 +8,7 @@ static struct Egl {
 	std::array<EGLDeviceEXT, 32> devices;
 	EGLDisplay display;
 	std::vector<EGLint> attributes;      // of the first context; shared ones must match
-	std::array<EGLContext, 32> contexts; // the first, and then the shared ones
+	std::array<EGLContext, 32> contexts; // the render thread's, and then those that share its objects
 } egl;
 
 template <typename Function> static bool load_egl_function(GLADloadfunc loader, Function &function, const char *name)
@@ -60,7 +60,7 @@ GlLoader open_offscreen_context(int device, bool debug)
 		EGL_CONTEXT_OPENGL_DEBUG, debug,
 		EGL_NONE};
 	// clang-format on
-	if (!create_egl_context(0)) { // a driver that cannot report resets refuses the first attribute
+	if (!create_egl_context(0)) { // try again without the reset notification, which some drivers refuse
 		egl.attributes.erase(egl.attributes.begin(), egl.attributes.begin() + 2);
 		if (!create_egl_context(0))
 			return nullptr;

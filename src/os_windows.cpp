@@ -96,7 +96,7 @@ bool stderr_is_terminal()
 
 void enlarge_stdout_pipe() {}
 
-// The C library reports most of these as EINVAL.
+// The C library maps most closed-pipe errors to EINVAL, so the Windows error code is tested instead of errno.
 bool is_closed_pipe(int)
 {
 	return _doserrno == ERROR_NO_DATA || _doserrno == ERROR_BROKEN_PIPE || _doserrno == ERROR_PIPE_NOT_CONNECTED;

@@ -1,4 +1,4 @@
-// Headless OpenGL on Windows, where a context needs a window: each is a hidden one. The driver chooses the device.
+// Headless OpenGL on Windows, where each context needs a window, which is hidden. The driver chooses the device.
 #include "os.h"
 
 #define GLFW_INCLUDE_NONE
