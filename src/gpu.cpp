@@ -6,7 +6,7 @@
 #include <set>
 
 constexpr const char *API_NAMES[] = {"OpenGL", "Vulkan"}; // indexed by BACKEND_GL and BACKEND_VK
-constexpr int DRY_RUN_ID = FIRST_SCRATCH_ID - 1;          // of every resource made in a dry run
+constexpr int DRY_RUN_ID = FIRST_SCRATCH_ID - 1;          // shared by every resource made in a dry run
 
 struct Resource {
 	std::shared_ptr<int> reference; // shared with the handles; null while the id is free
@@ -29,12 +29,12 @@ static struct GpuState {
 	double running_since; // when the oldest unfinished submission was first known to be running, in seconds
 } device;
 
-// How much work one submission gets.
+// These decide how much work one submission gets: see gpu_pixels_at_once.
 static struct Budget {
 	double pixel_cost = 1; // the renderer's estimate
-	double slowdown = 1;   // the measured cost over that estimate, as a power of two
-	double changed_seconds;
-	std::array<double, MAX_IN_FLIGHT> assumed; // the slowdown that each submission was sized for; 0 to ignore its time
+	double slowdown = 1;   // the measured cost divided by that estimate, rounded up to 1, 2, 4 and so on
+	double changed_at;     // when `slowdown` was last set, in seconds
+	std::array<double, MAX_IN_FLIGHT> sized_for; // the slowdown that each submission assumed; 0 to ignore its time
 } budget;
 
 // Choosing and starting a device.
@@ -94,7 +94,7 @@ Error gpu_list_devices(int backend, Strings &names)
 
 Error gpu_start(const GpuRequest &request)
 {
-	device = {.info = {.backend = request.backend}, .debug = request.debug, .resources = {{}}};
+	device = {.info = {.backend = request.backend}, .debug = request.debug, .resources = {{}}}; // id 0 is reserved
 	const Gpu *table = find_backend(request.backend);
 	if (Error error = table ? table->start(request, device.info) : not_built(request.backend)) {
 		if (table)
@@ -102,8 +102,8 @@ Error gpu_start(const GpuRequest &request)
 		return with_context(format("cannot start %s", API_NAMES[request.backend]), error);
 	}
 	gpu = table;
-	gpu_ensure(device.placeholder_texture, {.size = {1, 1}});
-	gpu_write(device.placeholder_texture, std::array<std::byte, 16>{});
+	gpu_ensure(device.placeholder_texture, {.size = {1, 1}, .format = Format::RGBA32F});
+	gpu_write(device.placeholder_texture, std::array<std::byte, 4 * sizeof(float)>{});
 	gpu_store(device.placeholder_buffer, std::array<int, 256>{});
 	return {};
 }
@@ -198,7 +198,7 @@ bool gpu_ensure(Texture &texture, const TextureDesc &desc)
 	if (gpu_in_dry_run())
 		return true;
 	const size_t bytes = area(texture.size) * texel_bytes(texture.format) * std::max(texture.layers, 1);
-	texture.reference = allocate_resource_id(texture.mipmapped ? bytes * 4 / 3 : bytes);
+	texture.reference = allocate_resource_id(texture.mipmapped ? bytes * 4 / 3 : bytes); // mip levels add a third
 	texture.id = *texture.reference;
 	device.resources[texture.id].mipmapped = texture.mipmapped;
 	gpu->create_texture(texture);
@@ -258,18 +258,18 @@ void gpu_download(const Texture &from, const Buffer &to, Rows rows)
 		gpu->download(from, to, rows);
 }
 
-// Sizing submissions. The first ones go by the renderer's estimate and the class of the GPU. If one is seen to run
+// Sizing submissions. At first the size follows the renderer's estimate and the kind of GPU. If a submission runs
 // long, the later ones are made smaller. A software driver has no watchdog, so there only memory limits them.
 
 static void note_running_time(FenceValue fence, double seconds)
 {
 	constexpr double LONGEST_SECONDS = 0.2, MAX_SLOWDOWN = 256;
-	const double assumed = budget.assumed[fence % MAX_IN_FLIGHT];
+	const double assumed = budget.sized_for[fence % MAX_IN_FLIGHT];
 	if (seconds <= LONGEST_SECONDS || assumed == 0)
 		return;
 	const double needed = assumed * std::exp2(std::ceil(std::log2(seconds / LONGEST_SECONDS)));
 	budget.slowdown = std::clamp(needed, budget.slowdown, MAX_SLOWDOWN);
-	budget.changed_seconds = seconds_now();
+	budget.changed_at = seconds_now();
 }
 
 void gpu_expect_cost(double pixel_cost)
@@ -278,22 +278,22 @@ void gpu_expect_cost(double pixel_cost)
 	if (gpu_in_dry_run())
 		return;
 	budget.pixel_cost = std::max(pixel_cost, 1.0);
-	if (budget.slowdown > 1 && seconds_now() > budget.changed_seconds + RECOVERY_SECONDS) {
+	if (budget.slowdown > 1 && seconds_now() > budget.changed_at + RECOVERY_SECONDS) {
 		budget.slowdown /= 2;
-		budget.changed_seconds = seconds_now();
+		budget.changed_at = seconds_now();
 	}
 }
 
 int gpu_pixels_at_once()
 {
-	constexpr double MAX_PIXELS = 1 << 23;        // a 3840x2160 frame fits
-	constexpr double INTEGRATED_PIXELS = 1 << 22; // of cost 1
-	constexpr double BYTES_PER_FAST_PIXEL = 64;   // a discrete GPU's speed goes roughly with its memory
-	constexpr double BYTES_PER_PIXEL = 256;       // so that a pass's working buffers take a small part of the memory
+	constexpr double MAX_PIXELS = 1 << 23;          // a 3840x2160 frame fits
+	constexpr double INTEGRATED_PIXELS = 1 << 22;   // an integrated GPU's limit, for pixels of cost 1
+	constexpr double DISCRETE_BYTES_PER_PIXEL = 64; // a discrete GPU's limit grows with its memory, as its speed does
+	constexpr double WORKING_BYTES_PER_PIXEL = 256; // so that a pass's buffers take a small part of the memory
 	const auto memory = static_cast<double>(device.info.memory);
-	double pixels = std::min(MAX_PIXELS, memory / BYTES_PER_PIXEL);
+	double pixels = std::min(MAX_PIXELS, memory / WORKING_BYTES_PER_PIXEL);
 	if (!device.info.software) {
-		const double cheap_pixels = device.info.integrated ? INTEGRATED_PIXELS : memory / BYTES_PER_FAST_PIXEL;
+		const double cheap_pixels = device.info.integrated ? INTEGRATED_PIXELS : memory / DISCRETE_BYTES_PER_PIXEL;
 		pixels = std::min(pixels, cheap_pixels / budget.pixel_cost) / budget.slowdown;
 	}
 	return std::max(round_to_int(pixels), 1);
@@ -337,11 +337,11 @@ static bool submit(const Texture *present, bool vsync)
 	if (!begin_command())
 		return false;
 	const FenceValue fence = device.submitted + 1;
-	budget.assumed[fence % MAX_IN_FLIGHT] = present ? 0 : budget.slowdown;
-	if (fence >= MAX_IN_FLIGHT) // the backend goes straight on to record the next submission, in the oldest one's place
+	budget.sized_for[fence % MAX_IN_FLIGHT] = present ? 0 : budget.slowdown;
+	if (fence >= MAX_IN_FLIGHT) // the backend starts recording the next submission in the oldest one's command buffer
 		advance_to_fence(fence + 1 - MAX_IN_FLIGHT, true);
 	const bool shown = gpu->submit(fence, present, vsync);
-	if (gpu_done(device.submitted))
+	if (gpu_done(device.submitted)) // the GPU was idle, so this submission starts now
 		device.running_since = seconds_now();
 	device.submitted = fence;
 	destroy_unused_resources();
@@ -367,7 +367,7 @@ Bindings merge_bindings(Bindings bindings, const Bindings &more)
 	return bindings;
 }
 
-// The command points into `bindings`.
+// The command points into `bindings`, which must outlive it.
 static Command make_command(const Shader &shader, const Bindings &bindings, const Args &args,
                             const RenderTargets &targets = {})
 {
@@ -445,11 +445,11 @@ void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size si
 	gpu_dispatch_rows(shader, bindings, size.width, {0, size.height}, args);
 }
 
-// Many large instances go in several submissions. The shader's INSTANCE_INDEX counts on from first_row.
+// A long draw is split by instances into several submissions. The shader's INSTANCE_INDEX continues from first_row.
 void gpu_draw(const RenderTargets &targets, const Shader &shader, const Bindings &bindings, int vertices, int instances,
               Args args)
 {
-	constexpr int VERTICES_PER_PIXEL = 2; // that cost about as much as tracing one pixel
+	constexpr int VERTICES_PER_PIXEL = 2; // this many vertices cost about as much as tracing one pixel
 	Command command = make_command(shader, bindings, args, targets);
 	for (int done = 0; done < instances && begin_command(); done += command.count.height) {
 		if (done > 0)

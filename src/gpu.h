@@ -16,7 +16,7 @@ struct GLFWwindow;
 // The device.
 
 struct GpuRequest {
-	int backend;
+	int backend;        // BACKEND_GL or BACKEND_VK
 	std::string device; // an index into gpu_list_devices, or part of a name; empty for the best device
 	bool debug;         // turns on the driver's validation
 	GLFWwindow *window; // null for headless rendering
@@ -28,8 +28,8 @@ struct GpuInfo {
 	bool software;         // the driver runs on the CPU, as llvmpipe and lavapipe do
 	bool integrated;       // the GPU shares the system's memory
 	int max_side;          // of a texture, in texels
-	size_t max_allocation; // bytes in one texture or buffer
-	size_t memory;         // bytes in all
+	size_t max_allocation; // the most bytes in one texture or buffer
+	size_t memory;         // the bytes that the device has for textures and buffers
 };
 
 Error gpu_list_devices(int backend, Strings &names); // the best device first
@@ -38,11 +38,12 @@ void gpu_stop(); // unmaps every buffer, so first stop any thread that uses one
 bool gpu_running();
 const GpuInfo &gpu_info();
 size_t gpu_bytes_in_use();
-size_t gpu_mipmapped_bytes(); // the part of that in mipmapped textures, which is nearly all skies
+size_t gpu_mipmapped_bytes(); // the bytes in mipmapped textures, nearly all of which belong to skies
 bool is_software(std::string_view device_name);
 
 // Textures and buffers.
 
+// The tables in texel_bytes, gl_format and vk_format follow this order.
 enum class Format {
 	RGBA32F,
 	RGBA16F,
@@ -85,12 +86,13 @@ int texel_bytes(Format format);
 int level_count(const TextureDesc &desc);
 Size level_size(Size size, int level);
 
-// Creates or resizes a resource. One that already matches is left alone; a new one is uninitialised, and returns true.
+// These leave a resource alone if it already matches. Otherwise they create an uninitialised one, and return true.
 bool gpu_ensure(Texture &texture, const TextureDesc &desc);
 bool gpu_ensure(Buffer &buffer, size_t size, Memory memory = Memory::DEVICE);
 
 void gpu_write(const Buffer &buffer, std::span<const std::byte> bytes);
 void gpu_write(const Texture &texture, std::span<const std::byte> texels, int first_row = 0); // whole rows
+// `rows` are rows of the texture. In the buffer they start at byte 0.
 void gpu_upload(const Buffer &from, const Texture &to, Rows rows);
 void gpu_download(const Texture &from, const Buffer &to, Rows rows);
 
@@ -149,7 +151,7 @@ void gpu_dispatch(const Shader &shader, const Bindings &bindings, Size groups, A
 // Reads the number of workgroups from three ints at that byte offset in `counts`.
 void gpu_dispatch_indirect(const Shader &shader, const Bindings &bindings, const Buffer &counts, size_t offset,
                            Args args);
-// One thread for each pixel, in as many submissions as gpu_pixels_at_once calls for.
+// These two run one thread for each pixel, in as many submissions as gpu_pixels_at_once calls for.
 void gpu_dispatch_pixels(const Shader &shader, const Bindings &bindings, Size size, Args args = {});
 void gpu_dispatch_rows(const Shader &shader, const Bindings &bindings, int width, Rows rows, Args args = {});
 
@@ -191,8 +193,8 @@ bool gpu_done(FenceValue fence);
 void gpu_wait(FenceValue fence);
 
 // A driver's watchdog resets a GPU that spends about two seconds on one submission, so long jobs are split.
-void gpu_expect_cost(double pixel_cost); // at the start of each frame: an estimate, where the default scene is 1
-int gpu_pixels_at_once();                // the most that one submission should trace
+void gpu_expect_cost(double pixel_cost); // call it each frame, with a pixel's cost relative to the default scene
+int gpu_pixels_at_once();                // the most pixels that one submission should trace
 
 // Reading results back. These wait for the GPU.
 
@@ -231,6 +233,6 @@ void start_timing();
 void start_tracing();
 void time_pass(const char *name); // a pass lasts until the next one starts, or the frame ends
 void end_timed_frame();
-const std::vector<PassTime> &pass_times(); // of the latest frame that the GPU has finished
-void trace_cpu(const char *name, double start_seconds);
+const std::vector<PassTime> &pass_times();              // of the latest frame that the GPU has finished
+void trace_cpu(const char *name, double start_seconds); // adds an event that lasts from then until now
 Error write_trace(const Path &path); // covers the frames that pass_times has seen; safe on any thread

@@ -4,13 +4,14 @@
 
 #include "gpu.h"
 
-constexpr int MAX_IN_FLIGHT = 8; // submissions
+constexpr int MAX_IN_FLIGHT = 8; // the most submissions that may be unfinished at once
 constexpr int MAX_COMPILER_THREADS = 8;
 constexpr int TIMESTAMP_SLOTS = 1024;
 
-// Every buffer, texture and pipeline has an id, which indexes the backend's array of them.
+// Every buffer, texture and pipeline has an id, which indexes the backend's array of them. The last ids are scratch
+// ids, which compiler threads use for temporary resources when they warm a pipeline up: see gpu_pipelines.cpp.
 constexpr int MAX_RESOURCES = 4096;
-constexpr int SCRATCH_IDS = SLOT_COUNT + 2; // for each compiler thread's own use
+constexpr int SCRATCH_IDS = SLOT_COUNT + 2; // for each thread: a texture for each slot, a buffer and a pipeline
 constexpr int FIRST_SCRATCH_ID = MAX_RESOURCES - MAX_COMPILER_THREADS * SCRATCH_IDS;
 
 constexpr const char *DEVICE_LOST = "the GPU stopped responding";
@@ -26,9 +27,9 @@ struct PipelineDesc {
 	bool operator==(const PipelineDesc &) const = default;
 };
 
-// As shaders/base.glsl declares them.
+// The layout must match the push constants in shaders/base.glsl.
 struct PushConstants {
-	int first_row;
+	int first_row; // where this part of a split dispatch starts; in a split draw, the first instance
 	Args args;
 };
 
@@ -44,9 +45,9 @@ struct Command {
 	int pipeline;
 	PushConstants constants;
 	std::array<int, TEXTURES> buffers;                // ids, by slot
-	std::array<const Texture *, SLOT_COUNT> textures; // by slot, from TEXTURES on
+	std::array<const Texture *, SLOT_COUNT> textures; // by slot; the buffers' slots, below TEXTURES, are unused
 	Size count;                                       // workgroups across and down, or vertices and instances
-	int indirect_buffer;                              // if not 0, this holds the workgroup counts
+	int indirect_buffer;                              // the id of a buffer that holds the workgroup counts, or 0
 	size_t indirect_offset;
 	Barrier barrier;
 	RenderTargets targets; // of a draw
@@ -65,7 +66,7 @@ struct Gpu {
 	// Compiler threads count from 1, and each has a context. In it, the thread may create pipelines for the render
 	// thread. On a software driver it may also record commands on scratch ids, and submit them as fence 0.
 	bool (*open_context)(int thread); // called on the render thread; false if the driver refuses
-	void (*use_context)(int thread);  // called on the compiler thread; 0 lets go of the context
+	void (*use_context)(int thread);  // called on the compiler thread; 0 releases its context
 
 	void (*write_buffer)(const Buffer &buffer, std::span<const std::byte> bytes);
 	void (*upload)(const Buffer &from, const Texture &to, Rows rows);
@@ -89,6 +90,6 @@ void warn_once(const std::string &message); // safe on a driver's own threads
 
 // gpu_pipelines.cpp
 std::string load_shader(const std::string &file); // GLSL or SPIR-V, by the file's name in the build's shaders/
-// Returns the pipeline's id once it is compiled. In a dry run, only queues it.
+// Waits until the pipeline is compiled, and returns its id. In a dry run, only queues it and returns 0.
 int acquire_pipeline(const Shader &shader, const Command &command);
 void stop_pipelines();

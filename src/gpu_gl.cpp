@@ -31,9 +31,9 @@ static struct GlState {
 	std::array<GlContext, MAX_COMPILER_THREADS + 1> contexts; // the render thread's first
 	std::array<GlResource, MAX_RESOURCES> resources;
 	std::array<GLuint, TIMESTAMP_SLOTS> queries;
-	Buffer staging; // a ring for gl_write_buffer
-	GLintptr staging_used;
-	int swap_interval = -1;
+	Buffer staging;         // a ring buffer for gl_write_buffer
+	GLintptr staging_used;  // in bytes
+	int swap_interval = -1; // 1 with vsync, 0 without, and -1 until it is first set
 } gl;
 
 static thread_local GlContext *gl_context = gl.contexts.data();
@@ -55,12 +55,12 @@ static bool gl_open_device(int index, bool debug)
 // whether it has OpenGL 4.4.
 static Error gl_find_devices(Strings &names, std::vector<int> &indices)
 {
-	int count = 0, gpus = 0;
+	int count = 0, real_gpus = 0;
 	if (Error error = count_offscreen_devices(count))
 		return error;
 	for (int index = 0; index < count; index++) {
 		if (gl_open_device(index, false)) {
-			const ptrdiff_t place = is_software(gl_renderer_name()) ? std::ssize(names) : gpus++;
+			const ptrdiff_t place = is_software(gl_renderer_name()) ? std::ssize(names) : real_gpus++;
 			names.insert(names.begin() + place, gl_renderer_name());
 			indices.insert(indices.begin() + place, index);
 		}
@@ -80,7 +80,7 @@ static Error gl_open_headless_context(const GpuRequest &request)
 	int count = 0, chosen = 0;
 	if (Error error = count_offscreen_devices(count))
 		return error;
-	// Opening a device is slow, so keep the first one if no search could find a better.
+	// Opening a device is slow, so skip the search if the first device is a real GPU or the only one.
 	if (request.device.empty() && count > 0 && gl_open_device(0, request.debug) &&
 	    (count == 1 || !is_software(gl_renderer_name())))
 		return {};
@@ -119,7 +119,7 @@ static void gl_initialize_context()
 	glClearDepth(0);
 }
 
-// GLFW makes a context only together with a window. The hints are still those of the main window.
+// GLFW makes a context only together with a window. GLFW's window hints are still set as for the main window.
 static bool gl_open_context(int thread)
 {
 	if (!gl_context->window)
@@ -132,7 +132,7 @@ static bool gl_open_context(int thread)
 static void gl_use_context(int thread)
 {
 	if (thread == 0)
-		glFinish(); // another context is sure to see only finished work
+		glFinish(); // other contexts are guaranteed to see this one's work only once it has finished
 	gl_context = &gl.contexts[thread];
 	if (gl_context->window)
 		glfwMakeContextCurrent(thread > 0 ? gl_context->window : nullptr);
@@ -282,7 +282,7 @@ static void gl_write_buffer(const Buffer &buffer, std::span<const std::byte> byt
 	glBindBuffer(GL_COPY_WRITE_BUFFER, gl.resources[buffer.id].buffer);
 	for (GLintptr done = 0; done < std::ssize(bytes);) {
 		if (gl.staging_used == STAGING_BYTES) {
-			glFinish();
+			glFinish(); // the GPU must read the ring before it is overwritten
 			gl.staging_used = 0;
 		}
 		const GLsizeiptr count = std::min(std::ssize(bytes) - done, STAGING_BYTES - gl.staging_used);
@@ -302,8 +302,8 @@ static void gl_upload(const Buffer &from, const Texture &to, Rows rows)
 	glTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, to.size.width, rows.count, texel.components, texel.type, nullptr);
 }
 
-// glReadPixels can be hundreds of times slower than glGetTexImage. That reads only whole textures, so a part is first
-// copied to a texture of its own.
+// glReadPixels can be hundreds of times slower than glGetTexImage. But glGetTexImage reads only whole textures, so a
+// part is first copied to a texture of its own.
 static void gl_download(const Texture &from, const Buffer &to, Rows rows)
 {
 	const GlFormat texel = gl_format(from.format);
@@ -323,7 +323,7 @@ static void gl_download(const Texture &from, const Buffer &to, Rows rows)
 	glDeleteTextures(1, &part);
 }
 
-// Afterwards call it with no targets, because a texture that stayed attached would outlive its deletion.
+// Call this again with no targets when done, because a texture that stayed attached would outlive its deletion.
 static void gl_bind_targets(GLenum binding, const RenderTargets &targets)
 {
 	glBindFramebuffer(binding, gl_context->framebuffer);
@@ -435,7 +435,7 @@ static bool gl_wait(FenceValue fence, bool block)
 	while (block && status == GL_TIMEOUT_EXPIRED);
 	if (status == GL_TIMEOUT_EXPIRED)
 		return false;
-	// A reset signals every fence, and leaves the results undefined.
+	// A GPU reset signals every fence, and leaves the results undefined.
 	if (status == GL_WAIT_FAILED || (GLAD_GL_ARB_robustness && glGetGraphicsResetStatusARB() != GL_NO_ERROR))
 		die(DEVICE_LOST);
 	return true;
@@ -460,7 +460,7 @@ static GLint gl_get_integer(GLenum name)
 // OpenGL does not say whether a GPU is integrated. One with little memory of its own is taken to be.
 static void gl_describe_device(GpuInfo &info)
 {
-	constexpr size_t KILOBYTE = 1024, LARGEST_CARVE_OUT = size_t{2} << 30;
+	constexpr size_t KILOBYTE = 1024, MAX_INTEGRATED_MEMORY = size_t{2} << 30;
 	info.device = gl_renderer_name();
 	info.software = is_software(info.device);
 	info.integrated = !info.software;
@@ -469,7 +469,7 @@ static void gl_describe_device(GpuInfo &info)
 	if (GLAD_GL_NVX_gpu_memory_info && !info.software) {
 		const size_t dedicated = KILOBYTE * gl_get_integer(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
 		const size_t total = KILOBYTE * gl_get_integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
-		info.integrated = dedicated <= LARGEST_CARVE_OUT;
+		info.integrated = dedicated <= MAX_INTEGRATED_MEMORY;
 		if (dedicated > 0)
 			info.memory = info.integrated ? std::max(dedicated, total) : dedicated;
 	}

@@ -17,18 +17,20 @@
 #include <stb/stb_image.h>
 #include <thread>
 
-// All that a software driver's code depends on in the textures of one command. It is indexed by slot, with the two
-// colour targets and the depth target in place of the first buffers.
-using TextureLayout = std::array<TextureDesc, SLOT_COUNT>;
+// The properties of a command's textures that a software driver's machine code depends on. It is indexed by slot.
+// Slots 0 to 2, which are for buffers, hold the two colour targets and the depth target instead.
+using TextureSignature = std::array<TextureDesc, SLOT_COUNT>;
+
+constexpr int RENDER_THREAD = 0; // compiler threads count from 1
 
 struct Pipeline {
 	PipelineDesc desc;
 	std::shared_ptr<int> id;
 	size_t source_bytes; // predicts its compile time and its memory
 	Priority priority;
-	bool busy;                          // a thread is working on it
-	std::vector<TextureLayout> layouts; // that it has been asked for; a single empty one unless it needs warming up
-	size_t compiled_layouts;            // how many of those have their code
+	bool busy;                                // a thread is working on it
+	std::vector<TextureSignature> signatures; // each one that it is used with; without warm-up, a single empty one
+	size_t compiled_signatures;               // how many of those have been compiled
 };
 
 // What the build found in a shader's source: see assets/prune_shader.py.
@@ -81,24 +83,29 @@ static const ShaderInfo &shader_info(const std::string &name)
 
 static PipelineDesc describe_pipeline(const Shader &shader, const RenderTargets &targets)
 {
+	int color_count = 0;
+	for (const Texture &color : targets.colors)
+		if (color.id)
+			color_count++;
 	return {.name = shader.name,
 	        .variant = shader.variant & shader_info(shader.name).tested_bits,
 	        .own_variant = shader.own_variant,
-	        .color_count = (targets.colors[0].id != 0) + (targets.colors[1].id != 0),
+	        .color_count = color_count,
 	        .color_formats = {targets.colors[0].format, targets.colors[1].format},
 	        .has_depth = targets.depth.id != 0};
 }
 
 // Warming up a software driver.
 
+// Warming up works through Mesa's disk cache, so it is no use if that is disabled.
 static bool needs_warm_up()
 {
 	static const char *const cache_disabled = std::getenv("MESA_SHADER_CACHE_DISABLE");
 	return gpu_info().software && (!cache_disabled || cache_disabled == std::string_view("false"));
 }
 
-// A tiny texture that needs the same code. Of a size, the code depends only on which sides are powers of two, and on
-// whether there are several layers.
+// Describes a tiny texture that gets the same machine code. The code depends on the size only through which sides are
+// powers of two (these become 4, and others 3), and on whether there are several layers.
 static TextureDesc shrink_texture(TextureDesc desc)
 {
 	if (desc.size.width > 0)
@@ -108,17 +115,17 @@ static TextureDesc shrink_texture(TextureDesc desc)
 	return desc;
 }
 
-static TextureLayout describe_textures(const Command &command)
+static TextureSignature describe_textures(const Command &command)
 {
 	const auto &[colors, depth, clear_depth] = command.targets;
-	TextureLayout layout = {shrink_texture(colors[0]), shrink_texture(colors[1]), shrink_texture(depth)};
+	TextureSignature signature = {shrink_texture(colors[0]), shrink_texture(colors[1]), shrink_texture(depth)};
 	for (int slot = TEXTURES; slot < SLOT_COUNT; slot++)
-		layout[slot] = shrink_texture(*command.textures[slot]);
-	return layout;
+		signature[slot] = shrink_texture(*command.textures[slot]);
+	return signature;
 }
 
 // Dispatches no workgroups, or draws one triangle from a buffer of zeros, with resources in the thread's scratch ids.
-static void warm_up_pipeline(const PipelineDesc &desc, const TextureLayout &layout, int thread)
+static void warm_up_pipeline(const PipelineDesc &desc, const TextureSignature &signature, int thread)
 {
 	const int first_id = FIRST_SCRATCH_ID + (thread - 1) * SCRATCH_IDS;
 	int next_id = first_id;
@@ -129,8 +136,8 @@ static void warm_up_pipeline(const PipelineDesc &desc, const TextureLayout &layo
 	command.buffers.fill(zeros.id);
 	std::array<Texture, SLOT_COUNT> textures = {};
 	for (int slot = 0; slot < SLOT_COUNT; slot++)
-		if (layout[slot].size.width > 0) {
-			textures[slot] = {layout[slot], next_id++};
+		if (signature[slot].size.width > 0) {
+			textures[slot] = {signature[slot], next_id++};
 			gpu->create_texture(textures[slot]);
 			command.textures[slot] = &textures[slot];
 		}
@@ -150,28 +157,28 @@ static void warm_up_pipeline(const PipelineDesc &desc, const TextureLayout &layo
 
 static bool is_ready(const Pipeline &pipeline)
 {
-	return pipeline.compiled_layouts == pipeline.layouts.size();
+	return pipeline.compiled_signatures == pipeline.signatures.size();
 }
 
-// Creates the pipeline, and on a compiler thread (not thread 0) warms it up. The cache is unlocked meanwhile.
+// Creates the pipeline, and on a compiler thread warms it up. The cache is unlocked meanwhile.
 static void compile_pipeline(Pipeline &pipeline, int thread, std::unique_lock<std::mutex> &lock)
 {
-	const std::vector<TextureLayout> layouts = pipeline.layouts;
+	const std::vector<TextureSignature> signatures = pipeline.signatures;
 	pipeline.busy = true;
 	lock.unlock();
-	if (thread > 0) {
+	if (thread != RENDER_THREAD) {
 		gpu->use_context(thread);
-		for (size_t index = pipeline.compiled_layouts; index < layouts.size() && needs_warm_up(); index++)
-			warm_up_pipeline(pipeline.desc, layouts[index], thread);
+		for (size_t index = pipeline.compiled_signatures; index < signatures.size() && needs_warm_up(); index++)
+			warm_up_pipeline(pipeline.desc, signatures[index], thread);
 	}
-	if (pipeline.compiled_layouts == 0)
+	if (pipeline.compiled_signatures == 0)
 		gpu->create_pipeline(*pipeline.id, pipeline.desc);
-	if (thread > 0)
+	if (thread != RENDER_THREAD)
 		gpu->use_context(0);
-	if (thread > 0 && gpu_info().software)
+	if (thread != RENDER_THREAD && gpu_info().software)
 		trim_heap(); // the compiler's garbage would otherwise add up to hundreds of megabytes in a window
 	lock.lock();
-	pipeline.compiled_layouts = layouts.size();
+	pipeline.compiled_signatures = signatures.size();
 	pipeline.busy = false;
 	cache.changed.notify_all();
 }
@@ -193,7 +200,7 @@ static Pipeline *next_in_queue(Priority priority)
 // pipelines keep finishing quickly, which means that the driver has them in its disk cache.
 static void run_compiler_thread(int thread)
 {
-	constexpr std::chrono::milliseconds CACHE_MISS(60);
+	constexpr std::chrono::milliseconds CACHE_MISS_TIME(60); // a compilation this long has missed the disk cache
 	bool holding_back = thread > 1 && gpu_info().backend == BACKEND_GL;
 	std::unique_lock lock(cache.mutex);
 	while (!cache.stopping) {
@@ -203,7 +210,7 @@ static void run_compiler_thread(int thread)
 		if (!pipeline)
 			cache.changed.wait(lock);
 		else if (holding_back)
-			holding_back = cache.changed.wait_for(lock, CACHE_MISS) != std::cv_status::timeout;
+			holding_back = cache.changed.wait_for(lock, CACHE_MISS_TIME) != std::cv_status::timeout;
 		else
 			compile_pipeline(*pipeline, thread, lock);
 	}
@@ -221,7 +228,7 @@ static void wake_compiler_threads(int jobs)
 	}
 	std::unique_lock lock(cache.mutex);
 	while (cache.threads.empty() && next_in_queue(Priority::NOW))
-		compile_pipeline(*next_in_queue(Priority::NOW), 0, lock);
+		compile_pipeline(*next_in_queue(Priority::NOW), RENDER_THREAD, lock);
 }
 
 // The cache.
@@ -237,8 +244,8 @@ static bool is_cache_full()
 	       (gpu_info().software && source_bytes > MAX_SOFTWARE_SOURCE_BYTES);
 }
 
-// Moves the pipeline to the front of the cache. A new one may evict the least recently used.
-static Pipeline &find_pipeline(const PipelineDesc &desc)
+// Moves the pipeline to the front of the cache. Adding one may evict the least recently used.
+static Pipeline &find_or_add_pipeline(const PipelineDesc &desc)
 {
 	for (auto pipeline = cache.pipelines.begin(); pipeline != cache.pipelines.end(); ++pipeline)
 		if (pipeline->desc == desc) {
@@ -257,23 +264,24 @@ static Pipeline &find_pipeline(const PipelineDesc &desc)
 int acquire_pipeline(const Shader &shader, const Command &command)
 {
 	std::unique_lock lock(cache.mutex);
-	Pipeline &pipeline = find_pipeline(describe_pipeline(shader, command.targets));
-	const TextureLayout layout = needs_warm_up() ? describe_textures(command) : TextureLayout{};
-	if (std::ranges::count(pipeline.layouts, layout) == 0)
-		pipeline.layouts.push_back(layout);
+	Pipeline &pipeline = find_or_add_pipeline(describe_pipeline(shader, command.targets));
+	const TextureSignature signature = needs_warm_up() ? describe_textures(command) : TextureSignature{};
+	if (std::ranges::count(pipeline.signatures, signature) == 0)
+		pipeline.signatures.push_back(signature);
 	if (dry_run.active) {
 		if (dry_run.priority == Priority::NOW)
 			pipeline.priority = Priority::NOW;
-		dry_run.missing += !is_ready(pipeline);
+		if (!is_ready(pipeline))
+			dry_run.missing++;
 		return 0;
 	}
 	// Lavapipe generates code serially for pipelines that are not warmed up, so there it is quicker to wait for a
 	// thread.
 	const bool waits_for_thread = needs_warm_up() && pipeline.priority == Priority::NOW && !cache.threads.empty();
-	while (pipeline.busy || (waits_for_thread && pipeline.compiled_layouts == 0))
+	while (pipeline.busy || (waits_for_thread && pipeline.compiled_signatures == 0))
 		cache.changed.wait(lock);
 	if (!is_ready(pipeline))
-		compile_pipeline(pipeline, 0, lock);
+		compile_pipeline(pipeline, RENDER_THREAD, lock);
 	return *pipeline.id;
 }
 

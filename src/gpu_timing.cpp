@@ -27,7 +27,7 @@ static struct Profiler {
 	std::vector<Marker> markers; // of the frame being recorded
 	std::deque<TimedFrame> in_flight;
 	std::vector<PassTime> latest;
-	std::optional<double> gpu_epoch; // the GPU's clock, in seconds, when the CPU's read zero
+	std::optional<double> gpu_epoch; // what the GPU's clock read, in seconds, when seconds_now() was 0
 	std::string events;              // JSON
 	std::mutex events_mutex;         // an interrupt writes the trace from its own thread
 } profiler;
@@ -56,6 +56,7 @@ void time_pass(const char *name)
 		add_marker(name);
 }
 
+// The arguments are in seconds, and the trace is in microseconds.
 static void add_trace_event(Track track, const char *name, double start, double end)
 {
 	std::scoped_lock lock(profiler.events_mutex);
@@ -106,7 +107,7 @@ void end_timed_frame()
 	const double submit_seconds = seconds_now();
 	profiler.in_flight.push_back({std::move(profiler.markers), gpu_submit(), submit_seconds});
 	profiler.markers.clear();
-	pass_times();
+	pass_times(); // reads the timestamps of finished frames before their slots are reused
 }
 
 void trace_cpu(const char *name, double start_seconds)

@@ -19,7 +19,7 @@ struct Adapter {
 	VkPhysicalDeviceProperties properties;
 	VkPhysicalDeviceMemoryProperties memory;
 	uint32_t queue_family;
-	bool portability_subset; // as MoltenVK is
+	bool portability_subset; // it implements only a subset of Vulkan, as MoltenVK does
 };
 
 struct VulkanResource {
@@ -34,13 +34,13 @@ struct VulkanResource {
 
 struct Swapchain {
 	VkSwapchainKHR handle;
-	Size picture_size; // when it was created
+	Size picture_size; // of the picture that the swapchain was created for
 	VkExtent2D extent;
 	bool vsync;
 	bool out_of_date;
 	std::vector<VkImage> images;
-	std::vector<VkSemaphore> rendered; // one for each image
-	std::vector<VkSemaphore> acquired; // one for each submission in flight
+	std::vector<VkSemaphore> rendered; // for each image: it is ready to present
+	std::vector<VkSemaphore> acquired; // for each submission in flight: its image is free to draw on
 	uint32_t image_index;
 };
 
@@ -197,6 +197,7 @@ static VkImageView vk_create_view(const Texture &texture, VkFormat format, const
 	return view;
 }
 
+// A clamped texture is sampled only at mip level 0, so a mipmapped one must repeat.
 static VkSampler vk_create_sampler(Wrap wrap)
 {
 	constexpr VkSamplerAddressMode CLAMP = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
@@ -375,9 +376,10 @@ static VkPipeline vk_create_graphics_pipeline(const VulkanContext &owner, const 
 
 static void vk_create_pipeline(int id, const PipelineDesc &desc)
 {
+	// A pipeline belongs to the render thread's device, unless it is a scratch one for warming up.
 	const VulkanContext &owner = id < FIRST_SCRATCH_ID ? vk.contexts[0] : *context;
 	const int constants[] = {desc.variant, desc.own_variant, gpu_info().software};
-	const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}; // id, offset, size
+	const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}}; // constant_id, byte offset, size
 	const VkSpecializationInfo specialization = {vk_count(entries), entries, sizeof constants, constants};
 	std::vector<VkPipelineShaderStageCreateInfo> stages;
 	VkPipeline &pipeline = vk.resources[id].pipeline;
@@ -575,7 +577,8 @@ static VkResult vk_create_swapchain(Size size, bool vsync)
 	    vk_enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, vk.adapter.handle, vk.surface);
 	if (formats.empty() || !(surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT))
 		return VK_ERROR_FORMAT_NOT_SUPPORTED;
-	const VkExtent2D extent = surface.currentExtent.width == UINT32_MAX ? vk_extent(size) : surface.currentExtent;
+	const bool any_extent_allowed = surface.currentExtent.width == UINT32_MAX;
+	const VkExtent2D extent = any_extent_allowed ? vk_extent(size) : surface.currentExtent;
 	if (extent.width == 0 || extent.height == 0)
 		return VK_SUCCESS;
 	const VkSurfaceFormatKHR surface_format = vk_pick_surface_format(formats);
@@ -821,11 +824,13 @@ static bool vk_is_capable(const Adapter &adapter)
 	       limits.maxPerStageDescriptorStorageBuffers >= TEXTURES - BUFFERS;
 }
 
-// Returns 0 for a discrete GPU, 1 for any other, and 2 for a software driver.
+// A lower rank is better.
 static int vk_rank_adapter(const Adapter &adapter)
 {
 	const VkPhysicalDeviceType type = adapter.properties.deviceType;
-	return (type != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) + (type == VK_PHYSICAL_DEVICE_TYPE_CPU);
+	if (type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU)
+		return 0;
+	return type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 2 : 1;
 }
 
 // Lists the best first.
@@ -939,7 +944,7 @@ static bool vk_open_context(int)
 	return true;
 }
 
-// Lavapipe has a single queue, which generates the code. To warm pipelines up, a thread needs a device of its own.
+// Lavapipe generates machine code on a device's only queue. So to warm pipelines up, a thread needs its own device.
 static void vk_use_context(int thread)
 {
 	context = &vk.contexts[thread];
@@ -953,7 +958,7 @@ static Error vk_open_adapter(const Adapter &adapter)
 	vk.adapter = adapter;
 	if (const VkResult result = vk_create_context())
 		return {format("%s: the device would not open (error %d)", adapter.properties.deviceName, result)};
-	const VkResult result = vk.surface ? vk_create_swapchain({64, 64}, false) : VK_SUCCESS;
+	const VkResult result = vk.surface ? vk_create_swapchain({64, 64}, false) : VK_SUCCESS; // only as a test
 	vk_destroy_swapchain();
 	if (result == VK_SUCCESS)
 		return {};
@@ -961,7 +966,7 @@ static Error vk_open_adapter(const Adapter &adapter)
 	return {format("%s: it cannot show pictures in this window (error %d)", adapter.properties.deviceName, result)};
 }
 
-// Unless the user named a device, one that fails gives way to the next. The error is the best device's.
+// Unless the user named a device, each is tried in turn. If all fail, the first one's error is returned.
 static Error vk_start(const GpuRequest &request, GpuInfo &info)
 {
 	if (Error error = vk_create_instance(request))
