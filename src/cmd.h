@@ -22,8 +22,8 @@ enum class Content { PICTURE, PROFILE, RAYS };
 
 // A file that is written for each frame.
 struct OutputFile {
-	Path path; // without the frame's number; empty for standard output
-	int format, channel;
+	Path path;           // without the frame's number; empty for standard output
+	int format, channel; // a FORMAT_ and a CHANNEL_ constant
 	Content content = Content::PICTURE;
 };
 
@@ -33,10 +33,10 @@ struct Options {
 	std::string output, profile, totals, rays; // paths as they were typed; "-" is standard output
 	std::vector<OutputFile> outputs;           // those of --profile, --rays and -o, in that order
 	std::string compare, trace, device, swap, keys, table;
-	int channels;                     // a bit for each; 0 if none were named
+	int channels;                     // a bit for each channel; 0 if none were named
 	int frames;                       // 0 without --frames N
 	bool frames_auto;                 // --frames auto
-	int first_frame, last_frame = -1; // --range
+	int first_frame, last_frame = -1; // --range; last_frame is -1 without it
 	std::vector<Sweep> sweeps;
 	double tolerance = COMPARE_TOLERANCE;
 	int bench; // frames to time
@@ -44,11 +44,11 @@ struct Options {
 };
 
 Error parse_options(std::span<const std::string> arguments, Options &options);
-bool names_setting(const Options &options, std::string_view name); // a flag or a sweep does
+bool names_setting(const Options &options, std::string_view name); // true if a flag or a sweep names it
 bool writes_frames(const Options &options);                        // -o, --profile, --totals or --rays
 bool is_series(const Options &options);                            // --frames or --table, so files are numbered
-bool implies_simulation(const Setting &setting); // naming it on the command line leaves the editor workspace
-std::vector<int> channels_in(int bits);          // colour, if there are none
+bool implies_simulation(const Setting &setting); // true if a flag for it selects the simulation workspace
+std::vector<int> channels_in(int bits);          // returns colour alone if no bit is set
 std::string help_text(bool all);
 
 Path with_suffix(const Path &path, const std::string &suffix);              // x.csv becomes x_SUFFIX.csv
@@ -66,12 +66,12 @@ struct Series {
 	std::vector<const Setting *> varied;       // by the sweeps, and then by --table
 	std::vector<std::vector<Assignment>> rows; // of --table, without the empty cells
 	bool holds_time = false;                   // `time` does not advance from frame to frame
-	std::vector<double> clocks;                // each frame's simulation time, if a sweep or the table varies `speed`
+	std::vector<double> simulation_times;      // of each frame, if a sweep or the table varies `speed`
 };
 
 // Also refuses anything that would fail partway, such as a sweep into the horizon or a missing sky.
 Error plan_series(const Options &options, const Scene &scene, Series &series);
-// The same for the command line's run, whose outputs are checked too. It prints notices, and dies of an error.
+// plan_series() for the command line. It also checks the outputs and prints notices, and exits on an error.
 Series plan_run(const Options &options, const Scene &scene);
 // Depends only on the frame's number, so that --range gives the same frames. Motion blur adds an offset, in frames.
 Settings frame_settings(const Series &series, int frame, double offset = 0);
@@ -83,7 +83,7 @@ Error check_outputs(const Options &options, const Series &series);
 
 struct PendingImage {
 	Picture picture;           // without its pixels
-	std::vector<Buffer> bands; // the pixels, as the GPU reads them back
+	std::vector<Buffer> bands; // the pixels read back from the GPU, in bands of rows from the top
 	bool is_rgba8;             // the pixels are bytes, not floats
 };
 
@@ -101,7 +101,7 @@ struct PendingFile {
 struct Writer {
 	std::deque<PendingFile> pending;
 	std::vector<Buffer> spare_buffers;
-	std::shared_future<Error> last_written; // of the file before `pending`
+	std::shared_future<Error> last_written; // of the last file to leave `pending`
 	Error error;                            // of the first file that failed; no later one is written
 };
 
@@ -158,7 +158,7 @@ void stop_export(ExportJob &job); // the frames already rendered are still writt
 Error finish_export(ExportJob &job);
 void clear_progress();
 
-// The parts of the job that --compare and --bench share.
+// The parts of the job that --compare and --bench use too.
 RenderRequest frame_request(const ExportJob &job, int channel, int format);
 // Starts the GPU, checks that the size fits, loads the sky, and starts compiling the shaders for these files.
 Error prepare_renderer(ExportJob &job, Size size, const std::vector<OutputFile> &files);
@@ -179,12 +179,12 @@ std::string encode_totals(Renderer &renderer, const Scene &scene, const Series &
 
 constexpr const char *NO_GPU = "no GPU was found, so the CPU is rendering, which is slow";
 
-// Starts a backend by calling `start`. Unless a flag named it, Vulkan falls back to OpenGL.
+// Starts a backend by calling `start`. Vulkan falls back to OpenGL, unless --backend was given.
 void start_backend(const Options &options, int backend, Error (*start)(const GpuRequest &request));
-void need_gpu(const Options &options, int backend); // starts a headless one, unless one is running
+void need_gpu(const Options &options, int backend); // starts a headless backend, unless one is running
 void stop_gpu(const Options &options, int backend); // also writes --trace. Destroy every Renderer first
 
-// Runs every action that needs no window. Returns the difference that --compare found, and dies of any other error.
+// Runs every action that needs no window. Returns --compare's mismatch, and exits on any other error.
 Error run_batch(const Options &options, const Scene &scene, std::shared_ptr<Renderer> renderer, OverlayHook overlay);
 Error run_benchmark(ExportJob &job);
 

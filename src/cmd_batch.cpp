@@ -11,10 +11,10 @@ static bool has_hardware_opengl()
 
 void start_backend(const Options &options, int backend, Error (*start)(const GpuRequest &request))
 {
-	const bool named = names_setting(options, "backend");
-	if (!named && !(WITH_GL && WITH_VULKAN))
+	const bool user_chose_backend = names_setting(options, "backend");
+	if (!user_chose_backend && !(WITH_GL && WITH_VULKAN))
 		backend = WITH_GL ? BACKEND_GL : BACKEND_VK;
-	const bool may_fall_back = !named && WITH_GL && backend == BACKEND_VK;
+	const bool may_fall_back = !user_chose_backend && WITH_GL && backend == BACKEND_VK;
 	Error error = start({backend, options.device, options.debug});
 	if (!error && may_fall_back && gpu_info().software && options.device.empty() && has_hardware_opengl()) {
 		gpu_stop();
@@ -27,7 +27,7 @@ void start_backend(const Options &options, int backend, Error (*start)(const Gpu
 			die(error.why + "; " + opengl_error.why);
 		warn(error.why + "; using OpenGL");
 	}
-	if (gpu_info().software && !named && options.device.empty() && stderr_is_terminal())
+	if (gpu_info().software && !user_chose_backend && options.device.empty() && stderr_is_terminal())
 		warn(NO_GPU);
 }
 
@@ -53,8 +53,8 @@ void stop_gpu(const Options &options, int backend)
 
 constexpr int RGBA = 4;
 constexpr int TILE_SIDE = 16;
-constexpr double TILE_TOLERANCE = 8; // times --tolerance
-constexpr int DIFFERENCE_GAIN = 8;   // so that a faint difference can be seen
+constexpr double TILE_TOLERANCE_FACTOR = 8; // times --tolerance
+constexpr int DIFFERENCE_GAIN = 8;          // so that a faint difference can be seen
 
 // Statistics of the differences in a rectangle, out of 255 and per colour component. Alpha's difference is added in.
 struct Difference {
@@ -63,16 +63,18 @@ struct Difference {
 	int x, y; // the rectangle's top left pixel
 };
 
-static Difference measure_difference(std::span<const uint8_t> differences, int width, int x, int y, Size size)
+static Difference measure_difference(std::span<const uint8_t> differences, int picture_width, int x, int y, Size size)
 {
 	double sum = 0, squares = 0;
 	int largest = 0;
-	for (int row = y; row < y + size.height; row++)
-		for (const int value : differences.subspan((area({width, row}) + x) * RGBA, area({size.width, RGBA}))) {
+	for (int row = y; row < y + size.height; row++) {
+		const size_t first_pixel = static_cast<size_t>(row) * picture_width + x;
+		for (const int value : differences.subspan(first_pixel * RGBA, static_cast<size_t>(size.width) * RGBA)) {
 			sum += value;
 			squares += value * value;
 			largest = std::max(largest, value);
 		}
+	}
 	const double count = 3.0 * size.width * size.height;
 	return {std::sqrt(squares / count), sum / count, largest, x, y};
 }
@@ -99,11 +101,11 @@ static Error write_difference(const Path &path, std::vector<uint8_t> differences
 	return write_file(path, encode_picture({.size = size, .is_color = true, .rgba = differences}, FORMAT_PNG));
 }
 
-// Renders the scene at the reference's size, and gives the absolute difference of each byte.
+// Renders the scene at the reference's size, which it stores in `size`. Returns each byte's absolute difference.
 static std::vector<uint8_t> render_differences(ExportJob &job, Size &size)
 {
-	std::vector<uint8_t> differences;
-	check(read_png(job.options.compare, size, differences));
+	std::vector<uint8_t> reference;
+	check(read_png(job.options.compare, size, reference));
 	Settings &settings = job.scene.settings;
 	const int channel = channels_in(job.options.channels)[0];
 	job.compared_size = settings.size = channel != CHANNEL_COLOR && settings.colorbar ? without_colorbar(size) : size;
@@ -111,10 +113,10 @@ static std::vector<uint8_t> render_differences(ExportJob &job, Size &size)
 	const Texture picture = render_picture(job, frame_request(job, channel, FORMAT_PNG)).texture;
 	if (picture.size != size)
 		die(job.options.compare + " is not the size of any picture with a colour bar");
-	const std::vector<uint8_t> bytes = gpu_read<uint8_t>(picture, {0, size.height});
+	std::vector<uint8_t> bytes = gpu_read<uint8_t>(picture, {0, size.height});
 	for (size_t i = 0; i < bytes.size(); i++)
-		differences[i] = std::abs(bytes[i] - differences[i]);
-	return differences;
+		bytes[i] = std::abs(bytes[i] - reference[i]);
+	return bytes;
 }
 
 // Returns an error if the difference is beyond the tolerance.
@@ -129,19 +131,19 @@ static Error compare_with_reference(ExportJob &job)
 
 	const double tolerance = job.options.tolerance;
 	const Path path = difference_path(job.options);
-	if (whole.rms <= tolerance && tile.rms <= TILE_TOLERANCE * tolerance) {
+	if (whole.rms <= tolerance && tile.rms <= TILE_TOLERANCE_FACTOR * tolerance) {
 		std::error_code ignored;
-		if (std::filesystem::is_regular_file(path, ignored))
+		if (std::filesystem::is_regular_file(path, ignored)) // an earlier run's difference is out of date
 			std::filesystem::remove(path, ignored);
 		return {};
 	}
 	const std::string amount = whole.rms > tolerance
 	                               ? format("%.4f, beyond the tolerance of %g", whole.rms, tolerance)
 	                               : format("%.4f in the tile at %d,%d, beyond a tile's tolerance of %g", tile.rms,
-	                                        tile.x, tile.y, TILE_TOLERANCE * tolerance);
-	const Error unwritten = write_difference(path, std::move(differences), size);
+	                                        tile.x, tile.y, TILE_TOLERANCE_FACTOR * tolerance);
+	const Error write_error = write_difference(path, std::move(differences), size);
 	return {"the picture differs from " + job.options.compare + " by " + amount + "; " +
-	        (unwritten ? unwritten.why : "see " + path.string())};
+	        (write_error ? write_error.why : "see " + path.string())};
 }
 
 Error run_batch(const Options &options, const Scene &scene, std::shared_ptr<Renderer> renderer, OverlayHook overlay)
@@ -150,7 +152,7 @@ Error run_batch(const Options &options, const Scene &scene, std::shared_ptr<Rend
 	job.scene = {frame_settings(job.series, job.series.first), scene.spheres};
 	if (options.print)
 		check(print_output(scene_text(scene)));
-	Error mismatch = options.compare.empty() ? Error{} : compare_with_reference(job); // -o is written all the same
+	Error mismatch = options.compare.empty() ? Error{} : compare_with_reference(job); // -o is still written
 	if (writes_frames(options))
 		check(run_export(job));
 	if (options.bench) {

@@ -31,7 +31,7 @@ static FenceValue submit_frame(Benchmark &bench)
 	return gpu_submit();
 }
 
-static void run_traced_frame(Benchmark &bench, double start_seconds)
+static void run_timed_frame(Benchmark &bench, double start_seconds)
 {
 	record_frame(bench);
 	end_timed_frame();
@@ -72,7 +72,7 @@ static std::string report_passes(Benchmark &bench)
 	std::map<std::string, std::vector<double>> times;
 	start_timing();
 	for (int frame = 0; frame < std::min(bench.job.options.bench, PROFILED_FRAMES); frame++) {
-		run_traced_frame(bench, seconds_now());
+		run_timed_frame(bench, seconds_now());
 		for (const PassTime &pass : pass_times())
 			times[pass.name].push_back(pass.seconds);
 	}
@@ -94,7 +94,7 @@ static std::string report_sky_swap(Benchmark &bench)
 		const double frame_start = seconds_now();
 		check(step_sky(renderer, scene, false));
 		fade_sky(renderer, TICK);
-		run_traced_frame(bench, frame_start);
+		run_timed_frame(bench, frame_start);
 		longest = std::max(longest, seconds_now() - frame_start);
 	}
 	return format("swap_ms %.1f\nswap_longest_frame_ms %.4f\n", (seconds_now() - swap_start) * 1e3, longest * 1e3);
@@ -111,8 +111,9 @@ Error run_benchmark(ExportJob &job)
 	Benchmark bench = {job};
 	double rays_per_pixel = 0;
 	for (const int channel : channels_in(options.channels)) {
-		const bool is_color = channel == CHANNEL_COLOR, is_picture = is_color && settings.inspect != INSPECT_RAYS;
-		RenderRequest request = frame_request(job, channel, is_picture ? FORMAT_PNG : FORMAT_PFM);
+		const bool is_color = channel == CHANNEL_COLOR;
+		const bool post_processed = is_color && settings.inspect != INSPECT_RAYS;
+		RenderRequest request = frame_request(job, channel, post_processed ? FORMAT_PNG : FORMAT_PFM);
 		request.previous = request.camera;
 		if (!options.at_rest) // so that motion blur has work to do
 			request.previous.azimuth -= ORBIT_SPEED * TICK;

@@ -5,6 +5,7 @@
 
 using Cards = std::vector<FitsCard>;
 
+// One axis of a FITS world coordinate system (WCS). Pixels count from 1.
 struct Axis {
 	std::string type;
 	const char *unit;
@@ -42,8 +43,8 @@ static Cards scene_header(const Scene &scene)
 static Cards telescope_cards(const Settings &settings, int channel, Size size)
 {
 	constexpr double SECONDS_PER_DAY = 86400;
-	const double pixel = in_degrees(telescope_field(settings) * MICROARCSECOND) / size.height;
-	const double date = settings.source_mjd + simulation_time(settings) * seconds_per_rs(settings) / SECONDS_PER_DAY;
+	const double pixel_degrees = in_degrees(telescope_field(settings) * MICROARCSECOND) / size.height;
+	const double mjd = settings.source_mjd + simulation_time(settings) * seconds_per_rs(settings) / SECONDS_PER_DAY;
 	Cards cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
 	               {"STOKES", std::string(1, "IQUV"[channel - CHANNEL_FLUX])},
 	               {"BUNIT", "Jy/pixel"},
@@ -52,11 +53,11 @@ static Cards telescope_cards(const Settings &settings, int channel, Size size)
 	               {"OBSDEC", settings.source_dec, "[deg]"},
 	               {"FREQ", settings.frequency, "[Hz]"},
 	               {"RESTFRQ", settings.frequency, "[Hz]"},
-	               {"MJD", date},
-	               {"MJD-OBS", date},
+	               {"MJD", mjd},
+	               {"MJD-OBS", mjd},
 	               {"TELESCOP", "VLBI"}};
-	add_axis(cards, 1, {"RA---SIN", "deg", (size.width + 1) / 2.0, settings.source_ra, -pixel});
-	add_axis(cards, 2, {"DEC--SIN", "deg", (size.height + 1) / 2.0, settings.source_dec, pixel});
+	add_axis(cards, 1, {"RA---SIN", "deg", (size.width + 1) / 2.0, settings.source_ra, -pixel_degrees});
+	add_axis(cards, 2, {"DEC--SIN", "deg", (size.height + 1) / 2.0, settings.source_dec, pixel_degrees});
 	if (channel != CHANNEL_FLUX)
 		cards.push_back({"EXTNAME", uppercase(CHANNEL_TABLE[channel].name)});
 	if (settings.beam > 0) {
@@ -69,16 +70,18 @@ static Cards telescope_cards(const Settings &settings, int channel, Size size)
 // Each of the camera's projections has a code in the FITS standard, and is centred on the camera's axis.
 static Cards camera_cards(const Settings &settings, int channel, Size size)
 {
-	constexpr const char *PROJECTION_CODES[] = {"TAN", "CAR", "ARC"};
+	constexpr const char *PROJECTION_CODES[] = {"TAN", "CAR", "ARC"}; // by PROJECTION_: pinhole, equirect, fisheye
 	const Camera camera = moving_camera(settings);
 	const std::string code = PROJECTION_CODES[camera.projection], unit = CHANNEL_TABLE[channel].unit;
 	const bool is_equirect = camera.projection == PROJECTION_EQUIRECT;
-	const double pixel = in_degrees(pixel_size(camera, size));
+	const double pixel_degrees = in_degrees(pixel_size(camera, size));
+	const double step_x = is_equirect ? 360.0 / size.width : pixel_degrees;
+	const double step_y = is_equirect ? 180.0 / size.height : pixel_degrees;
 	Cards cards = {{"CHANNEL", CHANNEL_TABLE[channel].name},
 	               {"BUNIT", unit.starts_with("r_s") ? "" : unit},
 	               {.comment = "Axes 1 and 2 are angles to the right of and above the camera's axis."}};
-	add_axis(cards, 1, {"OFLN-" + code, "deg", (size.width + 1) / 2.0, 0, is_equirect ? 360.0 / size.width : pixel});
-	add_axis(cards, 2, {"OFLT-" + code, "deg", (size.height + 1) / 2.0, 0, is_equirect ? 180.0 / size.height : pixel});
+	add_axis(cards, 1, {"OFLN-" + code, "deg", (size.width + 1) / 2.0, 0, step_x});
+	add_axis(cards, 2, {"OFLT-" + code, "deg", (size.height + 1) / 2.0, 0, step_y});
 	if (channel == CHANNEL_COLOR)
 		add_axis(cards, 3, {"RGB", "", 1, 0, 1});
 	return cards;
@@ -107,7 +110,7 @@ std::string encode_profile(Renderer &renderer, const Scene &scene, int file_form
 	std::vector<float> values;
 	const int bins = static_cast<int>(profile.flux.size());
 	for (int bin = 0; bin < bins; bin++) {
-		const double g = (bin + 0.5) * profile.bin_width;
+		const double g = (bin + 0.5) * profile.bin_width; // the redshift factor: observed / emitted frequency
 		csv += format("%.9g,%.7g\n", g, profile.flux[bin]);
 		values.insert(values.end(), {to_float(g), to_float(profile.flux[bin])});
 	}
@@ -119,6 +122,7 @@ std::string encode_profile(Renderer &renderer, const Scene &scene, int file_form
 
 // --rays.
 
+// Time is 0 at the camera, and negative further back. A point's w is its travel time less the camera's `distance`.
 static void add_path_rows(std::string &csv, vec2s pixel, const LightPath &path, double distance, bool inside_horizon)
 {
 	for (size_t i = 0; i < path.points.size(); i++) {

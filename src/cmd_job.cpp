@@ -5,7 +5,7 @@
 
 constexpr int RAYS_PER_SLICE = 1 << 22, SOFTWARE_RAYS_PER_SLICE = 1 << 18;
 constexpr double SLOW_FRAME_SECONDS = 1; // a slower frame shows its progress, at the cost of waiting for each slice
-constexpr int PREVIEW_ROWS = 1440;       // far finer than the finest bloom
+constexpr int PREVIEW_ROWS = 1440; // of render_preview's picture, which is far finer than the bloom's finest level
 
 static int current_frame(const ExportJob &job)
 {
@@ -92,8 +92,9 @@ Error prepare_renderer(ExportJob &job, Size size, const std::vector<OutputFile> 
 	// A GPU's shaders compile while the sky loads. A software driver's code depends on the sky's textures.
 	if (!gpu_info().software)
 		compile_first_frame(job, files);
-	if (Error error = channels & COLOR_BIT ? load_assets(*job.renderer, job.scene) : Error{})
-		return error;
+	if (channels & COLOR_BIT)
+		if (Error error = load_assets(*job.renderer, job.scene))
+			return error;
 	compile_first_frame(job, files);
 	return {};
 }
@@ -113,17 +114,19 @@ static bool has_subframes(const Settings &settings, const RenderRequest &request
 	return request.channel == CHANNEL_COLOR && settings.fx & FX_MOTION_BLUR && settings.subframes > 1;
 }
 
-// True motion blur averages instants across the shutter. They go from its ends to its middle, because the other
-// effects read the depth of the last.
+// True motion blur averages instants across the shutter. They alternate from its ends to its middle, because the
+// other effects read the last instant's depth. Afterwards `request` asks for the instants' mean.
 static void render_subframes(ExportJob &job, RenderRequest &request)
 {
 	const Settings &middle = job.scene.settings;
-	const int count = request.subframes = middle.subframes;
+	const int count = middle.subframes;
+	const double shutter_frames = middle.shutter / 360; // `shutter` is a shutter angle, in degrees
+	request.subframes = count;
 	Scene scene = job.scene;
 	for (request.subframe = 0; request.subframe < count; request.subframe++) {
 		const int index = request.subframe % 2 ? count - 1 - request.subframe / 2 : request.subframe / 2;
 		scene.settings =
-		    frame_settings(job.series, request.frame_number, middle.shutter / 360 * ((index + 0.5) / count - 0.5));
+		    frame_settings(job.series, request.frame_number, shutter_frames * ((index + 0.5) / count - 0.5));
 		scene.settings.env = middle.env; // the only sky that is loaded
 		RenderRequest instant = request;
 		instant.camera = instant.previous = active_camera_at(scene.settings);
@@ -189,7 +192,8 @@ static Interval measure_color_map_range(ExportJob &job, const RenderRequest &who
 static void render_preview(ExportJob &job, RenderRequest request)
 {
 	const auto [width, height] = request.size;
-	const double scale = std::min(1.0 * PREVIEW_ROWS / std::max(height, width / 4), 1.0);
+	constexpr int MAX_ASPECT = 4; // a wider picture is scaled by its width instead
+	const double scale = std::min(1.0 * PREVIEW_ROWS / std::max(height, width / MAX_ASPECT), 1.0);
 	request.size = {std::max(round_to_int(scale * width), 1), std::max(round_to_int(scale * height), 1)};
 	render_picture(job, request);
 }
@@ -208,7 +212,7 @@ static void render_bands(ExportJob &job, RenderRequest whole, PendingImage &imag
 	Rows inner = {};
 	for (int top = 0; top < whole.size.height; top += inner.count) {
 		const Texture band = render_with_progress(job, band_request(job.scene.settings, whole, top, inner)).texture;
-		const bool is_last = top + inner.count == whole.size.height; // which may have a colour bar below it
+		const bool is_last = top + inner.count == whole.size.height; // the last band may end in a colour bar
 		read_back(job.writer, image, band, {inner.first, is_last ? band.size.height - inner.first : inner.count});
 		gpu_wait(gpu_submit());
 	}
@@ -245,7 +249,9 @@ static bool step_picture(ExportJob &job, const OutputFile &output, bool may_wait
 	}
 	fade_sky(*job.renderer, INFINITY);
 	RenderRequest request = frame_request(job, output.channel, output.format);
-	if (!may_wait && (!start_compiling(job, request) || (!is_tiled(job, request) && render_slice(job, request) < 1)))
+	if (!may_wait && !start_compiling(job, request))
+		return false;
+	if (!may_wait && !is_tiled(job, request) && render_slice(job, request) < 1)
 		return false;
 	for (; request.channel <= last_channel_in_file(settings, output.channel, output.format); request.channel++)
 		images.push_back(render_image(job, request, output.format));
@@ -272,13 +278,16 @@ static Error begin_frame(ExportJob &job, bool may_wait)
 	const Options &options = job.options;
 	job.frame_begun = true;
 	job.frame_start_seconds = seconds_now();
-	const Settings &settings = job.scene.settings = frame_settings(job.series, current_frame(job));
+	job.scene.settings = frame_settings(job.series, current_frame(job));
+	const Settings &settings = job.scene.settings;
 	if (!may_wait) // the window's exports have only pictures, whose sky step_picture loads
 		return asset_status(*job.renderer, job.scene).lut == settings.lut ? Error{}
 		                                                                  : use_lut(*job.renderer, settings.lut);
-	const Size at_once = {settings.size.width, job.overlay.render ? settings.size.height : 1};
-	if (Error error = options.output.empty() ? Error{} : prepare_renderer(job, at_once, options.outputs))
-		return error;
+	// Tiled rendering needs only one row to fit the device, but a picture with the overlay is never tiled.
+	const Size must_fit = {settings.size.width, job.overlay.render ? settings.size.height : 1};
+	if (!options.output.empty())
+		if (Error error = prepare_renderer(job, must_fit, options.outputs))
+			return error;
 	need_gpu(options, settings.backend);
 	if (options.totals.empty())
 		return {};
@@ -344,8 +353,8 @@ void stop_export(ExportJob &job)
 
 Error finish_export(ExportJob &job)
 {
-	const Error unwritten = finish_writer(job.writer);
-	return job.error ? job.error : unwritten;
+	const Error write_error = finish_writer(job.writer);
+	return job.error ? job.error : write_error;
 }
 
 Error run_export(ExportJob &job)
@@ -357,9 +366,9 @@ Error run_export(ExportJob &job)
 	job.start_seconds = seconds_now();
 	while (!step_export(job, true)) {
 	}
-	const Error error = finish_export(job), unsaved = save_totals(job.options.totals);
+	const Error error = finish_export(job), totals_error = save_totals(job.options.totals);
 	clear_progress();
-	return error ? error : unsaved;
+	return error ? error : totals_error;
 }
 
 // The window's export keys. Each is the job that -o would run on the scene file that it writes.
@@ -378,7 +387,7 @@ static Error start_folder_export(ExportJob &job, Scene scene, const Path &folder
 		return error;
 	if (Error error = use_lut(lut_source, settings.lut))
 		return error;
-	job.renderer = make_renderer(&lut_source); // the window's own is busy
+	job.renderer = make_renderer(&lut_source); // the window's renderer is busy with the live view
 	job.frame_count = job.series.count;
 	return write_file(folder / "isco.scene", scene_text(job.scene));
 }

@@ -59,7 +59,7 @@ int main(int argc, char **argv)
 		return print_information(options);
 	if (options.output == "-" && stdout_is_terminal())
 		die("-o - writes binary frames: send them to a pipe or a file", EXIT_USAGE);
-	check(check_outputs(options, {})); // already now, since an interrupt writes the trace
+	check(check_outputs(options, {})); // before the scene is read, since an interrupt would write the trace
 	trace_path = options.trace;
 	totals_path = options.totals;
 	catch_signals(on_interrupt);

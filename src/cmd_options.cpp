@@ -49,7 +49,7 @@ static Error parse_sweep(std::string_view text, Options &options)
 static Error parse_channels(std::string_view text, Options &options)
 {
 	if (!options.channels)
-		options.channels = COLOR_BIT; // which a relative list starts from
+		options.channels = COLOR_BIT; // a list with + or - changes this set
 	if (Error error = parse_list(text, split(CHANNEL_NAMES), options.channels))
 		return error;
 	return options.channels ? Error{} : Error{"name at least one channel"};
@@ -80,7 +80,7 @@ static Error parse_bench(std::string_view text, Options &options)
 // A flag that is not a setting. Exactly one of `text`, `on` and `parse` is set.
 struct Flag {
 	const char *name;
-	const char *value; // for the help
+	const char *value; // what the help calls its value
 	const char *help;
 	bool common; // the short help lists it
 	std::string Options::*text = nullptr;
@@ -126,7 +126,7 @@ static const Flag *find_flag(std::string_view name)
 
 static Error unknown_flag(const std::string &name)
 {
-	Strings names = {"--output"}; // which many programs have
+	Strings names = {"--output"}; // not a flag here, but a likely guess for -o
 	for (const Setting &setting : all_settings())
 		names.push_back("--" + setting.name);
 	for (const Flag &flag : FLAGS)
@@ -139,7 +139,7 @@ static Error unknown_flag(const std::string &name)
 static Error parse_value(const Flag *flag, const Setting *setting, const std::string &value, Options &options)
 {
 	if (setting) {
-		Settings scratch;
+		Settings scratch; // the value is only checked here; open_scene applies it
 		options.flags.assignments.push_back({setting, value, "--" + setting->name});
 		return parse_setting(scratch, *setting, value);
 	}
@@ -179,8 +179,9 @@ static Path output_path(const std::string &typed)
 static Error add_picture_outputs(Options &options)
 {
 	int format = FORMAT_PPM;
-	if (Error error = options.output == "-" ? Error{} : format_of(options.output, format))
-		return error;
+	if (options.output != "-")
+		if (Error error = format_of(options.output, format))
+			return error;
 	if (format == FORMAT_EXR && !WITH_EXR)
 		return {NO_EXR_OUTPUT};
 	if (format == FORMAT_HDR && options.channels & ~COLOR_BIT)
@@ -218,8 +219,9 @@ static Error check_combination(const Options &options)
 {
 	const char *series_flag = options.table.empty() ? "--frames" : "--table";
 	const bool has_range = options.last_frame >= 0;
-	const int stdout_users = (options.output == "-") + (options.profile == "-") + (options.totals == "-") +
-	                         (options.rays == "-") + options.print + (options.bench > 0) + !options.compare.empty();
+	const bool uses_stdout[] = {options.output == "-",   options.profile == "-", options.totals == "-",
+	                            options.rays == "-",     options.print,          options.bench > 0,
+	                            !options.compare.empty()};
 	if ((options.frames || options.frames_auto) && !options.table.empty())
 		return {"--table cannot be used with --frames: its rows are the frames"};
 	if (!is_series(options) && (has_range || !options.sweeps.empty()))
@@ -236,7 +238,7 @@ static Error check_combination(const Options &options)
 		return {format("%s needs --bench", options.at_rest ? "--at-rest" : "--swap")};
 	if (options.at_rest && options.channels & ~COLOR_BIT)
 		return {"--at-rest times only colour: at rest, the other channels need no work"};
-	if (stdout_users > 1)
+	if (std::ranges::count(uses_stdout, true) > 1)
 		return {"only one of -o -, --profile -, --totals -, --rays -, --print, --bench and --compare can use stdout"};
 	return {};
 }

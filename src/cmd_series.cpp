@@ -22,7 +22,7 @@ static HeaderMatch match_settings(std::span<const TableColumn> columns)
 
 // A unit that a table's header may give.
 struct Unit {
-	const char *settings;
+	const char *settings;  // the settings that take this unit
 	const char *spellings; // letter case matters: M is not m
 	double factor;         // to the setting's own unit
 };
@@ -47,7 +47,7 @@ constexpr Unit UNITS[] = {
     {"frequency", "MHz", 1e6},
     {"frequency", "GHz", 1e9},
     {"frequency", "THz", 1e12},
-    {"frequency", "keV", 2.417989242e17},
+    {"frequency", "keV", 2.417989242e17}, // E / h
     {"source-distance", "pc parsec parsecs", 1},
     {"source-distance", "kpc", 1e3},
     {"source-distance", "Mpc", 1e6},
@@ -168,7 +168,7 @@ static void apply_row(const Series &series, const std::vector<Assignment> &row, 
 {
 	for (const Assignment &cell : row) {
 		check(assign(scene.settings, *cell.setting, cell.value));
-		if (is_preset(*cell.setting)) // which does not override flags for the look
+		if (is_preset(*cell.setting)) // flags override a preset, so their values are put back
 			for (const Setting *flag : series.scene.set_by_flags)
 				if (is_set_by_preset(*flag))
 					copy_setting(scene.settings, series.scene.settings, *flag);
@@ -190,9 +190,9 @@ Settings frame_settings(const Series &series, int frame, double offset)
 		set_number(scene.settings, *setting, logarithmic ? from * std::pow(to / from, t) : std::lerp(from, to, t));
 
 	Settings settings = keyed_settings(scene);
-	if (!series.clocks.empty()) {
+	if (!series.simulation_times.empty()) {
 		const double seconds_after_frame = offset == 0 ? 0 : settings.time - frame_settings(series, frame).time;
-		set_simulation_time(settings, series.clocks[frame] + settings.speed * seconds_after_frame);
+		set_simulation_time(settings, series.simulation_times[frame] + settings.speed * seconds_after_frame);
 		settings.loop_offset = settings.loop * (base.settings.speed - settings.speed); // so the loop keeps its length
 	}
 	if (offset != 0) // the frames themselves have been checked, but not the times between them
@@ -200,27 +200,29 @@ Settings frame_settings(const Series &series, int frame, double offset)
 	return settings;
 }
 
-// Integrates a swept or tabulated `speed` over time. That is exact for a sweep, and the trapezium rule for a table.
+// Integrates a swept or tabulated `speed` over time, by the trapezium rule. A logarithmic sweep uses the logarithmic
+// mean instead, so both kinds of sweep are exact.
 static std::vector<double> integrate_speed(const Series &series)
 {
 	bool logarithmic = false;
 	for (const Sweep &sweep : series.sweeps)
 		logarithmic |= sweep.setting->number == &Settings::speed && sweep.logarithmic;
 	Settings previous = frame_settings(series, 0);
-	std::vector<double> clocks = {simulation_time(previous)};
+	std::vector<double> simulation_times = {simulation_time(previous)};
 	for (int frame = 1; frame < series.count; frame++) {
 		const Settings next = frame_settings(series, frame);
 		const double change = next.speed - previous.speed;
 		const double mean_speed =
 		    logarithmic && change != 0 ? change / std::log1p(change / previous.speed) : previous.speed + change / 2;
-		clocks.push_back(clocks.back() + mean_speed * (next.time - previous.time));
+		simulation_times.push_back(simulation_times.back() + mean_speed * (next.time - previous.time));
 		previous = next;
 	}
-	return clocks;
+	return simulation_times;
 }
 
-// A run that writes numbers for a set of models gives them all one time. Rows that have times of their own are
-// independent of each other. Anything else is a film, whose clock integrates its speed.
+// Decides how time passes. A sweep or a table that writes data is a parameter study, so its frames share one time,
+// unless `time` itself is varied. A table with a `time` column has independent rows. Anything else is a film, whose
+// simulation time is the integral of `speed`.
 static void plan_time(const Options &options, Series &series)
 {
 	const bool writes_numbers =
@@ -231,7 +233,7 @@ static void plan_time(const Options &options, Series &series)
 		rows_have_times &= sweep.setting->number != &Settings::time;
 	series.holds_time = !series.varied.empty() && writes_numbers && !varies_time;
 	if (!series.holds_time && !rows_have_times && is_varied(series, *find_setting("speed")))
-		series.clocks = integrate_speed(series);
+		series.simulation_times = integrate_speed(series);
 }
 
 static Error count_frames(const Options &options, Series &series)
@@ -263,7 +265,7 @@ static int count_distinct_frames(const Series &series)
 	return series.varied.empty() && series.scene.keyframes.empty() ? 1 : series.count;
 }
 
-static Error check_tables(const Options &options, const Settings &settings)
+static Error check_table_outputs(const Options &options, const Settings &settings)
 {
 	const Size size = settings.size;
 	if (!options.rays.empty() && area(size) > MAX_PATHS)
@@ -280,7 +282,7 @@ static Error check_tables(const Options &options, const Settings &settings)
 	return {"--profile: there is no disk"};
 }
 
-// `checked` holds the files that need no check. A pipe is left alone, since it can be read only once.
+// Skips the files in `checked`, and adds to it. A pipe is skipped too, since it can be read only once.
 static Error check_asset_files(const Settings &settings, std::set<std::string> &checked)
 {
 	std::error_code ignored;
@@ -312,7 +314,7 @@ static Error check_frames(const Options &options, const Series &series)
 			const Error error = with_context(format("%s: frame %d: %s", source, frame, fault.setting), fault.error);
 			return series.varied.empty() ? error : usage_error(error);
 		}
-		Error error = rendered ? check_tables(options, settings) : Error{};
+		Error error = rendered ? check_table_outputs(options, settings) : Error{};
 		if (!error && writes_color)
 			error = check_asset_files(settings, checked);
 		if (error)
@@ -380,7 +382,8 @@ static std::string spot_notice(const Settings &settings)
 	return is_dark ? "the spot would outrun light on that orbit, so most of it is dark: raise spot-radius" : "";
 }
 
-static void warn_of_first_frame(const Series &series, std::string (*notice_for)(const Settings &settings))
+// Prints the notice of the first frame that has one.
+static void print_first_notice(const Series &series, std::string (*notice_for)(const Settings &settings))
 {
 	const int count = count_distinct_frames(series);
 	for (int frame = 0; frame < count; frame++)
@@ -394,8 +397,8 @@ Series plan_run(const Options &options, const Scene &scene)
 	check(plan_series(options, scene, series));
 	check(check_outputs(options, series));
 	if (!notice_subject(options, series, *find_setting("temperature")).empty())
-		warn_of_first_frame(series, temperature_notice);
-	warn_of_first_frame(series, spot_notice);
+		print_first_notice(series, temperature_notice);
+	print_first_notice(series, spot_notice);
 	// Keys, or keyframes at other times, may still turn on what a setting needs.
 	if (options.keys.empty() && (scene.keyframes.empty() || is_series(options)))
 		for (const Setting &setting : all_settings())

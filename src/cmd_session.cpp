@@ -4,11 +4,11 @@
 
 // Exports and screenshots
 
-// Removes a file or a folder that failed, and reports how it went.
+// Tells the user how writing a file or a folder went, and removes it if that failed.
 static void finish_output(Ui &ui, const Error &error, const std::string &verb, const Path &path)
 {
-	if (std::error_code failed; error)
-		std::filesystem::remove_all(path, failed);
+	if (std::error_code ignored; error)
+		std::filesystem::remove_all(path, ignored);
 	mark_unfinished(path, false);
 	report_written(ui, error, verb, path);
 }
@@ -39,7 +39,7 @@ static void start_export(Session &session, bool is_film)
 	added.is_film = is_film;
 	Error error = create_unique_folder(EXPORT_FOLDER, added.folder);
 	if (!error) {
-		added.folder /= "";
+		added.folder /= ""; // appends a trailing slash
 		mark_unfinished(added.folder, true);
 		error = is_film ? start_film_export(added.job, scene, added.folder, *ui.renderer)
 		                : start_still_export(added.job, scene, added.folder, *ui.renderer);
@@ -162,14 +162,14 @@ void play_keys(Session &session)
 static Texture render_with_overlay(Session &session, const Scene &scene, const RenderRequest &for_file)
 {
 	Ui &ui = session.ui;
-	ui.document.scene = scene; // so that the rows follow a sweep
+	ui.document.scene = scene; // so that the overlay shows this frame's settings
 	ui.screen = for_file.size;
 	RenderRequest request = view_request(ui, scene.settings);
 	request.previous = for_file.previous;
 	request.frame_number = for_file.frame_number;
 	request.subframe = for_file.subframe;
 	request.subframes = for_file.subframes;
-	if (for_file.subframes > 0) // the instants were averaged at the file's size, even if the picture has moved aside
+	if (for_file.subframes > 0) // the subframes were averaged at the file's size, even if the overlay narrows the view
 		request.size = for_file.size;
 	return render_screen(ui, scene, request);
 }

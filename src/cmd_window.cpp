@@ -17,12 +17,12 @@ constexpr double FILE_POLL_SECONDS = 0.2;
 static struct {
 	GLFWwindow *handle;
 	Session *session;
-	std::string last_error; // GLFW's
+	std::string last_error; // GLFW's last message
 	bool key_is_repeat;     // the last key event's, for the character event that follows it
 	vec2s cursor;           // in screen pixels
 	Size applied_size;      // the `window` setting, when it was last applied
-	Size measured_size;     // the real size in the same units: pixels over the desktop's scale
-	Box windowed_box;       // to return to from fullscreen
+	Size measured_size;     // the real size in the setting's units: pixels divided by the desktop's scale
+	Box windowed_box;       // the position and size to return to from fullscreen
 } window;
 
 // Rescuing edits
@@ -190,7 +190,7 @@ static void send_window_key(const std::string &name, const std::string &physical
 	send_key(*window.session, {name, physical, window.key_is_repeat});
 }
 
-// Empty for a key that types a character.
+// Returns nothing for a key that types a character. NAVIGATION_KEY_NAMES is in the order of GLFW's key codes.
 static std::string special_key_name(int key)
 {
 	if (key >= GLFW_KEY_ESCAPE && key <= GLFW_KEY_END)
@@ -200,27 +200,28 @@ static std::string special_key_name(int key)
 	return key == GLFW_KEY_KP_ENTER ? "enter" : "";
 }
 
+// Returns what the key types on a US keyboard, which names the physical key. GLFW's codes for these keys are ASCII.
 static std::string us_character(int key)
 {
 	return key > GLFW_KEY_SPACE && key <= GLFW_KEY_GRAVE_ACCENT ? lowercase(std::string{static_cast<char>(key)}) : "";
 }
 
-// In the keyboard layout that is in use.
+// Returns what the key types in the user's keyboard layout.
 static std::string layout_character(int key, int scancode)
 {
 	const char *character = glfwGetKeyName(key, scancode);
 	return character ? lowercase(character) : "";
 }
 
-// A character event may come long after its key, or never. So what goes by the physical key is sent from here: the
-// camera's moves, and every letter of a non-Latin layout.
+// A character event may come long after its key, or never. So keys that act by their position are sent from the key
+// event: the camera's movement keys, and the letters and punctuation of a non-Latin layout.
 static void send_physical_key(const std::string &physical, const std::string &character, bool shift)
 {
 	constexpr std::string_view PLAIN = ",.[]", SHIFTED = "<>{}";
-	const size_t mark = PLAIN.find(physical);
-	const bool is_mark = mark != std::string_view::npos;
-	if (character.size() != 1 && (is_letter(physical[0]) || is_mark)) {
-		const std::string shifted = is_mark ? std::string{SHIFTED[mark]} : uppercase(physical);
+	const size_t index = PLAIN.find(physical);
+	const bool is_punctuation = index != std::string_view::npos, types_ascii = character.size() == 1;
+	if (!types_ascii && (is_letter(physical[0]) || is_punctuation)) {
+		const std::string shifted = is_punctuation ? std::string{SHIFTED[index]} : uppercase(physical);
 		send_window_key(shift ? shifted : physical, physical);
 	} else if (!find_binding({shift ? uppercase(character) : character}) && find_binding({"", physical})) {
 		send_window_key("", physical);
@@ -248,6 +249,7 @@ static void on_key(GLFWwindow *, int key, int scancode, int action, int mods)
 		send_physical_key(physical, character, shift != caps_lock);
 }
 
+// std::filesystem::path converts the code point to UTF-8.
 static void on_character(GLFWwindow *, unsigned code_point)
 {
 	send_window_key(code_point == ' ' ? "space" : std::filesystem::path(std::u32string(1, code_point)).string());
@@ -313,7 +315,8 @@ static void set_callbacks()
 
 // The main loop
 
-// 0 is no limit. On Wayland vsync would block a hidden window for ever, and frames cannot tear, so the clock does it.
+// Returns frames per second, or 0 for no limit. On Wayland vsync would block a hidden window for ever, and frames
+// cannot tear, so a limit at the refresh rate replaces it.
 static int frame_rate_limit(const Settings &settings)
 {
 	GLFWmonitor *monitor = glfwGetPrimaryMonitor();
@@ -375,7 +378,7 @@ static void run_main_loop(Session &session)
 			glfwPollEvents();
 		else
 			glfwWaitEventsTimeout(busy || ui.compiling || animating ? BUSY_POLL_SECONDS : FILE_POLL_SECONDS);
-		if (!animating) { // a move that began with this event must not be credited with the sleep before it
+		if (!animating) { // advance_clock must not count the sleep, or a move that began with this event would jump
 			const double woken = seconds_now();
 			ui.clock += woken - last_time;
 			last_time = woken;

@@ -13,7 +13,7 @@
 // The real path of each file that the run uses, and the flag or setting that names it.
 using FileUsers = std::map<Path, std::string>;
 
-static Path identity(const Path &path)
+static Path comparable_path(const Path &path)
 {
 	return folded_path(real_path(path));
 }
@@ -37,11 +37,12 @@ static FileUsers list_inputs(const Options &options, const Series &series)
 	FileUsers inputs;
 	for (const auto &[path, user] : named)
 		if (!path.empty())
-			inputs[identity(path)] = user;
+			inputs[comparable_path(path)] = user;
 	return inputs;
 }
 
-// Of a million frames, few can collide: the first, and those whose number ends the name of another file or of a link.
+// Returns the frames whose paths need checking, since a series may be too long to check them all: the first, and any
+// whose number ends the name of another file in the run, or of a symbolic link in an output folder.
 static std::set<int> frames_that_may_collide(const Options &options, const Series &series, const FileUsers &inputs)
 {
 	std::vector<Path> others = {real_path(options.trace), real_path(options.totals)};
@@ -72,13 +73,17 @@ static bool may_replace(const Path &path, bool is_trace)
 	if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
 		std::ignore = read_file_start(path, SAMPLE_BYTES, sample); // an unreadable file is judged by its name
 	std::string_view text = trim(sample);
-	if (SceneLayer scene; extension == "scene" || text.empty() || !parse_layer(text, "", scene))
-		return extension != "scene" && text.empty();
+	if (extension == "scene")
+		return false;
+	if (text.empty())
+		return true;
+	if (SceneLayer scene; !parse_layer(text, "", scene)) // it reads as a scene, with no error
+		return false;
 	if (is_trace)
 		return text.find("\"traceEvents\"") != std::string::npos ||
 		       (extension == "json" && !text.starts_with('{') && !text.starts_with('['));
-	for (const std::string_view header :
-	     {TOTALS_HEADER.substr(0, TOTALS_HEADER.find(",x")), PROFILE_HEADER, RAYS_HEADER})
+	const std::string_view totals_header_start = TOTALS_HEADER.substr(0, TOTALS_HEADER.find(",x"));
+	for (const std::string_view header : {totals_header_start, PROFILE_HEADER, RAYS_HEADER})
 		if (text.starts_with(header))
 			return true;
 	if (extension != "csv" || text.starts_with('#'))
@@ -95,7 +100,7 @@ static Error claim_output(const std::string &flag, const Path &path, const FileU
 {
 	if (std::error_code ignored; path.empty() || std::filesystem::is_other(path, ignored))
 		return {};
-	const Path file = identity(path);
+	const Path file = comparable_path(path);
 	if (inputs.contains(file))
 		return {flag + " would replace " + path.string() + ", which is read as " + inputs.at(file)};
 	if (!outputs.emplace(file, flag).second)
@@ -108,7 +113,7 @@ static Error claim_output(const std::string &flag, const Path &path, const FileU
 
 Error check_outputs(const Options &options, const Series &series)
 {
-	constexpr const char *CONTENT_FLAGS[] = {"-o", "--profile", "--rays"};
+	constexpr const char *CONTENT_FLAGS[] = {"-o", "--profile", "--rays"}; // in the order of enum Content
 	const FileUsers inputs = list_inputs(options, series);
 	std::vector<std::pair<std::string, Path>> files = {{"--trace", options.trace},
 	                                                   {"--totals", options.totals == "-" ? "" : options.totals}};
@@ -134,7 +139,7 @@ static std::atomic<bool> stdout_closed;
 
 static Error ignore_closed_pipe(const Error &error)
 {
-	if (error.status != EXIT_SUCCESS)
+	if (error.status != EXIT_SUCCESS) // only a closed pipe has that status; an empty Error does not
 		return error;
 	stdout_closed = true;
 	return {};
@@ -278,7 +283,7 @@ bool make_room(Writer &writer, bool may_wait)
 	return !is_full(writer);
 }
 
-// Mapped memory is slow to allocate, so buffers are used again. One of the wrong size is replaced.
+// Mapped memory is slow to allocate, so buffers are reused. If no spare has the right size, one is reallocated.
 static Buffer take_buffer(Writer &writer, size_t size)
 {
 	std::vector<Buffer> &spares = writer.spare_buffers;
@@ -296,7 +301,7 @@ static Buffer take_buffer(Writer &writer, size_t size)
 
 void read_back(Writer &writer, PendingImage &image, const Texture &texture, Rows rows)
 {
-	const size_t row_bytes = area({texture.size.width, 1}) * texel_bytes(texture.format);
+	const size_t row_bytes = static_cast<size_t>(texture.size.width) * texel_bytes(texture.format);
 	const int rows_per_buffer = static_cast<int>(MAX_BUFFER_BYTES / row_bytes), end = rows.first + rows.count;
 	image.is_rgba8 = texture.format == Format::RGBA8;
 	image.picture.size = {texture.size.width, image.picture.size.height + rows.count};

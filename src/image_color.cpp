@@ -6,7 +6,7 @@
 
 constexpr Chromaticities REC709_PRIMARIES = {0.64f, 0.33f, 0.3f, 0.6f, 0.15f, 0.06f, 0.3127f, 0.329f};
 
-// From XYZ to the cone responses of the Bradford transform (Lam 1985). cglm lists a matrix by columns.
+// From XYZ to the cone responses of the Bradford transform (Lam 1985), by columns.
 constexpr mat3s BRADFORD = {{{0.8951f, -0.7502f, 0.0389f}, {0.2664f, 1.7135f, -0.0685f}, {-0.1614f, 0.0367f, 1.0296f}}};
 
 // The normalised primary matrix of SMPTE RP 177, from RGB to XYZ.
@@ -37,12 +37,13 @@ static bool adapt_to_rec709(const mat3s &rgb_to_xyz, ColorSpace &space)
 		column = glms_vec3_mul(column, gains);
 	const mat3s matrix = glms_mat3_mul(glms_mat3_inv(target), source);
 	bool is_identity = true;
-	for (int at = 0; at < 9; at++) {
-		const float element = matrix.raw[at / 3][at % 3];
-		if (!(std::abs(element) < MAX_ELEMENT)) // a singular matrix gives values that are not finite
-			return false;
-		is_identity &= std::abs(at / 3 == at % 3 ? element - 1 : element) < ROUNDING;
-	}
+	for (int column = 0; column < 3; column++)
+		for (int row = 0; row < 3; row++) {
+			const float element = matrix.raw[column][row];
+			if (!(std::abs(element) < MAX_ELEMENT)) // a singular matrix gives values that are not finite
+				return false;
+			is_identity &= std::abs(row == column ? element - 1 : element) < ROUNDING;
+		}
 	space.to_rec709 = is_identity ? std::nullopt : std::optional(matrix);
 	return true;
 }
@@ -97,8 +98,8 @@ double to_linear(const TransferCurve &curve, double signal)
 
 // ---- Coding-independent code points (cICP), from ITU-T H.273 ----
 
-// The four bytes are the primaries, the transfer function, the YCbCr matrix and the full-range flag. These are the
-// codes of sRGB, of phones and of HD and HDR video.
+// The four bytes are the primaries, the transfer function, the YCbCr matrix and the full-range flag. Only the codes
+// that sRGB, phones, and HD and HDR video use are supported.
 bool parse_cicp(std::string_view codes, ColorSpace &space)
 {
 	constexpr Chromaticities REC2020 = {0.708f, 0.292f, 0.17f, 0.797f, 0.131f, 0.046f, 0.3127f, 0.329f};
@@ -109,8 +110,8 @@ bool parse_cicp(std::string_view codes, ColorSpace &space)
 	if (codes.size() < 4 || (primaries != CODE_REC709 && primaries != CODE_REC2020 && primaries != CODE_DISPLAY_P3))
 		return false;
 	TransferCurve curve;
-	if (transfer == 1 || transfer == 6 || transfer == 14 ||
-	    transfer == 15) // the camera curve of Rec. 709, 601 and 2020
+	// These four codes name one curve, the camera curve of Rec. 709, 601 and 2020.
+	if (transfer == 1 || transfer == 6 || transfer == 14 || transfer == 15)
 		curve = {.gamma = 1 / 0.45, .a = 1 / 1.099, .b = 0.099 / 1.099, .c = 1 / 4.5, .d = 0.081};
 	else if (transfer == GAMMA_22 || transfer == LINEAR)
 		curve = gamma_curve(transfer == LINEAR ? 1 : 2.2);
@@ -142,7 +143,7 @@ static double read_s15_fixed16(std::string_view tag, size_t start)
 	return static_cast<int32_t>(read_big_endian(tag, start, 4)) / 65536.0;
 }
 
-// A curveType holds no value (linear), one (a gamma) or a table.
+// A curveType has a count at byte 8, and 16-bit values from byte 12: none (linear), one (gamma times 256) or a table.
 static bool parse_icc_curv(std::string_view tag, TransferCurve &curve)
 {
 	const size_t count = read_big_endian(tag, 8, 4);
@@ -158,7 +159,7 @@ static bool parse_icc_curv(std::string_view tag, TransferCurve &curve)
 	return true;
 }
 
-// A parametricCurveType is one of five functions, of which the last includes the others.
+// A parametricCurveType is one of five functions, of which the last includes the others. Parameters start at byte 12.
 static bool parse_icc_para(std::string_view tag, TransferCurve &curve)
 {
 	constexpr size_t PARAMETER_COUNTS[] = {1, 3, 4, 5, 7};
@@ -212,8 +213,9 @@ constexpr double MIN_HUE_KELVIN = 800; // a colder body lies in the tails of the
 
 // Wyman, Sloan and Shirley (2013) fit each CIE 1931 colour-matching function with a few asymmetric Gaussians.
 struct MatchingLobe {
-	int component; // 0, 1 or 2 for X, Y or Z
-	double height, center, left_slope, right_slope;
+	int component;                  // 0, 1 or 2 for X, Y or Z
+	double height, center;          // the centre is in nm
+	double left_slope, right_slope; // 1 / sigma on each side of the centre, in 1/nm
 };
 
 constexpr MatchingLobe MATCHING_LOBES[] = {{0, 0.362, 442.0, 0.0624, 0.0374},  {0, 1.056, 599.8, 0.0264, 0.0323},
@@ -221,14 +223,16 @@ constexpr MatchingLobe MATCHING_LOBES[] = {{0, 0.362, 442.0, 0.0624, 0.0374},  {
                                            {1, 0.286, 530.9, 0.0613, 0.0322},  {2, 1.217, 437.0, 0.0845, 0.0278},
                                            {2, 0.681, 459.0, 0.0385, 0.0725}};
 
-// Integrates Planck's law. The result is divided by the Boltzmann factor at LAST_NM, so that it cannot underflow.
+// Integrates Planck's law against the colour-matching functions. The result is in arbitrary units, and is divided by
+// the Boltzmann factor exp(-hc / (lambda k T)) at LAST_NM, so that it cannot underflow.
 static std::array<double, 3> planck_xyz(double kelvin)
 {
-	const double exponent = SECOND_RADIATION_CONSTANT / kelvin;
+	const double hc_over_kt = SECOND_RADIATION_CONSTANT / kelvin; // in nm
 	std::array<double, 3> xyz = {};
 	for (int wavelength = FIRST_NM; wavelength <= LAST_NM; wavelength += STEP_NM) {
-		const double planck = std::pow(wavelength / 550.0, -5) * std::exp(exponent / LAST_NM - exponent / wavelength) /
-		                      -std::expm1(-exponent / wavelength);
+		const double planck = std::pow(wavelength / 550.0, -5) *
+		                      std::exp(hc_over_kt / LAST_NM - hc_over_kt / wavelength) /
+		                      -std::expm1(-hc_over_kt / wavelength);
 		for (const MatchingLobe &lobe : MATCHING_LOBES) {
 			const double slope = wavelength < lobe.center ? lobe.left_slope : lobe.right_slope;
 			const double offset = (wavelength - lobe.center) * slope;
@@ -240,9 +244,10 @@ static std::array<double, 3> planck_xyz(double kelvin)
 
 float4 blackbody(double kelvin)
 {
-	const std::array<double, 3> xyz = planck_xyz(kelvin),
-	                            hue = kelvin < MIN_HUE_KELVIN ? planck_xyz(MIN_HUE_KELVIN) : xyz;
+	const std::array<double, 3> xyz = planck_xyz(kelvin);
+	const std::array<double, 3> hue = kelvin < MIN_HUE_KELVIN ? planck_xyz(MIN_HUE_KELVIN) : xyz;
 	const vec3s rgb = glms_mat3_mulv(XYZ_TO_REC709, {{to_float(hue[0] / hue[1]), 1, to_float(hue[2] / hue[1])}});
+	// This puts back the Boltzmann factor that planck_xyz divided out.
 	const double log2_luminance = std::log2(xyz[1]) - SECOND_RADIATION_CONSTANT / kelvin / LAST_NM / std::log(2);
 	return {std::max(rgb.x, 0.0f), std::max(rgb.y, 0.0f), std::max(rgb.z, 0.0f), to_float(log2_luminance)};
 }

@@ -2,7 +2,8 @@
 // (a 1D shaper before the 3D table, input ranges and video range).
 #include "image.h"
 
-// The keywords that apply to the first or the last table, whichever those turn out to be.
+// Keywords that are applied once the whole file is read. The domain and video_in belong to the first table, and
+// video_out to the last, and either may be the 1D or the 3D one.
 struct CubeOptions {
 	LutStage domain;
 	bool has_domain;

@@ -34,7 +34,7 @@ static size_t find_tiff_entry(std::string_view tiff, size_t directory, size_t ta
 	return tiff.size();
 }
 
-// Returns a SHORT or a LONG, or 0 if the tag is absent.
+// Returns a SHORT or a LONG, or 0 if the tag is absent. An entry has its type at byte 2, and its value at byte 8.
 static size_t read_tiff_integer(std::string_view tiff, size_t directory, size_t tag)
 {
 	constexpr size_t TYPE_SHORT = 3;
@@ -46,7 +46,8 @@ static void read_exif(std::string_view tiff, PictureHeader &header)
 {
 	constexpr size_t ORIENTATION = 0x112, EXIF_IFD = 0x8769, COLOR_SPACE = 0xa001, INTEROP_IFD = 0xa005,
 	                 INTEROP_INDEX = 1;
-	const size_t main_ifd = read_tiff_number(tiff, 4, 4), code = read_tiff_integer(tiff, main_ifd, ORIENTATION);
+	const size_t main_ifd = read_tiff_number(tiff, 4, 4);
+	const size_t code = read_tiff_integer(tiff, main_ifd, ORIENTATION); // from 1 to 8; 1 is upright
 	header.transposed = code >= 5 && code <= 8;
 	header.flip_x = code == 2 || code == 3 || code == 6 || code == 7;
 	header.flip_y = code == 3 || code == 4 || code == 7 || code == 8;
@@ -96,13 +97,14 @@ static size_t find_jpeg_marker(std::string_view file, size_t from)
 {
 	for (size_t at = file.find('\xff', from); at != std::string_view::npos; at = file.find('\xff', at + 1)) {
 		const size_t code = read_big_endian(file, at + 1, 1);
-		if (code >= 0xc0 && code != 0xff && (code & 0xf8) != 0xd0)
+		const bool is_fill = code == 0xff, is_restart = code >= 0xd0 && code <= 0xd7;
+		if (code >= 0xc0 && !is_fill && !is_restart)
 			return at;
 	}
 	return file.size();
 }
 
-// Returns the file without any stray bytes between its segments.
+// Reads the metadata into `header`. Returns the file without any stray bytes between its segments.
 static std::string read_jpeg_tags(std::string_view file, PictureHeader &header)
 {
 	constexpr size_t END_OF_IMAGE = 0xd9, START_OF_SCAN = 0xda, APP1 = 0xe1, APP2 = 0xe2;
@@ -167,7 +169,7 @@ static std::string read_itxt(std::string_view chunk)
 
 static void read_chrm_and_gama(std::string_view chrm, std::string_view gama, PictureHeader &header)
 {
-	constexpr float UNIT = 1e5;
+	constexpr float UNIT = 1e5; // both chunks store each value times this
 	if (!chrm.empty()) {
 		Chromaticities primaries = {};
 		for (size_t index = 0; index < primaries.size(); index++) // the chunk starts with white
@@ -214,7 +216,7 @@ static bool read_photo_size(std::string_view file, Size &size)
 
 Error read_photo_header(std::string &file, PictureHeader &header)
 {
-	if (file.starts_with('\xff'))
+	if (file.starts_with('\xff')) // a JPEG
 		file = read_jpeg_tags(file, header);
 	else
 		read_png_tags(file, header);

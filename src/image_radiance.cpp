@@ -126,14 +126,15 @@ Error read_radiance_pixels(std::string_view bytes, Size size, std::vector<float>
 	std::vector<uint8_t> rgbe(RGBE_BYTES * size.width);
 	for (int row = 0; row < size.height; row++) {
 		const bool has_marker = bytes.size() >= RGBE_BYTES && bytes.starts_with("\2\2") && !(bytes[2] & 0x80);
-		const bool by_component = has_marker && size.width >= 8 && size.width < 32768;
+		const bool by_component = has_marker && size.width >= 8 && size.width < 32768; // the newer coding's limits
 		if (Error error = by_component ? decode_component_runs(bytes, rgbe) : decode_pixel_runs(bytes, rgbe))
 			return error;
 		rgb.resize(3 * area({size.width, row + 1})); // row by row, so that a file that is cut off costs no memory
 		float *output = &rgb[3 * area({size.width, row})];
 		for (size_t at = 0; at < rgbe.size(); at += RGBE_BYTES) {
-			// 2^(exponent - 136), built from its bits since ldexp() would take longer than all the rest.
-			const double scale = rgbe[at + 3] ? std::bit_cast<double>(uint64_t{rgbe[at + 3] + 1023u - 136} << 52) : 0;
+			// The scale is 2^(exponent - 128) / 256, built from a double's bits since ldexp() is too slow.
+			const uint8_t exponent = rgbe[at + 3];
+			const double scale = exponent ? std::bit_cast<double>(uint64_t{exponent + 1023u - 128 - 8} << 52) : 0;
 			for (size_t component = 0; component < 3; component++)
 				*output++ = static_cast<float>(scale * rgbe[at + component]);
 		}

@@ -9,6 +9,7 @@
 
 // ---- Colour spaces (image_color.cpp) ----
 
+// From CIE XYZ to linear Rec. 709. cglm lists a matrix by columns.
 constexpr mat3s XYZ_TO_REC709 = {
     {{3.2406f, -0.9689f, 0.0557f}, {-1.5372f, 1.8758f, -0.2040f}, {-0.4986f, 0.0415f, 1.0570f}}};
 

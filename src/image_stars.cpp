@@ -4,11 +4,13 @@
 #include <numbers>
 #include <random>
 #include <thread>
+#include <tuple>
 
 constexpr double RADIANS_PER_DEGREE = std::numbers::pi / 180, DEGREES_PER_HOUR = 15;
 
 // ---- A catalogue's columns ----
 
+// The order matters: RA and DEC come first, and everything from MAGNITUDE on is a plain number.
 enum Quantity { RA, DEC, COORDINATES, MAGNITUDE, KELVIN, LOG_KELVIN, B_MINUS_V, BP_MINUS_RP, QUANTITY_COUNT };
 
 struct QuantityInfo {
@@ -43,9 +45,9 @@ constexpr AngleUnit ANGLE_UNITS[] = {{"d deg degree degrees dms", 1},
                                      {"mas", 1 / 3600e3}};
 
 struct StarColumn {
-	const TableColumn *column; // null if the catalogue lacks this quantity
-	double unit_degrees;       // for an angle; 0 if the catalogue gives no unit
-	size_t rank = SIZE_MAX;    // lower is a better fit
+	const TableColumn *column;                 // null if the catalogue lacks this quantity
+	double unit_degrees;                       // for an angle; 0 if the catalogue gives no unit
+	std::tuple<bool, size_t, bool, bool> rank; // compared in order; lower is a better fit
 };
 
 using StarColumns = std::array<StarColumn, QUANTITY_COUNT>;
@@ -73,14 +75,15 @@ static double find_angle_unit(std::string_view text)
 static StarColumn match_star_column(const TableColumn &column, int quantity)
 {
 	constexpr size_t MAX_NAME_LENGTH = 24;
-	// An angle's name may end in its unit, as HYG's "rarad" does. A single letter is no unit: VizieR's "RAh" has "RAm".
 	const std::string name = squeeze_name(column.name);
-	size_t length = std::min(name.size(), MAX_NAME_LENGTH) + 1, place = std::string_view::npos;
-	while (place == std::string_view::npos && --length > 0)
-		place = QUANTITIES[quantity].names.find(" " + name.substr(0, length) + " ");
-	const double named_unit =
-	    length > 0 && quantity <= DEC && name.size() > length + 1 ? find_angle_unit(name.substr(length)) : 0;
-	if (length == 0 || (length < name.size() && named_unit == 0))
+	// Find the longest prefix of the name that is in the quantity's list.
+	size_t length = std::min(name.size(), MAX_NAME_LENGTH) + 1, place_in_list = std::string_view::npos;
+	while (place_in_list == std::string_view::npos && --length > 0)
+		place_in_list = QUANTITIES[quantity].names.find(" " + name.substr(0, length) + " ");
+	// Only an angle's unit may follow, as in HYG's "rarad". One letter is no unit: VizieR's "RAh" is just the hours.
+	const std::string suffix = name.substr(length);
+	const double named_unit = quantity <= DEC && suffix.size() > 1 ? find_angle_unit(suffix) : 0;
+	if (length == 0 || (!suffix.empty() && named_unit == 0))
 		return {};
 	// SIMBAD gives the frame in brackets, and it may be galactic, ecliptic or B1950.
 	if (quantity == COORDINATES && is_one_of(column.unit.substr(0, 3), "gal sga ecl fk4"))
@@ -88,16 +91,18 @@ static StarColumn match_star_column(const TableColumn &column, int quantity)
 	const double stated_unit = find_angle_unit(column.unit), unit = stated_unit > 0 ? stated_unit : named_unit;
 	// In VizieR, "GMAG" or "VMag" is the absolute magnitude, and "_RAJ2000" is the decimal form of "RAJ2000".
 	const bool may_be_absolute = name.size() == 4 && (column.name.ends_with("MAG") || column.name.ends_with("Mag"));
-	return {&column, unit, 4000 * may_be_absolute + 4 * place + 2 * (unit == 0) + !column.name.starts_with('_')};
+	return {&column, unit, {may_be_absolute, place_in_list, unit == 0, !column.name.starts_with('_')}};
 }
 
 static StarColumns find_star_columns(std::span<const TableColumn> columns)
 {
 	StarColumns found = {};
 	for (const TableColumn &column : columns)
-		for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-			if (const StarColumn match = match_star_column(column, quantity); match.rank < found[quantity].rank)
+		for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+			const StarColumn match = match_star_column(column, quantity);
+			if (match.column && (!found[quantity].column || match.rank < found[quantity].rank))
 				found[quantity] = match;
+		}
 	if (found[RA].column && found[DEC].column)
 		found[COORDINATES] = {};
 	return found;
@@ -123,7 +128,7 @@ struct CatalogueReader {
 };
 
 // Parses a decimal angle, or a sexagesimal one such as "-00 30 00", "02:45:00.0" or "2h45m". With no unit given,
-// a sexagesimal right ascension is in hours and any other angle is in degrees.
+// a sexagesimal right ascension is in hours and any other angle is in degrees. A sexagesimal one sets `unit_degrees`.
 static Error parse_angle(const std::string &text, Quantity axis, double &unit_degrees, double &degrees)
 {
 	const double limit = axis == RA ? 360 : 90;
@@ -174,8 +179,8 @@ static Error read_quantities(CatalogueReader &reader, std::array<double, QUANTIT
 			return with_context(column->name, error);
 	}
 	if (const std::string &both = texts[COORDINATES]; !both.empty()) { // as SIMBAD's "02 45 00.0 +12 30 00"
-		const size_t sign = both.find_first_of("+-", 1),
-		             middle = std::min(sign < both.size() ? sign : both.find(' '), both.size());
+		const size_t sign = both.find_first_of("+-", 1);
+		const size_t middle = std::min(sign < both.size() ? sign : both.find(' '), both.size());
 		texts[RA] = trim(std::string_view(both).substr(0, middle));
 		texts[DEC] = trim(std::string_view(both).substr(middle));
 		reader.ra_unit_known = true;
@@ -205,8 +210,8 @@ static double star_temperature(const std::array<double, QUANTITY_COUNT> &values)
 		const double x = 0.92 * std::max(values[B_MINUS_V], -0.5);
 		return 4600 * (1 / (x + 1.7) + 1 / (x + 0.62));
 	}
-	if (std::abs(values[BP_MINUS_RP]) <
-	    NOT_MEASURED) { // the fit for dwarfs of Mucciarelli, Bellazzini and Massari (2021)
+	// Gaia's colour index uses the fit for dwarfs of Mucciarelli, Bellazzini and Massari (2021).
+	if (std::abs(values[BP_MINUS_RP]) < NOT_MEASURED) {
 		const double x = std::clamp(values[BP_MINUS_RP], -0.6, 5.0);
 		return 5040 / (0.4929 + 0.5092 * x - 0.0353 * x * x);
 	}
@@ -309,7 +314,7 @@ using Vector3 = std::array<double, 3>;
 
 struct SortedStar {
 	uint64_t morton; // the face, and then two bits for each level
-	int face, x, y;
+	int face, x, y;  // the cell at the finest level
 	StarNode leaf;
 };
 
@@ -393,15 +398,15 @@ static std::vector<size_t> add_cells(StarTree &tree, std::span<const SortedStar>
 			const std::vector<size_t> children = add_cells(tree, stars.subspan(start, end - start), finer);
 			tree.nodes[node] = merge_nodes(tree.nodes, children);
 		}
-		tree.nodes[node].flux.w = static_cast<float>(tree.nodes.size()); // the skip pointer
+		tree.nodes[node].flux.w = static_cast<float>(tree.nodes.size()); // the first node after this subtree
 	}
 	return roots;
 }
 
 StarTree build_star_tree(std::span<const Star> stars)
 {
-	constexpr size_t DENSE_CATALOGUE = 300000; // stars; more than this get a finer grid
-	constexpr int NODES_PER_ROW = STAR_ROW / 2;
+	constexpr size_t DENSE_CATALOGUE = 300000;  // stars; more than this get a finer grid
+	constexpr int NODES_PER_ROW = STAR_ROW / 2; // a node is two texels
 	std::vector<SortedStar> sorted;
 	sorted.reserve(stars.size());
 	for (const Star &star : stars)
@@ -409,7 +414,8 @@ StarTree build_star_tree(std::span<const Star> stars)
 	std::ranges::stable_sort(sorted, {}, &SortedStar::morton);
 
 	StarTree tree = {.grid_levels = stars.size() > DENSE_CATALOGUE ? 10 : 9};
-	tree.cells.assign(STAR_ROW * divide_up(star_cell(tree.grid_levels, 0, 0, 0), STAR_ROW), -1);
+	const int cell_count = star_cell(tree.grid_levels, 0, 0, 0); // the index at which the next level would start
+	tree.cells.assign(STAR_ROW * divide_up(cell_count, STAR_ROW), -1);
 	tree.nodes.reserve(2 * stars.size() + NODES_PER_ROW);
 	add_cells(tree, sorted, 0);
 	tree.nodes.resize(NODES_PER_ROW * divide_up(static_cast<int>(tree.nodes.size()), NODES_PER_ROW));
@@ -424,7 +430,8 @@ static double random_fraction(std::minstd_rand &generator)
 	return static_cast<double>(generator()) / std::minstd_rand::modulus;
 }
 
-// Adds invented stars below the catalogue's limiting magnitude, which crowd toward the galactic plane.
+// Adds invented stars that are fainter than the catalogue's limit. Rejection sampling crowds them toward the galactic
+// plane, with a Lorentzian profile. Their temperatures are log-uniform from 3600 K to 3.2 times that.
 static void add_field_stars(std::vector<Star> &stars)
 {
 	constexpr int FIELD_STARS = 120000;

@@ -7,7 +7,7 @@
 #define STB_IMAGE_IMPLEMENTATION
 #include <stb/stb_image.h>
 
-// This is stbi_load_16_from_memory(), which does not tell how far it got.
+// Repeats the body of stbi_load_16_from_memory(), because that does not tell how far it has read.
 std::shared_ptr<uint16_t[]> decode_photo(std::string_view file, int channels, size_t &stopped_at)
 {
 	stbi__context input;
@@ -45,5 +45,5 @@ static unsigned char *compress_zlib(const unsigned char *bytes, int length, int 
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <stb/stb_truetype.h>
 
-// By default stb tries all five PNG filters on every row. Using only the Sub filter is faster.
+// By default stb tries all five PNG filters on every row. Using only filter 1, Sub, is faster.
 [[maybe_unused]] static const int PNG_FILTER = stbi_write_force_png_filter = 1;

@@ -73,6 +73,7 @@ static void append_float_rows(std::string &bytes, const Picture &picture, bool b
 	}
 }
 
+// The scale of -1 means little-endian.
 static std::string encode_pfm(const Picture &picture)
 {
 	std::string bytes =
@@ -166,9 +167,9 @@ static std::string encode_ppm16(const Picture &picture)
 	std::string bytes = format("P6\n%d %d\n65535\n", picture.size.width, picture.size.height);
 	bytes.reserve(bytes.size() + 6 * area(picture.size));
 	for (size_t at = 0; at < 4 * area(picture.size); at++) {
-		if (at % 4 == 3)
+		if (at % 4 == 3) // alpha
 			continue;
-		const int level = picture.values.empty() ? 257 * picture.rgba[at]
+		const int level = picture.values.empty() ? 65535 / 255 * picture.rgba[at]
 		                                         : round_to_int(65535 * std::clamp(picture.values[at], 0.0f, 1.0f));
 		bytes += {static_cast<char>(level >> 8), static_cast<char>(level)};
 	}
@@ -260,7 +261,7 @@ static std::string encode_fits_image(const Picture &picture, bool is_extension)
 {
 	const int planes = picture.is_color ? 3 : 1;
 	std::vector<FitsCard> cards = {is_extension ? FitsCard{"XTENSION", "IMAGE"} : FitsCard{"SIMPLE", true},
-	                               {"BITPIX", -32},
+	                               {"BITPIX", -32}, // 32-bit floats
 	                               {"NAXIS", picture.is_color ? 3 : 2},
 	                               {"NAXIS1", picture.size.width},
 	                               {"NAXIS2", picture.size.height}};
@@ -296,7 +297,7 @@ std::string encode_fits_table(const Picture &table, const Strings &columns)
 	                               {"NAXIS2", height},       {"PCOUNT", 0}, {"GCOUNT", 1}, {"TFIELDS", width}};
 	for (int column = 1; column <= width; column++) {
 		cards.push_back({format("TTYPE%d", column), columns[column - 1]});
-		cards.push_back({format("TFORM%d", column), "E"});
+		cards.push_back({format("TFORM%d", column), "E"}); // a 32-bit float
 	}
 	std::string data(round_up_to_fits_block(table.values.size_bytes()), 0);
 	for (size_t index = 0; index < table.values.size(); index++)
