@@ -47,6 +47,7 @@ float azimuth_degrees(vec3 direction)
 	return degrees(precise_atan2(direction.y, direction.x));
 }
 
+// In r_s. The factor of 2 converts from units of M.
 float impact_parameter(Photon photon)
 {
 	return length(vec2(photon.ell, photon.p_theta)) / (2 * abs(photon.E));

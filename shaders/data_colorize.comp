@@ -15,11 +15,11 @@ void main()
 	vec4 color = vec4(0);
 	if (!out_of_bounds(pixel, textureSize(values, 0).xy)) {
 		float value = texelFetch(values, ivec3(pixel, args.layer), 0).r;
-		vec3 scaled = vec3(value, args.low, args.high);
+		vec3 value_and_range = vec3(value, args.low, args.high);
 		if (args.logarithmic != 0)
-			scaled = log2(max(scaled, 2e-38));
+			value_and_range = log2(max(value_and_range, 2e-38)); // the least normal float, rounded up
 		if (is_not_nan(value))
-			color = vec4(mapped_color(scaled.x, scaled.yz, args.map), 1);
+			color = vec4(mapped_color(value_and_range.x, value_and_range.yz, args.map), 1);
 	}
 	imageStore(picture, pixel, color);
 }

@@ -1,9 +1,9 @@
-// The probe: every channel of the camera at one point of the picture, and the sphere there.
+// The pixel probe: reads every camera channel at one point of the picture, and picks the sphere there.
 #define ARGS ChannelArgs
 #include "data_channels.glsl"
 
 THREADS(16); // a software driver miscompiles a work group that is narrower than its SIMD vectors
-BUFFER(RESULT_BUFFER, writeonly, int sphere; uint values[CHANNEL_COUNT]); // a Pick
+BUFFER(RESULT_BUFFER, writeonly, int sphere; uint values[CHANNEL_COUNT]); // a Pick, of scene_world.h
 
 #define STORE_CHANNEL(constant, name, ...) values[CHANNEL_##constant] = in_image ? channel_##name(ray) : NAN_BITS;
 

@@ -1,4 +1,4 @@
-// One round of the telescope's adaptive quadrature; data_quadrature.h describes the whole.
+// One round of the telescope's adaptive quadrature, which data_quadrature.h describes.
 #define ARGS QuadratureArgs
 #include "data_telescope.glsl"
 
@@ -6,7 +6,7 @@
 
 // A ray at a cell's corner.
 struct Node {
-	vec4 flux;           // of a whole cell like it. For the line profile: x is that, and y is g in bins, or 0
+	vec4 flux;           // of a whole cell this bright. For the line profile, x is the flux and y is g / bin width
 	vec2 position;       // in the image plane
 	float spot_distance; // in r_s
 	int signature;       // equal for rays that see the same image of the same thing
@@ -17,22 +17,23 @@ const ivec4 CORNERS = ivec4(0, 1, PATCH_SIDE + 1, PATCH_SIDE); // the offsets of
 
 shared Node nodes[QUADRATURE_THREADS];
 shared FluxSum cell_sums[QUADRATURE_THREADS];
-shared int split_masks[PATCHES_IN_GROUP], first_children[PATCHES_IN_GROUP];
+shared int split_masks[PATCHES_IN_GROUP], first_children[PATCHES_IN_GROUP]; // by `slot`, a patch's index in the group
 
-// `point` and `cell` are in cells of the first round.
-Node trace_node(vec2 point, float cell)
+// `point` and `cell_side` are in cells of the first round.
+Node trace_node(vec2 point, float cell_side)
 {
 	vec2 position = pixel_position(point * args.cell_size);
-	float area = pixel_area() * square(cell * args.cell_size);
-	if (args.ring_step > 0) {
-		float radius = args.core_radius * sinh(args.ring_step * point.y), turn = 2 * PI * args.cell_size;
-		position = radius * cos_sin(turn * point.x);
-		area = square(cell) * radius * turn * args.ring_step * length(vec2(radius, args.core_radius));
+	float area = pixel_area() * square(cell_side * args.cell_size);
+	if (args.ring_step > 0) { // a polar grid
+		float radius = args.core_radius * sinh(args.ring_step * point.y), cell_angle = 2 * PI * args.cell_size;
+		position = radius * cos_sin(cell_angle * point.x);
+		area = square(cell_side) * radius * cell_angle * args.ring_step * length(vec2(radius, args.core_radius));
 	}
 	TelescopeRay ray = trace_telescope_ray(position, area);
 	if (IS_PROFILE) {
-		// I / nu^3 is invariant and the line's width shifts too, which makes g^4. Each factor is at most 1.
-		float g = disk_redshift(ray.hit.u, ray.hit.photon), bin = g / args.tolerance;
+		// I / nu^3 is invariant and the line's width shifts too, which makes g^4. The emission and the area are
+		// scaled to the disk's edges, so that the flux fits the fixed-point bins.
+		float g = disk_redshift(ray.hit.u, ray.hit.photon), bin_width = args.tolerance, bin = g / bin_width;
 		float emission = pow(ray.hit.u / (args.emissivity > 0 ? hole.u_inner : hole.u_outer), args.emissivity);
 		bool counts = ray.hit.hit == HIT_DISK && bin > 0 && bin < bin_words.length() / BIN_WORDS;
 		ray.flux = counts ? vec4(square(g * g) * emission * area * square(hole.u_outer), bin, 0, 0) : vec4(0);
@@ -42,6 +43,7 @@ Node trace_node(vec2 point, float cell)
 
 // ---- The line profile
 
+// Converts the flux to fixed point, where it spans two words, and adds it atomically with carries.
 void add_to_bin(int bin, float flux)
 {
 	const int MANTISSA_BITS = 24;
@@ -61,7 +63,7 @@ void bin_triangle(vec3 bins, vec3 fluxes)
 {
 	float low = min(min(bins.x, bins.y), bins.z), high = max(max(bins.x, bins.y), bins.z);
 	float middle = clamp(bins.z, min(bins.x, bins.y), max(bins.x, bins.y));
-	float flux = (fluxes.x + fluxes.y + fluxes.z) / 6, binned = 0;
+	float flux = (fluxes.x + fluxes.y + fluxes.z) / 6, binned = 0; // the corners' mean, over half a cell
 	for (int bin = int(low); flux > 0 && bin <= high; bin++) {
 		float edge = bin + 1, cumulative = 1;
 		if (edge < middle)
@@ -119,13 +121,13 @@ FluxSum integrate_cell(int node, ivec2 cell, out float error)
 	return sum;
 }
 
-// The error allowed in a cell. Within a pixel the errors of its cells are independent, so smaller ones may err more.
-float allowed_error(float flux, float cell)
+// The error allowed in a cell. A pixel's cells err independently, so a smaller one may have a larger relative error.
+float allowed_error(float flux, float cell_side)
 {
 	float allowed = args.tolerance * total.stokes.x;
 	if (args.kind != INTEGRATE_PIXELS)
 		return allowed;
-	return min(allowed, header.pixel_tolerance * (total.stokes.x / (view.width * view.full_height) + flux / cell));
+	return min(allowed, header.pixel_tolerance * (total.stokes.x / (view.width * view.full_height) + flux / cell_side));
 }
 
 // ---- Splitting
@@ -159,21 +161,21 @@ bool may_hide_feature(CellShape shape)
 	if (length(shape.nearest) > header.source_radius)
 		return false;
 	// The source's detail grows finer toward the hole, and toward the projected equator when it is seen edge-on.
-	float detail = length(vec2(shape.nearest.y, header.aspect * length(vec2(shape.nearest.x, args.core_radius))));
+	float feature_size = length(vec2(shape.nearest.y, header.aspect * length(vec2(shape.nearest.x, args.core_radius))));
 	// Lensing can squeeze the spot's image, which shows as a steep change of the spot distance across the cell.
 	const float MAX_SQUEEZE = 64.;
-	float sigma = gas.spot_size / 2;
+	float sigma = gas.spot_size / 2; // in r_s
 	float spread = clamp(shape.spot_range.y - shape.spot_range.x, shape.size, MAX_SQUEEZE * shape.size);
-	return shape.size > 0.5 * detail ||
+	return shape.size > 0.5 * feature_size ||
 	       (HAS(WITH_SPOT) && spread > 0.5 * sigma && shape.spot_range.x < spread + 3.5 * sigma);
 }
 
 bool needs_finer_rays(CellShape shape, bool is_inaccurate)
 {
 	float radius = max(length(shape.nearest), args.core_radius);
-	bool is_pixel = args.kind == INTEGRATE_PIXELS && args.round == 0;
+	bool cell_is_pixel = args.kind == INTEGRATE_PIXELS && args.round == 0;
 	return is_inaccurate || (shape.has_edge && radius <= header.source_radius &&
-	                         (is_pixel || shape.size > header.edge_resolution * radius));
+	                         (cell_is_pixel || shape.size > header.edge_resolution * radius));
 }
 
 void main()
@@ -182,7 +184,7 @@ void main()
 	ivec2 range = round_range(), cell = ivec2(ray % PATCH_SIDE, ray / PATCH_SIDE);
 	int index = range.x + int(gl_WorkGroupID.x) * PATCHES_IN_GROUP + slot;
 	bool has_ray = slot < PATCHES_IN_GROUP && index < range.y;
-	float cell_side = ldexp(1., -2 * args.round);
+	float cell_side = ldexp(1., -2 * args.round); // PATCH_CELLS^-round
 	vec2 point =
 	    vec2(args.left, args.top) + PATCH_CELLS * vec2(index % args.patches_across, index / args.patches_across);
 	if (has_ray && args.round > 0)
@@ -195,9 +197,9 @@ void main()
 	barrier();
 
 	// Each thread whose ray is at a cell's top left corner now stands for that cell.
-	bool is_pixel = args.kind == INTEGRATE_PIXELS && args.round == 0;
+	bool cell_is_pixel = args.kind == INTEGRATE_PIXELS && args.round == 0;
 	bool has_cell = has_ray && !out_of_bounds(cell, ivec2(PATCH_CELLS)) &&
-	                !(is_pixel && out_of_bounds(pixel_at(point), imageSize(pixels).xy));
+	                !(cell_is_pixel && out_of_bounds(pixel_at(point), imageSize(pixels).xy));
 	bool splits = false, has_edge = false;
 	FluxSum sum = FluxSum(vec4(0), vec4(0));
 	if (has_cell) {
@@ -218,6 +220,7 @@ void main()
 		first_children[slot] = range.y + atomicAdd(header.rounds[args.round + 1].count, bitCount(split_masks[slot]));
 	barrier();
 
+	// A cell that splits becomes a patch of the next round, if there is room. Any other cell is finished.
 	int child = splits ? first_children[slot] + bitCount(split_masks[slot] & ((1 << ray) - 1)) : MAX_PATCHES;
 	if (child < MAX_PATCHES) {
 		patches[child].left = point.x;
@@ -226,7 +229,7 @@ void main()
 		sum = FluxSum(vec4(0), vec4(0));
 	} else if (has_cell && IS_PROFILE) {
 		bin_cell(thread, has_edge);
-	} else if (has_cell && is_pixel) {
+	} else if (has_cell && cell_is_pixel) {
 		store_pixel(pixel_at(point), sum.stokes);
 	}
 	if (IS_PROFILE)

@@ -14,13 +14,13 @@ const int PATCH_CELLS = 4, PATCH_SIDE = PATCH_CELLS + 1, PATCH_RAYS = PATCH_SIDE
 const int QUADRATURE_THREADS = 128, PATCHES_IN_GROUP = QUADRATURE_THREADS / PATCH_RAYS;
 const int MAX_ROUNDS = 20;
 const int MAX_PATCHES = 320000; // in all rounds together; it keeps a dispatch under 65536 work groups
-const int MAX_PATCHES_TO_REFINE =
-    16384; // a round with more patches splits only the cells that may hide a whole feature
+// A round with more patches than this splits only the cells that may hide a whole feature.
+const int MAX_PATCHES_TO_REFINE = 16384;
 
 // What is integrated.
 const int INTEGRATE_FLUX = 0, INTEGRATE_PIXELS = 1, INTEGRATE_PROFILE = 2;
 
-// A bin of the line profile is a fixed-point number, least significant word first. Integers sum alike in any order.
+// A bin of the line profile is a fixed-point number, least significant word first. Its sum is the same in any order.
 const int BIN_WORDS = 4, BIN_FRACTION_BITS = 96;
 
 struct FluxSum {

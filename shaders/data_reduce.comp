@@ -1,4 +1,4 @@
-// Gathers the results of the telescope's adaptive quadrature; data_quadrature.h describes the whole.
+// Adds their children's sums to one round of patches, or converts the line profile to floats. See data_quadrature.h.
 #define ARGS QuadratureArgs
 #include "scene_camera.glsl"
 

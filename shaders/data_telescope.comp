@@ -1,4 +1,4 @@
-// The telescope's picture with one sample: the Stokes vector of the ray through each pixel's centre, a layer each.
+// The telescope's picture with one sample: the ray through each pixel's centre, with a layer for each of I, Q, U and V.
 #include "data_telescope.glsl"
 
 THREAD_PER_PIXEL;

@@ -29,8 +29,8 @@ TelescopeRay trace_telescope_ray(vec2 position, float area)
 	HitRecord hit = trace_camera_ray(local_dir);
 	Transfer transfer = integrate_gas(view.camera, local_dir, hit.path_time, 1.);
 	vec4 flux = received_stokes(hit, transfer, gas.log2_jansky + safe_log2(area));
-	vec2 roll =
-	    vec2(view.local_axes[0].x, -view.local_axes[0].y); // the cosine and sine of the spin axis's position angle
+	// Q + iU turns by twice the position angle of the spin axis, whose cosine and sine are `roll`.
+	vec2 roll = vec2(view.local_axes[0].x, -view.local_axes[0].y);
 	flux.yz = complex_multiply(flux.yz, complex_multiply(roll, roll));
-	return TelescopeRay(hit, flux + 0., transfer.spot_distance / 2); // adding 0 turns -0 into 0
+	return TelescopeRay(hit, flux + 0., transfer.spot_distance / 2); // + 0 turns -0 into 0, and / 2 turns M into r_s
 }

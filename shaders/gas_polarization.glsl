@@ -36,7 +36,7 @@ vec2 complex_multiply(vec2 a, vec2 b)
 	return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
-// The Walker-Penrose constant of a polarisation vector that points north at the observer.
+// The Walker-Penrose constant, as a complex number, of a polarisation vector that points north at the observer.
 vec2 north_constant(Observer observer, Photon photon)
 {
 	return vec2(photon.p_theta, photon.ell - metric_spin() * photon.E * observer.sin_theta);
@@ -49,8 +49,8 @@ vec2 observed_direction(Metric metric, vec4 k, vec4 velocity, vec4 b, vec2 north
 	vec4 f = b - minkowski_dot(b, k) / minkowski_dot(velocity, k) * velocity;
 	float A = k.w * f.x - k.x * f.w, B = k.z * f.y - k.y * f.z;
 	vec2 conjugate_kappa = complex_multiply(vec2(metric.r, metric_spin() * metric.cos_theta), vec2(A, B));
-	vec2 angle = complex_multiply(north, conjugate_kappa);
-	return complex_multiply(angle, angle) / max(dot(angle, angle), TINY);
+	vec2 phasor = complex_multiply(north, conjugate_kappa); // its argument is chi
+	return complex_multiply(phasor, phasor) / max(dot(phasor, phasor), TINY);
 }
 
 // The coefficients of the transfer equation, each multiplied by the length of a step.
@@ -69,7 +69,7 @@ mat4 lorentz_generator(vec3 alpha, vec3 rho)
 	            alpha.z, -rho.y, rho.x, 0);
 }
 
-// The mean of exp(-z t) for t from 0 to 1, given exp(-z). Near z = 0 the quotient cancels, so a series takes over.
+// The mean of exp(-z t) for t from 0 to 1, given the complex z and exp(-z). Near z = 0 a series avoids cancellation.
 vec2 mean_exponential(vec2 z, vec2 exponential)
 {
 	vec2 z2 = complex_multiply(z, z);
@@ -95,7 +95,8 @@ void transfer_step(Coefficients c, inout vec4 stokes, inout mat4 mueller)
 	mat4 boost = lorentz_generator(p, q), rotation = lorentz_generator(-q, p), boost2 = boost * boost;
 	lambda *= scale;
 
-	// The two linear modes are absorbed at different rates, and the part between them turns as it fades.
+	// The two normal modes fade at the rates alpha_I -+ lambda.x. Their coherence fades at alpha_I, and its phase turns
+	// by lambda.y. The means over the step weight the step's own emission.
 	const float MAX_PHASE = 1e5; // radians; single precision loses the phase beyond this
 	vec2 depths = max(c.absorption.x + vec2(-lambda.x, lambda.x), 0.), fades = exp(-depths);
 	vec2 turn = exp(-c.absorption.x) * cos_sin(clamp(lambda.y, -MAX_PHASE, MAX_PHASE));

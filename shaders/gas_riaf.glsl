@@ -5,8 +5,9 @@
 #include "disk.glsl"
 #include "gas_polarization.glsl"
 
-const float MIN_THETA_E = 0.001;  // the least electron temperature, kT / (m_e c^2)
-const float MAX_LOG2_DEPTH = 40.; // an optical or Faraday depth is cut to this, so that its square stays finite
+const float MIN_THETA_E = 0.001;                             // the least electron temperature, kT / (m_e c^2)
+const float DENSITY_POWER = -1.1, TEMPERATURE_POWER = -0.84; // of r
+const float MAX_LOG2_DEPTH = 40.; // an optical or Faraday depth is capped here, so that its square stays finite
 
 // Returns log2 of the Planck occupation number 1 / (e^x - 1).
 float log2_occupation(float x)
@@ -66,6 +67,7 @@ vec2 bessel_ratios(float theta_e)
 // `cyclotron` is nu_B / nu, and `angle` the cosine and sine of the angle between the light and the field.
 vec2 faraday_coefficients(float theta_e, float cyclotron, vec2 angle)
 {
+	// 1414.2136 is 1000 sqrt(2). `blend` is (1 + tanh(10 ln(X / 120))) / 2, which switches f to its form for large X.
 	float X = clamp(theta_e * sqrt(1414.2136 * angle.y * cyclotron), 1e-6, 1e12), log2_X = log2(X);
 	float tail = 0.011 * exp(-X / 47.2), blend = 1 / (1 + exp2(min(20 * (log2(120.) - log2_X), 120.)));
 	float f = 2.011 * exp(-exp2(1.035 * log2_X) / 4.7) - cos_sin(min(X, 60.) / 2).x * exp(-exp2(1.2 * log2_X) / 2.73) -
@@ -75,7 +77,8 @@ vec2 faraday_coefficients(float theta_e, float cyclotron, vec2 angle)
 	            2 * angle.x * bessel.x * (1 - 0.11 * log(1 + 0.035 * X)));
 }
 
-// Returns j_I, j_Q and j_V over their common factor J, by the fits of Dexter (2016).
+// Returns j_I, j_Q and j_V over their common factor J, by the fits of Dexter (2016), with at most 99% polarisation.
+// y^3 is the critical frequency, 1.5 nu_B theta_e^2 sin(angle), over nu.
 vec3 synchrotron_emissivities(float y, float theta_e, vec2 angle)
 {
 	float I = 2.5651 * (1 + y * (1.92 + 0.9977 * y)), Q = 2.5651 * (1 + y * (0.93193 + 0.499873 * y));
@@ -89,32 +92,32 @@ vec3 synchrotron_emissivities(float y, float theta_e, vec2 angle)
 Coefficients riaf_coefficients(Metric metric, vec4 k, float affine_length, vec2 north)
 {
 	float log2_r = log2(metric.r), cot2_theta = square(metric.cos_theta / metric.sin_theta);
-	float log2_density = -1.1 * log2_r - 0.5 * LOG2_E * cot2_theta / square(gas.riaf_thickness);
+	float log2_density = DENSITY_POWER * log2_r - 0.5 * LOG2_E * cot2_theta / square(gas.riaf_thickness);
 	vec4 velocity = riaf_velocity(metric);
 	if (velocity.w == 0 || log2_density < -120)
 		return Coefficients(vec4(0), vec4(0), vec3(0));
 
 	vec4 b = field_direction(metric, velocity);
-	float frequency = max(-minkowski_dot(k, velocity), 1e-12), log2_g = -log2(frequency); // over the observed frequency
+	float frequency = max(-minkowski_dot(k, velocity), 1e-12), log2_g = -log2(frequency); // `frequency` is 1 / g
 	float cosine = clamp(minkowski_dot(b, k) / frequency, -1., 1.);
 	vec2 angle = vec2(cosine, sqrt(max(1 - cosine * cosine, 1e-12)));
-	float theta_e = max(gas.riaf_theta_e * exp2(-0.84 * log2_r), MIN_THETA_E);
-	float log2_cyclotron = min(gas.log2_cyclotron + (log2_density - log2_r) / 2 + log2_g, 40.);
+	float theta_e = max(gas.riaf_theta_e * exp2(TEMPERATURE_POWER * log2_r), MIN_THETA_E);
+	float log2_cyclotron = min(gas.log2_cyclotron + (log2_density - log2_r) / 2 + log2_g, 40.); // B^2 ~ n / r
 	float y = exp2(max(log2_cyclotron + log2(1.5 * theta_e * theta_e * angle.y), -60.) / 3);
 	vec3 emissivity = synchrotron_emissivities(y, theta_e, angle);
 
-	// I / nu^3 is invariant, the path in the gas's frame is affine_length / g, and Kirchhoff's law gives the
-	// absorption.
+	// I / nu^3 is invariant, the path in the gas's frame is affine_length / g, and J = n e^2 nu exp(-1.8899 / y) /
+	// (2 sqrt(3) c theta_e^2). By Kirchhoff's law, the absorption is the emission over the Planck function.
 	float log2_column = log2_density + safe_log2(affine_length);
 	float log2_emission =
 	    gas.log2_synchrotron + log2_column + log2_g - 1.8899 * LOG2_E / y + log2(emissivity.x / (theta_e * theta_e));
 	float log2_source = gas.log2_planck + log2_occupation(gas.photon_theta_e * frequency / theta_e);
 	float log2_depth = min(log2_emission - log2_source, MAX_LOG2_DEPTH);
 	log2_emission = min(log2_emission, log2_source + MAX_LOG2_DEPTH) - gas.log2_scale;
-	const float MAX_TURN = exp2(MAX_LOG2_DEPTH);
+	const float MAX_FARADAY_DEPTH = exp2(MAX_LOG2_DEPTH);
 	vec2 rho = exp2(min(gas.log2_faraday + log2_column + log2_cyclotron, 2 * MAX_LOG2_DEPTH)) *
 	           faraday_coefficients(theta_e, exp2(log2_cyclotron), angle);
-	rho = clamp(rho, -MAX_TURN, MAX_TURN);
+	rho = clamp(rho, -MAX_FARADAY_DEPTH, MAX_FARADAY_DEPTH);
 
 	// Q is positive at right angles to the field.
 	vec2 q_axis = -observed_direction(metric, k, velocity, b, north);

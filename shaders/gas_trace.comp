@@ -1,10 +1,11 @@
-// Traces the gas for the colour picture. Each texel gets the gas's intensity over the metered level, the fraction of
-// the background that it lets through, and an edge ID. The first pass traces a lattice, with a node at every
-// args.stride pixels. The second interpolates it, and supersamples each pixel that an edge or a thin ring may cross.
+// Traces the gas for the colour picture. A texel holds its intensity over the level from gas_meter.comp, its
+// transmittance and, in the lattice, an edge ID. The first pass traces that lattice, with a node at every args.stride
+// pixels. The second interpolates it, and supersamples each pixel that an edge or a thin ring may cross.
 #define ARGS GasArgs
 #include "gas_transfer.glsl"
 
 const int GROUP_PIXELS = GROUP_WIDTH * GROUP_HEIGHT;
+const float MAX_INTENSITY = 1e4;  // over the metered level; it fits a half float
 const float EDGE_CONTRAST = 0.06; // a second difference, relative to the intensity, above which a pixel is supersampled
 
 THREAD_PER_PIXEL;
@@ -23,7 +24,8 @@ float log2_metered_level()
 	return mix(log2_levels[int(along)], log2_levels[int(along) + 1], fract(along));
 }
 
-// The disk's translucent rim hides the gas behind it by its mean alpha.
+// The disk's translucent rim hides the gas behind it by its mean alpha. So a ray that crosses the rim is integrated
+// twice: as far as its hit in layer 0, and as far as the rim in layer 1.
 vec4 trace_gas(vec2 point)
 {
 	vec3 local_dir = camera_ray(point);
@@ -35,9 +37,10 @@ vec4 trace_gas(vec2 point)
 		Transfer transfer = integrate_gas(view.camera, local_dir, layer == 0 ? hit.path_time : hit.translucent_time,
 		                                  doppler(local_dir));
 		float intensity = scale_stokes(transfer.stokes, gas.log2_scale - log2_metered_level()).x;
-		sum += (layer == 0 ? 1 - alpha : alpha) * vec2(min(intensity, 1e4), exp(-transfer.depth));
+		sum += (layer == 0 ? 1 - alpha : alpha) * vec2(min(intensity, MAX_INTENSITY), exp(-transfer.depth));
 		SOFTWARE_BREAK_IF(layer == int(crosses_rim));
 	}
+	// The ID changes with the kind of hit, and with each crossing of the disk's plane after the second.
 	int edge_id = hit.hit + 4 * (hit.hit == HIT_HOLE ? 0 : max(hit.order - 2, 0));
 	return is_in_image(point) ? vec4(sum, edge_id, 0) : vec4(0, 1, 0, 0);
 }
@@ -69,7 +72,8 @@ bool interpolate_lattice(ivec2 pixel, out vec2 value)
 	return !is_edge;
 }
 
-// Interpolates the work group's smooth pixels, and lists the others. With a node at every pixel, one sample needs none.
+// Interpolates the work group's smooth pixels, and lists the others to be traced. With a node at every pixel and one
+// subsample, the lattice is already the result, so none is listed.
 void find_edges(ivec2 pixel, bool in_picture)
 {
 	if (gl_LocalInvocationIndex == 0)

@@ -1,6 +1,7 @@
 // Radiative transfer: the Stokes vector that arrives along a ray from the gas and from the disk behind it.
 // The ray is followed backward in panels. A panel is one step of the geodesic's power series, with four Gauss-Legendre
 // points on it. Units are G = c = M = 1, and intensities are in erg/s/cm^2/Hz/sr.
+// The ray's "time" is its parameter t. ray.term[0] is y = (n, u), so .z is cos(theta) and .w is 1 / r; term[1] is y'.
 #pragma once
 
 #include "gas_riaf.glsl"
@@ -8,10 +9,12 @@
 
 const int MAX_PANELS = 1000;
 #define OPAQUE_DEPTH (HAS(WITH_RIAF) ? 16. : 60.) // nothing is seen behind this optical depth
-const float GEOMETRY_SCALE = 0.22; // in units of r: the redshift and the path change over this, however wide the gas is
-const float RIAF_SCALE = 0.22;     // the same for the RIAF, whose steps have constant coefficients
+// For the step size, Gaussian gas counts as no wider than this, because the redshift and the path vary on this scale.
+const float GEOMETRY_SCALE = 0.22; // in units of r
+const float RIAF_SCALE = 0.22;     // in units of r: the RIAF's radial width, for the step size
 const float FAR_STEP = 0.9999;     // in units of r: a ray from far away crosses empty space in one panel
-// Constant coefficients err in Faraday-thick plasma, so a panel that rotates by more radians than this is shortened.
+// Constant coefficients err in Faraday-thick plasma, so panels that rotate by more radians than MAX_PANEL_ROTATION are
+// shortened, by a factor of up to MAX_REFINEMENT.
 const float MAX_PANEL_ROTATION = 1., MAX_REFINEMENT = 8.;
 
 // Multiplies values at the Gauss points to give the integral from the panel's start up to each point.
@@ -50,30 +53,30 @@ float ray_speed(Ray ray)
 }
 
 // Panels per unit of the ray's time, if each spans this length. It is exact for a radial ray, and at periapsis.
-float panel_rate(Ray ray, float step_length)
+float panel_rate(Ray ray, float panel_length)
 {
-	return length(vec2(ray_speed(ray) / step_length - ray.term[1].w / ray.term[0].w, 1));
+	return length(vec2(ray_speed(ray) / panel_length - ray.term[1].w / ray.term[0].w, 1));
 }
 
-// The same for a layer round the equator whose density is a Gaussian in flatness * cos(theta).
-float layer_panel_rate(Ray ray, float step_length, float flatness, float step_sigmas)
+// The panel rate for a layer round the equator whose density is a Gaussian in flatness * cos(theta).
+float layer_panel_rate(Ray ray, float panel_length, float flatness, float step_sigmas)
 {
 	float sigmas = max(step_sigmas, tail_step(flatness * abs(ray.term[0].z)));
 	vec2 rise = flatness / sigmas * abs(vec2(ray.term[1].z, ray.term[2].z));
-	return length(vec2(panel_rate(ray, step_length), rise.x + sqrt(rise.y)));
+	return length(vec2(panel_rate(ray, panel_length), rise.x + sqrt(rise.y)));
 }
 
-// Panels per unit of time that the flow and the RIAF need.
+// The panel rate for the stationary models: the flow and the RIAF.
 float steady_panel_rate(Ray ray)
 {
 	float r = 1 / ray.term[0].w, rate = 0;
 	if (HAS(WITH_FLOW)) {
-		float step_length = max(gaussian_step(r, gas.flow_radius, r), FAR_STEP * r - 10 * gas.flow_radius);
-		rate = layer_panel_rate(ray, step_length, gas.flow_flatness, gas.panel_sigmas);
+		float panel_length = max(gaussian_step(r, gas.flow_radius, r), FAR_STEP * r - 10 * gas.flow_radius);
+		rate = layer_panel_rate(ray, panel_length, gas.flow_flatness, gas.panel_sigmas);
 	}
 	if (HAS(WITH_RIAF)) {
-		float step_length = max(gas.panel_sigmas * RIAF_SCALE * r, FAR_STEP * (r - RIAF_OUTER_RADIUS));
-		rate = max(rate, layer_panel_rate(ray, step_length, 1 / gas.riaf_thickness, 0.7 * gas.panel_sigmas));
+		float panel_length = max(gas.panel_sigmas * RIAF_SCALE * r, FAR_STEP * (r - RIAF_OUTER_RADIUS));
+		rate = max(rate, layer_panel_rate(ray, panel_length, 1 / gas.riaf_thickness, 0.7 * gas.panel_sigmas));
 	}
 	return rate;
 }
@@ -91,7 +94,8 @@ float spot_panel_rate(Ray ray, float spot_distance)
 // True once the ray is leaving for good, beyond all gas that could add a millionth of its light.
 bool has_left_gas(Ray ray, float periapsis)
 {
-	float reach = HAS(WITH_RIAF) ? 0.999 * RIAF_OUTER_RADIUS : 4.;
+	const float OUTERMOST_PHOTON_ORBIT = 4.; // an outgoing ray cannot turn back beyond this, at any spin
+	float reach = HAS(WITH_RIAF) ? 0.999 * RIAF_OUTER_RADIUS : OUTERMOST_PHOTON_ORBIT;
 	if (HAS(WITH_FLOW))
 		reach = max(reach, length(vec2(periapsis, 2.4 * (4.8 - gas.panel_sigmas) * gas.flow_radius)));
 	if (HAS(WITH_SPOT))
@@ -99,7 +103,8 @@ bool has_left_gas(Ray ray, float periapsis)
 	return ray.term[1].w < 0 && ray.term[0].w * reach < 1;
 }
 
-// The gas is cut off sharply at a few radii, so panels end there. These radii divide space into shells.
+// The gas is cut off sharply at a few radii, so panels end there. These radii divide space into shells,
+// which are numbered inward: the code compares them, and steps between them by adding or subtracting 1.
 const int OUTSIDE_RIAF = 0, IN_RIAF = 1, ABOVE_HORIZON = 2, INSIDE_HORIZON = 3;
 
 // Returns 1 / r at the shell's inner edge. Without a RIAF, all that is outside the horizon is ABOVE_HORIZON.
@@ -157,16 +162,16 @@ vec4 spot_distances(Ray ray, Panel panel, float h, inout CoordinateTime clock, i
 }
 
 // Returns the emission and absorption of the flow and the spot, per unit of the affine parameter. I / nu^3 is
-// invariant, and the path in the gas's frame is 1 / g per unit. `log2_doppler` shifts the observer's frequency to the
-// camera's.
+// invariant, and the path in the gas's frame is 1 / g per unit. So j ~ nu^-index gains g^(2 + index), and
+// alpha ~ nu^-(2.5 + index) gains g^(1.5 + index). `log2_doppler` shifts the observer's frequency to the camera's.
 vec2 unpolarized_coefficients(Metric metric, Photon photon, float spot_distance, float log2_doppler)
 {
 	const float MAX_LOG2 = 100.;
 	vec2 sum = vec2(0);
 	if (HAS(WITH_FLOW)) {
 		Emitter flow = flow_emitter(metric, photon);
-		float log2_g = flow.log2_redshift + log2_doppler,
-		      log2_j = flow.log2_density + (2 + gas.spectral_index) * log2_g;
+		float log2_g = flow.log2_redshift + log2_doppler;
+		float log2_j = flow.log2_density + (2 + gas.spectral_index) * log2_g;
 		sum = exp2(min(log2_j + vec2(gas.log2_flow_emission, gas.log2_flow_opacity - 0.5 * log2_g), MAX_LOG2));
 	}
 	if (HAS(WITH_SPOT)) {
@@ -191,8 +196,8 @@ Transfer cross_panel(Transfer transfer, Ray ray, Panel panel, vec4 spot_distance
 		transfer.spot_distance = min(transfer.spot_distance, spot_distance[i]);
 	}
 	if (shell != IN_RIAF) {
-		float light = dot(GAUSS_WEIGHTS * emission, exp(-max(PARTIAL_INTEGRALS * depth, 0.)));
-		transfer.stokes += light * (HAS(WITH_RIAF) ? transfer.mueller[0] : vec4(exp(-transfer.depth), 0, 0, 0));
+		float emitted = dot(GAUSS_WEIGHTS * emission, exp(-max(PARTIAL_INTEGRALS * depth, 0.)));
+		transfer.stokes += emitted * (HAS(WITH_RIAF) ? transfer.mueller[0] : vec4(exp(-transfer.depth), 0, 0, 0));
 		transfer.depth += dot(GAUSS_WEIGHTS, depth);
 		transfer.mueller *= exp(-dot(GAUSS_WEIGHTS, depth));
 	} else if (HAS(WITH_RIAF)) {
@@ -215,12 +220,12 @@ Transfer cross_panel(Transfer transfer, Ray ray, Panel panel, vec4 spot_distance
 // ---- The whole ray
 
 // In flat space the geodesic's series serves too, with the angle round the origin as its time. `end_time` comes in as
-// a distance along the line, and goes out as that angle.
+// a distance along the line in r_s, and goes out as that angle.
 Ray launch_straight_ray(Observer from, vec3 local_dir, inout float end_time)
 {
 	// A ray through the origin has no angle to step in, so it is moved a little to one side.
-	float least = 1e-3 * min(HAS(WITH_FLOW) ? gas.flow_radius : 1., 1.) * from.u;
-	local_dir.x = length(local_dir.xy) < least ? least : local_dir.x;
+	float least_offset = 1e-3 * min(HAS(WITH_FLOW) ? gas.flow_radius : 1., 1.) * from.u;
+	local_dir.x = length(local_dir.xy) < least_offset ? least_offset : local_dir.x;
 	Ray ray = launch_ray(from, local_dir);
 	float impact = length(local_dir.xy) / from.u, start = -local_dir.z / from.u;
 	ray.term[1] /= ray.mino * impact;
@@ -252,6 +257,7 @@ Transfer integrate_gas(Observer from, vec3 local_dir, float end_time, float dopp
 	CoordinateTime clock = CoordinateTime(HAS(WITH_HOLE) ? -2 * log(from.u) : from.distance * (local_dir.z - 1), 1.);
 	vec2 north = north_constant(from, ray.photon);
 	float periapsis = 1 / from.u, max_step = HUGE, refinement = 1;
+	// The observer's shell is the number of boundaries that it lies within.
 	int shell = int(from.u >= shell_inner_u(OUTSIDE_RIAF)) + int(from.u >= shell_inner_u(IN_RIAF)) +
 	            int(HAS(INGOING) && from.u >= hole.u_horizon);
 	for (int panels = 0; panels < MAX_PANELS; panels++) {
@@ -278,16 +284,17 @@ Transfer integrate_gas(Observer from, vec3 local_dir, float end_time, float dopp
 		CoordinateTime next_clock = clock;
 		vec4 distances = keeps_time ? spot_distances(ray, panel, h, next_clock, psi) : vec4(0);
 		Transfer next = cross_panel(transfer, ray, panel, near_spot ? distances : vec4(1e9), doppler, shell, north);
-		// A panel that is too opaque is taken again, shorter. The RIAF's steps are exact, so they need less shortening.
+		// A panel is taken again, shorter, if it is too opaque or runs past infinity, at u = 0. The RIAF's steps are
+		// exact, so they need less shortening.
 		bool too_opaque = next.depth > 0.6 * gas.panel_sigmas + 2 * transfer.depth && !inside_horizon;
 		if (last_u <= 0 || (too_opaque && (shell != IN_RIAF || h > 0.02 * usual_step))) {
 			max_step = 0.3 * h;
 			continue;
 		}
-		if (HAS(WITH_RIAF)) // the radians that a panel of the usual length would turn decide the next one's length
+		if (HAS(WITH_RIAF)) // this panel's Faraday depth, scaled to an unrefined panel, sets the next one's length
 			refinement = clamp(sqrt((next.faraday_depth - transfer.faraday_depth) * refinement / MAX_PANEL_ROTATION),
 			                   1., MAX_REFINEMENT);
-		if (!inside_horizon)
+		if (!inside_horizon) // no gas is counted inside the horizon
 			transfer = next;
 		if (next_shell == INSIDE_HORIZON && !inside_horizon)
 			break;
@@ -301,7 +308,7 @@ Transfer integrate_gas(Observer from, vec3 local_dir, float end_time, float dopp
 	return transfer;
 }
 
-// Multiplies by 2^log2_factor, which may itself be beyond single precision.
+// Multiplies by 2^log2_factor, which may itself be beyond single precision. 3e38 is about the largest float.
 vec4 scale_stokes(vec4 stokes, float log2_factor)
 {
 	if (!(stokes.x > 0))
@@ -316,12 +323,12 @@ vec4 scattered_stokes(HitRecord hit)
 {
 	float mu = disk_emission_cosine(hit.u, hit.photon);
 	float limb_darkening = (0.4144 + mu * (4.7 + 6.46 * mu)) / (1 + 8.11 * mu);
-	float fraction = 0.1171 * (1 - mu) * (1 + 12.4 * mu) / (1 + mu * (18.4 + 34.2 * mu));
+	float polarized_fraction = 0.1171 * (1 - mu) * (1 + 12.4 * mu) / (1 + mu * (18.4 + 34.2 * mu));
 	Metric metric = kerr_metric(hit.u, 0.);
 	vec4 velocity = to_carter_frame(metric, vec4(0, 0, angular_velocity(hit.u), 1)); // only its direction matters
-	vec2 normal = observed_direction(metric, photon_momentum(metric, hit.photon, hit.disk_slope), velocity,
-	                                 vec4(0, 1, 0, 0), north_constant(view.camera, hit.photon));
-	return limb_darkening * vec4(1, -fraction * normal, 0);
+	vec2 normal_axis = observed_direction(metric, photon_momentum(metric, hit.photon, hit.disk_slope), velocity,
+	                                      vec4(0, 1, 0, 0), north_constant(view.camera, hit.photon));
+	return limb_darkening * vec4(1, -polarized_fraction * normal_axis, 0);
 }
 
 // All that the camera receives along a ray, times 2^log2_factor: the gas's light, and the disk's from behind it.

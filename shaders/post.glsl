@@ -10,7 +10,7 @@ UNIFORMS(PostUniforms, post_uniforms);
 PostUniforms post = post_uniforms[HIDDEN_ZERO];
 NumericSettings settings = post_uniforms[HIDDEN_ZERO].settings;
 
-// The previous pass's result. In radiance, alpha is the Karis weight: see apply_karis_weight.
+// The previous pass's result. Where that is radiance, its alpha is the Karis weight: see apply_karis_weight.
 TEXTURE(SOURCE_TEXTURE, source);
 // xy: the velocity, in picture heights a frame. z: the inverse depth, in units of the camera's distance from the hole.
 TEXTURE(MOTION_TEXTURE, motion);
@@ -74,7 +74,7 @@ float circle_of_confusion(ivec2 pixel)
 	return settings.dof_aperture * post.percent * max(1 - post.focus * inverse_depth, -NEAR_BLUR_LIMIT);
 }
 
-// Returns the gain of the exposure setting and of auto-exposure together.
+// Returns the gain of the exposure setting and of auto-exposure together, given log2 of the adapted luminance.
 float total_exposure(float adapted_log2)
 {
 	return post.exposure_gain * (HAS(FX_AUTO_EXPOSURE) ? settings.exposure_key * exp2(-adapted_log2) : 1.);

@@ -74,7 +74,7 @@ struct BloomArgs {
 
 // post_exposure.comp
 const int EXPOSURE_METER = 0, EXPOSURE_ADAPT = 1;
-const int ADAPTED_BUFFER = BUFFERS;
+const int ADAPTED_BUFFER = BUFFERS;             // one float: log2 of the luminance that auto-exposure has adapted to
 const int METER_WIDTH = 128, METER_HEIGHT = 64; // in zones
 
 struct AdaptArgs {

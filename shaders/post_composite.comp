@@ -9,7 +9,7 @@ TEXTURE(LUT_TEXTURE, lut);
 BUFFER(ADAPTED_BUFFER, readonly, float adapted_log2);
 OUTPUT(RESULT_IMAGE, picture);
 
-// Lateral chromatic aberration: red is magnified and blue is shrunk. Five bands draw a star out without splitting it.
+// Lateral chromatic aberration: red is magnified and blue is shrunk. Five bands make a star a streak, not three dots.
 vec3 chromatic_aberration(vec2 point, vec2 from_center)
 {
 	const vec3 BANDS[] = {vec3(0.55, 0, 0), vec3(0.35, 0.25, 0), vec3(0.1, 0.5, 0.1), vec3(0, 0.25, 0.35),
@@ -50,9 +50,10 @@ vec3 tonemap_agx(vec3 color)
 	const mat3 INSET = mat3(0.842479, 0.078434, 0.079224, 0.042328, 0.878469, 0.079166, 0.042376, 0.078434, 0.879143);
 	const mat3 OUTSET =
 	    mat3(1.196879, -0.098021, -0.099030, -0.052897, 1.151903, -0.098961, -0.052972, -0.098043, 1.151074);
-	vec3 x = clamp((log2(max(color * INSET, 1e-10)) + 12.47393) / 16.5, 0., 1.);
+	const float STOPS = 16.5, STOPS_BELOW_ONE = 12.47393; // the range starts ten stops below middle grey
+	vec3 x = clamp((log2(max(color * INSET, 1e-10)) + STOPS_BELOW_ONE) / STOPS, 0., 1.);
 	vec3 sigmoid = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
-	return pow(max(sigmoid * OUTSET, 1e-10), vec3(2.2));
+	return pow(max(sigmoid * OUTSET, 1e-10), vec3(2.2)); // undoes the sigmoid's display gamma
 }
 
 // Khronos PBR Neutral. It subtracts a dielectric's reflectance, and compresses only colours whose peak is near 1.
@@ -140,8 +141,8 @@ void main()
 	ivec2 pixel = THIS_PIXEL;
 	if (outside_picture(pixel))
 		return;
-	vec2 point = pixel + vec2(0.5, 0.5 + post.top); // in the whole picture
-	vec2 from_center = (2 * point - vec2(post.width, post.full_height)) / post.full_height;
+	vec2 point = pixel + vec2(0.5, 0.5 + post.top);                                         // in the whole picture
+	vec2 from_center = (2 * point - vec2(post.width, post.full_height)) / post.full_height; // in half heights
 	if (HAS(WITH_WRAP))
 		from_center.x = 0;
 
@@ -169,5 +170,6 @@ void main()
 	if (HAS(WITH_FISHEYE_MASK) && length(from_center) > 1)
 		color = vec3(0);
 	color = clamp(color, 0., 1.);
+	// post_fxaa.comp needs the luma, and quantises the picture itself.
 	imageStore(picture, pixel, HAS(FX_FXAA) ? vec4(color, luminance(color)) : quantize(color, pixel));
 }

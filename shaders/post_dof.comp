@@ -21,8 +21,8 @@ float defocus(float coc)
 	return smoothstep(0.5, 0.5 + args.fine_factor, coc);
 }
 
-// Writes the mean colour with the CoC in alpha, and the fraction of the texel that is in the layer. Sharp pixels are
-// in neither layer, so they do not bleed into the blur behind them.
+// Writes the mean colour with the CoC in alpha, and as `coverage` the fraction of the texel that is in the layer. Sharp
+// pixels are in neither layer, so they do not bleed into the blur behind them.
 void downsample(ivec2 texel)
 {
 	int factor = args.is_fine != 0 ? args.fine_factor : args.coarse_factor;
@@ -65,16 +65,16 @@ void gather(ivec2 texel)
 		for (int x = -half_width; x <= half_width; x++) {
 			vec4 tap = fetch(source, texel + ivec2(x, y));
 			vec4 color = fetch(coverage, texel + ivec2(x, y)).r * vec4(tap.rgb, 1);
-			float coc = tap.a, offset = length(vec2(x, y));
+			float coc = tap.a, offset = length(vec2(x, y)); // a negative CoC is in front of the focus
 			float in_front = is_fine ? step(coc, 0.) : saturate(min(own_coc, 0.) - coc - 0.5);
 			near += in_front * bokeh_weight(-coc, offset) * color;
 			far += (1 - in_front) * bokeh_weight(min(abs(coc), max_far_coc), offset) * color;
 		}
 	}
 	// The weights of a small disc sum to as little as 0.92, which must still count as opaque.
-	float opaque = is_fine ? 0.9 : 1.;
-	imageStore(result, texel, far / max(far.a, is_fine ? opaque : TINY));
-	imageStore(second_result, texel, near / max(near.a, opaque));
+	float opaque_alpha = is_fine ? 0.9 : 1.;
+	imageStore(result, texel, far / max(far.a, is_fine ? opaque_alpha : TINY));
+	imageStore(second_result, texel, near / max(near.a, opaque_alpha));
 }
 
 // Blends a premultiplied colour over another.

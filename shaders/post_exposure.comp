@@ -37,13 +37,13 @@ vec2 workgroup_sum(vec2 value, int thread)
 	return partial_sums[0];
 }
 
+// In EXPOSURE_ADAPT, the source is the grid of zones.
 float zone_luminance(int zone)
 {
 	return max(texelFetch(source, ivec2(zone % METER_WIDTH, zone / METER_WIDTH), 0).r, 1e-12);
 }
 
-// A zone is weighted by its luminance, so that a black sky is ignored. The weight is capped, so that a small sun is
-// too.
+// A zone is weighted by its luminance, which ignores a black sky. A cap on the weight ignores a small sun.
 void adapt(int thread)
 {
 	const float MAX_WEIGHT = 3; // where a zone of the mean luminance has 1

@@ -18,6 +18,6 @@ void main()
 	float transmittance = exp(-settings.fog_density * depth);
 	vec4 color = fetch(source, pixel);
 	vec3 fogged = mix(fog, color.rgb, transmittance);
-	float weighted = luminance(mix(fog, apply_karis_weight(color), transmittance));
+	float weighted = luminance(mix(fog, apply_karis_weight(color), transmittance)); // fog has a Karis weight of 1
 	imageStore(result, pixel, vec4(fogged, (weighted + TINY) / (luminance(fogged) + TINY)));
 }

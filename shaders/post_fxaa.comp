@@ -23,7 +23,7 @@ EdgeEnd find_edge_end(vec2 start, vec2 direction, float edge_luma, float toleran
 {
 	EdgeEnd end = EdgeEnd(0., 0.);
 	for (int i = 0; i < SEARCH_STEPS && abs(end.luma_change) < tolerance; i++) {
-		end.pixels += 1 + i / 2;
+		end.pixels += 1 + i / 2; // steps of 1, 1, 2, 2, 3, 3 and 4 pixels
 		end.luma_change = luma_at(start + end.pixels * direction) - edge_luma;
 	}
 	return end;

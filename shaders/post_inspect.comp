@@ -15,10 +15,10 @@ vec3 false_color(ivec2 pixel)
 		return diverging_colormap(circle_of_confusion(pixel) / max(largest, TINY));
 	}
 	if (OWN_VARIANT == INSPECT_VELOCITY)
-		return vec3(0.5 + 25 * fetch(motion, pixel).xy, 0.5);
+		return vec3(0.5 + 25 * fetch(motion, pixel).xy, 0.5); // full scale is 2% of the height a frame
 	float exposed = luminance(apply_karis_weight(fetch(source, pixel))) * total_exposure(adapted_log2);
 	float stops = round(log2(clamp(exposed, TINY, HUGE) / MIDDLE_GREY));
-	return diverging_colormap(clamp(-stops / 6, -1., 1.));
+	return diverging_colormap(clamp(-stops / 6, -1., 1.)); // red is 6 stops over middle grey, and blue 6 under
 }
 
 void main()

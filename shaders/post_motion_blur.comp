@@ -27,7 +27,7 @@ vec2 tile_max(ivec2 tile)
 // Returns how far an image moves in half the exposure, in pixels.
 vec2 half_travel(vec2 velocity)
 {
-	vec2 pixels = 0.5 * settings.shutter / 360 * post.full_height * velocity;
+	vec2 pixels = 0.5 * settings.shutter / 360 * post.full_height * velocity; // the shutter angle is in degrees
 	return pixels * min(MAX_BLUR_LENGTH * post.percent / (length(pixels) + TINY), 1.);
 }
 
@@ -63,6 +63,7 @@ vec3 blur_along_streamline(ivec2 pixel, float fraction, float max_taps)
 }
 
 // Blends in the nearer surfaces that pass over the pixel. They are looked for along the fastest velocity nearby.
+// args.width is the side of a tile of neighbor_max, in pixels.
 vec3 add_foreground(vec3 background, ivec2 pixel)
 {
 	vec2 fastest = half_travel(fetch(neighbor_max, pixel / args.width).xy);

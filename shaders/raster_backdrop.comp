@@ -10,13 +10,13 @@ void main()
 	ivec2 pixel = THIS_PIXEL;
 	if (out_of_bounds(pixel, ivec2(view.width, view.height)))
 		return;
-	vec2 film = on_image_plane(pixel + 0.5);
-	float normalizer = inversesqrt(1 + dot(film, film));
+	vec2 on_plane = on_image_plane(pixel + 0.5);
+	float inverse_length = inversesqrt(1 + dot(on_plane, on_plane));
 	vec3 right = view.axes[0].xyz, up = view.axes[1].xyz;
-	vec3 direction = normalizer * (view.axes[2].xyz + film.x * right + film.y * up);
+	vec3 direction = inverse_length * (view.axes[2].xyz + on_plane.x * right + on_plane.y * up);
 	// The ray differentials, which size the sky's filter.
-	vec3 dx = normalizer * view.pixel_angle * (right - normalizer * film.x * direction);
-	vec3 dy = normalizer * view.pixel_angle * (up - normalizer * film.y * direction);
+	vec3 dx = inverse_length * view.pixel_angle * (right - inverse_length * on_plane.x * direction);
+	vec3 dy = inverse_length * view.pixel_angle * (up - inverse_length * on_plane.y * direction);
 	vec3 radiance = background(direction, dx, dy) + background_stars(direction, dx, dy, vec2(0));
 	imageStore(color, pixel, vec4(min(radiance, MAX_RADIANCE), 1));
 	if (HAS(WITH_MOTION))

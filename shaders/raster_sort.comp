@@ -26,8 +26,8 @@ void compare_and_swap(int mask)
 
 void main()
 {
-	// The key is the power of the eye: the squared length of a tangent. Unlike the distance to the centre, it puts
-	// spheres of any sizes in visibility order.
+	// The key is the squared length of a tangent from the eye, which geometers call the power of a point. Unlike the
+	// distance to the centre, it puts spheres of any sizes in visibility order.
 	for (int sphere = int(gl_LocalInvocationID.x); sphere < args.count; sphere += SORT_THREADS) {
 		vec4 shape = spheres[sphere].shape;
 		order[sphere] =

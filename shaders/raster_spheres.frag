@@ -10,7 +10,7 @@ layout(location = 2) in vec3 barycentric;
 
 const vec3 WIRE_COLOR = vec3(0.35, 0.7, 1);
 
-// Follows the light path from its first hit. `width` is a pixel's, in the sphere's radii.
+// Follows the light path from its first hit. `width` is the pixel's width there, in the sphere's radii.
 vec3 shade_path(vec3 normal, vec3 incident, float width)
 {
 	vec3 eye = position_of(view.camera);
@@ -27,8 +27,8 @@ vec3 shade_path(vec3 normal, vec3 incident, float width)
 	return path.radiance;
 }
 
-// The editor's lamp shines over the camera's left shoulder. It lights only the rim of glass, which stays transparent.
-vec3 editor_lamp_light(vec3 normal, vec3 incident)
+// The editor's headlamp shines over the camera's left shoulder. On glass, it lights little but the rim.
+vec3 headlamp_light(vec3 normal, vec3 incident)
 {
 	vec3 to_lamp = normalize(0.6 * view.axes[1].xyz - 0.5 * view.axes[0].xyz - incident);
 	float half_lambert = square(0.55 + 0.45 * dot(normal, to_lamp));
@@ -40,7 +40,7 @@ vec3 shade_sphere(vec3 normal, vec3 incident, float width)
 {
 	if (spheres[sphere].is_marker != 0) // the hole, drawn black with an amber rim
 		return mix(vec3(0.004), 0.8 * AMBER, square(square(1 - saturate(-dot(normal, incident)))));
-	vec3 radiance = shade_path(normal, incident, width) + editor_lamp_light(normal, incident);
+	vec3 radiance = shade_path(normal, incident, width) + headlamp_light(normal, incident);
 	return add_outline(radiance, selection_outline(sphere, normal, incident, width));
 }
 

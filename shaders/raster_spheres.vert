@@ -14,13 +14,14 @@ void emit_billboard_vertex()
 	sphere = order[INSTANCE_INDEX].sphere;
 	mesh_point = barycentric = vec3(0);
 	vec3 center = to_view_space(spheres[sphere].shape.xyz);
-	float radius = spheres[sphere].shape.w, ahead = square(center.z) - square(radius);
+	float radius = spheres[sphere].shape.w, z2_less_r2 = square(center.z) - square(radius);
 	vec2 side = 2 * vec2(quad_corner(VERTEX_INDEX)) - 1;
 
-	// A sphere that reaches behind the camera has an unbounded image, so it gets the whole picture.
+	// A sphere that is partly behind the camera has an unbounded image, so it gets the whole picture.
 	vec2 corner = center.z > -radius ? side * vec2(1, -1) : vec2(0);
 	if (center.z > 1.001 * radius) {
-		vec2 tangent = (center.xy * center.z + side * radius * sqrt(center.xy * center.xy + ahead)) / ahead;
+		// The slopes x / z and y / z of the planes through the eye that touch the sphere.
+		vec2 tangent = (center.xy * center.z + side * radius * sqrt(center.xy * center.xy + z2_less_r2)) / z2_less_r2;
 		corner = clamp(to_clip_space(tangent / view.pixel_angle + side, 1.), -1., 1.);
 	}
 	gl_Position = vec4(corner, 0.5, 1);
@@ -48,6 +49,7 @@ void emit_icosphere_vertex()
 	int rows = 1 << per_frame.subdivision, triangle = VERTEX_INDEX / 3, corner = VERTEX_INDEX % 3;
 	int in_face = triangle % (rows * rows), row = int(sqrt(in_face + 0.5)), column = in_face - row * row;
 	bool upright = column % 2 == 0;
+	// The vertex is `down` rows from the apex, and `along` steps along that row.
 	int down = row + int((corner > 0) == upright), along = column / 2 + int(upright ? corner == 2 : corner != 1);
 
 	sphere = INSTANCE_INDEX;

@@ -1,6 +1,7 @@
 // Looks up the sky's light: filtered over a ray's footprint for the background, or prefiltered for a rough surface.
 // Directions are in the world's frame. dx and dy are ray differentials: the direction's change from pixel to pixel.
-// While a new sky fades in, the old one is in the `fading_` textures.
+// While a new sky fades in, the old one is in the `fading_` textures. sky_lighting.h describes the atlas.
+// light.sky_gains holds four gains: x for the sky, y for the old sky, z for the stars and w for the background.
 #pragma once
 
 #include "sky_equirect.glsl"
@@ -38,13 +39,13 @@ bool sky_is_fading()
 // pole the footprint spans many columns, so the level is also limited by `angle`, its size in radians.
 vec3 sample_anisotropic(vec2 uv, vec2 uv_dx, vec2 uv_dy, float angle)
 {
-	vec2 size = light.sky_sizes.xy, x = uv_dx * size, y = uv_dy * size;
-	float major = sqrt(max(dot(x, x), dot(y, y)));
-	float minor = max(abs(x.x * y.y - x.y * y.x) / max(major, TINY), max(major / MAX_ANISOTROPY, 1.));
+	vec2 size = light.sky_sizes.xy, dx = uv_dx * size, dy = uv_dy * size; // in texels
+	float major = sqrt(max(dot(dx, dx), dot(dy, dy)));
+	float minor = max(abs(dx.x * dy.y - dx.y * dy.x) / max(major, TINY), max(major / MAX_ANISOTROPY, 1.));
 	float lod = log2(min(minor, max(angle * size.y / PI, 1.)));
 	float anisotropy = max(major / minor, 1.), taps = ceil(anisotropy - 0.1);
 	// The taps spread out from one point as the footprint lengthens, so no edge shows where their number changes.
-	vec2 stride = (dot(x, x) > dot(y, y) ? uv_dx : uv_dy) * (1 - 1 / anisotropy) / max(taps - 1, 1.);
+	vec2 stride = (dot(dx, dx) > dot(dy, dy) ? uv_dx : uv_dy) * (1 - 1 / anisotropy) / max(taps - 1, 1.);
 	vec3 sum = vec3(0);
 	for (float tap = 0; tap < taps; tap++) {
 		sum += textureLod(sky, uv + stride * (tap - (taps - 1) / 2), lod).rgb;
@@ -78,7 +79,7 @@ vec3 sky_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 	return light.sky_gains.z * filter_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
 }
 
-// Returns false only if no star lies within so many pixels of the ray, along either axis of the picture.
+// Returns false only if no star lies within `pixels` of the ray, along either axis of the picture.
 bool sky_has_stars(vec3 direction, vec3 dx, vec3 dy, float pixels)
 {
 	if (!HAS(WITH_STARS) || light.sky_gains.z == 0)
@@ -127,9 +128,9 @@ vec3 sky_blurred(vec3 direction, float roughness, float footprint)
 
 // The sky's dominant light, such as a sun, as a disc that can cast shadows.
 struct SkyLight {
-	vec3 toward; // a unit vector
-	vec3 power;  // radiance times solid angle, over pi
-	float size;  // the angular radius
+	vec3 direction; // a unit vector toward the light
+	vec3 power;     // radiance times solid angle, over pi
+	float angular_radius;
 };
 
 SkyLight dominant_light()

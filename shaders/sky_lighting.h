@@ -27,7 +27,7 @@ struct TreeNode {
 // both sides of its seam, and is padded to whole blocks.
 const int ATLAS_LEVELS = 9;
 const int ATLAS_BLOCK = 4; // texels along the side of the block that one thread filters
-const int ATLAS_WIDTH = 516, ATLAS_HEIGHT = 260 + 132 + 6 * 68 + 132;
+const int ATLAS_WIDTH = 516, ATLAS_HEIGHT = 260 + 132 + 6 * 68 + 132; // each atlas_map_size, plus a block
 const float MIN_ATLAS_ROUGHNESS = 0.2f, ROUGHNESS_STEP = 0.1f;
 
 // Stars are in a quadtree on each face of a cube. Nodes are in depth-first order, so a node's first child follows it.
@@ -39,8 +39,8 @@ struct StarNode {
 const int STAR_ROW = 4096;          // the width of the star textures, in texels
 const int MAX_STAR_NODES = 1 << 24; // indices are stored as floats
 
-// Each of the tree's top levels has a grid on every face, whose cells hold a node's index or -1. Returns a cell's
-// index.
+// Returns a cell's index. Each of the star tree's top levels has a grid on every face, whose cells hold a node's index
+// or -1. The levels above this one have 6 (4^level - 1) / 3 cells in all.
 constexpr int star_cell(int level, int face, int x, int y)
 {
 	return 2 * ((1 << 2 * level) - 1) + (((face << level) + y) << level) + x;

@@ -10,7 +10,7 @@ TEXTURE(SKY_TEXTURE, sky);
 BUFFER(SKY_TREE_BUFFER, , TreeNode tree[]);
 OUTPUT(RESULT_IMAGE, atlas);
 
-// Returns the index of a level's first node.
+// Returns the index of a level's first node. Each level has a quarter of the nodes of the one before.
 int level_start(int level)
 {
 	return (TREE_LEAVES - (TREE_LEAVES >> 2 * level)) * 4 / 3;
@@ -56,8 +56,8 @@ void find_dominant_light(int thread)
 	vec4 brightest = vec4(0); // its direction and its luminance
 	for (int index = level_start(SEARCH_LEVEL); index < level_start(SEARCH_LEVEL + 1); index++) {
 		TreeNode node = tree[index];
-		float level = luminance(node.power.rgb) / node.power.a;
-		brightest = level > brightest.w ? vec4(normalize(node.center.xyz), level) : brightest;
+		float brightness = luminance(node.power.rgb) / node.power.a;
+		brightest = brightness > brightest.w ? vec4(normalize(node.center.xyz), brightness) : brightest;
 		total += node.power;
 	}
 	TreeNode sum = TreeNode(vec4(0), vec4(0));
@@ -112,16 +112,16 @@ BlockSums convolve_ggx(vec4 longitudes, vec4 thetas, float alpha2)
 		vec3 l = normalize(node.center.xyz);
 		mat4 n_dot_l = outerProduct(x * l.x + y * l.y, sin_theta) + outerProduct(vec4(l.z), cos_theta);
 		vec4 highest = max(max(n_dot_l[0], n_dot_l[1]), max(n_dot_l[2], n_dot_l[3]));
-		float nearest = max(max(highest.x, highest.y), max(highest.z, highest.w));
-		float width = PI / TREE_LEAVES_DOWN * (1 << level);
-		float lobe_scale2 = min(2 - 2 * nearest + 2 * alpha2, 0.9); // the squared angle over which the lobe varies
-		if (level > 0 && square(width / OPENING_RATIO) > lobe_scale2 && nearest > -width) {
+		float max_cosine = max(max(highest.x, highest.y), max(highest.z, highest.w));
+		float width = PI / TREE_LEAVES_DOWN * (1 << level);            // of the node, in radians
+		float lobe_scale2 = min(2 - 2 * max_cosine + 2 * alpha2, 0.9); // the squared angle over which the lobe varies
+		if (level > 0 && square(width / OPENING_RATIO) > lobe_scale2 && max_cosine > -width) {
 			level--;
 			continue;
 		}
 		add_ggx_sample(sums, n_dot_l, node.power, alpha2);
 		leaf += 1 << 2 * level;
-		level = min(findLSB(leaf) / 2, TREE_LEVELS - 1);
+		level = min(findLSB(leaf) / 2, TREE_LEVELS - 1); // the largest node that starts at this leaf
 	}
 	return sums;
 }

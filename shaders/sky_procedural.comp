@@ -46,7 +46,7 @@ float gaussian(float x, float width)
 // The glow of unresolved stars, behind dust lanes that redden it.
 vec3 milky_way(vec3 direction)
 {
-	float latitude = dot(direction, GALACTIC_POLE.xyz);
+	float latitude = dot(direction, GALACTIC_POLE.xyz); // strictly, its sine
 	float from_center = distance(direction, GALACTIC_CENTER.xyz);
 	vec3 flattened = direction + 0.7 * latitude * GALACTIC_POLE.xyz; // stretches the noise along the plane
 	float star_clouds = fbm(7 * flattened);

@@ -16,13 +16,13 @@ const float MAX_STAR_FOOTPRINT = 0.1; // in radians; a wider footprint is clampe
 // A search for the stars near one ray, where the lens is taken to be linear.
 struct StarSearch {
 	vec3 direction;
-	vec3 to_x, to_y; // the rows of the inverse Jacobian, which turns an offset on the sky into pixels
-	vec2 off_center; // the ray's offset from its pixel's centre, in pixels
-	float reach;     // the half width of the square that is searched, in pixels
-	float finest;    // a node of a smaller angular radius counts as one star
-	float gain;      // turns flux into radiance
-	int visits;      // the nodes that may still be visited; after that, none is opened
-	bool found;      // whether any star, or any node that was not opened, overlaps the square
+	vec3 to_x, to_y;    // the rows of the inverse Jacobian, which turns an offset on the sky into pixels
+	vec2 off_center;    // the ray's offset from its pixel's centre, in pixels
+	float reach;        // the half width of the square that is searched, in pixels
+	float merge_radius; // a node of a smaller angular radius counts as one star
+	float gain;         // turns flux into radiance
+	int visits_left;    // once it is spent, no node is opened, and each counts as one star
+	bool found;         // whether any star, or any node that was not opened, overlaps the square
 };
 
 // dx and dy are the ray differentials.
@@ -34,7 +34,7 @@ StarSearch begin_star_search(vec3 direction, vec3 dx, vec3 dy, vec2 off_center, 
 	// Radiance is flux over area, which includes the magnification. A smooth maximum keeps the area above min_area.
 	float min_area = square(view.pixel_angle) / MAX_MAGNIFICATION;
 	float excess = square(min(min_area / abs(area), 1e6));
-	float gain = 1 / (abs(area) * sqrt(sqrt(1 + square(excess))));
+	float gain = 1 / (abs(area) * sqrt(sqrt(1 + square(excess)))); // 1 / (area^4 + min_area^4)^(1/4)
 	return StarSearch(direction, cross(dy, direction) / area, cross(direction, dx) / area, off_center, reach,
 	                  0.6 * max(minor, major / 8), gain, visits, false);
 }
@@ -74,7 +74,7 @@ vec3 search_star_subtree(int index, inout StarSearch search)
 		StarNode node = fetch_star_node(index);
 		vec2 pixels = star_offset_pixels(node.bounds.xyz, search);
 		bool overlaps = all(lessThan(abs(pixels), search.reach + node.bounds.w * pixels_per_radian));
-		bool descends = overlaps && node.bounds.w > search.finest && search.visits > 0;
+		bool descends = overlaps && node.bounds.w > search.merge_radius && search.visits_left > 0;
 		if (overlaps && !descends) {
 			flux += node.flux.rgb * star_filter(pixels);
 			search.found = true;
@@ -82,19 +82,19 @@ vec3 search_star_subtree(int index, inout StarSearch search)
 		int skip = int(node.flux.w);
 		end = end == MAX_STAR_NODES ? skip : end;
 		index = descends ? index + 1 : skip;
-		search.visits--;
+		search.visits_left--;
 		SOFTWARE_BREAK_IF(index >= end);
 	}
 	return flux;
 }
 
-// Searches the cube face across an axis. It starts from the finest grid in which `angle` spans at most 2 x 2 cells.
+// Searches the ray's cube face on one axis. It starts from the finest grid in which `angle` spans at most 2 x 2 cells.
 vec3 search_star_face(int axis, float angle, inout StarSearch search)
 {
 	vec3 local = search.direction; // with that axis as z
 	if (axis < 2)
 		local = axis == 0 ? local.yzx : local.zxy;
-	int face = 2 * axis + int(local.z < 0);
+	int face = 2 * axis + int(local.z < 0); // in the order +x, -x, +y, -y, +z, -z
 	vec2 center = local.xy / abs(local.z);
 	vec2 half_width = 1.1 * angle * sqrt(1 + center * center) / max(abs(local.z) - angle, 0.2);
 	int level = clamp(int(-log2(max(half_width.x, half_width.y))), 0, light.star_levels - 1);
@@ -123,7 +123,8 @@ float star_search_angle(StarSearch search, vec3 dx, vec3 dy)
 vec3 gather_star_flux(float angle, inout StarSearch search)
 {
 	vec3 size = abs(search.direction), flux = vec3(0);
-	int axes = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4))); // a bit for each
+	// An axis gets a bit if its component is the largest, or nearly so.
+	int axes = int(dot(step(max(size.x, max(size.y, size.z)) - 1.5 * angle, size), vec3(1, 2, 4)));
 	while (axes != 0) {
 		flux += search_star_face(findLSB(axes), angle, search);
 		axes &= axes - 1;
@@ -132,7 +133,8 @@ vec3 gather_star_flux(float angle, inout StarSearch search)
 	return flux;
 }
 
-// Where the lens demagnifies the sky, stars are many and faint, so a search is cut short; sooner if pixels are small.
+// Returns how many nodes a search may visit. Where the lens demagnifies the sky, stars are many and faint, so it gets
+// fewer, down to a floor that is lower for small pixels. `footprint` is the pixel's size on the sky, in radians.
 int star_visit_budget(float footprint)
 {
 	const float MAX_VISITS = 400;

@@ -24,7 +24,7 @@ float F_Schlick(float f0, float v_dot_h)
 // Returns a half vector with the density D_GGX n.h (Walter et al. 2007), from a point of a Fibonacci lattice.
 vec3 sample_D_GGX(int index, float alpha2)
 {
-	float quantile = (index + 0.5) / args.count, phi = 2 * PI * fract(index * 0.618034);
+	float quantile = (index + 0.5) / args.count, phi = 2 * PI * fract(index * 0.618034); // 1 / the golden ratio
 	float cos_theta2 = (1 - quantile) / (1 + (alpha2 - 1) * quantile);
 	return vec3(sqrt(max(1 - cos_theta2, 0.)) * vec2(cos(phi), sin(phi)), sqrt(cos_theta2));
 }

@@ -44,10 +44,11 @@ vec3 apply_light_probe(vec3 sky_light, int sphere, vec3 direction, vec2 kernel)
 {
 	if (!HAS(WITH_LIGHT_PROBES))
 		return sky_light;
+	const vec2 BAND_NORMS = vec2(3, 5); // 2 l + 1, for bands l = 1 and 2
 	float basis[HARMONICS] = spherical_harmonics(direction);
 	vec4 probe = vec4(0);
 	for (int i = 0; i < HARMONICS; i++)
-		probe += light_probes[HARMONICS * sphere + i] * basis[i] * band_weight(i, vec2(3, 5) * kernel);
+		probe += light_probes[HARMONICS * sphere + i] * basis[i] * band_weight(i, BAND_NORMS * kernel);
 	return sky_light * saturate(1 - probe.a) + max(probe.rgb, 0.) / max(probe.a, 1.); // the clamps remove ringing
 }
 
@@ -112,7 +113,8 @@ struct Occlusion {
 	float minor_weight; // of occluders.y in the bounced light. It falls to 0 as a third sphere is about to replace it
 };
 
-// A light probe sees a neighbour as from its sphere's centre. Each point adds the excess of its own form factor.
+// The light probe already holds each neighbour's form factor as seen from the receiver's centre. So only the amount
+// by which the form factor at this point exceeds that counts as occlusion.
 Occlusion find_ambient_occlusion(int receiver, vec3 position, vec3 normal)
 {
 	const float RANGE = 5; // of an occluder, in its radii
@@ -135,7 +137,7 @@ Occlusion find_ambient_occlusion(int receiver, vec3 position, vec3 normal)
 				occlusion.occluders = ivec2(sphere, occlusion.occluders.x);
 			else if (amount > largest.y)
 				occlusion.occluders.y = sphere;
-			largest = max(largest, min(vec3(amount), vec3(amount, largest.xy)));
+			largest = max(largest, min(vec3(amount), vec3(amount, largest.xy))); // a sorted insertion
 		}
 		node = in_range ? node + 1 : int(box.center.w);
 	}
@@ -181,6 +183,7 @@ struct Lighting {
 float ggx_light_weight(float cosine, float roughness, float light_angle)
 {
 	float alpha2 = min(square(square(roughness)) + square(light_angle) / 4, 0.9), b = (alpha2 - 1) / 2, a = 1 + b;
+	// The kernel is cosine / (a + b cosine)^2. This is its integral over the hemisphere, over pi.
 	float integral = 2 * (log(alpha2 / a) + a / alpha2 - 1) / (b * b);
 	return max(cosine, 0.) / (square(alpha2 - b * (1 - cosine)) * integral);
 }
@@ -189,12 +192,12 @@ float ggx_light_weight(float cosine, float roughness, float light_angle)
 Lighting extract_dominant_light(inout Lighting ambient, int sphere, vec3 position, SpecularLobe lobe)
 {
 	SkyLight sun = dominant_light();
-	vec3 irradiance = min(sun.power * max(dot(lobe.normal, sun.toward), 0.), 0.98 * ambient.irradiance);
-	vec3 highlight = sun.power * ggx_light_weight(dot(lobe.direction, sun.toward),
-	                                              max(lobe.roughness, MIN_ATLAS_ROUGHNESS), sun.size);
+	vec3 irradiance = min(sun.power * max(dot(lobe.normal, sun.direction), 0.), 0.98 * ambient.irradiance);
+	vec3 highlight = sun.power * ggx_light_weight(dot(lobe.direction, sun.direction),
+	                                              max(lobe.roughness, MIN_ATLAS_ROUGHNESS), sun.angular_radius);
 	vec3 specular = ambient.specular * highlight / (highlight + ambient.irradiance - irradiance + TINY);
 	ambient = Lighting(ambient.irradiance - irradiance, ambient.specular - specular);
-	vec3 visibility = light_visibility(position, sun.toward, sun.size, HUGE, sphere, -1);
+	vec3 visibility = light_visibility(position, sun.direction, sun.angular_radius, HUGE, sphere, -1);
 	return Lighting(visibility * irradiance, visibility * specular);
 }
 

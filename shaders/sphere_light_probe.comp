@@ -14,7 +14,8 @@ shared vec4 thread_sums[RAY_THREADS][HARMONICS];
 // One of `count` directions that a Fibonacci lattice spreads evenly over the sphere.
 vec3 fibonacci_direction(int index, int count)
 {
-	float z = 1 - (2. * index + 1) / count, phi = 2 * PI * random_pair(uint(index) * 0x9e3779b9u).y;
+	const uint GOLDEN_FRACTION = 0x9e3779b9u; // 0.618 in fixed point; random_pair only converts the product to a float
+	float z = 1 - (2. * index + 1) / count, phi = 2 * PI * random_pair(uint(index) * GOLDEN_FRACTION).y;
 	return vec3(sqrt(1 - z * z) * vec2(cos(phi), sin(phi)), z);
 }
 
@@ -57,13 +58,13 @@ void main()
 	// different view from each point, so its rays spread out, up to a cosine distribution. The result is deconvolved by
 	// that kernel.
 	float spread = HAS(WITH_HOLE) ? saturate(2 * shape.w / max(length(shape.xyz), TINY) - 0.5) : 0.;
-	vec2 kernel = mix(vec2(1), vec2(2. / 3, 0.25), spread * spread);
+	vec2 kernel = mix(vec2(1), vec2(2. / 3, 0.25), spread * spread); // toward a clamped cosine's band weights
 	vec4 sums[HARMONICS];
 	for (int i = 0; i < HARMONICS; i++)
 		sums[i] = vec4(0);
 	for (int ray = thread; ray < rays; ray += RAY_THREADS) {
-		vec3 normal = fibonacci_direction(ray, rays),
-		     jitter = fibonacci_direction(int(hash_uint(ray) % uint(rays)), rays);
+		vec3 normal = fibonacci_direction(ray, rays);
+		vec3 jitter = fibonacci_direction(int(hash_uint(ray) % uint(rays)), rays);
 		vec4 seen = trace_probe_ray(sphere, shape.xyz + shape.w * normal, normalize(normal + 0.999 * spread * jitter));
 		float basis[HARMONICS] = spherical_harmonics(normal);
 		for (int i = 0; i < HARMONICS; i++)

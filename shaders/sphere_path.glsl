@@ -105,9 +105,11 @@ LocalHit to_local_frame(vec3 position, vec3 normal, vec3 incident, Photon arrivi
 	Observer at = observer_at(position);
 	if (!HAS(WITH_HOLE))
 		return LocalHit(to_observer_axes(at, incident), to_observer_axes(at, normal));
+	// The proper length of a unit of coordinate length, along each of the observer's axes.
 	vec3 scale = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.radial_rate);
 	vec3 local_dir = normalize(to_observer_axes(at, incident) * scale);
-	if (at.sin_theta > 0.05) { // the tangent includes frame dragging, and the angular momentum does not
+	// The tangent includes frame dragging, so away from the axis the azimuthal part comes from the angular momentum.
+	if (at.sin_theta > 0.05) {
 		float energy = (arriving.E - at.omega * arriving.L) / at.lapse;
 		float right = clamp(-arriving.L / (energy * at.sin_theta * at.root_a_over_sigma), -1., 1.);
 		local_dir = vec3(right, sqrt(1 - right * right) * normalize(local_dir.yz + vec2(1e-12, 0)));
@@ -115,7 +117,7 @@ LocalHit to_local_frame(vec3 position, vec3 normal, vec3 incident, Photon arrivi
 	return LocalHit(local_dir, normalize(to_observer_axes(at, normal) / scale));
 }
 
-// All of glass's light is specular, so the other terms that `inspect` shows are those of an opaque sphere.
+// Glass has only specular light. So when `inspect` shows any other term, glass is shaded as if it were opaque.
 bool shades_as_glass(int sphere)
 {
 	return is_glass(sphere) && (!HAS(WITH_INSPECT) || per_frame.inspect == INSPECT_SPECULAR);
@@ -176,7 +178,7 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	float ior = spheres[hit.sphere].ior, eta = from_inside ? ior : 1 / ior;
 	float reflectance = glass_reflectance(hit.sphere, -dot(local.incident, local.normal), eta);
 
-	// A ray that has crossed this sphere was blurred on its way in, for both surfaces.
+	// The blur of both surfaces is applied where a ray enters, so a ray that has crossed this sphere gets no more.
 	bool has_crossed = ray.is_inside && ray.sphere == hit.sphere;
 	float blur = has_crossed ? 0. : transmission_roughness(hit.sphere);
 	float traced_refraction = ray.depth < (from_inside ? MAX_EXIT_DEPTH : MAX_ENTRY_DEPTH) ? traced_fraction(blur) : 0.;
@@ -189,7 +191,9 @@ void scatter_glass(inout Path path, SphereHit hit, Photon arriving, float width,
 	refracted.throughput *= (1 - reflectance) * traced_refraction;
 	refracted.local_dir = refract_ray(local.incident, local.normal, eta);
 	refracted.depth++;
-	if (!from_inside) { // both surfaces widen the cone by 1 - d(refraction)/d(incidence) of what a reflection does
+	// Curvature widens a reflected cone by lobe.angle. Two refractions together widen it by `bending` times that,
+	// where bending = 1 - d(angle of refraction) / d(angle of incidence).
+	if (!from_inside) {
 		float bending = 1 - eta * dot(local.incident, local.normal) / dot(refracted.local_dir, local.normal);
 		refracted.cone = length(vec2(ray.cone, bending * lobe.angle));
 	}
@@ -243,7 +247,8 @@ SpecularLobe find_lookup_lobe(Path path, SphereHit hit, float width, out vec3 tr
 float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup background, Samples samples)
 {
 	SkyLookup lookup = background;
-	float shift = 1, sky_gain = light.sky_gains.w;
+	float shift = 1;                    // an extra factor on the redshift g
+	float sky_gain = light.sky_gains.w; // `sky off` hides the sky only from the camera's own ray
 	if (HAS(WITH_SECONDARY_RAYS) && path.bounces > 0) {
 		layers = cone_layers(path, record);
 		lookup = blurred_sky_lookup(normalize(record.endpoint), path.ray.roughness, path.ray.cone);
@@ -279,7 +284,7 @@ float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup b
 		if (!HAS(WITH_INSPECT))
 			path.ray.throughput *= sphere_redshift_tint(hit.sphere, position, record.photon, shift);
 		Lighting lighting = Lighting(vec3(0), vec3(0));
-		// Clear glass and mirrors have no diffuse light, so traced rays bring all of theirs.
+		// Clear glass and mirrors have no diffuse light, so traced rays bring all of theirs. albedo.a is `metallic`.
 		if (traced < 1 || (!is_glass(hit.sphere) && spheres[hit.sphere].albedo.a < 1))
 			lighting = gather_light(hit.sphere, lobe, sky, HAS(WITH_LIGHT_PROBES));
 		if (shades_as_glass(hit.sphere))

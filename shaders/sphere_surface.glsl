@@ -57,7 +57,8 @@ SpecularLobe reflection_lobe(int sphere, vec3 normal, vec3 incident, float width
 
 // The tint that redshift gives a sphere's light. `shift` multiplies the redshift factor that the photon gives.
 // Each point of a sphere is at rest relative to the zero-angular-momentum observer there. Reflected light gains in
-// falling to the surface what it loses in climbing out, so only frame dragging shifts it. A star's has only the climb.
+// falling to the surface what it loses in climbing out, so only frame dragging shifts it. A star's light only
+// climbs, so it is also redshifted by the lapse.
 vec3 sphere_redshift_tint(int sphere, vec3 position, Photon arriving, float shift)
 {
 	Observer at = observer_at(position);
@@ -78,7 +79,7 @@ struct Reflectance {
 // The split sum with multiple-scattering energy compensation (Fdez-Aguera 2019). `dfg` is from sphere_brdf.comp.
 Reflectance specular_reflectance(vec3 f0, vec2 dfg)
 {
-	vec3 single = f0 * dfg.x + dfg.y, mean_fresnel = f0 + (1 - f0) / 21;
+	vec3 single = f0 * dfg.x + dfg.y, mean_fresnel = f0 + (1 - f0) / 21; // F_Schlick's cosine-weighted mean
 	float lost = 1 - dfg.x - dfg.y;
 	return Reflectance(single, single * mean_fresnel * lost / (1 - mean_fresnel * lost));
 }
@@ -123,7 +124,7 @@ SurfaceLight shade_surface(int sphere, vec3 normal, vec3 incident, vec3 irradian
 		case INSPECT_SPECULAR:
 			return SurfaceLight(multiple, single);
 		}
-	if (HAS(WITH_POINT_LIGHTS) && spheres[sphere].emission.w > 0)
+	if (HAS(WITH_POINT_LIGHTS) && spheres[sphere].emission.w > 0) // only a star has a temperature
 		return unlit_surface(spheres[sphere].emission.rgb);
 	return SurfaceLight(diffuse + multiple, single);
 }
@@ -208,7 +209,7 @@ vec3 frosted_transmission(int sphere, vec3 normal, vec3 incident, bool from_insi
 
 // The selection.
 
-// The coverage of the line round the selected sphere, which is 1/300 of the picture's height wide.
+// The coverage of the selected sphere's outline, whose width is 1/300 of the picture's height.
 float selection_outline(int sphere, vec3 normal, vec3 incident, float width)
 {
 	float pixels_from_edge = (1 - length(cross(normal, incident))) / width;

@@ -12,9 +12,9 @@ struct Shape {
 	// For a glyph, xy is its corner in the atlas. For a line, x is its width in pixels. For a colour bar, xy is its
 	// range and z its colour map.
 	float4 parameters;
-	float4 color; // sRGB, with straight alpha
-	int kind;
-	int character; // a glyph's code point
+	float4 color;  // sRGB, with straight alpha
+	int kind;      // a SHAPE_ constant
+	int character; // a glyph's code point, which only the CPU reads
 };
 
 // A rectangle of the target, in pixels.
