@@ -77,8 +77,9 @@ static RenderResult render_radiance(Renderer &renderer, const RenderRequest &req
 static RenderResult render_instant(Renderer &renderer, const Settings &settings, const RenderRequest &request)
 {
 	RenderResult result = render_radiance(renderer, request);
-	const bool shows_picture = settings.inspect == INSPECT_NONE || settings.inspect >= INSPECT_COC;
-	if (has_gas(settings) && !request.rasterised && shows_picture)
+	const int inspect = settings.inspect;
+	const bool inspects_effect = inspect == INSPECT_COC || inspect == INSPECT_VELOCITY || inspect == INSPECT_EXPOSURE;
+	if (has_gas(settings) && !request.rasterised && (inspect == INSPECT_NONE || inspects_effect))
 		result.texture = composite_gas(renderer.gas, renderer.gpu_scene, settings, result.texture);
 	else
 		renderer.gas = {};

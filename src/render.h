@@ -13,7 +13,7 @@
 struct RenderRequest {
 	Camera camera;
 	Camera previous; // the camera a frame ago, for motion blur
-	bool rasterised; // colour shows the scene view in place of the lens view
+	bool rasterised; // colour is the scene view, with straight rays, and not the ray-traced lens view
 	Size size;
 
 	// Tiled rendering: the request is for a band of rows. Bloom and exposure come from a small picture of the whole,
@@ -23,7 +23,7 @@ struct RenderRequest {
 	Interval range;     // of a data channel's values over the whole picture
 	Rows measured_rows; // if there are any, only find the range of the values in these rows of the band
 
-	int samples;
+	int samples; // per pixel
 	int channel = CHANNEL_COLOR;
 	int other_channels; // a bit for each channel that will be asked for next, so that one trace can serve them all
 	bool to_srgb;       // post-process or colour-map the floats into a finished picture
@@ -32,16 +32,16 @@ struct RenderRequest {
 	// True motion blur: each call with a subframe below `subframes` adds an instant, and one more takes their mean.
 	int subframe, subframes;
 
-	bool skip_post_process;    // do the work of a finished picture, but stop at its floats
+	bool skip_post_process;    // render as for `to_srgb`, but return the floats
 	bool colorbar;             // add a strip with a colour bar below a finished data channel
 	int frame_number;          // seeds the grain
-	double seconds = INFINITY; // since the last frame, for auto-exposure to adapt; in a file it has converged
+	double seconds = INFINITY; // since the last frame, for auto-exposure; infinity adapts at once
 	int selected = -1;         // the sphere to outline
-	bool lamp;                 // light the spheres from the camera, if the sky is only stars
+	bool lamp;                 // light the spheres with a headlamp, if the sky is only stars
 	bool to_horizon;           // follow captured rays almost to the horizon
 
 	// Limits on one call's work. Calling again with the same request goes on from there.
-	int max_samples = INT_MAX; // rounded up to a multiple of four
+	int max_samples = INT_MAX; // it is rounded up to a multiple of SAMPLES_AT_ONCE
 	int max_rows = INT_MAX;    // of a data channel
 };
 
@@ -61,9 +61,9 @@ std::shared_ptr<Renderer> make_scratch_renderer(const Renderer &renderer); // fo
 
 // Each pass is skipped if nothing that it reads has changed since the last call.
 RenderResult render(Renderer &renderer, const Scene &scene, const RenderRequest &request);
-void invalidate_caches(Renderer &renderer); // so that the next call reuses nothing
+void invalidate_caches(Renderer &renderer); // so that the next call traces and shades the picture again
 
-// Starts compiling the shaders that render() would need, side by side. Returns true if they are all ready.
+// Starts compiling the shaders that render() would need, in parallel. Returns true if they are all ready.
 bool compile_ahead(const Renderer &renderer, const Scene &scene, const RenderRequest &request,
                    Priority priority = Priority::NOW);
 
@@ -88,9 +88,9 @@ struct AssetStatus {
 	std::string sky;    // the sky on show
 	std::string notice; // a notice for the user on how its file was read
 	std::string lut;
-	int version; // increases whenever either changes
+	int version; // increases whenever the sky or the LUT changes
 	bool ready;  // the scene's sky is fully loaded and filtered
-	bool fading; // it is cross-fading from the previous one
+	bool fading; // the sky is cross-fading from the previous sky
 };
 
 Error load_assets(Renderer &renderer, const Scene &scene); // waits for both
@@ -109,20 +109,20 @@ Pick pick(Renderer &renderer, const Scene &scene, const RenderRequest &request, 
 float4 radiance_at(const Renderer &renderer, int x, int y); // in the last colour picture
 
 struct LightPath {
-	int hit;
+	int hit;                    // a HIT_ constant
 	std::vector<float4> points; // x, y, z and the delay, from the camera back; empty outside a fisheye's circle
 };
 
 // The paths from the simulation's camera through these points of a picture of that size.
 std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size size, const std::vector<vec2s> &points);
 
-// The disk's relativistic line profile, as the telescope receives it. Bin i covers g from i to i + 1 bin widths.
+// The disk's relativistic line profile at the telescope. Bin i covers redshift factors g from i to i + 1 bin widths.
 struct Profile {
 	double bin_width;
 	std::vector<double> flux; // with unit area, or all zero if no disk is seen
 };
 
-Profile line_profile(Renderer &renderer, const Scene &scene, int cells); // from cells x cells rays; a multiple of 4
+Profile line_profile(Renderer &renderer, const Scene &scene, int cells); // cells across the grid, a multiple of 4
 
 // The light of the whole source at the telescope, whatever its field.
 struct Totals {
@@ -146,15 +146,16 @@ struct Canvas {
 
 Canvas make_canvas(int font_pixels);
 int text_columns(std::string_view text);
-std::string shorten(std::string_view text, int columns); // keeps the end, where a path says most
+std::string shorten(std::string_view text, int columns); // cuts off the start, since a path's end says most
 void draw_box(Canvas &canvas, Box box, unsigned color);
 void draw_line(Canvas &canvas, vec2s from, vec2s to, double width, unsigned color);
 void draw_text(Canvas &canvas, int x, int y, std::string_view text, unsigned color);
-void draw_gradient(Canvas &canvas, Box box, int map, Interval range);
+void draw_gradient(Canvas &canvas, Box box, int map, Interval range); // `map` is a MAP_ constant
 
 // Axes and colour bars.
 double along_axis(Interval range, bool logarithmic, double value); // 0 at the low end, 1 at the high end
-std::vector<double> ticks_for(Interval range, bool logarithmic, int max_count, double finest = 0); // round values
+// Returns round values for an axis. On a linear one, they are at least `finest` apart.
+std::vector<double> ticks_for(Interval range, bool logarithmic, int max_count, double finest = 0);
 void draw_tick_labels(Canvas &canvas, Box room, const std::vector<std::pair<int, double>> &ticks); // (x, value) pairs
 void draw_colorbar(Canvas &canvas, Box box, const Legend &legend);
 int colorbar_height(const Canvas &canvas);

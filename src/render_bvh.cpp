@@ -34,13 +34,13 @@ static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> i
 	std::tuple<double, int, size_t> best = {INFINITY, 0, 0};
 	for (int axis = 0; axis < 3; axis++) {
 		sort_along(spheres, indices, axis);
-		std::vector<double> cost(count + 1);
-		Bounds first, last;
+		std::vector<double> cost(count + 1); // indexed by how many spheres go to the first child
+		Bounds prefix, suffix;
 		for (size_t taken = 1; taken < count; taken++) {
-			grow(first, spheres[indices[taken - 1]]);
-			grow(last, spheres[indices[count - taken]]);
-			cost[taken] += half_area(first) * static_cast<double>(taken);
-			cost[count - taken] += half_area(last) * static_cast<double>(taken);
+			grow(prefix, spheres[indices[taken - 1]]);
+			grow(suffix, spheres[indices[count - taken]]);
+			cost[taken] += half_area(prefix) * static_cast<double>(taken);
+			cost[count - taken] += half_area(suffix) * static_cast<double>(taken);
 		}
 		for (size_t taken = fewest; taken <= count - fewest; taken++)
 			best = std::min(best, {cost[taken], axis, taken});
@@ -52,7 +52,7 @@ static size_t split_spheres(const std::vector<Sphere> &spheres, std::span<int> i
 
 static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> indices, std::vector<BvhNode> &nodes)
 {
-	double skip_index = static_cast<double>(nodes.size() + 2 * indices.size() - 1);
+	double skip_index = static_cast<double>(nodes.size() + 2 * indices.size() - 1); // n leaves make 2n - 1 nodes
 	if (indices.size() == 1) {
 		const auto &[position, radius, material, kelvin, id] = spheres[indices[0]];
 		nodes.push_back({make_float4(position[0], position[1], position[2], skip_index),
@@ -62,7 +62,7 @@ static void add_subtree(const std::vector<Sphere> &spheres, std::span<int> indic
 	Bounds box;
 	for (int index : indices)
 		grow(box, spheres[index]);
-	constexpr double ROUNDING = 1e-6; // outward, for single precision
+	constexpr double ROUNDING = 1e-6; // pads the box, so that it holds its spheres in single precision
 	double center[3], extent[3];
 	for (int axis = 0; axis < 3; axis++) {
 		center[axis] = (box.high[axis] + box.low[axis]) / 2;

@@ -40,11 +40,12 @@ static int channels_to_trace(const RenderRequest &request)
 	const int requested = request.other_channels | 1 << request.channel;
 	if (is_telescope_channel(request.channel))
 		return (requested & TELESCOPE_CHANNEL_BITS) == 1 << CHANNEL_FLUX ? 1 << CHANNEL_FLUX : TELESCOPE_CHANNEL_BITS;
-	const size_t budget = std::min(gpu_info().max_allocation, gpu_info().memory / 8) / 8 * 7; // drivers pad rows
+	const size_t allowed = std::min(gpu_info().max_allocation, gpu_info().memory / 8);
+	const size_t budget = allowed / 8 * 7; // an eighth is left spare, since drivers pad rows
 	const size_t max_layers = budget / (area(request.size) * sizeof(float));
 	int channels = 1 << request.channel;
 	for (size_t step = 1, layers = 1; step < CHANNEL_COUNT && layers < max_layers; step++) {
-		const int bit = 1 << (request.channel + step) % CHANNEL_COUNT;
+		const int bit = 1 << ((request.channel + step) % CHANNEL_COUNT);
 		if (bit & requested & ~(COLOR_BIT | TELESCOPE_CHANNEL_BITS)) {
 			channels |= bit;
 			layers++;
@@ -91,7 +92,8 @@ static RenderResult trace_channels(Renderer &renderer, ChannelImages &images, co
 		                  merge_bindings(scene_bindings(gpu_scene), {{RESULT_IMAGE, images.layers}}),
 		                  request.size.width, rows, ChannelArgs{images.channels});
 	images.rows_done += rows.count;
-	if (rows.count > 0 && images.rows_done == request.size.height && is_telescope && scene.settings.beam > 0)
+	const bool just_finished = rows.count > 0 && images.rows_done == request.size.height;
+	if (just_finished && is_telescope && scene.settings.beam > 0)
 		for (Texture layer = images.layers; layer.layer < layer.layers; layer.layer++)
 			apply_beam(images.beam, gpu_scene, layer, layer);
 	return {channel_layer(images, request.channel), 1.0 * images.rows_done / request.size.height};
@@ -118,7 +120,7 @@ static Interval fit_range(Interval values, int map)
 	Interval range = values.low <= values.high ? values : Interval{0, 1};
 	if (map == MAP_HEAT)
 		range.low = 0;
-	if (map == MAP_DIVERGING_1 && range.high - range.low < 1e-3) // as is the sky's redshift for a hovering camera
+	if (map == MAP_DIVERGING_1 && range.high - range.low < 1e-3) // such as a hovering camera's sky_redshift
 		range = {std::min(range.low, 1.0), std::max(range.high, 1.0)};
 	if (map == MAP_DIVERGING_0) {
 		const double largest = std::max(-range.low, range.high);
@@ -132,7 +134,7 @@ static Interval fit_range(Interval values, int map)
 // Returns `limits` if they are set, else the channel's fixed range, else one fitted to the values.
 static Interval color_map_range(const Texture &values, const RenderRequest &request, const Settings &settings)
 {
-	constexpr double LOG_SPAN = 1e4; // of a logarithmic map
+	constexpr double LOG_SPAN = 1e4; // the ratio of a logarithmic map's ends, if its low end is not positive
 	const Channel &channel = CHANNEL_TABLE[request.channel];
 	Interval range = settings.limits.low < settings.limits.high ? settings.limits : Interval{channel.low, channel.high};
 	if (range.low >= range.high)
@@ -154,12 +156,14 @@ Legend make_legend(const Settings &settings, const RenderRequest &request, Inter
 	return legend;
 }
 
-// Draws a line along the electric vector at each point of a coarse grid, as long as the polarised flux there.
+// Draws a line along the electric vector at each point of a coarse grid, with a length that shows the polarised flux.
 // The grid is a small picture from the same telescope, so each tick is the mean over its own square.
 static void draw_polarization_ticks(Canvas &canvas, Renderer &renderer, const Scene &scene,
                                     const RenderRequest &request)
 {
-	constexpr double MIN_SPACING = 6, MAX_ROWS = 24, MAX_COLUMNS = 128, SHORTEST = 0.06;
+	constexpr double MIN_SPACING = 6, MAX_ROWS = 24, MAX_COLUMNS = 128; // the spacing is in pixels
+	constexpr double SHORTEST = 0.06;     // the shortest tick that is drawn, over the longest
+	constexpr double HALF_LONGEST = 0.48; // half of the longest tick, over the spacing
 	constexpr unsigned OUTLINE_COLOR = 0x001020d0;
 	const Size full = full_size(request);
 	const double least_spacing = std::max({MIN_SPACING, full.height / MAX_ROWS, full.width / MAX_COLUMNS});
@@ -180,7 +184,8 @@ static void draw_polarization_ticks(Canvas &canvas, Renderer &renderer, const Sc
 			if (!(length > SHORTEST))
 				continue;
 			// The position angle runs from north, which is up, through east, which is left.
-			const double dx = 0.48 * spacing * length * std::sin(angle), dy = 0.48 * spacing * length * std::cos(angle);
+			const double half_length = HALF_LONGEST * spacing * length;
+			const double dx = half_length * std::sin(angle), dy = half_length * std::cos(angle);
 			const double x = full.width / 2.0 + (column + 0.5 - columns / 2.0) * spacing;
 			const double y = (row + 0.5) * spacing - request.top;
 			draw_line(canvas, make_vec2(x - dx, y - dy), make_vec2(x + dx, y + dy), 2 * width, OUTLINE_COLOR);
@@ -205,7 +210,7 @@ static void colorize(Renderer &renderer, const Scene &scene, const RenderRequest
 		draw_polarization_ticks(canvas, renderer, scene, request);
 	if (has_bar) {
 		const Box box = {0, size.height - strip, size.width, strip};
-		draw_box(canvas, box, PANEL_COLOR | 0xff);
+		draw_box(canvas, box, PANEL_COLOR | 0xff); // opaque
 		draw_colorbar(canvas, box, legend);
 	}
 	if (!canvas.shapes.empty())
@@ -227,7 +232,7 @@ RenderResult render_channel(Renderer &renderer, const Scene &scene, const Render
 
 // ---- Single rays
 
-// Reads the telescope's pixel at this place in its own picture. Without a beam, a few rows of that are enough.
+// Reads the telescope's channels at this point of its own picture. With no beam to blur it, only a strip is traced.
 static void probe_telescope(Renderer &renderer, const Scene &scene, const RenderRequest &shown, vec2s point,
                             Pick &result)
 {
@@ -284,7 +289,7 @@ std::vector<LightPath> light_paths(Renderer &renderer, const Scene &scene, Size 
 	gpu_dispatch({"data_paths", (gpu_scene.key.variant & ~WITH_TRANSLUCENCY) | EXACT_DELAY},
 	             merge_bindings(scene_bindings(gpu_scene), {{POINTS_BUFFER, point_buffer}, {RESULT_BUFFER, buffer}}),
 	             {divide_up(count, PATH_THREADS), 1}, PathArgs{count, to_float(farthest)});
-	const std::vector<float4> records = gpu_read<float4>(buffer);
+	const std::vector<float4> records = gpu_read<float4>(buffer); // laid out as described at PATH_POINTS
 	std::vector<LightPath> paths;
 	for (auto header = records.begin(); header != records.end(); header += PATH_POINTS + 1)
 		paths.push_back({.hit = round_to_int(header->y), .points = {header + 1, header + 1 + round_to_int(header->x)}});

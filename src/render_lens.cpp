@@ -11,7 +11,8 @@
 //   lens_ring         integrates the photon ring's light
 //   lens_shade        again: traces and shades every sample of the listed pixels
 //
-// shaders/lens_lattice.glsl has their data structures, and shaders/README.md the method.
+// A band here is as many rows of tiles as are shaded at once; one band of a tiled rendering may be cut into several.
+// shaders/lens_lattice.glsl has the kernels' data structures, and shaders/README.md the method.
 #include "render_passes.h"
 #include "shaders/lens_lattice.h"
 
@@ -34,6 +35,7 @@ static LensLayout plan_layout(Size tiles, bool translucent, bool lists_pixels)
 	const int layers = translucent ? 2 : 1;
 	const size_t pixels = lists_pixels ? area(tiles) * TILE_PIXELS : 0;
 	const size_t ring_pixels = std::clamp<size_t>(pixels, 1, MAX_RING_PIXELS);
+	// The buffer of lists holds the tile map, the lists of tiles, LIST_EDGES and LIST_RING.
 	const size_t entries = (1 + TILE_LISTS) * area(tiles) + pixels + ring_pixels;
 	return {.nodes = {.size = {2 * tiles.width + 1, 2 * tiles.height + 1}, .layers = layers},
 	        .gbuffer = {.size = {TILE * tiles.width, TILE * tiles.height}, .layers = layers},
@@ -56,7 +58,7 @@ size_t lens_bytes(Size picture)
 	return texels * sizeof(float4) + layout.list_bytes + layout.ring_bytes;
 }
 
-// Whether any pixel can need traced samples. A moving picture may be down to one sample, and still keeps its ring.
+// Whether any pixel can need traced samples. A moving picture may be down to one sample, yet keeps its photon ring.
 static bool has_edges(const CacheKey &key)
 {
 	return (key.uniforms.view.samples > 1 || key.uniforms.view.ring_rays > 0) && !(key.variant & ONLY_GEOMETRY);
@@ -77,8 +79,8 @@ static bool has_subpixel_objects(const GpuScene &gpu_scene)
 {
 	constexpr double LEAST_PIXELS = 1.5; // in radius
 	const View &view = gpu_scene.key.uniforms.view;
-	const double angle =
-	    LEAST_PIXELS * view.pixel_angle * (2 * view.velocity.w - 1); // widened by the camera's aberration
+	const double aberration = 2 * view.velocity.w - 1; // 2 gamma - 1 is roughly the most that it shrinks an image
+	const double angle = LEAST_PIXELS * view.pixel_angle * aberration;
 	for (const Sphere &sphere : gpu_scene.spheres) {
 		const auto &[x, y, z] = sphere.position;
 		if (sphere.radius < angle * (view.camera.distance + std::hypot(x, y, z)))
@@ -87,6 +89,7 @@ static bool has_subpixel_objects(const GpuScene &gpu_scene)
 	return gpu_scene.key.variant & WITH_HOLE && SHADOW_RADIUS < angle * view.camera.distance;
 }
 
+// Returns 0 if every traced pixel must be supersampled.
 static float edge_contrast(const GpuScene &gpu_scene)
 {
 	const View &view = gpu_scene.key.uniforms.view;
@@ -94,6 +97,7 @@ static float edge_contrast(const GpuScene &gpu_scene)
 	return is_adaptive ? to_float(EDGE_CONTRAST) : 0;
 }
 
+// Empties the first `count` lists. The lists of pixels come before LIST_SKY, and the lists of tiles from it on.
 static void clear_lists(const Lens &lens, int count)
 {
 	const std::vector<ListHead> heads(count, {.groups_y = 1, .groups_z = 1});
@@ -206,7 +210,7 @@ void render_lens(Lens &lens, const GpuScene &gpu_scene, const Radiance &radiance
 			shade_band(band, traces, finds_edges, samples_edges);
 		}
 	}
-	lens.traced = tiles.height == rows ? key : CacheKey{}; // only the last band's rays are left
+	lens.traced = tiles.height == rows ? key : CacheKey{}; // several bands overwrite each other's rays
 }
 
 void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance)
@@ -214,7 +218,7 @@ void trace_motion(const GpuScene &gpu_scene, const Radiance &radiance)
 	const SceneUniforms &uniforms = gpu_scene.key.uniforms;
 	if (uniforms.per_frame.previous == uniforms.view)
 		return;
-	const bool was_moving = uniforms.per_frame.previous.velocity.w > 1;
+	const bool was_moving = uniforms.per_frame.previous.velocity.w > 1; // w is the Lorentz factor
 	time_pass("motion");
 	gpu_dispatch_pixels({"lens_motion", gpu_scene.key.variant | NO_DELAY | (was_moving ? WITH_BOOST : 0)},
 	                    merge_bindings(scene_bindings(gpu_scene), {{MOTION_IMAGE, radiance.motion}}),

@@ -7,7 +7,7 @@ constexpr int ROW_MULTIPLE = 16; // a band starts on such a row, so that its til
 static double bytes_per_pixel(const Settings &settings, int channels)
 {
 	constexpr double FLOAT = 4, RGBA8 = 4, RGBA16F = 8, RGBA32F = 16;
-	double bytes = 3 * FLOAT; // the copy
+	double bytes = 3 * FLOAT; // the RGB copy for the file
 	if (channels & ~COLOR_BIT)
 		bytes += FLOAT + RGBA8; // one channel's values and its colour map; others are traced with it only if they fit
 	if (channels & TELESCOPE_CHANNEL_BITS)
@@ -24,11 +24,11 @@ static double bytes_per_pixel(const Settings &settings, int channels)
 	if (settings.depth == DEPTH_16)
 		bytes += RGBA32F;
 	if (has_gas(settings))
-		bytes += 2 * RGBA16F + RGBA32F; // its emission, and the picture with that added
+		bytes += 2 * RGBA16F + RGBA32F; // the gas's emission, and the picture with that added
 	return bytes;
 }
 
-// Counts what does not grow with the picture. Until the sky is loaded, it is taken to be a built-in one.
+// Counts what is not in proportion to the picture's area. Until the sky is loaded, it is taken to be a built-in one.
 static double overhead_bytes(Size size, int channels)
 {
 	constexpr double BUILT_IN_SKY = 23e6, STARS_AND_TABLES = 10e6, TELESCOPE_PATCHES = 20e6;
@@ -102,7 +102,7 @@ int band_rows(const Settings &settings, const RenderRequest &request)
 {
 	const int channels = request.other_channels | 1 << request.channel;
 	double rows = settings.band > 0 ? settings.band : request.size.height;
-	if (check_fits(settings, request.size, channels)) {
+	if (check_fits(settings, request.size, channels)) { // an error, so the whole picture does not fit
 		const double fitting_rows = max_pixels(settings, request.size, channels) / request.size.width;
 		rows = std::min(rows, fitting_rows / 2 - 2 * band_margin(settings, request));
 	}

@@ -49,7 +49,7 @@ static void bake_atlas(OverlayRenderer &overlay_renderer, Size cell)
 	std::vector<float> coverage(area(size));
 	for (size_t slot = 0; slot < overlay_renderer.glyphs.size(); slot++) {
 		const Box place = atlas_cell(cell, slot);
-		const int character = std::max<int>(static_cast<int>(overlay_renderer.glyphs[slot]), ' ');
+		const int character = std::max<int>(static_cast<int>(overlay_renderer.glyphs[slot]), ' '); // controls are blank
 		Box ink = {}; // the bitmap's place in the cell
 		unsigned char *bitmap = stbtt_GetCodepointBitmap(&embedded_font(), scale, scale, character, &ink.width,
 		                                                 &ink.height, &ink.x, &ink.y);
@@ -81,8 +81,9 @@ std::string shorten(std::string_view text, int columns)
 	if (text_columns(text) <= columns)
 		return std::string(text);
 	size_t start = text.size();
-	for (int kept = 1; kept < columns; start--)
-		kept += (text[start - 1] & 0xc0) != 0x80; // counts the first byte of each UTF-8 character
+	for (int kept = 1; kept < columns; start--) // the ellipsis takes one column
+		if ((text[start - 1] & 0xc0) != 0x80)   // it is the first byte of a UTF-8 character
+			kept++;
 	return "…" + std::string(text.substr(start));
 }
 

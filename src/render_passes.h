@@ -6,11 +6,11 @@
 #include "render.h"
 #include "shaders/post.h"
 
-constexpr double SHADOW_RADIUS = 2.6; // roughly, in r_s
+constexpr double SHADOW_RADIUS = 2.6; // of the hole's shadow, in r_s: about sqrt(27) M
 
 Size full_size(const RenderRequest &request); // of the whole picture, when the request is for one band of it
-Camera camera_in_use(const RenderRequest &request,
-                     const Camera &camera); // a pinhole at rest, if it is to be rasterised
+// Returns the camera, or a pinhole at rest in its place if the picture is to be rasterised.
+Camera camera_in_use(const RenderRequest &request, const Camera &camera);
 
 // ---- The sky: render_sky.cpp
 
@@ -40,8 +40,8 @@ struct Sky {
 	int version;           // increases whenever the textures in use change
 
 	std::shared_ptr<SkyJob> job; // reads the file of `incoming`; null once it is all uploaded
-	int textures_uploaded;       // the upload cursor: whole textures of the job,
-	int rows_uploaded;           // and rows of the next one
+	int textures_uploaded;       // how many of the job's textures are wholly uploaded
+	int rows_uploaded;           // how many rows of the next texture are uploaded
 	Buffer staging;
 	FenceValue staging_fence; // the last copy from `staging`
 
@@ -74,7 +74,7 @@ struct GpuScene {
 	Buffer light_probes;
 	CacheKey probe_key;
 
-	Texture noise, brdf;
+	Texture noise, brdf; // the disk's turbulence, and the split-sum look-up table
 	Texture blackbodies;
 	float blackbody_peak, blackbody_glow; // the disk that `blackbodies` was tabulated for
 };
@@ -93,8 +93,8 @@ CacheKey lighting_key(const CacheKey &key); // changes when the light does, wher
 bool traces_secondary_rays(const Sphere &sphere); // whether it is smooth enough for its reflections to be traced
 bool is_unlit_view(const Settings &settings);     // whether `inspect` shows data, such as normals, in place of light
 std::vector<BvhNode> build_bvh(const std::vector<Sphere> &spheres);
-std::vector<float4> blackbody_table(double peak,
-                                    double glow); // two rows of black bodies, evenly spaced in log temperature
+// Returns two rows of black bodies, evenly spaced in log temperature.
+std::vector<float4> blackbody_table(double peak_kelvin, double glow);
 
 // ---- Linear colour, from either view: render.cpp
 
@@ -139,7 +139,7 @@ void sort_spheres(const Buffer &spheres, int count, vec3s eye, const Buffer &ord
 
 // ---- The gas: render_gas.cpp
 
-// Scratch textures of the beam's blur.
+// Scratch textures for the telescope's beam, which is a Gaussian blur.
 struct Beam {
 	Texture half_blurred, coarse;
 };
@@ -178,8 +178,8 @@ void integrate_pixels(Quadrature &quadrature, const GpuScene &gpu_scene, const S
 // ---- The data channels: render_channels.cpp and render_legend.cpp
 
 struct ChannelImages {
-	int channels;   // a bit for each
-	Texture layers; // one for each, in order
+	int channels;   // a bit for each channel that is held
+	Texture layers; // an array layer for each of those channels, in order
 	CacheKey key;
 	int rows_done;
 	Beam beam;

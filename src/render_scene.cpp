@@ -12,11 +12,15 @@ bool needs_motion(const Settings &settings)
 	return settings.fx & FX_NEEDING_MOTION || settings.inspect == INSPECT_COC || settings.inspect == INSPECT_VELOCITY;
 }
 
+static bool inspects_surface(int inspect)
+{
+	return inspect == INSPECT_ALBEDO || inspect == INSPECT_NORMAL || inspect == INSPECT_ROUGHNESS ||
+	       inspect == INSPECT_METALLIC;
+}
+
 bool is_unlit_view(const Settings &settings)
 {
-	const int inspect = settings.inspect;
-	return (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_METALLIC) || inspect == INSPECT_RAYS ||
-	       inspect == INSPECT_CELLS;
+	return inspects_surface(settings.inspect) || settings.inspect == INSPECT_RAYS || settings.inspect == INSPECT_CELLS;
 }
 
 static float4 to_float4(vec3s v, double w = 0)
@@ -37,13 +41,13 @@ static Observer pack_observer(const Settings &settings, const Camera &camera)
 	        .e_phi = to_float4(local.right),
 	        .distance = to_float(camera.distance),
 	        .u = to_float(1 / r),
-	        .sin_theta = to_float(metric.sine),
+	        .sin_theta = to_float(metric.sin_theta),
 	        .lapse = to_float(lapse),
-	        .omega = to_float(metric.dragging),
+	        .omega = to_float(metric.omega),
 	        .root_a_over_sigma = to_float(std::sqrt(metric.A / metric.sigma)),
 	        .root_sigma = to_float(std::sqrt(metric.sigma)),
 	        .radial_rate = to_float(lapse * std::sqrt(metric.A) / (r * r)),
-	        .infall_speed = to_float(camera.in_rain_frame ? metric.fall : 0),
+	        .infall_speed = to_float(camera.in_rain_frame ? metric.rain_speed : 0),
 	        .ingoing_azimuth = to_float(camera.in_rain_frame ? rain_azimuth_offset(metric) : 0)};
 }
 
@@ -63,7 +67,7 @@ static int photon_ring_rays(const Settings &settings, double pixel)
 	constexpr double RING_WIDTH = 0.004; // roughly, in r_s
 	if (!settings.hole || settings.samples < MIN_SAMPLES || pixel < RING_WIDTH)
 		return 0;
-	return pixel < 4 * RING_WIDTH ? 4 : 8;
+	return pixel < 4 * RING_WIDTH ? 4 : 8; // a density, as View::ring_rays defines it
 }
 
 static View pack_view(const Settings &settings, const RenderRequest &request)
@@ -108,9 +112,9 @@ static Hole pack_hole(const Scene &scene, const RenderRequest &request)
 {
 	constexpr double TRANSLUCENT_FRACTION = 0.3; // of the disk's width, at full turbulence
 	const Settings &settings = scene.settings;
-	const double horizon = horizon_radius(settings.spin), floor = 1.005 * horizon;
+	const double horizon = horizon_radius(settings.spin), near_horizon = 1.005 * horizon; // in M
 	const double inner = disk_inner_edge(settings), outer = disk_outer_edge(settings);
-	// Rays are followed inward as far as anything can be met. The spot's glow reaches the horizon.
+	// Rays are followed inward as far as anything can be met, at this radius in M. The spot's glow reaches the horizon.
 	double deepest = settings.spot || request.to_horizon ? 0 : INFINITY;
 	for (const Sphere &sphere : scene.spheres)
 		deepest = std::min(deepest, (distance_from_hole(sphere) - sphere.radius) * M_PER_RS);
@@ -123,8 +127,8 @@ static Hole pack_hole(const Scene &scene, const RenderRequest &request)
 	        .u_horizon = to_float(1 / horizon),
 	        .outer_horizon = to_float(horizon),
 	        .inner_horizon = to_float(2 - horizon),
-	        .u_capture = to_float(1 / std::max(std::min(deepest, innermost_photon_orbit(settings.spin)), floor)),
-	        .u_innermost = to_float(1 / std::max(std::min(deepest, inner * M_PER_RS), floor)),
+	        .u_capture = to_float(1 / std::max(std::min(deepest, innermost_photon_orbit(settings.spin)), near_horizon)),
+	        .u_innermost = to_float(1 / std::max(std::min(deepest, inner * M_PER_RS), near_horizon)),
 	        .u_outer = disk_u(settings, outer),
 	        .u_inner = disk_u(settings, inner),
 	        .u_opaque =
@@ -138,7 +142,7 @@ static Bvh pack_bvh(const Scene &scene)
 	double farthest = 1;
 	for (const Sphere &sphere : scene.spheres)
 		farthest = std::max(farthest, (distance_from_hole(sphere) + sphere.radius) * M_PER_RS);
-	// The margin is for a ray that passes nearer between the ends of a chord than at them.
+	// The 10% margin is for a ray that passes nearer between the ends of a chord than at them.
 	return {.node_count = std::max(2 * sphere_count(scene) - 1, 0), .u_farthest = to_float(0.9 / farthest)};
 }
 
@@ -170,7 +174,7 @@ bool traces_secondary_rays(const Sphere &sphere)
 // The last entry is the black marker that stands for the hole in the scene view.
 static std::vector<GpuSphere> pack_spheres(const Scene &scene)
 {
-	constexpr double STAR_RADIANCE = 2; // at WHITE_KELVIN
+	constexpr double STAR_RADIANCE = 2; // at WHITE_KELVIN; it goes as sqrt(T), up to ten times that temperature
 	std::vector<GpuSphere> packed;
 	for (const Sphere &sphere : scene.spheres) {
 		const Material &material = sphere.material;
@@ -203,7 +207,8 @@ static Light pack_light(const Scene &scene, const Sky &sky, const RenderRequest 
 	const Settings &settings = scene.settings;
 	const SineCosine rotation = sin_cos(settings.sky_rotation), tilt = sin_cos(settings.sky_tilt);
 	const double new_gain = settings.sky_gain * sky.fade, old_gain = settings.sky_gain - new_gain;
-	const double star_gain = sky.shown.star_levels ? new_gain : old_gain * (sky.fading.star_levels > 0);
+	const double old_star_gain = sky.fading.star_levels > 0 ? old_gain : 0;
+	const double star_gain = sky.shown.star_levels ? new_gain : old_star_gain;
 	const Size new_size = sky.shown.radiance.size, old_size = sky.fading.radiance.size;
 	std::vector<int> lights = point_lights(scene);
 	const int light_count = static_cast<int>(lights.size());
@@ -281,15 +286,20 @@ static FrameUniforms pack_frame(const Settings &settings, const RenderRequest &r
 
 // ---- Shader variants
 
+static int bits_if(bool condition, int bits)
+{
+	return condition ? bits : 0;
+}
+
 static int sphere_variant(const Scene &scene)
 {
 	const bool has_probes = scene.settings.probes && !is_unlit_view(scene.settings);
 	int variant = 0;
 	for (const Sphere &sphere : scene.spheres) {
-		variant |= WITH_SPHERES | has_probes * WITH_LIGHT_PROBES;
-		variant |= (has_probes && traces_secondary_rays(sphere)) * WITH_SECONDARY_RAYS;
-		variant |= (is_glass(sphere) && !is_unlit_view(scene.settings)) * (WITH_SECONDARY_RAYS | WITH_GLASS);
-		variant |= (sphere.kelvin > 0) * WITH_POINT_LIGHTS;
+		variant |= WITH_SPHERES | bits_if(has_probes, WITH_LIGHT_PROBES);
+		variant |= bits_if(has_probes && traces_secondary_rays(sphere), WITH_SECONDARY_RAYS);
+		variant |= bits_if(is_glass(sphere) && !is_unlit_view(scene.settings), WITH_SECONDARY_RAYS | WITH_GLASS);
+		variant |= bits_if(sphere.kelvin > 0, WITH_POINT_LIGHTS);
 	}
 	return variant;
 }
@@ -297,11 +307,12 @@ static int sphere_variant(const Scene &scene)
 // A real GPU skips the stars and the cross-fade at no cost, so there a new sky never waits for a new shader.
 static int sky_variant(const Settings &settings, const Light &light)
 {
-	const int blur = (settings.sky_blur > 0) * WITH_SKY_BLUR;
+	const int blur = bits_if(settings.sky_blur > 0, WITH_SKY_BLUR);
 	if (!gpu_info().software)
 		return blur | WITH_SKY_FADE | WITH_STARS;
-	const bool awaits_stars = light.sky_sizes.x == 0 && settings.env == BUILT_IN_STARS; // in a dry run
-	return blur | (light.sky_gains.y > 0) * WITH_SKY_FADE | (light.sky_gains.z > 0 || awaits_stars) * WITH_STARS;
+	const bool awaits_stars = light.sky_sizes.x == 0 && settings.env == BUILT_IN_STARS; // a dry run, with no sky yet
+	const bool is_fading = light.sky_gains.y > 0, has_stars = light.sky_gains.z > 0;
+	return blur | bits_if(is_fading, WITH_SKY_FADE) | bits_if(has_stars || awaits_stars, WITH_STARS);
 }
 
 static int scene_variant(const Scene &scene, const Light &light, const Camera &camera)
@@ -309,15 +320,17 @@ static int scene_variant(const Scene &scene, const Light &light, const Camera &c
 	const Settings &settings = scene.settings;
 	const int inspect = settings.inspect;
 	int variant = sphere_variant(scene) | sky_variant(settings, light);
-	variant |= settings.hole * WITH_HOLE;
-	variant |= (has_disk(settings) && settings.turbulence > 0 && inspect != INSPECT_RAYS) * WITH_TRANSLUCENCY;
-	variant |= (has_disk(settings) && settings.scattering) * WITH_SCATTERING;
-	variant |= settings.flow * WITH_FLOW | settings.spot * WITH_SPOT | settings.riaf * WITH_RIAF;
-	variant |= needs_motion(settings) * WITH_MOTION;
-	variant |= (inspect >= INSPECT_ALBEDO && inspect <= INSPECT_SPECULAR) * WITH_INSPECT;
-	variant |= (inspect == INSPECT_RAYS || inspect == INSPECT_CELLS) * ONLY_GEOMETRY;
-	variant |= (camera.frame != COMOVING) * WITH_BOOST | camera.in_rain_frame * INGOING;
-	variant |= (camera.projection != PROJECTION_PINHOLE) * PANORAMIC;
+	variant |= bits_if(settings.hole, WITH_HOLE);
+	variant |= bits_if(has_disk(settings) && settings.turbulence > 0 && inspect != INSPECT_RAYS, WITH_TRANSLUCENCY);
+	variant |= bits_if(has_disk(settings) && settings.scattering, WITH_SCATTERING);
+	variant |=
+	    bits_if(settings.flow, WITH_FLOW) | bits_if(settings.spot, WITH_SPOT) | bits_if(settings.riaf, WITH_RIAF);
+	variant |= bits_if(needs_motion(settings), WITH_MOTION);
+	variant |=
+	    bits_if(inspects_surface(inspect) || inspect == INSPECT_DIFFUSE || inspect == INSPECT_SPECULAR, WITH_INSPECT);
+	variant |= bits_if(inspect == INSPECT_RAYS || inspect == INSPECT_CELLS, ONLY_GEOMETRY);
+	variant |= bits_if(camera.frame != COMOVING, WITH_BOOST) | bits_if(camera.in_rain_frame, INGOING);
+	variant |= bits_if(camera.projection != PROJECTION_PINHOLE, PANORAMIC);
 	return variant;
 }
 
@@ -326,8 +339,9 @@ static double estimate_pixel_cost(const Scene &scene, int variant)
 {
 	const Settings &settings = scene.settings;
 	const double spheres = std::sqrt(sphere_count(scene)) / 2 * (variant & WITH_SECONDARY_RAYS ? 3 : 1);
-	const double gas = 20 * has_gas(settings) + 60 * settings.riaf;
-	return std::pow(10, (settings.quality - 6) / SERIES_ORDER) * ((1 + spheres) * (settings.interpolate ? 1 : 4) + gas);
+	const double gas = (has_gas(settings) ? 20 : 0) + (settings.riaf ? 60 : 0);
+	const double steps = std::pow(10, (settings.quality - 6) / SERIES_ORDER); // along a ray, relative to quality 6
+	return steps * ((1 + spheres) * (settings.interpolate ? 1 : 4) + gas);
 }
 
 // ---- Uploading
@@ -424,7 +438,7 @@ static void make_lookup_tables(GpuScene &gpu_scene)
 		gpu_scene.blackbody_glow = glow;
 	}
 	if (key.variant & WITH_HOLE &&
-	    gpu_ensure(gpu_scene.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::REPEAT, true}))
+	    gpu_ensure(gpu_scene.noise, {{NOISE_SIDE, NOISE_SIDE}, Format::RGBA16F, Wrap::REPEAT, /* mipmapped */ true}))
 		for (Texture noise = gpu_scene.noise; noise.level < level_count(noise); noise.level++)
 			gpu_dispatch_pixels({"disk_noise"}, {{RESULT_IMAGE, noise}}, level_size(noise.size, noise.level));
 	if (key.variant & WITH_SPHERES && gpu_ensure(gpu_scene.brdf, {.size = {BRDF_SIDE, BRDF_SIDE}}))

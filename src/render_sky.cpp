@@ -53,11 +53,11 @@ static void request_sky(Sky &sky, const std::string &name)
 	sky.file_changed = false;
 	sky.incoming = {};
 	drop_sky_job(sky);
-	gpu_ensure(sky.staging, STAGING_BYTES, Memory::UPLOAD); // with the first sky, since mapping it would stall a frame
+	gpu_ensure(sky.staging, STAGING_BYTES, Memory::UPLOAD); // made with the first sky, to avoid a later stall
 	if (!is_new)
 		return;
 	sky.incoming = {.name = name, .stamp = file_stamp(name)};
-	if (find_built_in_sky(name) != SKY_STUDIO)
+	if (find_built_in_sky(name) != SKY_STUDIO) // every other sky has a picture or a star catalogue to read
 		sky.job = start_sky_job(name, gpu_info().max_side);
 }
 
@@ -122,7 +122,7 @@ static Error upload_band(Sky &sky, bool may_wait)
 
 // ---- Filtering ----
 
-// A large mip level takes a step by itself, and the small ones share one.
+// One step makes mip levels until it has made as many texels as a built-in sky has, so the small levels share a step.
 static void make_mip_levels(SkyTextures &textures)
 {
 	size_t texels = 0;
@@ -142,11 +142,11 @@ static void build_light_tree(Buffer &tree, const Texture &radiance)
 	int source_level = 0;
 	while (std::max(radiance.size.width, radiance.size.height) >> source_level > MAX_SOURCE_SIDE)
 		source_level++;
-	gpu_ensure(tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3);
+	gpu_ensure(tree, TREE_LEAVES * sizeof(TreeNode) * 4 / 3); // a quadtree's upper levels add a third
 	for (int level = 0; level < TREE_LEVELS; level++)
 		gpu_dispatch_pixels({"sky_prefilter", 0, PREFILTER_QUADTREE},
 		                    {{SKY_TREE_BUFFER, tree}, {SKY_TEXTURE, radiance}},
-		                    {2 * TREE_LEAVES_DOWN >> level, TREE_LEAVES_DOWN >> level},
+		                    {(2 * TREE_LEAVES_DOWN) >> level, TREE_LEAVES_DOWN >> level},
 		                    SkyLevelArgs{.sky_level = source_level, .tree_level = level});
 }
 
@@ -183,7 +183,7 @@ void queue_sky_pipelines(const Scene &scene)
 	SkyTextures scratch = {.name = scene.settings.env};
 	if (find_built_in_sky(scratch.name) >= 0)
 		generate_sky(scratch);
-	create_radiance(scratch, {2, 1}, 1);
+	create_radiance(scratch, {2, 1}, 1); // the smallest texture that has a mip level to make
 	make_mip_levels(scratch);
 	Buffer tree = {};
 	if (needs_atlas(scratch, scene))

@@ -5,13 +5,14 @@
 
 #include <numbers>
 
-constexpr int SURVEY_CELLS = 64; // across the coarse first integration, whose total scales the tolerances
+constexpr int SURVEY_CELLS = 64;      // across the coarse first integration, whose total scales the tolerances
+constexpr int COARSE_EDGE_FACTOR = 8; // how much farther apart a coarse integration's rays are at an edge
 
 RenderRequest aim_telescope(GpuScene &gpu_scene, const Scene &scene, RenderRequest request)
 {
 	const Settings settings = telescope_settings(scene.settings);
 	request.camera = request.previous = moving_camera(settings);
-	// Light's travel time has a term in the logarithm of the distance. Taking that out fixes the spot's phase.
+	// The travel time's term in ln(distance) is taken out, so that the spot's phase does not depend on the distance.
 	request.camera.clock_gain = settings.hole ? std::log(settings.distance / TELESCOPE_DISTANCE) : 0;
 	update_gpu_scene(gpu_scene, {settings, scene.spheres}, request);
 	return request;
@@ -26,11 +27,11 @@ struct Integral {
 	QuadratureArgs args;
 	QuadratureHeader header;
 	Texture pixels; // the result of INTEGRATE_PIXELS
-	Buffer results; // of the other two
+	Buffer results; // the result of INTEGRATE_FLUX or INTEGRATE_PROFILE
 };
 
-// Sets what the quadrature needs to know of the source. `settings` are the telescope's.
-static Integral describe_source(const Settings &settings, int kind)
+// Starts an integral with the source's size and shape; QuadratureHeader defines them. `settings` are the telescope's.
+static Integral make_integral(const Settings &settings, int kind)
 {
 	constexpr double MAX_LENSING = 3; // in r_s: by how much an impact parameter can exceed the periapsis
 	double thickness = has_disk(settings) ? 0 : 1, edge_resolution = 0.005;
@@ -50,7 +51,7 @@ static Integral describe_source(const Settings &settings, int kind)
 	               .edge_resolution = to_float(edge_resolution)}};
 }
 
-// Returns how many rounds take a cell of this size, in r_s, down to the source's finest detail.
+// Returns how many rounds, each dividing by 4, take a cell of this size, in r_s, down to the source's finest detail.
 static int rounds_needed(const Integral &integral, const Settings &settings, double cell_size)
 {
 	constexpr double MIN_ROUNDS = 3;
@@ -76,7 +77,7 @@ static void integrate(Quadrature &quadrature, const GpuScene &gpu_scene, Integra
 {
 	const int first_count = integral.patches.width * integral.patches.height;
 	for (ListHead &round : integral.header.rounds)
-		round = {0, 1, 1, 0};
+		round = {.groups_y = 1, .groups_z = 1};
 	integral.header.rounds[0] = {divide_up(first_count, PATCHES_IN_GROUP), 1, 1, first_count};
 	gpu_ensure(quadrature.patches, sizeof integral.header + sizeof(FluxSum) + MAX_PATCHES * sizeof(Patch));
 	gpu_write(quadrature.patches, std::as_bytes(std::span(&integral.header, 1)));
@@ -88,7 +89,7 @@ static void integrate(Quadrature &quadrature, const GpuScene &gpu_scene, Integra
 	                                {RESULT_IMAGE, integral.pixels.id ? integral.pixels : quadrature.no_pixels},
 	                                {RESULT_BUFFER, integral.results.id ? integral.results : quadrature.no_results}});
 
-	// The pixels and their survey share one pipeline, so the kind is an argument to all but the line profile's.
+	// Only the line profile has a pipeline of its own. The other kinds share one, which reads args.kind.
 	const bool is_profile = integral.kind == INTEGRATE_PROFILE;
 	const int variant = transfer_variant(gpu_scene) & ~(is_profile ? WITH_SCATTERING | NO_SKY : 0);
 	const Shader trace = {"data_quadrature", variant, is_profile}, reduce = {"data_reduce"};
@@ -97,6 +98,7 @@ static void integrate(Quadrature &quadrature, const GpuScene &gpu_scene, Integra
 	args.patches_across = integral.patches.width;
 	for (args.round = 0; args.round < args.round_count; args.round++)
 		gpu_dispatch_indirect(trace, bindings, quadrature.patches, args.round * sizeof(ListHead), args);
+	// The tree of patches is summed from its leaves up. The last round has no children to add.
 	for (args.round = args.round_count - 2; args.round > 0 && !is_profile; args.round--)
 		gpu_dispatch_indirect(reduce, bindings, quadrature.patches, args.round * sizeof(ListHead), args);
 	args.round = 0;
@@ -110,7 +112,7 @@ static void survey_flux(Quadrature &quadrature, const GpuScene &gpu_scene, Integ
 {
 	integral.kind = INTEGRATE_FLUX;
 	integral.args.tolerance = 0;
-	integral.header.edge_resolution *= 8;
+	integral.header.edge_resolution *= COARSE_EDGE_FACTOR;
 	integrate(quadrature, gpu_scene, integral);
 }
 
@@ -121,7 +123,7 @@ void integrate_pixels(Quadrature &quadrature, const GpuScene &gpu_scene, const S
 {
 	const Settings settings = telescope_settings(scene_settings);
 	const Size full = full_size(request);
-	Integral integral = describe_source(settings, INTEGRATE_PIXELS);
+	Integral integral = make_integral(settings, INTEGRATE_PIXELS);
 	integral.header.pixel_tolerance = to_float(0.08 / request.samples);
 
 	// The survey covers the full picture, so that every tile of a tiled rendering has the same tolerances.
@@ -155,10 +157,10 @@ void integrate_pixels(Quadrature &quadrature, const GpuScene &gpu_scene, const S
 // no part in that.
 static Settings aim_at_source(GpuScene &gpu_scene, const Scene &scene)
 {
-	Scene level = {scene.settings, scene.spheres};
-	level.settings.roll = 0;
-	aim_telescope(gpu_scene, level, {.size = {1, 1}, .samples = 1, .channel = CHANNEL_FLUX});
-	return telescope_settings(level.settings);
+	Scene unrolled = {scene.settings, scene.spheres};
+	unrolled.settings.roll = 0;
+	aim_telescope(gpu_scene, unrolled, {.size = {1, 1}, .samples = 1, .channel = CHANNEL_FLUX});
+	return telescope_settings(unrolled.settings);
 }
 
 Totals telescope_totals(Renderer &renderer, const Scene &scene, bool coarse)
@@ -166,13 +168,13 @@ Totals telescope_totals(Renderer &renderer, const Scene &scene, bool coarse)
 	const Settings settings = aim_at_source(renderer.gpu_scene, scene);
 	Quadrature &quadrature = renderer.quadrature;
 	time_pass("totals");
-	Integral integral = describe_source(settings, INTEGRATE_FLUX);
+	Integral integral = make_integral(settings, INTEGRATE_FLUX);
 	use_polar_grid(integral, settings, SURVEY_CELLS / 2);
 	survey_flux(quadrature, renderer.gpu_scene, integral);
 	use_polar_grid(integral, settings, coarse ? SURVEY_CELLS : 2 * SURVEY_CELLS);
 	if (coarse) {
 		integral.args.tolerance = to_float(1e-4);
-		integral.header.edge_resolution *= 8;
+		integral.header.edge_resolution *= COARSE_EDGE_FACTOR;
 	}
 	gpu_ensure(quadrature.results, sizeof(FluxSum), Memory::DOWNLOAD);
 	integral.results = quadrature.results;
@@ -180,7 +182,7 @@ Totals telescope_totals(Renderer &renderer, const Scene &scene, bool coarse)
 
 	const auto [stokes, moment] = gpu_read<FluxSum>(quadrature.results)[0];
 	const double flux = stokes.x, weight = flux > 0 && std::isfinite(flux) ? 1 / flux : NAN;
-	const auto [sine, cosine] = sin_cos(2 * scene.settings.roll);
+	const auto [sine, cosine] = sin_cos(2 * scene.settings.roll); // a roll turns Q and U by twice its angle
 	return {.flux = flux,
 	        .x = moment.x * weight,
 	        .y = moment.y * weight,
@@ -191,7 +193,7 @@ Totals telescope_totals(Renderer &renderer, const Scene &scene, bool coarse)
 
 Profile line_profile(Renderer &renderer, const Scene &scene, int cells)
 {
-	constexpr double MIN_REDSHIFT_SPAN = 2, MAX_REDSHIFT = 10;
+	constexpr double MIN_REDSHIFT_SPAN = 2, MAX_REDSHIFT = 10; // the least and the most g that the bins reach
 	Scene disk_only = {scene.settings, scene.spheres};
 	disk_only.settings.disk = is_disk_enabled(scene.settings) ? DISK_ON : DISK_OFF;
 	disk_only.settings.flow = disk_only.settings.spot = disk_only.settings.riaf = false;
@@ -204,11 +206,11 @@ Profile line_profile(Renderer &renderer, const Scene &scene, int cells)
 	gpu_ensure(quadrature.results, bins * sizeof(float), Memory::DOWNLOAD);
 
 	// Every edge is refined through all the rounds, since the profile's noise comes from the cells that edges cross.
-	Integral integral = describe_source(settings, INTEGRATE_PROFILE);
+	Integral integral = make_integral(settings, INTEGRATE_PROFILE);
 	use_polar_grid(integral, settings, cells);
 	integral.results = quadrature.results;
 	integral.args.round_count = 4;
-	integral.args.tolerance = to_float(settings.bin_width);
+	integral.args.tolerance = to_float(settings.bin_width); // for the profile, this field is the bin width
 	integral.args.emissivity = to_float(settings.emissivity);
 	integral.header.edge_resolution = 0;
 	integral.header.aspect = 1;

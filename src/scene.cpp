@@ -130,7 +130,7 @@ static double evaluate_flux(const DiskFlux &flux, double x)
 	return torque / (std::pow(x, 4) * (x * x * x - 3 * x + 2 * flux.spin));
 }
 
-// The flux has one maximum, which a ternary search finds.
+// The flux has one maximum, between x0 and 2 x0, which a ternary search finds.
 double peak_flux(const DiskFlux &flux, Interval radii)
 {
 	double low = flux.x0, high = 2 * flux.x0;
@@ -144,7 +144,7 @@ double peak_flux(const DiskFlux &flux, Interval radii)
 	return evaluate_flux(flux, std::clamp(low, std::sqrt(radii.low), std::sqrt(radii.high)));
 }
 
-// The physical flux is DiskFlux times 3 Mdot c^2 / (8 pi r_g^2), where r_g = GM/c^2.
+// The physical flux, sigma T^4, is DiskFlux times 3 Mdot c^2 / (8 pi r_g^2), where r_g = GM/c^2.
 double accretion_for(const Settings &settings, double peak_kelvin)
 {
 	const double r_g_cm = 100 * metres_per_rs(settings) / M_PER_RS;
@@ -157,7 +157,7 @@ double peak_temperature(const Settings &settings)
 {
 	if (settings.accretion == 0)
 		return settings.temperature;
-	return std::pow(settings.accretion / accretion_for(settings, 1), 0.25);
+	return std::pow(settings.accretion / accretion_for(settings, 1), 0.25); // the rate goes as T^4
 }
 
 double max_visible_temperature(const Settings &settings)
@@ -192,7 +192,7 @@ bool spot_outruns_light(const Settings &settings)
 
 // The telescope.
 
-constexpr double PANORAMA_FIELD = 20;    // in r_s: `field auto` when the camera is not a pinhole
+constexpr double PANORAMA_FIELD = 20;    // the height of `field auto`, in r_s, when the camera is not a pinhole
 constexpr double FAR_FIELD_RATIO = 1000; // the least ratio of the telescope's distance to the source's radius
 
 double telescope_field(const Settings &settings)

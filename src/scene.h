@@ -64,7 +64,7 @@ struct Setting {
 	double step;        // what an arrow key adds to a NUMBER, or multiplies a SCALE by
 	Strings names;      // the choices, the built-in files, or "auto"
 	Group group;
-	// The field in Settings. Exactly one of these is set.
+	// A pointer to the member of Settings that holds the value. Exactly one of these is set.
 	double Settings::*number;
 	int Settings::*integer;
 	bool Settings::*on;
@@ -91,7 +91,7 @@ double rounded_sum(double value, double change); // without the error that repea
 // A relative file name starts at `folder`. Settings holds it as an absolute path.
 Error parse_setting(Settings &settings, const Setting &setting, std::string_view text, const Path &folder = "");
 Error parse_pair(std::string_view text, double least, double most, Interval &pair); // A:B
-Error parse_list(std::string_view text, const Strings &names, int &bits);           // a bit for each name
+Error parse_list(std::string_view text, const Strings &names, int &bits);           // bit i stands for names[i]
 bool is_relative_list(std::string_view text); // such as "+dof,-bloom", which changes the bits already set
 std::string setting_text(const Settings &settings, const Setting &setting);
 std::string setting_syntax(const Setting &setting); // the values that it accepts, for help
@@ -116,7 +116,7 @@ Requirement unmet_requirement(const Settings &settings, const Setting &setting);
 // ---- Materials and spheres (scene_file.cpp) ----
 
 struct Material {
-	std::string name; // empty if a sphere gives the values itself
+	std::string name; // empty if a sphere's line gives the values in place of a name
 	double red, green, blue, metallic, roughness;
 	double ior = 1; // index of refraction; above 1 the sphere is transparent
 	bool operator==(const Material &) const = default;
@@ -161,6 +161,7 @@ Error look_up_materials(const MaterialLibrary &library, std::span<Sphere> sphere
 
 constexpr int MAX_KEYFRAMES = 1000000; // `at` lines in a file
 
+// The value of one setting at one time. Names and comments also call it a key.
 struct Keyframe {
 	double time; // in seconds
 	const Setting *setting;
@@ -183,8 +184,8 @@ struct Scene {
 	Settings settings; // without the keyframes applied
 	std::vector<Sphere> spheres;
 	Keyframes keyframes;
-	std::set<const Setting *> set_by_flags; // these override keyframes
-	std::set<const Setting *> set_by_file;  // these override keyframes of `preset`
+	std::set<const Setting *> set_by_flags; // settings that no keyframe changes
+	std::set<const Setting *> set_by_file;  // settings that no keyframe of `preset` changes
 	bool operator==(const Scene &) const = default;
 };
 
@@ -213,15 +214,15 @@ double texture_time(const Settings &settings); // simulation_time, wrapped to lo
 double metres_per_rs(const Settings &settings);
 double seconds_per_rs(const Settings &settings); // the light-crossing time of one r_s
 double radians_per_rs(const Settings &settings); // as seen from `source_distance`
-double horizon_in_rs(const Settings &settings);
+double horizon_in_rs(const Settings &settings);  // the outer horizon's radius
 
 bool is_disk_enabled(const Settings &settings); // resolves `disk auto`
 bool has_disk(const Settings &settings);        // it is enabled, round a hole, and has some width
 double disk_inner_edge(const Settings &settings);
 double disk_outer_edge(const Settings &settings);                   // resolves `outer auto` for the camera
-double peak_temperature(const Settings &settings);                  // `temperature`, or what `accretion` gives
-double max_visible_temperature(const Settings &settings);           // lower, if an edge cuts off the hottest ring
-double accretion_for(const Settings &settings, double peak_kelvin); // in grams a second
+double peak_temperature(const Settings &settings);                  // in K: `temperature`, or what `accretion` gives
+double max_visible_temperature(const Settings &settings);           // in K: the highest between the disk's edges
+double accretion_for(const Settings &settings, double peak_kelvin); // the accretion rate, in g/s
 
 bool has_gas(const Settings &settings);
 bool spot_outruns_light(const Settings &settings);      // its orbit is inside the photon orbit
@@ -239,20 +240,20 @@ constexpr double M_PER_RS = 2;
 double horizon_radius(double spin);
 double innermost_photon_orbit(double spin);
 double outermost_photon_orbit(double spin);
-double isco_radius(double spin); // for orbits toward +phi
+double isco_radius(double spin); // of the innermost stable circular orbit, for orbits toward +phi
 double orbital_period(double spin, double radius);
 
-// Page and Thorne's (1974) flux as a function of x = sqrt(r), up to a constant factor:
+// Page and Thorne's (1974) flux as a function of x = sqrt(r), up to a constant factor. x0 is x at the ISCO.
 //     (x - x0 - 3a/2 ln(x/x0) - sum of weight[i] ln((x - root[i]) / (x0 - root[i]))) / (x^4 (x^3 - 3x + 2a))
 struct DiskFlux {
 	double spin, x0, root[3], weight[3];
 };
 
 DiskFlux disk_flux(double spin);
-double peak_flux(const DiskFlux &flux, Interval radii = {0, INFINITY});
+double peak_flux(const DiskFlux &flux, Interval radii = {0, INFINITY}); // the largest between these radii
 
-// The telescope receives all that is measured in janskys. It is a distant ZAMO, who sees the same scene with the
-// camera's settings replaced.
+// The telescope is a second viewpoint, from which every flux in janskys is measured. It is a distant ZAMO (zero angular
+// momentum observer), who sees the same scene with the camera's settings replaced.
 constexpr double TELESCOPE_DISTANCE = 1e5;        // in r_s, unless the source or the field is too large for that
 double telescope_field(const Settings &settings); // the picture's height in microarcseconds; resolves `field auto`
 double source_radius(const Settings &settings);   // in r_s: nothing shines beyond it
@@ -321,12 +322,12 @@ struct LoadedScene {
 // The demo's name and the path may be empty. After an error, `loaded` is unchanged.
 Error open_scene(const std::string &demo_name, const Path &path, const SceneLayer &flags, LoadedScene &loaded);
 Error load_scene(const std::string &demo_name, const SceneFile &file, const SceneLayer &flags, LoadedScene &loaded);
-Settings file_settings(const std::string &demo_name, const SceneFile &file); // with no flags; the text must be valid
+Settings file_settings(const std::string &demo_name, const SceneFile &file); // without flags; it must parse
 
 std::string sphere_text(const Sphere &sphere);
 // Every setting, with absolute file names, and without the keyframes that flags override. --print writes this.
 std::string scene_text(Scene scene);
-// The old file, edited as little as possible to hold the scene. `written` are the spheres that it has lines for.
+// The old file, edited as little as possible to hold the scene. `written` are the old file's spheres, with their ids.
 std::string saved_scene_text(const std::string &demo_name, const SceneFile &old, std::span<const Sphere> written,
                              const Scene &scene);
 
@@ -336,6 +337,7 @@ std::string saved_scene_text(const std::string &demo_name, const SceneFile &old,
 using FourVector = std::array<double, 4>;
 using Tetrad = std::array<FourVector, 4>;
 constexpr int INWARD = 2, TIME = 3;
+// The identity: the tetrad of a camera that moves with its reference observer (see scene_observer.cpp).
 constexpr Tetrad COMOVING = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
 
 struct Camera {
@@ -343,7 +345,7 @@ struct Camera {
 	int projection;
 	bool in_rain_frame;      // `frame` and `azimuth` are relative to the rain observer, not to the ZAMO
 	Tetrad frame = COMOVING; // its axes before yaw, pitch and roll, and its four-velocity
-	double proper_time;      // for which it has coasted, in r_s/c
+	double proper_time;      // since a coasting camera was released, in r_s/c
 	double clock_gain;       // how far the disk's clock is ahead of simulation_time, in r_s/c
 	bool operator==(const Camera &) const = default;
 };
@@ -353,8 +355,9 @@ enum class ActiveCamera { SIMULATION, EDITOR }; // the editor has a camera of it
 ActiveCamera active_camera(const Settings &settings);           // the workspace decides
 Camera camera_of(const Settings &settings, ActiveCamera which); // a pinhole at rest, as keys and the mouse steer it
 void set_camera(Settings &settings, ActiveCamera which, const Camera &camera);
-Camera still_pinhole(const Camera &camera);                     // a pinhole at rest, with the same place and aim
-Camera camera_between(Camera from, const Camera &to, double t); // gives `from` across a cut
+Camera still_pinhole(const Camera &camera); // a pinhole at rest, with the same place and aim
+// Interpolates, but returns `from` if the two differ in their projection or their reference observer.
+Camera camera_between(Camera from, const Camera &to, double t);
 
 struct Basis {
 	vec3s right, up, forward;
@@ -390,21 +393,21 @@ bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel);
 
 // ---- The camera as a relativistic observer (scene_observer.cpp) ----
 
-// The Kerr metric's usual functions at one point, in units of M.
+// The Kerr metric's usual functions at one point, in Boyer-Lindquist coordinates and in units of M.
 struct Metric {
 	double mass, a, r;
-	double sine, cosine; // of theta
+	double sin_theta, cos_theta;
 	double sigma, delta, A;
-	double dragging; // the ZAMO's angular velocity
-	double fall;     // the rain observer's speed relative to the ZAMO; above 1 inside the horizon
+	double omega;      // the frame-dragging angular velocity, which is the ZAMO's
+	double rain_speed; // the rain observer's speed relative to the ZAMO; above 1 inside the horizon
 };
 
-Metric metric_at(const Settings &settings, double distance, double inclination);
+Metric metric_at(const Settings &settings, double distance, double inclination); // given in r_s and degrees
 double rain_azimuth_offset(const Metric &here); // radians of ingoing azimuth that the rain has turned since infinity
 
 Camera moving_camera(const Settings &settings); // the simulation's camera, with its projection and its motion
 double speed_past_zamo(const Settings &settings, const Camera &camera); // in c; NaN from the horizon inward
-double time_left(const Settings &settings, const Camera &camera);       // of free fall, in r_s/c; it may be infinite
+double time_left(const Settings &settings, const Camera &camera);       // proper time to fall, in r_s/c, or infinite
 
 // An impossible camera, such as one that hovers inside the horizon. No single setting's range rules these out.
 struct CameraFault {
@@ -413,5 +416,5 @@ struct CameraFault {
 };
 
 CameraFault camera_fault(const Settings &settings);
-double nearest_distance(const Settings &settings, ActiveCamera which);
+double nearest_distance(const Settings &settings, ActiveCamera which); // the least that is allowed
 void keep_cameras_outside(Settings &settings); // clamps both distances, and a pinhole's field of view

@@ -158,15 +158,16 @@ void aim_camera(Camera &camera, vec3s forward, vec3s up)
 	vec3s aim = in_basis(facing_hole(camera), forward);
 	camera.yaw = in_degrees(std::atan2(aim.x, aim.z));
 	camera.pitch = in_degrees(std::atan2(aim.y, std::hypot(aim.x, aim.z)));
-	camera.roll = 0;
+	camera.roll = 0; // the roll is measured from the unrolled axes
 	vec3s local_up = in_basis(camera_axes(camera), up);
 	camera.roll = in_degrees(std::atan2(local_up.x, local_up.y));
 }
 
 bool project(const Camera &camera, Size size, vec3s point, vec2s &pixel)
 {
+	constexpr double NEAR_PLANE = 1e-4; // as a fraction of the camera's distance from the hole
 	vec3s view = in_basis(camera_axes(camera), glms_vec3_sub(point, camera_position(camera)));
 	double scale = 1 / (view.z * pixel_size(camera, size));
 	pixel = make_vec2(size.width / 2.0 + view.x * scale, size.height / 2.0 - view.y * scale);
-	return view.z > 1e-4 * camera.distance;
+	return view.z > NEAR_PLANE * camera.distance;
 }

@@ -27,7 +27,8 @@ static Error parse_material_name(std::span<const Token> words, Material &materia
 	return material.name.empty() ? Error{"the material's name is empty"} : Error{};
 }
 
-// Tells a material's value from the end of a name such as "Steel 304". A decimal comma counts, so that it is reported.
+// Whether a token is a number from 0 to 1, which tells a material's value from the end of a name such as "Steel 304".
+// A number with a decimal comma counts too, so that it is reported as a bad value.
 static bool is_fraction(const Token &token)
 {
 	double value = 0;
@@ -43,7 +44,7 @@ static Error parse_library_line(std::string_view line, Material &material)
 	if (tokens.size() <= OPAQUE_VALUES)
 		return {usage};
 	size_t name_length = tokens.size() - OPAQUE_VALUES;
-	if (name_length > 1 && is_fraction(tokens[name_length - 1]))
+	if (name_length > 1 && is_fraction(tokens[name_length - 1])) // there is one more value, so the line has an IOR
 		name_length--;
 	if (is_fraction(tokens[name_length - 1]))
 		return {usage + "; quote a name that ends in a number from 0 to 1"};
@@ -125,7 +126,8 @@ Error split_scene_line(std::string_view text, SceneLine &line)
 	text = trim(text);
 	if (text.empty() || text[0] == '#')
 		return {};
-	const std::string_view name = text.substr(0, std::min(text.find_first_of(" \t=:#"), text.find("\u00a0")));
+	const size_t no_break_space = text.find("\u00a0");
+	const std::string_view name = text.substr(0, std::min(text.find_first_of(" \t=:#"), no_break_space));
 	if (name.empty())
 		return {"expected a setting's name, not " + quoted_excerpt(text)};
 	line.name = canonical_name(name);
@@ -137,7 +139,8 @@ Error split_scene_line(std::string_view text, SceneLine &line)
 		return unknown_name("setting", names, name);
 	}
 	line.kind = line.setting ? LineKind::SETTING : keyword->kind;
-	const Syntax syntax = !line.setting ? keyword->syntax : line.setting->text ? ONE_PROSE_VALUE : ONE_VALUE;
+	const Syntax setting_value = line.setting && line.setting->text ? ONE_PROSE_VALUE : ONE_VALUE;
+	const Syntax syntax = line.setting ? setting_value : keyword->syntax;
 	std::string_view arguments = trim(text.substr(name.size())), comment;
 	if (arguments.starts_with('=') || arguments.starts_with(':'))
 		arguments = trim(arguments.substr(1));
@@ -150,7 +153,7 @@ static Error parse_geometry(const std::vector<Token> &tokens, Sphere &sphere)
 {
 	for (int axis = 0; axis < 3; axis++)
 		if (Error error = parse_number(tokens[axis].text, -MAX_COORDINATE, MAX_COORDINATE, sphere.position[axis]))
-			return with_context({"xyz"[axis]}, error);
+			return with_context(std::string(1, "xyz"[axis]), error);
 	return with_context("radius", parse_number(tokens[3].text, MIN_RADIUS, MAX_COORDINATE, sphere.radius));
 }
 
@@ -197,7 +200,7 @@ Error parse_keyframes(const SceneLine &line, const Path &folder, std::vector<Key
 			return {setting->name + " cannot have keyframes"};
 		if (Error error = parse_setting(parsed, *setting, value, folder))
 			return with_context(setting->name, error);
-		// A list stays as it was typed, since it may be relative.
+		// A list stays as it was typed, since it may be relative, as "+dof" is.
 		keys.push_back({time, setting, setting->kind == Kind::LIST ? value : setting_text(parsed, *setting)});
 	}
 	return {};
@@ -316,16 +319,16 @@ const Settings &default_settings()
 	return defaults;
 }
 
-// A layer's preset comes first wherever it stands, so that the layer's other settings win.
+// A layer's preset is applied first, whichever line it is on, so that the layer's other settings win.
 Settings layered_settings(std::span<const SceneLayer> layers)
 {
 	Settings settings = default_settings();
 	for (const SceneLayer &layer : layers) {
-		if (layer.format == 1) // which had no glow
+		if (layer.format == 1) // scenes of format 1 had no glow
 			settings.glow = 0;
-		for (const bool presets : {true, false})
+		for (const bool preset_pass : {true, false})
 			for (const Assignment &line : layer.assignments)
-				if (is_preset(*line.setting) == presets)
+				if (is_preset(*line.setting) == preset_pass)
 					check(assign(settings, *line.setting, line.value, layer.folder));
 	}
 	return settings;
@@ -347,8 +350,8 @@ static Error check_cameras(std::span<const SceneLayer> layers, const Settings &s
 	return with_context(origin, fault.error);
 }
 
-// Returns the settings of the look that a file sets. A file that lists the whole look, as --print does, has chosen none
-// of them in particular: there, only the values that differ from the preset's count as its own.
+// Returns the settings that a file sets, among those that a preset also sets. If it lists them all, as --print
+// does, none is returned: only those that differ from its preset count as chosen, and evaluate_preset keeps those.
 static std::set<const Setting *> look_set_by(const SceneLayer &file)
 {
 	std::set<const Setting *> named;

@@ -7,16 +7,16 @@
 // What a list's keys have done so far. A key such as `fx +dof` changes some bits and leaves the others.
 struct ListEdits {
 	int bits;                 // the values of the changed bits
-	int changed;              // a mask
-	int changed_since_preset; // a mask, for the keys since the latest key of `preset`
+	int changed;              // the bits that any key has set or cleared
+	int changed_since_preset; // the bits that any key has set or cleared since the latest key of `preset`
 };
 
 struct Knot {
 	double time;
 	const Keyframe *key;
-	double value;    // of a number
+	double value;    // the key's value, if the setting is a number
 	double y;        // what is interpolated: the value, or its logarithm
-	double integral; // of `speed`, from the track's first knot
+	double integral; // on the track of `speed`, its integral over time from the first knot
 	ListEdits list;
 };
 
@@ -94,6 +94,7 @@ static double integrate_segment(const Track &track, size_t segment, double time)
 
 // Building the timeline.
 
+// Orders by time, and then by the setting's place in all_settings(), which is config.h's order.
 static bool is_earlier_key(const Keyframe &a, const Keyframe &b)
 {
 	return a.time != b.time ? a.time < b.time : a.setting < b.setting;
@@ -105,6 +106,7 @@ static ListEdits add_list_edits(const Track &track, const Keyframe &key, double 
 	ListEdits edits = track.knots.empty() ? ListEdits{} : track.knots.back().list;
 	if (!track.knots.empty() && track.knots.back().time < preset_time)
 		edits.changed_since_preset = 0;
+	// The key is applied to no bits and to all bits. The bits that it sets or clears are those where the results agree.
 	int from_none = 0, from_all = ~0;
 	check(parse_list(key.value, key.setting->names, from_none));
 	check(parse_list(key.value, key.setting->names, from_all));
@@ -125,8 +127,9 @@ static void prepare_interpolation(const Setting &setting, Track &track)
 	}
 	for (Knot &knot : knots)
 		knot.y = track.logarithmic ? std::log(knot.value) : knot.value;
-	for (size_t i = 1; i < knots.size() && setting.number == &Settings::speed; i++)
-		knots[i].integral = knots[i - 1].integral + integrate_segment(track, i - 1, knots[i].time);
+	if (setting.number == &Settings::speed)
+		for (size_t i = 1; i < knots.size(); i++)
+			knots[i].integral = knots[i - 1].integral + integrate_segment(track, i - 1, knots[i].time);
 }
 
 Keyframes make_keyframes(std::vector<Keyframe> keys, bool format_2)
@@ -235,7 +238,7 @@ static void evaluate_clock(const Track &speed, Settings &settings)
 	settings.loop_offset = integrate_track(speed, settings.loop) - origin - settings.loop * settings.speed;
 }
 
-// A key of `preset` sets the look, as a `preset` line does: whatever the scene sets for itself stays.
+// A key of `preset` acts as a `preset` line does: it leaves alone whatever the scene sets for itself.
 static void evaluate_preset(const Scene &scene, const Keyframe &key, Settings &settings)
 {
 	check(assign(settings, *key.setting, key.value));
@@ -246,14 +249,17 @@ static void evaluate_preset(const Scene &scene, const Keyframe &key, Settings &s
 		if (!is_set_by_preset(setting))
 			continue;
 		const bool in_file = scene.set_by_file.contains(&setting);
-		if (setting.integer == &Settings::fx && !in_file) // keeps the effects that the scene has added and removed
-			settings.fx = (settings.fx | (own.fx & ~base.fx)) & ~(base.fx & ~own.fx);
-		else if (in_file || !same_value(own, base, setting))
+		if (setting.integer == &Settings::fx && !in_file) {
+			const int added = own.fx & ~base.fx, removed = base.fx & ~own.fx;
+			settings.fx = (settings.fx | added) & ~removed;
+		} else if (in_file || !same_value(own, base, setting)) {
 			copy_setting(settings, own, setting);
+		}
 	}
 }
 
-// Applies the latest key of a setting that is not a number. A later key of `preset` cancels a key of the look.
+// Applies the latest key of a setting that is not a number, unless a later key of `preset` has overridden it.
+// `preset_time` is the time of the `preset` key in force. That track sets it, and comes before the tracks that read it.
 static void evaluate_step(const Scene &scene, const Track &track, double &preset_time, Settings &settings)
 {
 	const Knot &knot = track.knots[find_knot(track, settings.time)];
@@ -285,7 +291,7 @@ Settings keyed_settings(const Scene &scene)
 		else
 			evaluate_step(scene, track, preset_time, settings);
 	}
-	for (const Setting *setting : scene.set_by_flags) // which a key of `preset` may have changed
+	for (const Setting *setting : scene.set_by_flags) // a key of `preset` may have overwritten these
 		copy_setting(settings, scene.settings, *setting);
 	static const Setting *const speed = find_setting("speed");
 	if (is_keyed(scene, *speed) && !scene.keyframes.format_2)

@@ -17,23 +17,25 @@ Metric metric_at(const Settings &settings, double distance, double inclination)
 	return {.mass = mass,
 	        .a = a,
 	        .r = r,
-	        .sine = sine,
-	        .cosine = cosine,
+	        .sin_theta = sine,
+	        .cos_theta = cosine,
 	        .sigma = r * r + a * a * cosine * cosine,
 	        .delta = delta,
 	        .A = A,
-	        .dragging = 2 * a * r / A,
-	        .fall = std::sqrt(2 * mass * r * (r * r + a * a) / A)};
+	        .omega = 2 * a * r / A,
+	        .rain_speed = std::sqrt(2 * mass * r * (r * r + a * a) / A)};
 }
 
-// Integrates a / (P + sqrt(2 r P)) from here to infinity, where P = r^2 + a^2, by Simpson's rule in u = sqrt(r0 / r).
+// Integrates a / (P + sqrt(2 r P)) over r from infinity to here, where P = r^2 + a^2. It uses Simpson's rule in
+// u = sqrt(here.r / r), and the integrand is 0 at u = 0.
 double rain_azimuth_offset(const Metric &here)
 {
 	constexpr int INTERVALS = 128;
 	double sum = 0;
 	for (int node = 1; node <= INTERVALS; node++) {
 		const double u = 1.0 * node / INTERVALS, r = here.r / (u * u), P = r * r + here.a * here.a;
-		const int weight = node == INTERVALS ? 1 : 2 + 2 * (node % 2);
+		const int interior_weight = node % 2 == 1 ? 4 : 2;
+		const int weight = node == INTERVALS ? 1 : interior_weight;
 		sum += weight * 2 * r / u / (P + std::sqrt(2 * r * P));
 	}
 	return -here.a * sum / (3 * INTERVALS);
@@ -42,21 +44,21 @@ double rain_azimuth_offset(const Metric &here)
 // The ingoing Kerr azimuth minus the Boyer-Lindquist azimuth: the integral of a / Delta from infinity.
 static double ingoing_azimuth_offset(const Metric &here)
 {
-	const double root = std::sqrt(1 - here.a * here.a);
+	const double root = std::sqrt(1 - here.a * here.a); // the horizons are at r = 1 + root and 1 - root
 	return here.a == 0 ? 0 : here.a / (2 * root) * std::log((here.r - 1 - root) / (here.r - 1 + root));
 }
 
 // Lorentz boosts.
 
-// Returns the tetrad of an observer who has this four-velocity in `frame`, with no rotation.
+// Returns the tetrad of an observer who has this four-velocity in `frame`: the Lorentz boost's matrix times `frame`.
 static Tetrad boost_tetrad(const Tetrad &frame, const FourVector &velocity)
 {
 	Tetrad result = {};
 	for (int row = 0; row < 4; row++)
 		for (int column = 0; column < 4; column++) {
-			double element = (row == column) + velocity[row] * velocity[column] / (1 + velocity[TIME]);
+			double element = COMOVING[row][column] + velocity[row] * velocity[column] / (1 + velocity[TIME]);
 			if (row == TIME || column == TIME)
-				element = velocity[std::min(row, column)];
+				element = velocity[row == TIME ? column : row];
 			for (int component = 0; component < 4; component++)
 				result[row][component] += element * frame[column][component];
 		}
@@ -92,13 +94,14 @@ static FourVector boost_velocity(const Settings &settings)
 	        gamma};
 }
 
-// Returns the speed, relative to the ZAMO, of circular motion with no radial acceleration.
+// Returns the speed, relative to the ZAMO, of circular motion with no radial acceleration. In the equatorial plane,
+// `kepler` is sqrt(M / r^3). `omega_sine` is the orbit's angular velocity times sin(theta).
 static double orbit_speed(const Settings &settings)
 {
 	const Metric here = metric_at(settings, settings.distance, settings.inclination);
 	const double kepler = std::sqrt(here.mass * (2 * here.r * here.r - here.sigma) / here.r) / here.sigma;
-	const double omega_sine = kepler / (1 + here.a * kepler * here.sine);
-	return (omega_sine - here.dragging * here.sine) * here.A / (here.sigma * std::sqrt(here.delta));
+	const double omega_sine = kepler / (1 + here.a * kepler * here.sin_theta);
+	return (omega_sine - here.omega * here.sin_theta) * here.A / (here.sigma * std::sqrt(here.delta));
 }
 
 // Expresses a camera's tetrad and azimuth relative to the rain observer. The camera itself does not change.
@@ -107,10 +110,10 @@ static Camera to_rain_frame(const Settings &settings, Camera camera)
 	if (camera.in_rain_frame || !settings.hole)
 		return camera;
 	const Metric here = metric_at(settings, camera.distance, camera.inclination);
-	const double gamma = 1 / std::sqrt(1 - here.fall * here.fall);
+	const double gamma = 1 / std::sqrt(1 - here.rain_speed * here.rain_speed);
 	for (FourVector &axis : camera.frame)
-		axis = {axis[0], axis[1], gamma * (axis[INWARD] - here.fall * axis[TIME]),
-		        gamma * (axis[TIME] - here.fall * axis[INWARD])};
+		axis = {axis[0], axis[1], gamma * (axis[INWARD] - here.rain_speed * axis[TIME]),
+		        gamma * (axis[TIME] - here.rain_speed * axis[INWARD])};
 	camera.azimuth += in_degrees(ingoing_azimuth_offset(here) - rain_azimuth_offset(here));
 	camera.in_rain_frame = true;
 	return camera;
@@ -124,13 +127,14 @@ constexpr int MAX_STEPS = 2000000;       // some 3000 orbits, after which the ca
 constexpr int STEPS_PER_CHECKPOINT = 64; // the most that a cached geodesic integrates again
 constexpr int LOOKAHEAD_STEPS = 5000;    // in which to look for the end of a fall
 
-// The angular position is the unit vector N, rotated by PSI about z. A RATE is a derivative in Mino time.
+// The angular position is the unit vector N, rotated by PSI about z. A RATE is a derivative in Mino time, which is
+// Sigma times the derivative in proper time. ADVANCED_TIME is the time coordinate of ingoing Kerr coordinates.
 enum { R, R_RATE, NX, NY, NZ, NX_RATE, NY_RATE, NZ_RATE, PSI, ADVANCED_TIME, STATE_SIZE };
 using GeodesicState = std::array<double, STATE_SIZE>;
 
 struct Geodesic {
 	double mass, a;
-	double E, L;       // energy and angular momentum
+	double E, L;       // energy and axial angular momentum, per unit rest mass
 	double J;          // Q + L^2, where Q is Carter's constant
 	double K;          // Q + (L - a E)^2
 	double r_min;      // where a fall ends
@@ -150,7 +154,7 @@ static double min_hover_distance(const Settings &settings)
 // A falling camera stops outside the inner horizon.
 static double min_fall_distance(const Settings &settings)
 {
-	const double inner_horizon = settings.hole ? 1 - horizon_in_rs(settings) : 0;
+	const double inner_horizon = settings.hole ? 1 - horizon_in_rs(settings) : 0; // the two horizons add up to 1 r_s
 	return std::max(DEEPEST, HORIZON_MARGIN * inner_horizon);
 }
 
@@ -159,12 +163,12 @@ static Geodesic launch_geodesic(const Settings &settings, const Camera &camera)
 {
 	const Metric here = metric_at(settings, camera.distance, camera.inclination);
 	const auto [right, up, inward, gamma] = camera.frame[TIME];
-	const double a = here.a, sine = here.sine, cosine = here.cosine;
+	const double a = here.a, sine = here.sin_theta, cosine = here.cos_theta;
 	const double L_over_sine = right * std::sqrt(here.A / here.sigma), L = L_over_sine * sine;
 	const double p_theta = -up * std::sqrt(here.sigma);
-	const double E = gamma + here.fall * inward + here.dragging * L;
+	const double E = gamma + here.rain_speed * inward + here.omega * L;
 	const double Q = p_theta * p_theta + cosine * cosine * (L_over_sine * L_over_sine - a * a * (E * E - 1));
-	const double r_rate = -(inward + here.fall * gamma) * std::sqrt(here.A);
+	const double r_rate = -(inward + here.rain_speed * gamma) * std::sqrt(here.A);
 	return {.mass = here.mass,
 	        .a = a,
 	        .E = E,
@@ -187,8 +191,8 @@ static GeodesicState geodesic_derivative(const Geodesic &path, const GeodesicSta
 {
 	const double r = y[R], a = path.a, r2_a2 = r * r + a * a, delta = r2_a2 - 2 * path.mass * r;
 	const double P = path.E * r2_a2 - a * path.L;
-	const double polar_potential = a * a * (path.E * path.E - 1);
-	const double centripetal = -path.J - 2 * polar_potential * y[NZ] * y[NZ];
+	const double polar_coefficient = a * a * (path.E * path.E - 1); // of cos^2(theta) in the polar potential
+	const double centripetal = -path.J - 2 * polar_coefficient * y[NZ] * y[NZ];
 	// (P + r') / Delta. While the camera falls, an equal form avoids 0 / 0 at the horizon.
 	const double ingoing = y[R_RATE] < 0 ? (r * r + path.K) / (P - y[R_RATE]) : (P + y[R_RATE]) / delta;
 	GeodesicState derivative = {y[R_RATE],
@@ -198,12 +202,12 @@ static GeodesicState geodesic_derivative(const Geodesic &path, const GeodesicSta
 	                            y[NZ_RATE],
 	                            centripetal * y[NX],
 	                            centripetal * y[NY],
-	                            (centripetal + polar_potential) * y[NZ],
+	                            (centripetal + polar_coefficient) * y[NZ],
 	                            a * (ingoing - path.E),
 	                            a * (path.L - a * path.E * (1 - y[NZ] * y[NZ])) + r2_a2 * ingoing};
 	const double sigma = kerr_sigma(path, y);
 	for (double &component : derivative)
-		component /= sigma;
+		component /= sigma; // from Mino time to proper time
 	return derivative;
 }
 
@@ -228,6 +232,7 @@ static GeodesicState runge_kutta_4(const Geodesic &path, double h)
 static bool step_geodesic(Geodesic &path, double target)
 {
 	const GeodesicState &y = path.state;
+	// This estimates how fast ln r and the angles change in Mino time. The last term keeps it above 0.
 	const double rate = std::abs(y[R_RATE]) / y[R] + std::sqrt(std::abs(path.J) + path.mass * y[R] + 1e-12);
 	double h = std::copysign(STEP_SIZE * kerr_sigma(path, y) / rate, target);
 	const bool overshoots = std::abs(path.proper_time + h) > std::abs(target);
@@ -236,7 +241,7 @@ static bool step_geodesic(Geodesic &path, double target)
 	GeodesicState next = runge_kutta_4(path, h);
 	const double r_min = h < 0 && path.mass > 0 ? std::min(path.r_min_past, y[R]) : path.r_min;
 	path.ended = next[R] < r_min;
-	if (path.ended) {
+	if (path.ended) { // take the step again, shortened to end near r_min
 		h *= (y[R] - r_min) / (y[R] - next[R]);
 		next = runge_kutta_4(path, h);
 	}
@@ -262,7 +267,7 @@ static Geodesic advance_geodesic(const Geodesic &start, double target)
 	if (checkpoints.empty() || checkpoints[0] != start)
 		checkpoints = {start};
 	Geodesic path =
-	    std::upper_bound(checkpoints.begin(), checkpoints.end(), std::abs(target), is_before_checkpoint)[-1];
+	    *std::prev(std::upper_bound(checkpoints.begin(), checkpoints.end(), std::abs(target), is_before_checkpoint));
 	while (path.proper_time != target && path.steps < MAX_STEPS && step_geodesic(path, target))
 		if (path.steps == checkpoints.back().steps + STEPS_PER_CHECKPOINT)
 			checkpoints.push_back(path);
@@ -284,12 +289,13 @@ static FourVector geodesic_velocity(const Geodesic &path, const Metric &here, do
 	const double cylindrical_rate = y[NX_RATE] * std::cos(phi) + y[NY_RATE] * std::sin(phi);
 	const double L_over_sine = y[NY_RATE] * std::cos(phi) - y[NX_RATE] * std::sin(phi);
 	const double right = L_over_sine * std::sqrt(here.sigma / here.A);
-	const double up = (y[NZ_RATE] * here.sine - cylindrical_rate * here.cosine) / std::sqrt(here.sigma);
-	// The light-cone components gamma -/+ inward have the product `transverse`, and stay finite at the horizon.
-	const double energy = path.E - here.dragging * path.L, infall = -y[R_RATE] / std::sqrt(here.A);
+	const double up = (y[NZ_RATE] * here.sin_theta - cylindrical_rate * here.cos_theta) / std::sqrt(here.sigma);
+	// The light-cone components are minus = gamma - inward and plus = gamma + inward, whose product is `transverse`.
+	// While the camera falls, an equal form of `minus` avoids 0 / 0 at the horizon.
+	const double energy = path.E - here.omega * path.L, infall = -y[R_RATE] / std::sqrt(here.A);
 	const double transverse = 1 + right * right + up * up;
 	const double minus =
-	    infall > 0 ? transverse * (1 + here.fall) / (energy + infall) : (energy - infall) / (1 - here.fall);
+	    infall > 0 ? transverse * (1 + here.rain_speed) / (energy + infall) : (energy - infall) / (1 - here.rain_speed);
 	const double plus = transverse / minus;
 	return {right, up, (plus - minus) / 2, (plus + minus) / 2};
 }
@@ -331,9 +337,10 @@ Camera moving_camera(const Settings &settings)
 
 double speed_past_zamo(const Settings &settings, const Camera &camera)
 {
-	const double fall = camera.in_rain_frame ? metric_at(settings, camera.distance, camera.inclination).fall : 0;
-	const double energy = camera.frame[TIME][TIME] + fall * camera.frame[TIME][INWARD];
-	return fall < 1 ? std::sqrt(std::max(1 - (1 - fall * fall) / (energy * energy), 0.0)) : NAN;
+	const double v = camera.in_rain_frame ? metric_at(settings, camera.distance, camera.inclination).rain_speed : 0;
+	// The camera's Lorentz factor relative to the ZAMO is energy / sqrt(1 - v^2).
+	const double energy = camera.frame[TIME][TIME] + v * camera.frame[TIME][INWARD];
+	return v < 1 ? std::sqrt(std::max(1 - (1 - v * v) / (energy * energy), 0.0)) : NAN;
 }
 
 double time_left(const Settings &settings, const Camera &camera)
@@ -356,24 +363,24 @@ double nearest_distance(const Settings &settings, ActiveCamera which)
 	return is_rain(settings, which) ? min_fall_distance(settings) : min_hover_distance(settings);
 }
 
-static Error check_distance(const Settings &settings, ActiveCamera which)
+static Error distance_error(const Settings &settings, ActiveCamera which)
 {
 	constexpr double ROUNDING = 1e-9;
 	const double distance = camera_of(settings, which).distance, least = nearest_distance(settings, which);
 	if (distance >= least - ROUNDING)
 		return {};
 	const bool rain = is_rain(settings, which);
+	const double least_rounded_up = std::ceil(least * 1e5 - 1e-6) / 1e5; // so that the number shown is allowed
 	return {format("%g is too near the %shorizon: at spin %g it must be from %g to %g%s", distance,
-	               rain ? "inner " : "", settings.spin, std::ceil(least * 1e5 - 1e-6) / 1e5,
-	               find_setting("distance")->most,
+	               rain ? "inner " : "", settings.spin, least_rounded_up, find_setting("distance")->most,
 	               rain || which == ActiveCamera::EDITOR ? "" : ", or the observer must be rain")};
 }
 
 CameraFault camera_fault(const Settings &settings)
 {
-	if (Error error = check_distance(settings, ActiveCamera::SIMULATION))
+	if (Error error = distance_error(settings, ActiveCamera::SIMULATION))
 		return {error, "distance"};
-	if (Error error = check_distance(settings, ActiveCamera::EDITOR))
+	if (Error error = distance_error(settings, ActiveCamera::EDITOR))
 		return {error, "editor-distance"};
 	if (settings.projection == PROJECTION_PINHOLE && settings.fov > MAX_PINHOLE_FOV)
 		return {{format("%g is out of range: for a pinhole it must be from %g to %g", settings.fov,
@@ -392,9 +399,9 @@ CameraFault camera_fault(const Settings &settings)
 
 void keep_cameras_outside(Settings &settings)
 {
-	if (check_distance(settings, ActiveCamera::SIMULATION))
+	if (distance_error(settings, ActiveCamera::SIMULATION))
 		settings.distance = nearest_distance(settings, ActiveCamera::SIMULATION);
-	if (check_distance(settings, ActiveCamera::EDITOR))
+	if (distance_error(settings, ActiveCamera::EDITOR))
 		settings.editor_distance = nearest_distance(settings, ActiveCamera::EDITOR);
 	if (settings.projection == PROJECTION_PINHOLE)
 		settings.fov = std::min(settings.fov, MAX_PINHOLE_FOV);

@@ -10,12 +10,12 @@ constexpr const char *FORMAT_2_LINE =
 // The state of one pass over the old file's lines.
 struct SceneWriter {
 	const Scene &scene;
-	Path folder;                               // that file names are relative to
+	Path folder;                               // where relative file names start
 	Settings old_settings;                     // what the old file gives
-	std::map<const Setting *, int> lines_left; // for each setting that the old file names
-	std::span<const Sphere> old_spheres;       // of its lines that are still to come
-	std::span<const Sphere> spheres;           // the scene's that are still to be written
-	std::vector<bool> key_written;             // for each of the scene's keyframes
+	std::map<const Setting *, int> lines_left; // how many of each setting's old lines are still to come
+	std::span<const Sphere> old_spheres;       // the spheres of the old lines that are still to come
+	std::span<const Sphere> spheres;           // the scene's spheres that are still to be written
+	std::vector<bool> key_written;             // for each of the scene's keyframes; empty if the demo has them
 	bool needs_format_2_line;
 	Strings lines;       // of the new file
 	std::string heading; // the latest comment line
@@ -32,16 +32,17 @@ static void add_heading(SceneWriter &writer, const char *title)
 
 // File names.
 
+// Nothing counts as inside the root folder.
 static bool is_inside(const Path &path, const Path &folder)
 {
 	return folder.has_relative_path() && path.generic_string().starts_with((folder / "").generic_string());
 }
 
-// Names a file so that the scene still works on another machine: from the scene's folder if the file is in or near
-// that, and otherwise from the home folder.
+// Names a file so that the scene still works on another machine. The name starts from the scene's folder, or up to two
+// levels above it if those do not hold the home folder; or else from the home folder; or else from the root.
 static std::string portable_path(const Path &path, const Path &folder)
 {
-	const Path home = absolute_path(home_folder() / "x").parent_path();
+	const Path home = absolute_path(home_folder() / "x").parent_path(); // absolute_path resolves only a parent's links
 	Path ancestor = folder;
 	for (const std::string prefix : {"./", "../", "../../"}) {
 		if (is_inside(path, ancestor) && (prefix == "./" || !is_inside(home / "", ancestor)))
@@ -82,7 +83,7 @@ static std::string new_value(const SceneWriter &writer, const Setting &setting, 
 		return join(changes, ",");
 	}
 	const std::string value = portable_value(setting, setting_text(settings, setting), writer.folder);
-	return quote(value, value.starts_with('=') || value.starts_with(':')); // which may follow a name
+	return quote(value, value.starts_with('=') || value.starts_with(':')); // unquoted, it would read as a separator
 }
 
 // Of several lines for one setting, only the last decides, so only that one is changed.
@@ -100,7 +101,7 @@ static void update_setting_line(SceneWriter &writer, const SceneLine &line, std:
 	writer.lines.push_back(head + value + comment);
 }
 
-// Returns what a file gives over a demo once its preset is right, since the preset decides the rest of the look.
+// Returns the settings that a file would give over a demo once its `preset` line named this preset.
 static Settings settings_with_preset(const SceneLayer &demo, const SceneLayer &file, int preset)
 {
 	SceneLayer layers[] = {demo, {.assignments = file.assignments, .folder = file.folder}};
@@ -109,13 +110,13 @@ static Settings settings_with_preset(const SceneLayer &demo, const SceneLayer &f
 		const Setting *setting = find_setting("preset");
 		layers[1].assignments.push_back({setting, setting->names[preset]});
 		settings = layered_settings(layers);
-		settings.preset = old_preset; // so that its line is changed
+		settings.preset = old_preset; // it still differs from the scene's, so its line is written
 	}
 	return settings;
 }
 
 // Adds a line for each setting that has none and needs one. The file must also be right if it is opened with the same
-// --demo again, when it would give `with_demo_flag`.
+// --demo again, when the old file would give the settings `with_demo_flag`. `with_defaults` lists unchanged ones too.
 static void add_missing_settings(SceneWriter &writer, const Settings &with_demo_flag, bool with_defaults)
 {
 	const Settings &settings = writer.scene.settings;
@@ -156,7 +157,7 @@ static void add_sphere_lines(SceneWriter &writer, size_t count)
 	writer.spheres = writer.spheres.subspan(count);
 }
 
-// A sphere keeps its line and its comment, which its id finds. A new sphere goes before the next one that has a line.
+// A sphere keeps the line and the comment that match its id. A new sphere goes before the next one that has a line.
 static void update_sphere_line(SceneWriter &writer, std::string_view text, const std::string &comment)
 {
 	const Sphere &old = writer.old_spheres.front();
@@ -183,8 +184,8 @@ static void add_keyframe_lines(SceneWriter &writer, const std::vector<Keyframe> 
 		const std::string word = portable_value(*setting, value, writer.folder);
 		const bool would_split =
 		    word.find_first_of(" \t=") != std::string::npos || word.find("\u00a0") != std::string::npos;
-		const bool ends_in_punctuation = word.find_last_of(",;:") == word.size() - 1;
-		writer.lines.back() += " " + setting->name + " " + quote(word, would_split || ends_in_punctuation);
+		const bool empty_or_ends_in_punctuation = word.empty() || word.find_last_of(",;:") == word.size() - 1;
+		writer.lines.back() += " " + setting->name + " " + quote(word, would_split || empty_or_ends_in_punctuation);
 	}
 }
 
@@ -233,8 +234,8 @@ static void update_line(SceneWriter &writer, std::string_view text, bool keeps_d
 {
 	SceneLine line;
 	check(split_scene_line(text.substr(text.starts_with(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.size() : 0), line));
-	const size_t start = line.kind == LineKind::COMMENT ? 0 : line.value.data() - text.data();
-	const std::string comment(text.substr(start + line.value.size()));
+	const size_t value_start = line.kind == LineKind::COMMENT ? 0 : line.value.data() - text.data();
+	const std::string comment(text.substr(value_start + line.value.size())); // all that follows the value
 	switch (line.kind) {
 	case LineKind::COMMENT:
 		writer.lines.push_back(format_line_version(text) > 0 ? format_line() : comment);
@@ -242,7 +243,7 @@ static void update_line(SceneWriter &writer, std::string_view text, bool keeps_d
 			writer.heading = text;
 		break;
 	case LineKind::SETTING:
-		return update_setting_line(writer, line, std::string(text.substr(0, start)), comment);
+		return update_setting_line(writer, line, std::string(text.substr(0, value_start)), comment);
 	case LineKind::SPHERE:
 	case LineKind::STAR:
 		return update_sphere_line(writer, text, comment);
@@ -276,6 +277,7 @@ static std::string update_text(const std::string &demo_flag, const SceneFile &ol
 	for (const Assignment &line : file.assignments)
 		writer.lines_left[line.setting]++;
 	writer.old_spheres = written.size() == file.spheres.size() ? written : file.spheres;
+	// Spheres and keyframes that are still exactly the demo's need no lines.
 	if (!file.spheres.empty() || !std::ranges::equal(scene.spheres, demo.spheres, {}, sphere_text, sphere_text))
 		writer.spheres = scene.spheres;
 	if (!file.keyframes.empty() || scene.keyframes != demo.keyframes)

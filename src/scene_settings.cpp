@@ -128,7 +128,7 @@ static Error parse_size(std::string_view text, const Setting &setting, Size &siz
 {
 	const std::string plain = replace_all(lowercase(text), "\u00d7", "x"); // the multiplication sign
 	const size_t x = plain.find('x');
-	const bool automatic = setting.least == 0 && plain == "auto";
+	const bool automatic = setting.least == 0 && plain == "auto"; // auto is held as 0x0
 	Size parsed = {};
 	if (!automatic && (x == NOT_FOUND || parse_integer(plain.substr(0, x), 1, MAX_SIDE, parsed.width) ||
 	                   parse_integer(plain.substr(x + 1), 1, MAX_SIDE, parsed.height)))
@@ -139,7 +139,7 @@ static Error parse_size(std::string_view text, const Setting &setting, Size &siz
 
 static Error parse_interval(std::string_view text, Interval &interval)
 {
-	Interval parsed = {};
+	Interval parsed = {}; // auto is held as 0:0
 	if (lowercase(text) != "auto") {
 		if (Error error = parse_pair(text, -1e30, 1e30, parsed))
 			return error;
@@ -179,7 +179,7 @@ Error parse_setting(Settings &settings, const Setting &setting, std::string_view
 	case Kind::INTEGER:
 		return parse_integer(text, round_to_int(setting.least), round_to_int(setting.most), settings.*setting.integer);
 	case Kind::SWITCH: {
-		int choice = settings.*setting.on;
+		int choice = settings.*setting.on ? 1 : 0; // an index into "off" and "on"
 		Error error = parse_choice(text, setting.names, choice);
 		settings.*setting.on = choice == 1;
 		return error;
@@ -221,7 +221,7 @@ std::string setting_text(const Settings &settings, const Setting &setting)
 	case Kind::INTEGER:
 		return std::to_string(settings.*setting.integer);
 	case Kind::SWITCH:
-		return setting.names[settings.*setting.on];
+		return setting.names[settings.*setting.on ? 1 : 0];
 	case Kind::CHOICE:
 		return setting.names.at(settings.*setting.integer);
 	case Kind::LIST:
@@ -316,7 +316,8 @@ double rounded_sum(double value, double change)
 	return std::stod(format("%.9f", value + change));
 }
 
-// Multiplying never leaves or reaches 0, so a scale that may be 0 jumps between 0 and a small value.
+// Multiplying never leaves or reaches 0, so a scale that may be 0 jumps between 0 and `smallest`. A value that is over
+// ten times smaller than that goes on being divided.
 static double step_scale(double value, const Setting &setting, double steps)
 {
 	const double default_value = Settings().*setting.number;
@@ -393,9 +394,9 @@ void adjust_setting(Settings &settings, const Setting &setting, double steps)
 
 struct RequirementRule {
 	const char *settings; // their names, separated by spaces
-	const char *text;
+	const char *text;     // what they need
 	bool met;
-	bool opt_in;
+	bool opt_in; // becomes Requirement::unasked
 };
 
 Requirement unmet_requirement(const Settings &settings, const Setting &setting)
