@@ -5,6 +5,7 @@
 constexpr double PROBE_SPEED = 0.2;        // picture heights per second
 constexpr double MAX_CATCH_UP_SECONDS = 1; // after a longer stall the camera does not make up the time
 
+// The order of the stamps in poll_files.
 enum WatchedFile { SCENE_FILE, SKY_FILE, LUT_FILE, MATERIALS_FILE };
 
 Ui make_ui(const LoadedScene &loaded)
@@ -48,9 +49,10 @@ bool report_error(Ui &ui, const Error &error)
 
 bool report_written(Ui &ui, const Error &error, const std::string &verb, const Path &path)
 {
-	ui.write_failed |= report_error(ui, error);
-	if (error)
+	if (report_error(ui, error)) {
+		ui.write_failed = true;
 		return false;
+	}
 	ui.last_written = path.string();
 	notify(ui, verb + " " + ui.last_written);
 	warn(ui.message.text);
@@ -64,13 +66,13 @@ static Error validate_camera(Settings &settings, Settings before)
 {
 	keep_cameras_outside(settings);
 	Error error = camera_fault(settings).error;
-	before.time = settings.time;
+	before.time = settings.time; // the clock is not taken back
 	if (error)
 		settings = before;
 	return error;
 }
 
-// Loads the scene's LUT, again if its file has changed. An edit that named an unreadable one is taken back.
+// Loads the scene's LUT, or reloads it if its file has changed. An edit that named an unreadable one is taken back.
 static void update_lut(Ui &ui)
 {
 	Document &document = ui.document;
@@ -140,7 +142,7 @@ static void tick(Ui &ui)
 		ui.probe = glms_vec2_clamp(glms_vec2_add(*ui.probe, make_vec2(step * right / aspect, -step * up)), 0, 1);
 	ui.needs_redraw |= is_moving(ui.controller);
 	tick_camera(ui.controller, settings, active_camera(settings), !ui.probe);
-	if (const Error error = validate_camera(settings, before); error.why != ui.error.text)
+	if (const Error error = validate_camera(settings, before); error.why != ui.error.text) // not again at every tick
 		report_error(ui, error);
 }
 
@@ -159,13 +161,13 @@ void advance_clock(Ui &ui, double seconds)
 		follow_keyframes(ui.document);
 	}
 	ui.tick_accumulator += std::min(seconds, MAX_CATCH_UP_SECONDS);
-	for (; ui.tick_accumulator > TICK * 0.999; ui.tick_accumulator -= TICK)
+	for (; ui.tick_accumulator > TICK * 0.999; ui.tick_accumulator -= TICK) // 0.999 allows for rounding
 		tick(ui);
 }
 
 // Watched files
 
-// A file is read only once it is the same at two polls running, so that one being written is left alone.
+// Files are read only when two polls in a row see the same stamps, so that a file being written is left alone.
 void poll_files(Ui &ui)
 {
 	Document &document = ui.document;

@@ -9,8 +9,8 @@
 #include <optional>
 #include <set>
 
-constexpr const char *HIT_NAMES[] = {"sky", "hole", "disk", "sphere"};
-constexpr const char *STAR_SKY = "stars"; // the built-in night sky
+constexpr const char *HIT_NAMES[] = {"sky", "hole", "disk", "sphere"}; // indexed by HIT_SKY and so on
+constexpr const char *STAR_SKY = "stars";                              // the built-in night sky
 
 // One step of the undo history.
 struct Snapshot {
@@ -64,7 +64,7 @@ struct Keystroke {
 constexpr const char *NAVIGATION_KEY_NAMES =
     "escape enter tab backspace insert delete right left down up pageup pagedown home end";
 
-// Each move is followed by its opposite.
+// Each move is followed by its opposite, which move_axis relies on. MOVE_NAMES is in the same order.
 enum Move { AHEAD, BACK, RIGHT, LEFT, RISE, SINK, LOOK_RIGHT, LOOK_LEFT, LOOK_UP, LOOK_DOWN, MOVE_COUNT };
 constexpr const char *MOVE_NAMES = "ahead back right left rise sink look-right look-left look-up look-down";
 
@@ -102,9 +102,9 @@ struct RowInput {
 	std::string text; // typed
 };
 
-// Each workspace has its own.
+// The state of one workspace's menu.
 struct Menu {
-	unsigned open_panels; // a bit for each
+	unsigned open_panels; // a bit for each of PANEL_TITLES in ui_menu.cpp
 	RowId cursor;
 };
 
@@ -131,7 +131,7 @@ struct Chart {
 	std::vector<double> y; // at the centres of equal steps along the x axis
 	Interval x_range;
 	bool logarithmic;             // on both axes
-	std::optional<double> marker; // the x that the picture shows
+	std::optional<double> marker; // the x that the picture shows; the line profile has none
 	int next_point, points_left;  // progress of the computation
 };
 
@@ -140,7 +140,7 @@ struct Readback {
 	Legend legend;
 	Pick probe;
 	float4 probe_radiance;
-	std::vector<LightPath> paths; // the fan, then the probe's ray
+	std::vector<LightPath> paths; // the `fan` of rays down the middle of the picture, then the probe's ray
 	Chart chart;
 };
 
@@ -161,14 +161,14 @@ struct FramePacer {
 	bool needs_refining;
 	int frames;
 	std::array<double, 3> costs; // of the last frames, in seconds per sample
-	int next_prefetch;           // the next of the likely scenes to compile shaders for
-	Path prefetch_source;        // the document that they follow from
-	size_t prefetch_edits;       // the length of its undo history
+	int next_prefetch;           // the next scene to compile shaders for: a Prefetch, in ui_view.cpp
+	Path prefetch_source;        // the document that was open at the last prefetch
+	size_t prefetch_edits;       // the length of its undo history then
 };
 
 struct Ui {
 	Document document;
-	std::map<Path, Document> unsaved_documents; // the others that were left with edits, by source
+	std::map<Path, Document> unsaved_documents; // scenes that were left with unsaved edits, by source
 	SceneLayer flags;                           // the command line's settings, which apply to every scene opened
 	Path last_slide;                            // the last scene file that was open
 	std::shared_ptr<Renderer> renderer = make_renderer();
@@ -197,15 +197,15 @@ struct Ui {
 	Box tabs_box, rows_box;      // where the menu was last drawn, for hit tests
 	std::vector<Row> drawn_rows; // those in rows_box
 	Notification message, error;
-	std::string progress; // of an export
+	std::string progress; // the text that reports an export's progress
 	bool exporting_film;
 	bool compiling; // the picture is out of date because shaders are being compiled
 	std::string last_written;
-	std::string sky_notice;                        // the last one shown
+	std::string sky_notice;                        // the last AssetStatus::notice, so that each is shown once
 	std::map<std::string, std::string> key_labels; // this keyboard's character for each US letter
 
 	Size screen;
-	double screen_scale = 1; // the desktop's
+	double screen_scale = 1; // the desktop's HiDPI factor
 	FramePacer pacer;
 	std::deque<double> frame_seconds; // the newest first
 	Readback readback;
@@ -235,7 +235,7 @@ bool reload_file(Ui &ui, bool discard_edits);       // false if the file has cha
 bool write_scene(Ui &ui, Path path);                // to a new dated file if the path is empty; true on success
 Error load_source(const Ui &ui, const Path &source, LoadedScene &loaded);
 Error switch_scene(Ui &ui, const Path &source);
-std::vector<Path> demos_ahead(const Ui &ui, int direction); // these two return sources, the nearest first
+std::vector<Path> demos_ahead(const Ui &ui, int direction); // each a Document::source, the nearest first
 std::vector<Path> slides_ahead(const Ui &ui, int direction);
 void step_scene(Ui &ui, const std::vector<Path> &sources); // opens the first that can be read
 void request_quit(Ui &ui);
@@ -251,14 +251,14 @@ void step_material(Sphere &sphere, const MaterialLibrary &library, int steps);
 void move_sphere(Sphere &sphere, int axis, double coordinate, bool snap);
 void nudge_sphere(Sphere &sphere, int axis, double steps, bool snap);
 void edit_selected_sphere(Ui &ui, Action action, int direction);
-Scene without_playback(Scene scene, const Settings &camera); // its keyframed camera values go back to these
-Scene visible_scene(const Document &document);               // at the present time, with no keyframes
+Scene without_playback(Scene scene, const Settings &camera); // takes the keyframed camera settings from `camera`
+Scene visible_scene(const Document &document);               // with the keyframes applied, and then removed
 void follow_keyframes(Document &document);                   // puts the camera where the keyframes have it now
 void add_keyframe(Ui &ui);
 void delete_keyframe(Ui &ui);
 void seek_keyframe(Ui &ui, int direction);
 
-// ui_keys.cpp
+// ui_keys.cpp and ui_config.cpp
 std::span<const KeyBinding> key_bindings();
 std::string key_name(bool ctrl, bool alt, bool shift, const std::string &key);
 Error parse_keys(std::string_view text, std::vector<Keystroke> &keys);
@@ -281,7 +281,8 @@ int move_axis(const CameraController &controller, Move positive); // 1, 0 or -1
 bool is_moving(const CameraController &controller);
 void tick_camera(CameraController &controller, Settings &settings, ActiveCamera which, bool use_look_keys);
 void finish_camera_motion(CameraController controller, Settings &settings, ActiveCamera which);
-void orbit_camera(Settings &settings, ActiveCamera which, double right, double up, double zoom); // degrees, a factor
+// `right` and `up` are in degrees, and `zoom` multiplies the distance.
+void orbit_camera(Settings &settings, ActiveCamera which, double right, double up, double zoom);
 
 // ui_menu.cpp
 Menu &current_menu(Ui &ui);
@@ -317,7 +318,7 @@ struct GizmoHandle {
 std::vector<GizmoHandle> gizmo_handles(const Ui &ui, const Scene &scene);
 bool shows_inset(const Settings &settings);
 void draw_inset(Canvas &canvas, Box box, const Ui &ui, const Scene &scene);
-void draw_world_guides(Canvas &canvas, Box free, const Ui &ui, const Scene &scene); // under what the canvas has
+void draw_world_guides(Canvas &canvas, Box free, const Ui &ui, const Scene &scene); // beneath the canvas's shapes
 
 // ui_view.cpp
 RenderRequest view_request(const Ui &ui, const Settings &settings);

@@ -4,9 +4,10 @@
 
 #include <numbers>
 
-constexpr int PROFILE_GRID_SIDE = 128, CHART_POINTS = 48, COLUMNS_PER_TICK = 7;
-constexpr double SPECTRUM_MARGIN = 30; // how many times the spectrum extends past the frequency and the disk's peak
-constexpr double LOG_RANGE = 1e6;      // from the top of a logarithmic y axis to its bottom
+constexpr int PROFILE_GRID_SIDE = 128; // rays along each side of the line profile's grid
+constexpr int CHART_POINTS = 48, COLUMNS_PER_TICK = 7;
+constexpr double SPECTRUM_MARGIN = 30; // the factor by which spectrum_range widens each end
+constexpr double LOG_RANGE = 1e6;      // the ratio of the top of a logarithmic y axis to its bottom
 
 bool shows_chart(const Settings &settings)
 {
@@ -34,7 +35,7 @@ static Scene chart_key(const Scene &scene)
 	return key;
 }
 
-// Whole decades round the observing frequency and the disk's thermal peak.
+// Returns whole decades, in Hz, that enclose the observing frequency and the disk's thermal peak, taken as kT/h.
 static Interval spectrum_range(const Settings &settings)
 {
 	const double peak =
@@ -59,11 +60,10 @@ void update_chart(Chart &chart, Renderer &renderer, const Scene &scene, double m
 	const bool is_spectrum = key.settings.chart == CHART_SPECTRUM;
 	const Interval range = is_spectrum ? spectrum_range(settings) : Interval{0, 1};
 	if (range != chart.x_range || !chart.marker)
-		chart = {{},
-		         is_spectrum ? "spectrum: Jy by Hz" : "light curve: Jy by phase",
-		         std::vector<double>(CHART_POINTS),
-		         range,
-		         is_spectrum};
+		chart = {.title = is_spectrum ? "spectrum: Jy by Hz" : "light curve: Jy by phase",
+		         .y = std::vector<double>(CHART_POINTS),
+		         .x_range = range,
+		         .logarithmic = is_spectrum};
 	if (key != chart.key)
 		chart.points_left = CHART_POINTS;
 	chart.key = key;
@@ -71,7 +71,7 @@ void update_chart(Chart &chart, Renderer &renderer, const Scene &scene, double m
 	const double period = rate > 0 ? 2 * std::numbers::pi / rate : 1, orbits = simulation_time(settings) / period;
 	chart.marker = is_spectrum ? settings.frequency : orbits - std::floor(orbits);
 
-	double deadline = INFINITY; // so that there is always one point, which is all that a dry run needs
+	double deadline = INFINITY; // until one point is done, which is all that a dry run needs
 	for (const double start = seconds_now(); chart.points_left > 0 && seconds_now() < deadline; chart.points_left--) {
 		const double along = (chart.next_point + 0.5) / CHART_POINTS;
 		Scene point = key;
@@ -125,7 +125,8 @@ void draw_chart(Canvas &canvas, Box box, const Chart &chart)
 		return;
 	const double across = along_axis(chart.x_range, chart.logarithmic, *chart.marker);
 	draw_line(canvas, plot_point(plot, across, 0), plot_point(plot, across, 1), stroke_width(canvas), TEXT_COLOR);
-	if (const int left = plot.x + cell.width / 2; peak > TINY && plot.height >= 2 * cell.height) {
+	if (peak > TINY && plot.height >= 2 * cell.height) {
+		const int left = plot.x + cell.width / 2;
 		draw_text(canvas, left, plot.y, format("%.3g", peak), DIM_COLOR);
 		draw_text(canvas, left, plot.y + plot.height - cell.height, format("%.3g", bottom), DIM_COLOR);
 	}

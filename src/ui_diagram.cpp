@@ -2,11 +2,11 @@
 // inset. They show light paths, the hole's landmarks, the simulation's camera, the axes and the gizmo.
 #include "ui.h"
 
-constexpr int CURVE_DEGREES = 5, DISK_RINGS = 8;
+constexpr int SEGMENT_DEGREES = 5, DISK_RINGS = 8;
 constexpr double NEAR_PLANE = 1e-3;                      // as a fraction of the eye's distance from the hole
 constexpr double HIDDEN_BRIGHTNESS = 0.3;                // of a line behind the hole
 constexpr double SIDE_VIEW_FOV = 20, SIDE_VIEW_TILT = 8; // degrees
-constexpr double THIN = 0.7;                             // the usual line weight
+constexpr double THIN = 0.7;                             // the usual line weight, in units of stroke_width
 constexpr double GIZMO_SIZE = 0.14;                      // a handle's length when seen side on, in picture heights
 constexpr vec3s ORIGIN = {};
 
@@ -39,7 +39,8 @@ static Canvas flatten(const Diagram &diagram)
 
 // Primitives
 
-// Clips a segment to the frustum, inset by a margin in pixels, and returns its ends on the screen: two, or none.
+// Clips a segment to the frustum, less a margin in pixels, and returns its ends on the screen: two, or none.
+// In view space, the inside of each plane is where ax + by + cz + d >= 0.
 static std::vector<vec2s> project_segment(const Diagram &diagram, vec3s from, vec3s to, double margin)
 {
 	const Box &frame = diagram.frame;
@@ -76,11 +77,11 @@ static unsigned darken(unsigned color, double brightness)
 	return result;
 }
 
-// A line is darker behind the hole. One with no length is a dot.
+// A line is darker if the horizon hides its midpoint. One with no length is a dot.
 static void add_line(Diagram &diagram, vec3s from, vec3s to, double weight, unsigned color)
 {
 	const vec3s middle = glms_vec3_center(from, to), ray = glms_vec3_sub(middle, diagram.eye);
-	const float closest = -glms_vec3_dot(diagram.eye, ray) / glms_vec3_norm2(ray);
+	const float closest = -glms_vec3_dot(diagram.eye, ray) / glms_vec3_norm2(ray); // nearest the hole; 1 at `middle`
 	if (closest > 0 && closest < 1 &&
 	    glms_vec3_norm(glms_vec3_lerp(diagram.eye, middle, closest)) < 0.99 * diagram.hole_radius)
 		color = darken(color, HIDDEN_BRIGHTNESS);
@@ -106,25 +107,27 @@ static vec3s equator_point(const Diagram &diagram, double radius, double degrees
 
 static void add_circle(Diagram &diagram, vec3s center, double radius, unsigned color)
 {
-	for (int angle = 0; angle < 360; angle += CURVE_DEGREES)
+	for (int angle = 0; angle < 360; angle += SEGMENT_DEGREES)
 		add_line(diagram, glms_vec3_add(center, equator_point(diagram, radius, angle)),
-		         glms_vec3_add(center, equator_point(diagram, radius, angle + CURVE_DEGREES)), THIN, color);
+		         glms_vec3_add(center, equator_point(diagram, radius, angle + SEGMENT_DEGREES)), THIN, color);
 }
 
 // Returns false, and draws nothing, if the label would cover a panel or another label.
 static bool draw_label(Canvas &canvas, Box box, const std::string &text, unsigned color)
 {
-	for (const Shape &shape : canvas.shapes)
-		if (const float4 &other = shape.corners; shape.kind == SHAPE_BOX && to_float(box.x) < other.z &&
-		                                         other.x < to_float(box.x + box.width) && to_float(box.y) < other.w &&
-		                                         other.y < to_float(box.y + box.height))
+	for (const Shape &shape : canvas.shapes) {
+		const auto [left, top, right, bottom] = shape.corners;
+		if (shape.kind == SHAPE_BOX && to_float(box.x) < right && left < to_float(box.x + box.width) &&
+		    to_float(box.y) < bottom && top < to_float(box.y + box.height))
 			return false;
+	}
 	draw_box(canvas, box, (PANEL_COLOR & ~0xffU) | 0xb0);
 	draw_text(canvas, box.x + canvas.cell.width / 2, box.y, text, color);
 	return true;
 }
 
-// Labels a point or, if that is out of the frame, the way to it from the hole. The offset is in lines of text.
+// Labels a point or, if it is out of view, the place where the line to it from the hole leaves the frame.
+// `right` and `up` offset the label, in lines of text.
 static void add_label(Diagram &diagram, vec3s point, const std::string &text, unsigned color, double right, double up)
 {
 	const Size cell = diagram.labels.cell;
@@ -153,6 +156,7 @@ static vec3s ergosphere_point(const Diagram &diagram, double spin, double latitu
 	return glms_vec3_add(equator_point(diagram, radius * cosine, 0), make_vec3(0, 0, radius * sine));
 }
 
+// The horizon's outline is a circle that faces the viewer.
 static vec3s horizon_point(const Diagram &diagram, double degrees)
 {
 	const auto [sine, cosine] = sin_cos(degrees);
@@ -163,7 +167,8 @@ static void add_landmarks(Diagram &diagram, const Settings &settings, bool with_
 {
 	const double spin = std::abs(settings.spin), isco = isco_radius(settings.spin) / M_PER_RS;
 	const double retrograde = outermost_photon_orbit(spin) / M_PER_RS;
-	for (int from = 0, to = CURVE_DEGREES; from < 360; from = to, to += CURVE_DEGREES) {
+	for (int from = 0; from < 360; from += SEGMENT_DEGREES) {
+		const int to = from + SEGMENT_DEGREES;
 		add_line(diagram, ergosphere_point(diagram, spin, from), ergosphere_point(diagram, spin, to), THIN,
 		         GUIDE_COLOR);
 		add_line(diagram, horizon_point(diagram, from), horizon_point(diagram, to), THIN, TEXT_COLOR);
@@ -208,10 +213,11 @@ static void add_paths(Diagram &diagram, const Ui &ui, const Settings &settings, 
 	}
 	const Size cell = diagram.labels.cell;
 	Box box = {room.x + room.width, room.y + room.height - cell.height, 0, cell.height};
+	// The key reads "to sky hole disk sphere". It is laid out from the right, and -1 stands for "to".
 	for (int hit = HIT_SPHERE; hit >= -1 && !paths.empty() && room.height >= cell.height; hit--) {
 		if (hit >= 0 && std::ranges::count(paths, hit, &LightPath::hit) == 0)
 			continue;
-		const std::string word = hit >= 0 ? HIT_NAMES[hit] : "to"; // from right to left
+		const std::string word = hit >= 0 ? HIT_NAMES[hit] : "to";
 		box.width = (text_columns(word) + 1) * cell.width;
 		box.x -= box.width;
 		draw_label(diagram.labels, box, word, hit >= 0 ? PATH_COLORS[hit] : DIM_COLOR);
@@ -220,7 +226,7 @@ static void add_paths(Diagram &diagram, const Ui &ui, const Settings &settings, 
 
 // The editor's guides
 
-// A small frustum, and the line of sight.
+// Draws the simulation's camera as a small frustum, with a dashed line of sight.
 static void add_camera(Diagram &diagram, const Settings &settings)
 {
 	const Camera camera = still_pinhole(moving_camera(settings));
@@ -248,7 +254,7 @@ static vec3s axis_vector(int axis, double length)
 	return scaled(make_vec3(axis == 0, axis == 1, axis == 2), length);
 }
 
-// There are none in the lens view, where a straight line would not be true, and none for an axis that is seen end on.
+// There are no handles in the lens view, where straight lines would look bent, nor for an axis that is seen end on.
 std::vector<GizmoHandle> gizmo_handles(const Ui &ui, const Scene &scene)
 {
 	const RenderRequest request = camera_request(scene.settings, active_camera(scene.settings));
@@ -270,7 +276,7 @@ std::vector<GizmoHandle> gizmo_handles(const Ui &ui, const Scene &scene)
 	return handles;
 }
 
-// Outside the editor, the scene view gets only the gizmo. The key to the light paths goes in the free area's corner.
+// Outside the editor, only the gizmo is drawn. The key to the light paths goes in the free area's corner.
 void draw_world_guides(Canvas &canvas, Box free, const Ui &ui, const Scene &scene)
 {
 	const Settings &settings = scene.settings;
@@ -309,18 +315,19 @@ bool shows_inset(const Settings &settings)
 	return settings.inset != INSET_OFF && !in_editor(settings);
 }
 
-// Looks square on at the fan of paths, with the camera to the left. It frames the disk or the Einstein radius, and
-// a moving camera too.
+// Looks at the fan of paths from the side, with the simulation's camera to the left. It frames the disk or the Einstein
+// radius, sqrt(2 r_s distance), and also the camera if that is moving.
 static Camera side_view(const Settings &settings, double aspect)
 {
 	const Camera camera = moving_camera(settings);
 	double half_width = std::clamp(2 * std::sqrt(camera.distance), 4.0, 12.0);
 	if (has_disk(settings))
 		half_width = std::max(half_width, std::min(1.1 * disk_outer_edge(settings), camera.distance));
-	if (!camera_readouts(settings).empty())
+	if (!camera_readouts(settings).empty()) // the camera is moving
 		half_width = std::max({half_width, 1.2 * camera.distance, 1.3 * aspect * std::abs(camera_position(camera).z)});
 	const auto [sine, cosine] = sin_cos(SIDE_VIEW_FOV / 2);
-	return {half_width / aspect * cosine / sine, 90 - SIDE_VIEW_TILT, camera.azimuth + 90, 0, 0, 0, SIDE_VIEW_FOV};
+	const double distance = half_width / aspect * cosine / sine;
+	return {distance, 90 - SIDE_VIEW_TILT, camera.azimuth + 90, 0, 0, 0, SIDE_VIEW_FOV};
 }
 
 void draw_inset(Canvas &canvas, Box box, const Ui &ui, const Scene &scene)

@@ -53,12 +53,12 @@ void commit_edit(Document &document)
 static std::string describe_edit(const Scene &before, const Scene &after)
 {
 	Strings changes;
-	const auto [old, now] = std::ranges::mismatch(before.spheres, after.spheres);
-	const std::string sphere = format(" sphere %td", now - after.spheres.begin() + 1);
+	const auto [old_sphere, new_sphere] = std::ranges::mismatch(before.spheres, after.spheres);
+	const std::string sphere = format(" sphere %td", new_sphere - after.spheres.begin() + 1);
 	if (before.spheres.size() != after.spheres.size())
 		changes.push_back((before.spheres.size() < after.spheres.size() ? "adding" : "deleting") + sphere);
-	else if (old != before.spheres.end())
-		changes.push_back((old->position != now->position ? "moving" : "changing") + sphere);
+	else if (old_sphere != before.spheres.end())
+		changes.push_back((old_sphere->position != new_sphere->position ? "moving" : "changing") + sphere);
 	for (const Setting &setting : all_settings())
 		if (!only_changes_view(setting) && !same_value(before.settings, after.settings, setting))
 			changes.push_back(setting.name + " " + display_value(before.settings, setting) + " to " +
@@ -82,8 +82,8 @@ std::string undo(Document &document, bool is_redo)
 	document.scene = step.restores_view ? step.scene : with_view(step.scene, document.scene.settings);
 	document.selected = step.selected;
 	document.committed = {document.scene, document.selected};
-	const Scene &left = to.back().scene;
-	return is_redo ? "redid " + describe_edit(left, step.scene) : "undid " + describe_edit(step.scene, left);
+	const Scene &replaced = to.back().scene;
+	return is_redo ? "redid " + describe_edit(replaced, step.scene) : "undid " + describe_edit(step.scene, replaced);
 }
 
 // Opening and reloading
@@ -126,7 +126,7 @@ Document open_document(const LoadedScene &loaded)
 }
 
 // Loads new text for the document's file as one undo step. A flag, or a view that the user has steered, gives way
-// only to a line with a new value. A line that goes missing and comes back, as when an editor is caught halfway
+// only to a line with a new value. A line that goes missing and comes back, as when a text editor is caught halfway
 // through writing the file, therefore changes neither.
 static Error load_changed_file(Document &document, const SceneFile &file)
 {
@@ -154,8 +154,8 @@ static Error load_changed_file(Document &document, const SceneFile &file)
 	Scene scene = loaded.scene;
 	const Settings &now = document.scene.settings;
 	for (const Setting &setting : all_settings()) {
-		const bool is_users = setting.group == Group::DISPLAY || !same_value(now, document.initial, setting);
-		if (only_changes_view(setting) && is_users && !changed.contains(&setting))
+		const bool is_users_choice = setting.group == Group::DISPLAY || !same_value(now, document.initial, setting);
+		if (only_changes_view(setting) && is_users_choice && !changed.contains(&setting))
 			copy_setting(scene.settings, now, setting);
 	}
 	commit_edit(document);
@@ -169,13 +169,15 @@ static Error load_changed_file(Document &document, const SceneFile &file)
 // True if the text is empty, or stops in the middle of one of the old text's lines.
 static bool is_half_written(const std::string &text, const std::string &old)
 {
-	if (text.empty() || text.ends_with('\n') || !old.ends_with('\n'))
-		return text.empty();
+	if (text.empty())
+		return true;
+	if (text.ends_with('\n') || !old.ends_with('\n'))
+		return false;
 	const std::string last_line = "\n" + text.substr(text.rfind('\n') + 1), lines = "\n" + replace_all(old, "\r", "");
 	return lines.find(last_line) != std::string::npos && lines.find(last_line + "\n") == std::string::npos;
 }
 
-// A file that is missing or half written is being replaced by an editor, and counts as unchanged.
+// A file that is missing or half written is being replaced by a text editor, and counts as unchanged.
 bool reload_file(Ui &ui, bool discard_edits)
 {
 	Document &document = ui.document;
@@ -231,7 +233,8 @@ bool write_scene(Ui &ui, Path path)
 	document.file = {path, text};
 	document.file_values = values_in_file(document.file);
 	document.saved = document.scene;
-	std::erase_if(document.flags.assignments, [&](const Assignment &flag) { // it would undo an edit at the next reload
+	// Drop the flags that would undo an edit at the next reload.
+	std::erase_if(document.flags.assignments, [&](const Assignment &flag) {
 		return is_preset(*flag.setting) || !same_value(document.scene.settings, document.initial, *flag.setting);
 	});
 	return true;
@@ -253,8 +256,8 @@ Error load_source(const Ui &ui, const Path &source, LoadedScene &loaded)
 	return open_scene(source.string(), "", ui.flags, loaded);
 }
 
-// A scene that is left with unsaved edits is kept, and comes back with its undo history. The screen stays as the
-// speaker set it up, whatever the next scene was saved with.
+// A scene that is left with unsaved edits is kept, and comes back with its undo history. The display settings
+// carry over, whatever the next scene was saved with, so that a talk's screen stays as it was set up.
 Error switch_scene(Ui &ui, const Path &source)
 {
 	Document &document = ui.document;
@@ -301,7 +304,7 @@ static std::string natural_sort_key(const Path &path)
 {
 	constexpr size_t PADDED_DIGITS = 20;
 	std::string key, digits;
-	for (char c : lowercase(path.stem().string()) + '\1') {
+	for (char c : lowercase(path.stem().string()) + '\1') { // the terminator ends the last run, and sorts first
 		if (c >= '0' && c <= '9') {
 			digits += c;
 			continue;

@@ -4,7 +4,8 @@
 constexpr const char *NEW_SPHERE_MATERIALS[] = {"chalk", "red-paint", "blue-paint", "sandstone", "jade", "gold"};
 constexpr double NUDGE_STEP = 0.1;          // r_s, without snapping
 constexpr double RING_CLEARANCE = 3;        // least r_s from the hole's centre to a sphere that is put behind it
-constexpr double NEXT_KEYFRAME_SECONDS = 2; // from the last keyframe to one that is added while the clock is on it
+constexpr double GOLDEN_ANGLE = 137.5;      // degrees
+constexpr double NEXT_KEYFRAME_SECONDS = 2; // how much later a keyframe goes if the clock is on the last one
 
 // Settings
 
@@ -66,22 +67,23 @@ static Error append_sphere(Document &document, Sphere sphere)
 	return {};
 }
 
-// Puts it at the first free point of a golden-angle spiral above the disk.
+// Puts the sphere at the first free point of a golden-angle spiral above the disk, which starts 6 radii out.
 Error add_sphere(Document &document, bool is_star)
 {
 	const std::vector<Sphere> &spheres = document.scene.spheres;
 	Sphere sphere = {.radius = NEW_SPHERE_RADIUS, .kelvin = is_star ? NEW_STAR_KELVIN : 0};
-	for (int turn = 0; turn == 0 || std::ranges::count(spheres, sphere.position, &Sphere::position) > 0; turn++) {
-		const auto [sine, cosine] = sin_cos(90 + 137.5 * turn);
-		const double radius = NEW_SPHERE_RADIUS * std::sqrt(36 + 3 * turn);
+	for (int point = 0; point == 0 || std::ranges::count(spheres, sphere.position, &Sphere::position) > 0; point++) {
+		const auto [sine, cosine] = sin_cos(90 + GOLDEN_ANGLE * point);
+		const double radius = NEW_SPHERE_RADIUS * std::sqrt(36 + 3 * point);
 		sphere.position = {1.0 * round_to_int(radius * cosine), 1.0 * round_to_int(radius * sine), 2 * sphere.radius};
 	}
 	const char *material = NEW_SPHERE_MATERIALS[spheres.size() % std::size(NEW_SPHERE_MATERIALS)];
 	if (!is_star && find_material(document.library, material, sphere.material))
-		sphere.material = document.library[0]; // the user's own table may lack that name
+		sphere.material = document.library[0]; // the lookup failed: the user's own table lacks that name
 	return append_sphere(document, sphere);
 }
 
+// With no selection, forward starts at the first sphere and backward at the last.
 void select_next_sphere(Document &document, int direction)
 {
 	const int next = document.selected < 0 ? std::min(direction, 0) : document.selected + direction;
@@ -115,8 +117,8 @@ void nudge_sphere(Sphere &sphere, int axis, double steps, bool snap)
 static std::string make_einstein_ring(Sphere &sphere, Settings &settings)
 {
 	const Camera camera = moving_camera(settings);
-	const double was = std::hypot(sphere.position[0], sphere.position[1], sphere.position[2]);
-	const double distance = std::min(std::max(was, RING_CLEARANCE + sphere.radius), MAX_COORDINATE);
+	const double old_distance = std::hypot(sphere.position[0], sphere.position[1], sphere.position[2]);
+	const double distance = std::min(std::max(old_distance, RING_CLEARANCE + sphere.radius), MAX_COORDINATE);
 	const SineCosine theta = sin_cos(camera.inclination), phi = sin_cos(camera.azimuth);
 	move_sphere(sphere, 0, -distance * theta.sine * phi.cosine, false);
 	move_sphere(sphere, 1, -distance * theta.sine * phi.sine, false);
@@ -161,7 +163,7 @@ void edit_selected_sphere(Ui &ui, Action action, int direction)
 // Keyframes
 //
 // Playback writes the keyframed camera into the document's settings, so that the user can steer away from it and add
-// the new view. All other settings keep the values that lie under their keyframes.
+// the new view. The other settings stay as they are in the document, and only visible_scene animates them.
 
 static void copy_camera_settings(Settings &to, const Settings &from)
 {
@@ -209,7 +211,7 @@ static bool is_on_keyframe(const Scene &scene)
 	return std::ranges::binary_search(scene.keyframes, scene.settings.time, {}, &Keyframe::time);
 }
 
-// Keys every number of the camera. Its switches and choices are keyed only once they have changed.
+// Keyframes every numeric camera setting. The switches and choices get keyframes only once they have changed.
 void add_keyframe(Ui &ui)
 {
 	Scene &scene = ui.document.scene;
@@ -217,7 +219,7 @@ void add_keyframe(Ui &ui)
 	finish_camera_motion(ui.controller, scene.settings, active_camera(scene.settings));
 	if (!scene.keyframes.empty() && time == scene.keyframes.back().time)
 		time = std::min(time + NEXT_KEYFRAME_SECONDS, find_setting("time")->most);
-	// Steering wraps angles to ±180. Unwrapped to within half a turn of the film's, they go the short way round.
+	// Steering wraps angles to ±180. Unwrap each to within 180 of its keyframed value, so that it turns the short way.
 	const Settings keyed = keyed_settings(scene);
 	for (double Settings::*angle : {&Settings::azimuth, &Settings::yaw, &Settings::pitch, &Settings::roll})
 		if (double &now = scene.settings.*angle; std::abs(now) <= 180 && std::abs(now - keyed.*angle) > 180)

@@ -38,7 +38,7 @@ Error parse_keys(std::string_view text, std::vector<Keystroke> &keys)
 	return {};
 }
 
-// The character typed comes first. Only a key whose character is unbound moves the camera, by its physical place.
+// A binding of the character typed wins. Failing that, the key's physical position may match a MOVE binding.
 const KeyBinding *find_binding(const Keystroke &key)
 {
 	for (const KeyBinding &binding : key_bindings())
@@ -90,7 +90,7 @@ static void save(Ui &ui, bool ask_for_name, bool then_quit)
 	ui.quit_after_save = then_quit;
 	if (ask_for_name && ui.document.file.path.empty() && !ui.scripted)
 		open_dialog(ui, Dialog::SAVE_AS);
-	else if (!reload_file(ui, false) && ui.dialog == Dialog::NONE) // saving would lose a bad line
+	else if (!reload_file(ui, false) && ui.dialog == Dialog::NONE) // the file changed, but does not load
 		open_dialog(ui, Dialog::FILE_CONFLICT);
 	else if (ui.dialog == Dialog::NONE && write_scene(ui, ui.document.file.path) && then_quit)
 		request_quit(ui);
@@ -146,7 +146,7 @@ static void accept_typed(Ui &ui)
 // Removes the last UTF-8 character.
 static void pop_character(std::string &text)
 {
-	while (!text.empty() && (text.back() & 0xc0) == 0x80)
+	while (!text.empty() && (text.back() & 0xc0) == 0x80) // a continuation byte
 		text.pop_back();
 	if (!text.empty())
 		text.pop_back();
@@ -278,13 +278,14 @@ static void jump_camera(Ui &ui, const KeyBinding &binding)
 	Settings &settings = ui.document.scene.settings;
 	const ActiveCamera which = active_camera(settings);
 	Camera camera = camera_of(binding.action == Action::HOME ? ui.document.initial : settings, which);
-	if (const Strings angles = split(binding.argument); binding.action == Action::AXIS_VIEW)
+	const Strings angles = split(binding.argument); // inclination and azimuth
+	if (binding.action == Action::AXIS_VIEW)
 		camera = {camera.distance, std::stod(angles.at(0)), std::stod(angles.at(1)), 0, 0, 0, camera.fov};
 	ui.controller = {};
 	set_camera(settings, which, camera);
 }
 
-// From the whole overlay to the presenter's screen, to nothing, and round again.
+// Cycles through the whole overlay, the presenter's screen, which has no menu, and no overlay.
 static int next_overlay(const Ui &ui)
 {
 	if (ui.document.scene.settings.overlay != OVERLAY_OFF)
@@ -313,6 +314,7 @@ static void start_move(CameraController &controller, int move)
 }
 
 // On the presenter's screen the plain arrows change the slide, as do pageup and pagedown, which a remote control sends.
+// Returns 1, -1, or 0 if the key keeps its usual action.
 static int slide_direction(const Ui &ui, const Keystroke &key, Action action, int direction)
 {
 	if (ui.document.scene.settings.overlay != OVERLAY_PRESENTER || key.name.find('+') != std::string::npos)
@@ -325,12 +327,12 @@ static int slide_direction(const Ui &ui, const Keystroke &key, Action action, in
 static Action do_action(Ui &ui, const Keystroke &key, const KeyBinding &binding)
 {
 	using enum Action;
-	constexpr Action SMALL_STEPS[] = {NEXT, PREVIOUS, ROW, ADJUST, NUDGE, UNDO, REDO, SELECT, MATERIAL};
+	constexpr Action REPEATABLE[] = {NEXT, PREVIOUS, ROW, ADJUST, NUDGE, UNDO, REDO, SELECT, MATERIAL};
 	const double amount = strtod(binding.argument, nullptr);
 	const int slide = slide_direction(ui, key, binding.action, round_to_int(amount));
 	const int direction = slide != 0 ? slide : round_to_int(amount);
 	const Action action = slide != 0 ? SLIDE : binding.action;
-	if (key.is_repeat && std::ranges::count(SMALL_STEPS, action) == 0)
+	if (key.is_repeat && std::ranges::count(REPEATABLE, action) == 0)
 		return NONE;
 	// clang-format off
 	switch (action) {

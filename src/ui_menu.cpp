@@ -36,7 +36,9 @@ static RowInput add_row(MenuPass &menu, Row row)
 static bool switch_row(MenuPass &menu, const std::string &label, const char *help, bool is_on, bool default_state)
 {
 	const RowInput input = add_row(menu, {label, is_on ? "on" : "off", RowKind::SWITCH, help});
-	return input.reset ? default_state : is_on != (input.click || input.steps != 0);
+	if (input.reset)
+		return default_state;
+	return input.click || input.steps != 0 ? !is_on : is_on;
 }
 
 // Settings
@@ -49,7 +51,8 @@ static void setting_rows(MenuPass &menu, const Setting &setting)
 	const Settings &defaults = is_set_by_preset(setting) ? preset_settings(now.preset) : default_settings();
 	if (setting.kind == Kind::LIST) {
 		add_row(menu, {setting.name});
-		for (int index = 0, &bits = now.*setting.integer; index < std::ssize(setting.names); index++) {
+		int &bits = now.*setting.integer;
+		for (int index = 0; index < std::ssize(setting.names); index++) {
 			const bool was_on = bits >> index & 1, default_state = defaults.*setting.integer >> index & 1;
 			if (switch_row(menu, "  " + setting.names[index], setting.help, was_on, default_state) != was_on)
 				bits ^= 1 << index;
@@ -127,13 +130,14 @@ static std::vector<Row> panel_readouts(const Ui &ui, const std::string &title)
 {
 	const Scene &scene = ui.document.scene;
 	const Settings settings = visible_scene(ui.document).settings;
-	if (const double isco = isco_radius(settings.spin); title == "Hole" && settings.hole) // in M
+	const double isco = isco_radius(settings.spin); // in M
+	if (title == "Hole" && settings.hole)
 		return {{"horizon", format_length(settings, horizon_in_rs(settings))},
 		        {"ISCO", format_length(settings, isco / M_PER_RS)},
 		        {"ISCO period", format_duration(settings, orbital_period(settings.spin, isco) / M_PER_RS)}};
-	if (const double hottest = title == "Disk" ? max_visible_temperature(settings) : 0)
-		if (hottest != settings.temperature)
-			return {{"hottest seen", format("%.4g K", hottest)}};
+	const double hottest = title == "Disk" ? max_visible_temperature(settings) : 0;
+	if (hottest != 0 && hottest != settings.temperature)
+		return {{"hottest seen", format("%.4g K", hottest)}};
 	if (title == "Gas" && settings.spot && settings.hole)
 		return {{"spot's period", format_duration(settings, 2 * std::numbers::pi / spot_angular_velocity(settings))}};
 	if (title == "Telescope")
@@ -175,7 +179,7 @@ static void outliner_panel(MenuPass &menu)
 	const std::string help = bound_key(Action::DUPLICATE) + " duplicates it, " + bound_key(Action::DELETE) +
 	                         " deletes it, " + bound_key(Action::BEHIND) + " makes an Einstein ring of it";
 	const RowInput input = add_row(menu, {"sphere", value, RowKind::VALUE, help});
-	int number = 0;
+	int number = 0; // from 1, so a reset selects none
 	if (input.steps != 0)
 		select_next_sphere(document, input.steps > 0 ? 1 : -1);
 	if (input.reset || (!input.text.empty() && !report_error(menu.ui, parse_integer(input.text, 0, count, number))))
@@ -190,7 +194,7 @@ static void outliner_panel(MenuPass &menu)
 	}
 }
 
-// Edits one number of a sphere, and returns the steps that it got.
+// Edits one number of a sphere. It returns the input's steps, so that with a `step` of 0 the caller can apply them.
 static double number_row(MenuPass &menu, const std::string &name, const char *meaning, double &value, Interval range,
                          double step, double default_value)
 {
@@ -247,6 +251,7 @@ static void properties_panel(MenuPass &menu)
 			nudge_sphere(sphere, axis, steps, document.scene.settings.snap);
 		menu.rows.back().highlighted = axis == menu.ui.axis;
 	}
+	// The step is a power of ten that scales with the radius. It is 0.1 for radii from 0.1 to 10.
 	const double step = std::pow(10, std::floor(std::log10(sphere.radius) - 1e-6)) / (sphere.radius > 1 ? 10 : 1);
 	number_row(menu, "radius", "in r_s", sphere.radius, {MIN_RADIUS, MAX_COORDINATE}, step, NEW_SPHERE_RADIUS);
 	const bool is_star = sphere.kelvin > 0;
@@ -343,10 +348,10 @@ void move_cursor(Ui &ui, int direction)
 	cursor = rows[wrap_index(cursor_index(rows, cursor) + direction, static_cast<int>(rows.size()))].id;
 }
 
-// A bit for the Outliner, and one for the Properties that follow it.
+// Returns the bits of the Outliner and the Properties, which must come straight after it in PANEL_TITLES.
 static unsigned sphere_panels(const Ui &ui)
 {
-	return 3U << std::max(find_name(panel_titles(ui), "Outliner"), 0);
+	return 0b11U << std::max(find_name(panel_titles(ui), "Outliner"), 0);
 }
 
 bool sphere_panel_is_open(Ui &ui)
@@ -399,11 +404,12 @@ static void draw_menu_row(Canvas &canvas, Box line, Row row, bool has_cursor)
 		color = has_cursor ? DIM_COLOR : (DIM_COLOR & ~0xffU) | 0x90;
 	if (has_cursor)
 		draw_box(canvas, line, SELECTED_COLOR);
-	row.label.insert(0, row.kind == RowKind::TITLE ? 0 : 1, ' ');
+	if (row.kind != RowKind::TITLE)
+		row.label = " " + row.label;
 	draw_row(canvas, line, row, color, has_cursor && row.requirement.empty() ? ACCENT_COLOR : color);
 }
 
-// It scrolls no further than it must to show the rest of the cursor's panel, or failing that the cursor.
+// The menu scrolls just far enough to show the next panel's title, but keeps the cursor and the row above it in view.
 void draw_menu(Canvas &canvas, Box room, Ui &ui)
 {
 	std::vector<Row> rows = run_menu(ui);
@@ -415,7 +421,8 @@ void draw_menu(Canvas &canvas, Box room, Ui &ui)
 		panel_end++;
 	const int line = canvas.cell.height, tabs_height = line * 3 / 2;
 	const int visible = std::clamp((room.height - tabs_height) / line, 1, count);
-	const int first = std::clamp(std::min(panel_end + 1 - visible, cursor - (visible > 1)), 0, count - visible);
+	const int first =
+	    std::clamp(std::min(panel_end + 1 - visible, visible > 1 ? cursor - 1 : cursor), 0, count - visible);
 	const Box list = {room.x, room.y + tabs_height, room.width, visible * line};
 	ui.tabs_box = {room.x, room.y, room.width, tabs_height};
 	ui.rows_box = list;

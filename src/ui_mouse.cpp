@@ -1,7 +1,8 @@
 // The mouse: clicks, drags and the wheel on the menu, the gizmo and the picture, and files dropped on the window.
 #include "ui.h"
 
-constexpr double GRAB_PIXELS = 9;  // how near a click must be to a gizmo handle, before the screen's scale
+// These are multiplied by Ui::screen_scale.
+constexpr double GRAB_PIXELS = 9;  // how near a click must be to a gizmo handle
 constexpr double CLICK_PIXELS = 3; // how far the mouse may move during a click
 constexpr double STEP_PIXELS = 6;  // how far a drag across a row goes for each step
 
@@ -51,7 +52,7 @@ void press_mouse(Ui &ui, vec2s point)
 	const Settings before = settings;
 	if (ui.dialog == Dialog::EDIT_ROW)
 		ui.dialog = Dialog::NONE;
-	commit_edit(ui.document); // a drag of the gizmo starts from this
+	commit_edit(ui.document); // drag_sphere measures from the committed scene
 	if (ui.showing_help || ui.dialog != Dialog::NONE) {
 		ui.showing_help = false;
 	} else if (is_over(ui, ui.tabs_box, point)) {
@@ -124,7 +125,7 @@ void release_mouse(Ui &ui, vec2s point)
 		run_menu(ui, ui.drag.row.id, {.click = true});
 	if (ui.drag.target == DragTarget::CAMERA && !ui.drag.moved && contains(picture, point) && !scene.spheres.empty()) {
 		RenderRequest request = view_request(ui, scene.settings);
-		request.channel = CHANNEL_COLOR;
+		request.channel = CHANNEL_COLOR; // so that the scene view is picked with a straight ray
 		const vec2s in_picture = glms_vec2_sub(point, make_vec2(picture.x, picture.y));
 		ui.document.selected = pick(*ui.renderer, scene, request, in_picture).sphere;
 	}

@@ -1,7 +1,7 @@
 // The overlay's layout. Each panel is cut from an edge of the area that is still free, in a fixed order:
 //
 //     +--------+---------------------------+
-//     | menu   |    camera, probe, notices |     While the inset or the chart is shown,
+//     | menu   |    camera, probe, notices |     While the inset (of light paths) or the chart is shown,
 //     |        |                           |     the picture shrinks to the right of them.
 //     | inset  |                colour bar |
 //     | chart  |          caption          |     The help and the dialogs replace all this.
@@ -79,7 +79,7 @@ void draw_outlined_line(Canvas &canvas, vec2s from, vec2s to, double weight, uns
 
 // Sizes and places
 
-// An empty canvas with the font that ui-scale asks for, or the largest that fits so many characters on the screen.
+// An empty canvas with the font that ui-scale asks for, or the largest that fits this many characters on the screen.
 static Canvas fitted_canvas(const Ui &ui, Size characters)
 {
 	const double scale = ui.document.scene.settings.ui_scale * ui.screen_scale;
@@ -142,7 +142,7 @@ static void add_text(Canvas &canvas, Box &free, Anchor anchor, const std::string
 	draw_lines(canvas, add_panel(canvas, free, anchor, size), lines, color);
 }
 
-// It leaves one line free for a notice.
+// Draws as many rows as fit while leaving one line free for a notice.
 static void add_table(Canvas &canvas, Box &free, const std::vector<Row> &rows, int columns)
 {
 	const Size cell = canvas.cell;
@@ -201,7 +201,7 @@ static void add_left_column(Canvas &canvas, Box &free, Ui &ui, const Scene &scen
 		add_text(canvas, column, BOTTOM_LEFT, bound_key(Action::HELP) + " shows all the keys", ACCENT_COLOR);
 
 	const int for_menu = shows_menu(ui) ? std::max(MIN_MENU_ROWS * line, column.height / 3) : 0;
-	const int share = (column.height - for_menu) / std::max(shows_inset(settings) + shows_chart(settings), 1) - gap;
+	const int share = (column.height - for_menu) / (shows_inset(settings) && shows_chart(settings) ? 2 : 1) - gap;
 	const int chart_height = shows_chart(settings) ? std::min(CHART_ROWS * line, share) : 0;
 	const int inset_height = shows_inset(settings) ? std::min(width * 3 / 4, share) : 0;
 	if (!shows_menu(ui))
@@ -215,7 +215,7 @@ static void add_left_column(Canvas &canvas, Box &free, Ui &ui, const Scene &scen
 		draw_menu(canvas, column, ui);
 }
 
-// The brief form has only the geometric channels and the one on show.
+// The brief form has only the channels up to `order` in CAMERA_CHANNELS, and the one on show.
 static std::vector<Row> probe_readouts(const Readback &readback, bool brief)
 {
 	const Pick &probe = readback.probe;
@@ -252,25 +252,27 @@ static Canvas draw_panels(Ui &ui)
 	const bool has_menu = shows_menu(ui), has_column = has_menu || has_side_panels(ui, settings);
 	const bool has_colorbar = ui.readback.legend.channel != CHANNEL_COLOR;
 	const std::vector<Row> motion = has_menu || in_editor(settings) ? std::vector<Row>() : camera_readouts(settings);
-	const bool is_busy = has_column || has_colorbar || ui.probe || !motion.empty();
-	Canvas canvas = fitted_canvas(ui, is_busy ? MIN_SCREEN : MIN_CAPTION_SCREEN);
+	const bool has_panels = has_column || has_colorbar || ui.probe || !motion.empty();
+	Canvas canvas = fitted_canvas(ui, has_panels ? MIN_SCREEN : MIN_CAPTION_SCREEN);
 	const int margin = canvas.cell.width;
 	Box free = {margin, margin, ui.screen.width - 2 * margin, ui.screen.height - 2 * margin};
 
 	if (ui.probe)
 		draw_crosshair(canvas, picture_box(ui), *ui.probe);
-	if (const Box edge = {margin, ui.screen.height - margin + 1, free.width, margin - 2}; has_menu)
-		draw_timeline(canvas, edge, ui.document.scene.keyframes, settings.time);
+	const Box bottom_margin = {margin, ui.screen.height - margin + 1, free.width, margin - 2};
+	if (has_menu)
+		draw_timeline(canvas, bottom_margin, ui.document.scene.keyframes, settings.time);
 	if (has_column)
 		add_left_column(canvas, free, ui, scene);
 	if (has_menu)
 		add_text(canvas, free, BOTTOM_LEFT, hint_text(ui), DIM_COLOR, INT_MAX);
 	add_text(canvas, free, BOTTOM_CENTER, settings.caption, TEXT_COLOR, CAPTION_COLUMNS);
-	if (const Size size = {COLORBAR_COLUMNS * margin, colorbar_height(canvas)};
-	    has_colorbar && size.height <= free.height)
-		draw_colorbar(canvas, add_panel(canvas, free, BOTTOM_RIGHT, size), ui.readback.legend);
+	const Size colorbar = {COLORBAR_COLUMNS * canvas.cell.width, colorbar_height(canvas)};
+	if (has_colorbar && colorbar.height <= free.height)
+		draw_colorbar(canvas, add_panel(canvas, free, BOTTOM_RIGHT, colorbar), ui.readback.legend);
 	add_table(canvas, free, motion, BRIEF_COLUMNS);
-	if (const bool brief = !has_menu || (in_editor(settings) && settings.paths); ui.probe)
+	const bool brief = !has_menu || (in_editor(settings) && settings.paths);
+	if (ui.probe)
 		add_table(canvas, free, probe_readouts(ui.readback, brief), brief ? BRIEF_COLUMNS : PROBE_COLUMNS);
 	if (ui.compiling || (ui.windowed && !ui.scripted && ui.pacer.frames == 0))
 		add_text(canvas, free, TOP_RIGHT, ui.compiling ? "compiling shaders" : "loading the sky", ACCENT_COLOR);
@@ -317,7 +319,7 @@ static Canvas draw_dialog(Ui &ui)
 	const auto [question, keys] = dialog_text(ui);
 	const Strings top = wrap_text(question + (is_typing(ui) ? shorten(ui.typed, 3 * columns) + "▏" : ""), columns);
 	Strings bottom = wrap_text(ui.dialog_note.empty() ? keys : ui.dialog_note, columns);
-	bottom.insert(bottom.begin(), top.size() + 1, "");
+	bottom.insert(bottom.begin(), top.size() + 1, ""); // blank lines where the question goes
 	const Box box = draw_centered_box(canvas, ui.screen, {columns + 2, static_cast<int>(bottom.size())});
 	draw_lines(canvas, box, top, TEXT_COLOR);
 	draw_lines(canvas, box, bottom, ACCENT_COLOR);

@@ -29,7 +29,7 @@ static bool render_picture(const Ui &ui, Renderer &renderer, const Scene &scene,
 	const bool has_radiance = !ui.probe || request.channel == CHANNEL_COLOR || render(renderer, scene, color).done == 1;
 	const RenderResult result = render(renderer, scene, request);
 	legend = make_legend(scene.settings, request, result.range);
-	legend.microarcseconds *= 1.0 * request.size.height / picture_box(ui).height;
+	legend.microarcseconds *= 1.0 * request.size.height / picture_box(ui).height; // per pixel of the screen
 	return has_radiance && result.done == 1;
 }
 
@@ -39,8 +39,8 @@ static vec2s pixel_center(vec2s fraction, Size size)
 	                 std::min(std::floor(1.0 * fraction.y * size.height), size.height - 1.0) + 0.5);
 }
 
-// Call it after render_picture, with the same request. Among the editor's light paths, the probe stands for a pixel of
-// the simulation's picture.
+// Call it after render_picture, with the same request. While the editor shows light paths, the probe reads a pixel of
+// the simulation camera's picture instead of the editor's.
 static void read_back(const Ui &ui, Renderer &renderer, const Scene &scene, RenderRequest request, Readback &readback)
 {
 	const Settings &settings = scene.settings;
@@ -57,13 +57,14 @@ static void read_back(const Ui &ui, Renderer &renderer, const Scene &scene, Rend
 		if (has_editor_paths) {
 			request = camera_request(settings, ActiveCamera::SIMULATION);
 			request.size = size;
-			request.channel = CHANNEL_HIT;
+			request.channel = CHANNEL_HIT; // a data channel follows the geodesic, even in the scene view
 		}
 		request.other_channels = ALL_CHANNELS;
 		readback.probe = pick(renderer, scene, request, point);
 	}
-	if (const double seconds = gpu_in_dry_run() ? 0 : CHART_SECONDS; shows_chart(settings))
-		update_chart(readback.chart, renderer, scene, ui.windowed ? seconds : INFINITY);
+	const double chart_seconds = gpu_in_dry_run() ? 0 : CHART_SECONDS;
+	if (shows_chart(settings))
+		update_chart(readback.chart, renderer, scene, ui.windowed ? chart_seconds : INFINITY);
 	if (shows_inset(settings) || has_editor_paths)
 		readback.paths = light_paths(renderer, scene, size, fan);
 }
@@ -90,7 +91,7 @@ static bool compile_frame(const Ui &ui, const Scene &scene, const RenderRequest 
 	return gpu_end_dry_run();
 }
 
-// The scenes that the next key is likely to bring up, the likeliest first.
+// The scenes that the next key is likely to bring up, the likeliest first. Slides must precede EDITOR.
 enum Prefetch { NEXT_SLIDE, PREVIOUS_SLIDE, EDITOR, EDITOR_WITH_SPHERE, SIMULATION_WITH_SPHERE, PREFETCH_COUNT };
 
 static std::optional<Scene> likely_scene(const Ui &ui, int which)
@@ -140,10 +141,10 @@ static PictureKey picture_key(const Ui &ui)
 {
 	Scene scene = visible_scene(ui.document);
 	Settings &settings = scene.settings;
-	const double of_top_speed = glms_vec3_norm(ui.controller.velocity) * FLY_FRICTION / FLY_ACCELERATION;
+	const double speed_fraction = glms_vec3_norm(ui.controller.velocity) * FLY_FRICTION / FLY_ACCELERATION;
 	double &pitch = in_editor(settings) ? settings.editor_pitch : settings.pitch;
 	if (settings.head_bob)
-		pitch += HEAD_BOB_DEGREES * of_top_speed * std::sin(ui.controller.bob_phase);
+		pitch += HEAD_BOB_DEGREES * speed_fraction * std::sin(ui.controller.bob_phase);
 	const RenderRequest request = view_request(ui, settings);
 	return {scene, request.size, request.selected, asset_status(*ui.renderer, scene).version, ui.probe.has_value()};
 }
@@ -154,7 +155,7 @@ static bool needs_picture(const Ui &ui, const PictureKey &key)
 	const Settings &settings = key.scene.settings;
 	const AssetStatus assets = asset_status(*ui.renderer, key.scene);
 	if (gpu_info().software && assets.sky.empty() && !assets.ready)
-		return false; // its machine code depends on the sky's textures, so a picture without them would compile twice
+		return false; // a software driver compiles for the sky's textures, so a picture without them compiles twice
 	const double adaptation_seconds = ADAPTATION_TIMES / std::min(settings.adapt_up, settings.adapt_down);
 	const bool is_adapting = settings.fx & FX_AUTO_EXPOSURE && pacer.drawn_at < pacer.changed_at + adaptation_seconds;
 	return pacer.needs_refining || is_adapting || assets.fading || key != pacer.drawn;
@@ -168,7 +169,7 @@ bool needs_frame(const Ui &ui)
 	return needs_picture(ui, picture_key(ui)) || (is_charting && shows_overlay(ui));
 }
 
-// The clock alone only turns the disk, which is cheap because the rays stay the same.
+// A change of time alone is not motion, because the rays stay the same, unless the camera is coasting.
 static bool view_has_moved(PictureKey now, const PictureKey &before)
 {
 	Settings &settings = now.scene.settings;
@@ -179,7 +180,7 @@ static bool view_has_moved(PictureKey now, const PictureKey &before)
 	return now != before;
 }
 
-// In motion it gives up samples, and then resolution. At rest it adds as many samples as fit in each frame.
+// To fit FRAME_BUDGET, a moving view gives up samples and then resolution. At rest, each frame adds more samples.
 static RenderRequest budgeted_request(const Ui &ui, const Settings &settings, bool moving)
 {
 	const FramePacer &pacer = ui.pacer;
@@ -192,7 +193,7 @@ static RenderRequest budgeted_request(const Ui &ui, const Settings &settings, bo
 	std::ranges::sort(costs); // the median ignores one slow frame
 	double affordable = FRAME_BUDGET / std::max(costs[1] * request.size.width * request.size.height, 1e-9); // samples
 	if (pacer.frames < std::ssize(costs) && gpu_info().software)
-		affordable = 0.1;
+		affordable = 0.1; // a low guess, until the costs have been measured
 	request.max_samples = request.rasterised ? 1 : static_cast<int>(std::clamp<double>(affordable, 1, request.samples));
 	if ((moving || ui.playing) && !request.rasterised)
 		request.samples = request.max_samples;
