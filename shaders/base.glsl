@@ -19,7 +19,8 @@ layout(constant_id = 0) const int VARIANT = 0;
 layout(constant_id = 1) const int OWN_VARIANT = 0;
 layout(constant_id = 2) const int ON_SOFTWARE = 0;
 layout(push_constant) uniform Push { int first_row; ARGS args; };
-// Lavapipe recompiles a shader for each value of a uniform that a branch depends on. Adding this zero hides the value.
+// Lavapipe recompiles a shader for each value of a uniform that a branch depends on. Indexing the uniform block by this
+// zero hides the value. first_row >> 30 is always 0, but the compiler cannot know that.
 #define HIDDEN_ZERO (ON_SOFTWARE * (first_row >> 30))
 #define unrolled_for [[unroll]] for // unrolled at build time, which saves lavapipe from doing it in every run
 #define BINDING(first, slot) binding = slot
@@ -39,7 +40,7 @@ layout(location = 1) uniform ARGS args;
 // The build reads this macro's expansion: see assets/prune_shader.py.
 #define HAS(bits) ((VARIANT & (bits)) != 0)
 
-// Resources, in the slots of base_passes.h.
+// Resources, in the slots of base_passes.h. The uniforms are an array of one, to be indexed by HIDDEN_ZERO.
 #define UNIFORMS(type, name) layout(std140, binding = UNIFORM_BLOCK) uniform Uniforms { type name[1]; }
 #define BUFFER(slot, access, members) layout(std430, BINDING(BUFFERS, slot)) access buffer Block##slot { members; }
 #define TEXTURE(slot, name) layout(BINDING(TEXTURES, slot)) uniform sampler2D name
@@ -93,7 +94,7 @@ float saturate(float x)
 	return clamp(x, 0., 1.);
 }
 
-// Of linear Rec. 709 primaries.
+// The colour has linear Rec. 709 primaries.
 float luminance(vec3 color)
 {
 	return dot(color, vec3(0.2126, 0.7152, 0.0722));
@@ -107,7 +108,7 @@ vec2 cos_sin(float angle)
 	vec2 reduced = vec2(1 + s * (1. / 2 + s * (1. / 24 + s * (1. / 720 + s / 40320))),
 	                    x + x * s * (1. / 6 + s * (1. / 120 + s * (1. / 5040 + s / 362880))));
 	int quadrant = int(quarters);
-	return ((quadrant & 1) == 0 ? reduced : vec2(-reduced.y, reduced.x)) * (1 - (quadrant & 2));
+	return ((quadrant & 1) == 0 ? reduced : vec2(-reduced.y, reduced.x)) * (1 - (quadrant & 2)); // times 1 or -1
 }
 
 vec3 rotate_z(vec3 v, float cosine, float sine)
@@ -119,7 +120,7 @@ vec3 rotate_z(vec3 v, float cosine, float sine)
 float precise_atan2(float y, float x)
 {
 	float low = min(abs(x), abs(y)), high = max(abs(x), abs(y));
-	bool shifted = low > 0.41421356 * high;
+	bool shifted = low > 0.41421356 * high; // above tan(pi/8), the series gives the angle less pi/4
 	float t = (shifted ? low - high : low) / max(shifted ? low + high : high, TINY), s = -t * t;
 	float angle = t + t * s * (1. / 3 + s * (1. / 5 + s * (1. / 7 + s * (1. / 9 + s * (1. / 11 + s / 13)))));
 	angle += shifted ? PI / 4 : 0.;

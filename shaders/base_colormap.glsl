@@ -4,7 +4,7 @@
 #include "base.glsl"
 #include "base_shared.h"
 
-// The hue is in degrees.
+// The hue is in degrees. The matrices are written by rows, so the vectors multiply them from the left.
 vec3 oklch_to_srgb(float lightness, float chroma, float hue)
 {
 	const mat3 LAB_TO_LMS = mat3(1, 0.3963378, 0.2158038, 1, -0.1055613, -0.0638542, 1, -0.0894842, -1.2914855);

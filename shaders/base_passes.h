@@ -1,10 +1,10 @@
 // The interface of the compute and draw passes, for C++ and GLSL: binding slots and push constants.
 #pragma once
 
-const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // the work group of a shader that has one thread a pixel
+const int GROUP_WIDTH = 8, GROUP_HEIGHT = 16; // the workgroup of a shader that has one thread per pixel
 
 // Binding slots run in one sequence, as Vulkan's do: the uniform block, storage buffers, textures, storage images.
-// Two names may share a slot if no pass uses both.
+// BUFFERS, TEXTURES and IMAGES are the first slot of each kind. Two names may share a slot if no pass uses both.
 const int UNIFORM_BLOCK = 0, BUFFERS = 1, TEXTURES = BUFFERS + 5, IMAGES = TEXTURES + 12, SLOT_COUNT = IMAGES + 2;
 
 // Any pass's input and output.
@@ -34,7 +34,7 @@ struct CountArgs {
 
 struct LensArgs {
 	int band_top;                   // the first row of the picture in this band
-	int tiles_across, tiles_down;   // the size of the band
+	int tiles_across, tiles_down;   // the size of the band, a strip of the picture that is rendered at once
 	int list;                       // the work list that this dispatch runs over, or NO_LIST
 	int first_sample, sample_count; // this batch of samples
 	float tolerance;                // the interpolation error allowed, in pixels
@@ -43,11 +43,11 @@ struct LensArgs {
 
 struct SortArgs {
 	float eye_x, eye_y, eye_z;
-	int count;
+	int count; // of spheres
 };
 
 struct ChannelArgs {
-	int channels; // a bit for each
+	int channels; // a bit for each channel that is wanted
 	float x, y;   // the probe's point, in pixels
 };
 
@@ -66,7 +66,7 @@ struct QuadratureArgs {
 };
 
 struct PathArgs {
-	int count;
+	int count;      // of paths
 	float farthest; // in r_s: where the path of an escaping ray is cut off
 };
 
@@ -85,7 +85,7 @@ const int METERED_VIEWS = 4;   // the gas is metered from the pole, and from thr
 const float METER_STEP = 0.3f; // between them, in the cosine of the inclination
 
 struct GasArgs {
-	float gain;
+	float gain;      // multiplies the intensity before it is given false colour
 	float beam_area; // in M^2
 	int stride;      // pixels between the nodes of the lattice
 	int subsamples;  // rays for a pixel on an edge, a power of two. It is 0 while the lattice is traced
@@ -98,7 +98,7 @@ struct BeamArgs {
 	int axis, source_layer, result_layer;
 	float offset, scale; // map a texel of the result to the source
 	float sigma, peak;   // of the Gaussian, in the source's texels
-	int copies_others;   // copies the components that are not blurred
+	int copies_others;   // 1 to copy the unblurred components, y, z and w, to the result
 };
 
 // The header of a work list, which one pass appends to and a later pass is dispatched over.

@@ -29,8 +29,8 @@ constexpr float4 make_float4(double x, double y = 0, double z = 0, double w = 0)
 #endif
 
 // Colour maps.
-const int MAP_SEQUENTIAL = 0;    // sequential
-const int MAP_WHOLE_NUMBERS = 1; // the same, with ticks only at integers
+const int MAP_SEQUENTIAL = 0;    // indigo through red to pale yellow
+const int MAP_WHOLE_NUMBERS = 1; // sequential, with ticks only at integers
 const int MAP_DIVERGING_1 = 2;   // diverging, and white at 1
 const int MAP_HEAT = 3;          // black through red to white
 const int MAP_DIVERGING_0 = 4;   // diverging, and white at 0

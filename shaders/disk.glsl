@@ -4,7 +4,7 @@
 
 #include "ray_geodesic.glsl"
 
-// Returns z - ln(1 + z). Near 0 the difference cancels, so there it is a series in z / (2 + z).
+// Returns z - ln(1 + z). Near 0 the subtraction loses precision, so there it is a series in z / (2 + z).
 vec4 z_minus_log1p(vec4 z)
 {
 	vec4 s = z / (2 + z), s2 = s * s;
@@ -12,7 +12,7 @@ vec4 z_minus_log1p(vec4 z)
 }
 
 // The effective temperature in kelvin, from the flux of Page and Thorne (1974); see DiskFlux in src/scene.h.
-// The torque's linear terms cancel one another, so they are left out, which keeps the digits near the ISCO.
+// Here x = sqrt(r). The torque's linear terms cancel one another, so they are left out to keep precision near the ISCO.
 float disk_temperature(float u)
 {
 	float x = inversesqrt(u), x_isco = hole.flux_gaps.w;
@@ -22,7 +22,7 @@ float disk_temperature(float u)
 	return hole.temperature * sqrt(sqrt(flux * hole.flux_scale));
 }
 
-// Omega of the circular orbit.
+// Omega of the circular orbit, 1 / (r^1.5 + a).
 float angular_velocity(float u)
 {
 	float kepler = u * sqrt(u);

@@ -22,16 +22,17 @@ struct EddyLayer {
 	float weight;
 };
 
-// `polar`, dx and dy are (azimuth, log radius, delay). The pattern is placed as it was when the light left the disk.
+// `polar`, dx and dy are (azimuth, log radius, delay), and omega is in radians per r_s/c. The pattern is placed as it
+// was when the light left the disk.
 EddyLayer place_eddies(vec3 polar, vec3 dx, vec3 dy, float omega, int layer)
 {
 	float phase = per_frame.eddy_phase - polar.z / per_frame.eddy_life + 0.5 * layer;
-	float generation = floor(phase), age = phase - generation - 0.5;
-	float orbit = omega * age * per_frame.eddy_life, shear = 1.5 * orbit + TRAILING;
-	float number = per_frame.eddy_generation + generation;
-	number -= per_frame.eddy_loop * floor((number + 0.5) / max(per_frame.eddy_loop, 1.));
-	vec2 seed = random_pair(hash(ivec3(number, layer, 0)));
-	vec2 uv = vec2(polar.x - orbit + TRAILING * polar.y, polar.y) * NOISE_SCALE + seed;
+	float generation = floor(phase), age = phase - generation - 0.5;                   // age is from -0.5 to 0.5
+	float turned = omega * age * per_frame.eddy_life, shear = 1.5 * turned + TRAILING; // omega goes about as r^-1.5
+	float seed = per_frame.eddy_generation + generation;
+	seed -= per_frame.eddy_loop * floor((seed + 0.5) / max(per_frame.eddy_loop, 1.)); // modulo eddy_loop, unless 0
+	vec2 random_shift = random_pair(hash(ivec3(seed, layer, 0)));
+	vec2 uv = vec2(polar.x - turned + TRAILING * polar.y, polar.y) * NOISE_SCALE + random_shift;
 	vec2 across = vec2(dx.x + shear * dx.y + omega * dx.z, dx.y) * NOISE_SCALE;
 	vec2 down = vec2(dy.x + shear * dy.y + omega * dy.z, dy.y) * NOISE_SCALE;
 	float texels2 = max(dot(across, across), dot(down, down)) * square(NOISE_SIDE * sample_size());
@@ -56,17 +57,18 @@ float rim_position(float u)
 	return saturate((hole.u_opaque - u) / max(hole.u_opaque - hole.u_outer, TINY));
 }
 
-// Alpha falls from 1 to 0 across the rim, and later where the turbulence is dense.
+// Alpha falls from 1 to 0 across the rim. It falls farther out where the turbulence is dense.
 float disk_opacity(float u, float density)
 {
 	float rim = rim_position(u);
 	return square(smoothstep(0., 1., (1 - rim) * (1 + rim * (1.1 * density - 0.1))));
 }
 
-// Returns premultiplied radiance and alpha. `shift` multiplies the redshift factor that the photon gives.
+// Returns premultiplied radiance and alpha. `shift` multiplies the redshift factor that the photon gives. `pattern` is
+// (clumps, filaments), and its coefficients are artistic.
 vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 {
-	const float LEAST_REDSHIFT = 1e-6; // an extrapolated sample's may not be positive, and then pow is undefined
+	const float LEAST_REDSHIFT = 1e-6; // an extrapolated sample's g can be 0 or less, where pow is undefined
 	float density = 0.6 * pattern.x + 0.75 * pattern.y;
 	float heat = exp(per_frame.turbulence * mix(0.09, 0.17, light.glow) * (pattern.x + 0.7 * pattern.y));
 	float gain = exp(per_frame.turbulence * (mix(0.45, 0.7, light.glow) * density - 0.1));
@@ -75,7 +77,7 @@ vec4 disk_light(float u, Photon arriving, float shift, vec2 pattern)
 	       vec4(light.disk_gain * gain * blackbody_color(DISK_ROW, heat * g * disk_temperature(u), 0.), 1);
 }
 
-// Returns 1/r at an endpoint, held within the disk.
+// Returns u = 1/r at an endpoint, clamped to the disk. The endpoint is in r_s, which is 2 M.
 float disk_u(vec3 endpoint)
 {
 	return clamp(0.5 / length(endpoint.xy), hole.u_outer, hole.u_inner);
@@ -113,10 +115,11 @@ struct RayLayers {
 vec4 sample_disk_layers(RayLayers layers, Samples samples, Photon arriving, float shift)
 {
 	vec4 result = vec4(0);
-	int first = layers.has_translucent ? 0 : 1, last = layers.hit == HIT_DISK ? 1 : 0;
+	const int FRONT = 0, BACK = 1;
+	int first = layers.has_translucent ? FRONT : BACK, last = layers.hit == HIT_DISK ? BACK : FRONT;
 	for (int layer = first; HAS(WITH_HOLE) && layer <= last; layer++) {
-		vec4 disk = sample_disk(layer == 0 ? layers.translucent : layers.end, samples, arriving, shift);
-		result = layer == 0 ? disk : vec4(result.rgb + (1 - result.a) * disk.rgb, result.a);
+		vec4 disk = sample_disk(layer == FRONT ? layers.translucent : layers.end, samples, arriving, shift);
+		result = layer == FRONT ? disk : vec4(result.rgb + (1 - result.a) * disk.rgb, result.a);
 		SOFTWARE_BREAK_IF(layer == last);
 	}
 	return result;

@@ -12,11 +12,12 @@ float corner_gradient(ivec2 cell, vec2 offset, ivec2 period, int field)
 	return dot(random_pair(hash(ivec3(cell, 4 * period.y + field))) * 2 - 1, offset);
 }
 
+// The noise has `period` cells across the texture. Each `field`, from 0 to 3, is an independent pattern.
 float gradient_noise(vec2 uv, ivec2 period, int field)
 {
 	uv = fract(uv);
 	ivec2 cell = min(ivec2(uv * period), period - 1);
-	vec2 f = uv * period - cell, ease = f * f * f * (f * (6 * f - 15) + 10);
+	vec2 f = uv * period - cell, ease = f * f * f * (f * (6 * f - 15) + 10); // Perlin's quintic fade
 	float top = mix(corner_gradient(cell, f, period, field),
 	                corner_gradient(cell + ivec2(1, 0), f - vec2(1, 0), period, field), ease.x);
 	float bottom = mix(corner_gradient(cell + ivec2(0, 1), f - vec2(0, 1), period, field),
@@ -39,7 +40,7 @@ void main()
 		sum += amplitude *
 		       vec4(gradient_noise(warped, period, 0), 1.65 * (0.86 - ridge) * saturate(size.y / (4. * period.y) - 1),
 		            gradient_noise(uv, period, 2), gradient_noise(uv, period, 3)) *
-		       vec2(1, 2 * amplitude).xxyy;
+		       vec2(1, 2 * amplitude).xxyy; // the warp's octaves fall off faster
 		amplitude *= 0.75;
 	}
 	imageStore(noise, pixel, sum);

@@ -27,7 +27,7 @@ SideFit fit_side(ivec2 corner, ivec2 along, int layer)
 	vec4 before = load_node_or_none(corner - along, layer), beyond = load_node_or_none(corner + 3 * along, layer);
 	vec3 to_middle = load_node(corner + along, layer).xyz - own.xyz;
 	vec3 to_end = load_node(corner + 2 * along, layer).xyz - own.xyz;
-	vec3 third_difference = vec3(1e6);
+	vec3 third_difference = vec3(1e6); // with no fourth node, the tile fails the tolerance
 	if (before.w == own.w)
 		third_difference = to_end - 3 * to_middle - (before.xyz - own.xyz);
 	else if (beyond.w == own.w)
@@ -47,7 +47,7 @@ float error_in_pixels(vec3 error, vec3 dx, vec3 dy)
 // Whether interpolation is accurate enough in every layer. `spread` is how far the tile's rays end from its middle ray.
 bool can_interpolate(ivec2 tile, int signature, out float spread)
 {
-	int hit = signature_hit(signature), corners = has_translucent_layer(signature) ? 8 : 4;
+	int hit = signature_hit(signature), corners = has_translucent_layer(signature) ? 8 : 4; // four for each layer
 	bool accurate = true;
 	spread = 0;
 	for (int corner = 0; corner < corners; corner++) {
@@ -55,7 +55,7 @@ bool can_interpolate(ivec2 tile, int signature, out float spread)
 		ivec2 side = ivec2(corner, corner >> 1) & 1, inward = 1 - 2 * side;
 		SideFit across = fit_side(2 * (tile + side), ivec2(inward.x, 0), layer);
 		SideFit down = fit_side(2 * (tile + side), ivec2(0, inward.y), layer);
-		vec3 mask = vec3(1, 1, layer == END_LAYER && hit == HIT_SKY); // on the disk, the delay in z may err
+		vec3 mask = vec3(1, 1, layer == END_LAYER && hit == HIT_SKY ? 1. : 0.); // on the disk, ignores the delay in z
 		vec3 dx = mask * across.derivative, dy = mask * down.derivative;
 		float error = error_in_pixels(mask * across.error, dx, dy) + error_in_pixels(mask * down.error, dx, dy);
 		accurate = accurate && (error < args.tolerance || (layer == END_LAYER && hit == HIT_HOLE));
@@ -66,7 +66,7 @@ bool can_interpolate(ivec2 tile, int signature, out float spread)
 	return accurate;
 }
 
-// Traces the tile's middle ray as a beam that encloses all its rays, so it hits any sphere that one of them could.
+// Traces the tile's middle ray as a cone that encloses all its rays, so it hits any sphere that one of them could.
 bool is_near_sphere(vec3 local_dir, int hit, float spread)
 {
 	float angle = TILE_RADIUS * pixel_angle_along(local_dir);
@@ -82,13 +82,14 @@ bool may_have_stars(ivec2 tile)
 	const float MAX_BEND = 2;                   // pixels
 	ivec2 node = 2 * tile + 1;
 	vec3 middle = load_node(node, END_LAYER).xyz;
-	vec3 rising = load_node(node + ivec2(1, -1), END_LAYER).xyz - middle;
-	vec3 falling = load_node(node + 1, END_LAYER).xyz - middle;
-	vec3 back_rising = load_node(node - ivec2(1, -1), END_LAYER).xyz - middle;
-	vec3 back_falling = load_node(node - 1, END_LAYER).xyz - middle;
-	vec3 dx = (falling - back_falling + rising - back_rising) / (2 * TILE);
-	vec3 dy = (falling - back_falling - rising + back_rising) / (2 * TILE);
-	float bend = max(error_in_pixels(rising + back_rising, dx, dy), error_in_pixels(falling + back_falling, dx, dy));
+	vec3 top_right = load_node(node + ivec2(1, -1), END_LAYER).xyz - middle;
+	vec3 bottom_right = load_node(node + 1, END_LAYER).xyz - middle;
+	vec3 bottom_left = load_node(node - ivec2(1, -1), END_LAYER).xyz - middle;
+	vec3 top_left = load_node(node - 1, END_LAYER).xyz - middle;
+	vec3 dx = (bottom_right - top_left + top_right - bottom_left) / (2 * TILE);
+	vec3 dy = (bottom_right - top_left - top_right + bottom_left) / (2 * TILE);
+	float bend =
+	    max(error_in_pixels(top_right + bottom_left, dx, dy), error_in_pixels(bottom_right + top_left, dx, dy));
 	return sky_has_stars(middle, dx, dy, STAR_REACH + min(bend, MAX_BEND)) || bend > MAX_BEND;
 }
 

@@ -9,13 +9,14 @@ ACCUMULATOR(RESULT_IMAGE, color);
 
 // The sky and the disk are already sampled all over a pixel, so they may have this many times a sphere's contrast.
 const float TEXTURE_CONTRAST = 3;
-const float BLACK_LEVEL = 0.03; // in a finished picture, contrast is measured against at least this part of white
+const float BLACK_LEVEL = 0.03; // in a tone-mapped picture, contrast is measured against at least this part of white
 const float WIDE_SKY_GAP = 0.3; // radians between neighbours' rays, beyond which the sky's filter is too coarse
 const float RIM_MARGIN = 0.12;  // the part of the translucent rim, at each border, where alpha is nearly constant
 
 // The first four are left, right, above and below.
 const ivec2 NEIGHBOURS[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
 
+// The packed hits of the ray through a pixel's centre.
 struct Center {
 	vec4 end, translucent;
 };
@@ -69,10 +70,11 @@ int choose_list(ivec2 pixel)
 	Center own = load_center(pixel);
 	bool in_ring_tile = load_tile_map(pixel) == RING_TILE, is_edge = args.edge_contrast == 0, varies = false;
 	bool near_ring = is_shadow_or_ring(own.end);
-	int neighbours = in_ring_tile ? 8 : 4, traced = 0; // `traced` has a bit for each neighbour
+	const int LEFT_RIGHT = 3, ABOVE_BELOW = 12;
+	int neighbours = in_ring_tile ? 8 : 4, traced = 0; // `traced` has a bit for each of NEIGHBOURS
 	for (int index = 0; index < neighbours; index++) {
 		ivec2 neighbour = pixel + NEIGHBOURS[index];
-		int tile_kind = load_tile_map(neighbour);
+		int tile_kind = load_tile_map(neighbour); // an interpolated tile's is the signature of all its pixels
 		Center other = is_traced(tile_kind) ? load_center(neighbour) : Center(vec4(own.end.xyz, tile_kind), vec4(0));
 		bool differs = edge_lies_between(own, other);
 		traced |= int(is_traced(tile_kind)) << index;
@@ -85,8 +87,8 @@ int choose_list(ivec2 pixel)
 		return LIST_RING;
 	// An interpolated neighbour may not be shaded yet, but then the lens is smooth there.
 	float contrast = args.edge_contrast * (packed_hit(own.end) == HIT_SPHERE ? 1. : TEXTURE_CONTRAST);
-	is_edge = is_edge || ((traced & 3) == 3 && has_contrast(pixel, ivec2(1, 0), contrast));
-	is_edge = is_edge || ((traced & 12) == 12 && has_contrast(pixel, ivec2(0, 1), contrast));
+	is_edge = is_edge || ((traced & LEFT_RIGHT) == LEFT_RIGHT && has_contrast(pixel, ivec2(1, 0), contrast));
+	is_edge = is_edge || ((traced & ABOVE_BELOW) == ABOVE_BELOW && has_contrast(pixel, ivec2(0, 1), contrast));
 	return is_edge && view.samples > 1 ? LIST_EDGES : NO_LIST;
 }
 

@@ -12,7 +12,7 @@ vec3 quadratic_weights(float t)
 	return vec3((1 - t) * (1 - 2 * t), 4 * t * (1 - t), t * (2 * t - 1));
 }
 
-// Their derivatives, per pixel.
+// The derivatives of quadratic_weights, per pixel.
 vec3 quadratic_derivatives(float t)
 {
 	return vec3(4 * t - 3, 4 - 8 * t, 4 * t - 1) / TILE;
@@ -21,8 +21,8 @@ vec3 quadratic_derivatives(float t)
 // A tile's three rows of nodes, interpolated to one column of pixels.
 struct Column {
 	vec3 middle;  // the endpoint of the tile's middle node
-	mat3 offsets; // from `middle`, which keeps the digits that tell pixels apart
-	mat3 dx;
+	mat3 offsets; // each row's endpoint less `middle`, which keeps neighbouring pixels' differences precise
+	mat3 dx;      // each row's derivative along x, per pixel
 };
 
 Column load_column(ivec2 tile, int x, int layer)

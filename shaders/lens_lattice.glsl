@@ -8,7 +8,7 @@
 #include "ray_trace.glsl"
 
 // Packed hits. A node or a G-buffer texel holds a ray's hit in one vec4: its endpoint in xyz, and its signature in w.
-// The endpoint is a direction on the sky, or x, y and delay on the disk. Each has two layers.
+// The endpoint is a direction on the sky, or x, y and delay on the disk. Both textures have two layers.
 
 const int END_LAYER = 0;         // what stopped the ray
 const int TRANSLUCENT_LAYER = 1; // the disk's rim that it passed through, or HIT_HOLE for none
@@ -25,7 +25,7 @@ int packed_hit(vec4 end)
 
 bool has_translucent_layer(int signature)
 {
-	return HAS(WITH_TRANSLUCENCY) && (signature / 4 & PASSED_THROUGH) != 0;
+	return HAS(WITH_TRANSLUCENCY) && ((signature / 4) & PASSED_THROUGH) != 0;
 }
 
 // How often the ray crossed the disk's plane before it ended.
@@ -62,8 +62,8 @@ vec3 decode_octahedral(vec2 xy)
 	return normalize(vec3(xy + min(z, 0.) * (2 * step(0., xy) - 1), z));
 }
 
-// On a sphere, xy is the normal and z is the incident direction, as two 15-bit numbers. This offset makes those bits an
-// ordinary float, never a NaN or a denormal, which a driver might alter.
+// On a sphere, xy is the octahedral normal, and z packs the octahedral incident direction as two 15-bit numbers. This
+// offset makes those bits an ordinary float, never a NaN or a denormal, which a driver might alter.
 const int INCIDENT_OFFSET = 0x20000000, INCIDENT_STEPS = 16383;
 
 vec4 pack_end(HitRecord record)
@@ -147,15 +147,15 @@ bool is_in_picture(ivec2 pixel)
 
 BUFFER(LISTS_BUFFER, restrict, ListHead heads[LIST_COUNT]; int entries[]);
 
-// The threads for each entry of a list. An interpolated tile has one for each column. On a GPU several share a column,
-// and the more the costlier its pixels are.
+// The threads for each entry of a list. Each column of an interpolated tile has one on a software driver. On a GPU it
+// has two, four or eight, as the lists' pixels get costlier.
 int entry_threads(int list)
 {
 	if (list < LIST_SKY)
 		return 1;
 	if (list == LIST_TRACED)
 		return TILE_PIXELS;
-	return ON_SOFTWARE != 0 ? TILE : 2 * TILE << list - LIST_SKY;
+	return ON_SOFTWARE != 0 ? TILE : (2 * TILE) << (list - LIST_SKY);
 }
 
 // A listed pixel has a thread for each sample on a GPU. On a software driver the barrier that this needs is too slow.
@@ -183,10 +183,11 @@ bool is_traced(int tile_kind)
 	return tile_kind == TRACED_TILE || tile_kind == RING_TILE;
 }
 
+// The tile map and each list of tiles have room for one entry per tile, and LIST_EDGES for one per pixel.
 int list_start(int list)
 {
-	int lengths = list < LIST_SKY ? 1 + TILE_LISTS + TILE_PIXELS * list : 1 + list - LIST_SKY;
-	return lengths * args.tiles_across * args.tiles_down;
+	int entries_per_tile = list < LIST_SKY ? 1 + TILE_LISTS + TILE_PIXELS * list : 1 + list - LIST_SKY;
+	return entries_per_tile * args.tiles_across * args.tiles_down;
 }
 
 int list_length(int list)

@@ -22,7 +22,7 @@ bool find_velocity(vec4 ends[4], out vec2 velocity)
 	vec2 pixels = NUDGE * vec2(dot(cross(moved, y), normal), dot(cross(x, moved), normal)) / (length2(normal) + 1e-12);
 	velocity = pixels / (VELOCITY_TIME_STEP * view.full_height);
 	velocity /= max(length(velocity), 1.);
-	return jump < 0.5 * min(length(ends[CENTER].xyz), 1.9);
+	return jump < 0.5 * min(length(ends[CENTER].xyz), 1.9); // under 1, so any change of w fails
 }
 
 void main()
@@ -48,7 +48,7 @@ void main()
 	vec2 end_velocity, front_velocity;
 	bool has_end = find_velocity(ends, end_velocity), has_front = find_velocity(fronts, front_velocity);
 	float front_inverse_depth = to_hole / distance(fronts[CENTER].xyz, eye);
-	// Each pixel takes the velocity of the layer whose depth it has. Without one, it keeps that of a straight ray.
+	// Each pixel takes the velocity of the layer whose depth it has. Failing that, it keeps its straight_ray_motion.
 	for (int index = 0; index < MOTION_BLOCK * MOTION_BLOCK; index++) {
 		ivec2 pixel = min(corner + ivec2(index % MOTION_BLOCK, index / MOTION_BLOCK), imageSize(motion) - 1);
 		vec4 straight = imageLoad(motion, pixel);

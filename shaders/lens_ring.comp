@@ -8,7 +8,7 @@
 THREADS(LIST_THREADS);
 BUFFER(RING_BUFFER, writeonly, vec4 ring_light[]); // each thread's share of its pixel's light
 
-const int ROW_LENGTH = 7; // rays in a row, in units of view.ring_rays. The row reaches one pixel each way
+const int ROW_LENGTH = 7; // a row has this many times view.ring_rays rays, and reaches one pixel each way
 const float SKY_BLUR = 2; // the sky's filter, in ray spacings, so that several rays see a sun
 
 // The unit vector on the picture that points away from the hole.
@@ -44,6 +44,7 @@ void main()
 		return;
 	hole.step_error *= 10; // longer steps, which move the ring by under a hundredth of a pixel
 	vec2 center = band_to_picture(load_entry(LIST_RING, index)) + 0.5, outward = outward_direction(center);
+	// The threads share the row equally, so view.ring_rays must be a multiple of PIXEL_THREADS.
 	int rays = ROW_LENGTH * view.ring_rays, first = part * rays / PIXEL_THREADS, end = first + rays / PIXEL_THREADS;
 	vec3 sum = vec3(0), previous_endpoint;
 	bool previous_on_sky = false;

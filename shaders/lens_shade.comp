@@ -30,7 +30,8 @@ vec4 find_in_gbuffer(ivec2 pixel, int image)
 vec4 find_in_lattice(ivec2 node, int image)
 {
 	node = clamp(node, ivec2(0), lattice_size() - 1);
-	return find_image(load_node(node, END_LAYER), load_node(node, int(HAS(WITH_TRANSLUCENCY))), image);
+	return find_image(load_node(node, END_LAYER),
+	                  load_node(node, HAS(WITH_TRANSLUCENCY) ? TRANSLUCENT_LAYER : END_LAYER), image);
 }
 
 // The derivative of a pixel's endpoint along an axis, from its neighbours in the tile; 0 if they see other images. A
@@ -42,6 +43,7 @@ vec3 gbuffer_derivative(ivec2 pixel, vec3 endpoint, const ivec2 axis, int image)
 	int inward = within == TILE - 1 ? -1 : 1;
 	vec4 near = find_in_gbuffer(pixel + inward * axis, image);
 	vec4 other = find_in_gbuffer(pixel + (at_border ? 2 : -1) * inward * axis, image);
+	// With both neighbours, the weights are (2, -1/2) at the border and (1/2, -1/2) inside. w is 0 for a missing one.
 	vec2 weights =
 	    at_border ? near.w * vec2(1 + other.w, -0.5 * other.w) : vec2(near.w, -other.w) / max(near.w + other.w, 1.);
 	return inward * (weights.x * (near.xyz - endpoint) + weights.y * (other.xyz - endpoint));
@@ -64,9 +66,9 @@ void add_lattice_derivatives(inout RayDifferentials ray, ivec2 pixel, int image)
 // The differentials of a ray that ended at `end`, and passed at `position` within `pixel`.
 RayDifferentials find_differentials(vec4 end, ivec2 pixel, vec2 position)
 {
-	const float SQUEEZED = 0.3; // an image too thin to have a neighbour is squeezed, so its derivative is long
+	const float THIN_IMAGE_DERIVATIVE = 0.3; // per pixel; large, as an image too thin to have a neighbour is compressed
 	int image = image_number(end);
-	// A sample may see another image than its pixel's centre does. Then it tries the three other centres round it.
+	// A sample may see a different image from its pixel's centre. Then it tries the three other centres round it.
 	ivec2 anchor = pixel, toward = 2 * ivec2(step(0.5, position)) - 1;
 	vec4 anchor_endpoint = vec4(0);
 	for (int corner = 0; corner < (CENTERS ? 1 : 4) && anchor_endpoint.w == 0; corner++) {
@@ -81,12 +83,14 @@ RayDifferentials find_differentials(vec4 end, ivec2 pixel, vec2 position)
 	add_lattice_derivatives(ray, pixel, image);
 	vec3 normal = image == HIT_SKY ? end.xyz : vec3(0, 0, 1);
 	if (ray.dx == vec3(0))
-		ray.dx = SQUEEZED * normalize(cross(normal, ray.dy == vec3(0) ? vec3(0.6, 0, 0.8) : ray.dy) + 1e-12);
+		ray.dx =
+		    THIN_IMAGE_DERIVATIVE * normalize(cross(normal, ray.dy == vec3(0) ? vec3(0.6, 0, 0.8) : ray.dy) + 1e-12);
 	if (ray.dy == vec3(0))
-		ray.dy = SQUEEZED * normalize(cross(normal, ray.dx) + 1e-12);
+		ray.dy = THIN_IMAGE_DERIVATIVE * normalize(cross(normal, ray.dx) + 1e-12);
 	return ray;
 }
 
+// Finds the differentials of each layer that the ray has. The loop lets both layers share one copy of the code.
 RayLayers find_layers(HitRecord record, ivec2 pixel, vec2 position)
 {
 	RayLayers layers;
@@ -98,9 +102,10 @@ RayLayers find_layers(HitRecord record, ivec2 pixel, vec2 position)
 	for (int layer = first; layer <= last; layer++) {
 		vec4 end =
 		    vec4(record.endpoint.xy, record.hit == HIT_SKY ? record.endpoint.z : record.delay, path_signature(record));
-		layers.translucent =
+		RayDifferentials found =
 		    find_differentials(layer == END_LAYER ? end : pack_translucent_layer(record), pixel, position);
-		layers.end = layer == END_LAYER ? layers.translucent : layers.end;
+		layers.translucent = found; // if the ray has this layer, it comes last
+		layers.end = layer == END_LAYER ? found : layers.end;
 		SOFTWARE_BREAK_IF(layer == last);
 	}
 	return layers;
@@ -134,7 +139,7 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 		if (is_first) {
 			record.photon = photon_at_camera(local_dir);
 			if (!CENTERS && args.list == LIST_RING && is_photon_ring(signature))
-				record.hit = HIT_HOLE; // lens_ring.comp has this light
+				record.hit = HIT_HOLE; // leaves this light out, because lens_ring.comp supplies it
 			layers = find_layers(record, pixel, position);
 			// Beside the photon ring, the lens is too far from linear to place stars.
 			bool has_stars = !is_photon_ring(signature) || load_tile_map(pixel) != RING_TILE;
@@ -158,8 +163,8 @@ vec3 shade_path(ivec2 pixel, vec2 position, Samples samples)
 }
 
 // Resolving. The colour is the true mean of the samples. But one blinding sample would leave an edge jagged however
-// many there were, so alpha holds the factor that turns the mean into a tone-mapped mean (Karis 2013). A finished
-// picture is multiplied by this Karis weight.
+// many there were, so alpha holds the factor that turns the mean into a tone-mapped mean (Karis 2013).
+// Post-processing applies this Karis weight before tone mapping.
 
 float karis_tonemap(float brightness)
 {
@@ -231,7 +236,7 @@ void main()
 		thread_sums[thread] = sum;
 		barrier();
 		for (int other = 1; other < PIXEL_THREADS; other++)
-			sum += thread_sums[thread ^ other];
+			sum += thread_sums[thread ^ other]; // the other threads of this pixel
 	}
 	if (has_pixel && CENTERS)
 		store_color(band_to_picture(pixel), sum.rgb, 1.);

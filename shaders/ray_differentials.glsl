@@ -16,9 +16,11 @@ struct RayDifferentials {
 // low-discrepancy sequence (Roberts 2018), which starts at the centre.
 vec2 sample_position(int number)
 {
+	const int COLUMNS = 0x3021, ROWS = 0x1230; // of the 4 x 4 grid: a hex digit for each sample, from the right
+	const uvec2 R2_STEP = uvec2(0xc13fa9a9u, 0x91e10da5u); // in 32-bit fixed point, whose overflow drops the whole part
 	if (view.samples == 4)
-		return (vec2(0x3021 >> 4 * number & 3, 0x1230 >> 4 * number & 3) + 0.5) / 4;
-	return vec2(uvec2(0xc13fa9a9u, 0x91e10da5u) * uint(number) + 0x80000000u >> 8) / (1 << 24);
+		return (vec2((COLUMNS >> (4 * number)) & 3, (ROWS >> (4 * number)) & 3) + 0.5) / 4;
+	return vec2((R2_STEP * uint(number) + 0x80000000u) >> 8) / (1 << 24);
 }
 
 // The width of a sample's texture filter, in pixels. More samples resolve finer detail, down to half a pixel.
@@ -45,13 +47,13 @@ vec3 extrapolate(RayDifferentials ray, vec2 offset)
 	return ray.endpoint + offset.x * ray.dx + offset.y * ray.dy;
 }
 
-// The arguments of sample_sky. A kernel chooses them first and then calls that once, because it is a lot of code.
+// The arguments of sample_sky. A kernel chooses them first and then calls it once, as each call inlines much code.
 struct SkyLookup {
 	RayDifferentials ray;
 	float filter_size; // in units of the differentials
 	float roughness;   // of the GGX lobe that blurs the sky, or 0
 	bool has_stars;
-	vec2 off_center; // of the ray in its pixel, which places the stars
+	vec2 off_center; // the ray's offset from its pixel's centre, in pixels, which places the stars
 };
 
 // The sky in a GGX lobe, for a ray cone of this angle.
@@ -76,8 +78,8 @@ SkyLookup background_lookup(RayDifferentials ray, bool has_stars, vec2 off_cente
 // Whether a texel of the sky covers so many pixels that all the samples of one pixel would see the same.
 bool is_magnified(RayDifferentials ray)
 {
-	const float MAX_TEXELS = 0.25; // per pixel
-	float texel = PI / light.sky_sizes.y * length(in_sky_frame(ray.endpoint).xy);
+	const float MAX_TEXELS = 0.25;                                                // per pixel
+	float texel = PI / light.sky_sizes.y * length(in_sky_frame(ray.endpoint).xy); // its width here, in radians
 	return max(length2(ray.dx), length2(ray.dy)) < square(MAX_TEXELS * texel);
 }
 

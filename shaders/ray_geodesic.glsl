@@ -44,7 +44,7 @@ struct Ray {
 	vec2 polar_terms;       // (x, y) in n'' = y n_z e_z - (x + 2 y n_z^2) n
 	vec4 term[ORDER + 1];   // Taylor coefficients of y
 	vec2 factor[ORDER - 1]; // Taylor coefficients of the factors of n and of u in those two equations
-	float K;                // Carter's constant, Q + (L - aE)^2
+	float K;                // Carter's constant in the form K = Q + (L - aE)^2
 	float psi;              // the frame-dragging angle at the start of the step, in radians
 };
 
@@ -67,7 +67,7 @@ Ray launch_ray(Observer from, vec3 local_dir)
 	return ray;
 }
 
-// Coefficient k of y'' is a Cauchy product of the coefficients up to k, and gives coefficient k + 2 of y.
+// Computes term[k + 2] from coefficient k of y'', which is a Cauchy product of the terms up to k.
 void add_term(inout Ray ray, const int k)
 {
 	vec2 squares = vec2(0); // coefficient k of n_z^2 and of u^2
@@ -86,8 +86,8 @@ void add_term(inout Ray ray, const int k)
 	ray.term[k + 2] = acceleration * (1. / ((k + 1) * (k + 2)));
 }
 
-// Fills in the step's Taylor series from y and y'. It is written out because not every compiler unrolls a triangular
-// loop.
+// Fills in the step's Taylor series from y and y'. The calls, for k up to ORDER - 2, are written out because not every
+// compiler unrolls a triangular loop.
 void expand_series(inout Ray ray)
 {
 	add_term(ray, 0);
@@ -127,7 +127,7 @@ float radial_energy(Ray ray, float u)
 	return ray.photon.E + hole.spin * (hole.spin * ray.photon.E - ray.photon.L) * u * u;
 }
 
-// Returns Delta / r^2. The factored form keeps its digits near the horizon.
+// Returns Delta / r^2. The factored form stays precise near the horizon.
 float delta_u2(float u)
 {
 	return (1 - u * hole.outer_horizon) * (1 - u * hole.inner_horizon);
@@ -150,7 +150,7 @@ float max_series_step(Ray ray)
 	return exp2(log2(hole.step_error / size) / ORDER);
 }
 
-// Shortens the series' reach so that the quadratures stay well away from their integrands' poles.
+// The length of the next step: max_series_step, shortened to keep the quadratures well away from their poles.
 float step_length(Ray ray)
 {
 	float h = max_series_step(ray);
@@ -167,10 +167,10 @@ float step_length(Ray ray)
 	return min(h, (ray.term[1].w > 0 ? 0.55 : 1.2) * to_pole);
 }
 
-// Finds by Newton's method the t at which a component of y equals `level`. The component equals `last` at t = h.
-float solve_for_time(Ray ray, const int component, float level, float last, float h)
+// Finds by Newton's method the t at which a component of y equals `level`. The component equals `at_end` at t = h.
+float solve_for_time(Ray ray, const int component, float level, float at_end, float h)
 {
-	float first = ray.term[0][component], t = h * (first - level) / (first - last);
+	float at_start = ray.term[0][component], t = h * (at_start - level) / (at_start - at_end);
 	unrolled_for (int newton = 0; newton < 2; newton++)
 		t -= (y_at(ray, t)[component] - level) / derivative_at(ray, t)[component];
 	return clamp(t, 0., h);
@@ -189,7 +189,8 @@ float psi_rate(Ray ray, float u)
 	return u * (dragging.x + dragging.y * u) / delta_u2(u);
 }
 
-// Returns (P + r') / Delta, in a form that is finite where the backward ray leaves the horizon.
+// Returns W = (P + r') / Delta, in a form that is finite where the backward ray leaves the horizon. Here r' is dr by
+// Mino time along the photon's forward path.
 float ingoing_rate(Ray ray, float t)
 {
 	float u = y_at(ray, t).w, u_rate = derivative_at(ray, t).w / ray.mino, energy = radial_energy(ray, u);
@@ -244,8 +245,8 @@ float ingoing_time_shift(float u)
 	return HAS(INGOING) ? 2 * (parts.y - parts.x) / (horizons.x - horizons.y) : 0.;
 }
 
-// Starts the clock at minus the observer's distance, which keeps a distant observer's digits. Colour leaves out the
-// camera's ingoing_time_shift, so that the disk's texture does not jump as the camera crosses the horizon.
+// Starts the clock at minus the observer's distance, which keeps a distant observer's delay precise. Colour leaves out
+// the camera's ingoing_time_shift, so that the disk's texture does not jump as the camera crosses the horizon.
 CoordinateTime start_coordinate_time(Ray ray)
 {
 	float u = ray.term[0].w;
@@ -257,7 +258,7 @@ float coordinate_time_rate(Ray ray, float t, float inward)
 {
 	vec4 y = y_at(ray, t);
 	float u = y.w, a = hole.spin, E = ray.photon.E, speed = inward * derivative_at(ray, t).w / ray.mino;
-	// Two forms of the fraction (E - speed) / u^2. The form for small u avoids cancellation.
+	// `lag` is the numerator and denominator of (E - speed) / u^2. The form for small u avoids cancellation.
 	vec2 lag = u > 0.2 ? vec2(E - speed, u * u) : vec2(-radial_potential(ray, u) / (ray.mino * ray.mino), E + speed);
 	float dragged = HAS(INGOING) ? 2 * (2 - a * a * u) * ingoing_rate(ray, t) + 2 * a * u * (a * E - ray.photon.L)
 	                             : (4 * E - 2 * a * ray.photon.L * u) / delta_u2(u);
@@ -271,19 +272,20 @@ void track_turning_point(Ray ray, inout CoordinateTime clock, float t)
 	clock = CoordinateTime(clock.bounded_part + (clock.inward - inward) * minus_tortoise(ray.term[0].w), inward);
 }
 
-// Adds a step of length t to the clock. Colour makes do with three-point quadrature.
+// Adds a step of length t to the clock. Without EXACT_DELAY, three Gauss-Legendre points are enough.
 void advance_coordinate_time(Ray ray, inout CoordinateTime clock, float t)
 {
 	if (HAS(NO_DELAY))
 		return;
 	track_turning_point(ray, clock, t);
+	const float NODE_GAP = 0.3872983; // sqrt(15) / 10, between the three points
 	float inward = clock.inward, mean = 0;
 	if (HAS(EXACT_DELAY))
 		unrolled_for (int i = 0; i < 4; i++)
 			mean += GAUSS_WEIGHTS[i] * coordinate_time_rate(ray, GAUSS_NODES[i] * t, inward);
 	else
 		unrolled_for (int i = -1; i <= 1; i++)
-			mean += (i == 0 ? 8. : 5.) / 18 * coordinate_time_rate(ray, (0.5 + 0.3872983 * i) * t, inward);
+			mean += (i == 0 ? 8. : 5.) / 18 * coordinate_time_rate(ray, (0.5 + NODE_GAP * i) * t, inward);
 	clock.bounded_part += ray.mino * mean * t;
 }
 
@@ -325,10 +327,10 @@ struct Point {
 Point make_point(Ray ray, vec4 y, vec4 slope, float psi)
 {
 	vec2 turn = cos_sin(boyer_lindquist_psi(psi, y.w));
-	float r = 0.5 / y.w, growth = slope.w / y.w;
+	float r = 0.5 / y.w, log_u_rate = slope.w / y.w; // r is in r_s
 	vec3 dragging = psi_rate(ray, HAS(INGOING) ? min(y.w, hole.u_capture) : y.w) * vec3(-y.y, y.x, 0);
-	vec3 velocity = slope.xyz - growth * y.xyz + dragging;
-	return Point(r * rotate_z(y.xyz, turn.x, turn.y), r * rotate_z(velocity, turn.x, turn.y), growth);
+	vec3 velocity = slope.xyz - log_u_rate * y.xyz + dragging;
+	return Point(r * rotate_z(y.xyz, turn.x, turn.y), r * rotate_z(velocity, turn.x, turn.y), log_u_rate);
 }
 
 Point point_at(Ray ray, float t)

@@ -44,7 +44,8 @@ Segment make_segment(Line line, float end, float margin)
 	return Segment(line, end, margin, 1 / nonzero);
 }
 
-// Resumes a traversal at `node`, and returns the next leaf whose sphere comes within the margin, or -1.
+// Resumes a traversal at `node`, and returns the next leaf whose sphere comes within the margin, or -1. `shape` is
+// set to that sphere's centre and radius.
 int next_candidate(Segment segment, SphereQuery search, inout int node, out vec4 shape)
 {
 	int leaf = -1;
@@ -145,11 +146,13 @@ Segment chord_between(Point first, Point last)
 	float size = max(length(span), TINY);
 	vec3 direction = span / size;
 	vec3 leaving = normalize(first.velocity), arriving = normalize(last.velocity);
-	vec3 out_of = leaving - direction * dot(leaving, direction), into = direction * dot(arriving, direction) - arriving;
-	// A cubic with these tangents bows by (out_of + into) / 8 at its middle. The chord is moved half way there.
-	vec3 bow = size * (out_of + into) / 16;
+	// The slopes are the tangents' parts across the chord, both pointing to the side where the curve bulges.
+	vec3 first_slope = leaving - direction * dot(leaving, direction);
+	vec3 last_slope = direction * dot(arriving, direction) - arriving;
+	// A cubic with these slopes bows by an eighth of their sum at its middle. The chord is moved half way there.
+	vec3 bow = size * (first_slope + last_slope) / 16;
 	float beyond_cubic = 0.25 * (length2(leaving - direction) + length2(arriving - direction));
-	float margin = 1.25 * length(bow) + size * (0.14 * length(out_of - into) + beyond_cubic);
+	float margin = 1.25 * length(bow) + size * (0.14 * length(first_slope - last_slope) + beyond_cubic);
 	float rounding = 1e-6 * length(first.position);
 	return make_segment(Line(first.position + bow, direction, 0.), size, margin + rounding);
 }
@@ -162,14 +165,15 @@ int search_curve(Ray ray, inout float h, SphereQuery search)
 	float t = 0, u = ray.term[0].w;
 	int hit = -1;
 	while (t < h && hit < 0 && (u > bvh.u_farthest || first.log_u_rate > 0)) {
-		float change = first.log_u_rate > 0 ? max(u, bvh.u_farthest / 2) : u / 2;
-		float turning = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_capture) : u)));
-		float next = min(t + min(change / abs(first.log_u_rate * u), turning), h), next_u = y_at(ray, next).w;
+		float max_u_change = first.log_u_rate > 0 ? max(u, bvh.u_farthest / 2) : u / 2;
+		float max_turn_time = 0.7 / max(1., 0.5 + abs(psi_rate(ray, HAS(INGOING) ? min(u, hole.u_capture) : u)));
+		float next = min(t + min(max_u_change / abs(first.log_u_rate * u), max_turn_time), h);
+		float next_u = y_at(ray, next).w;
 		if (next_u <= 0)
 			break;
 		Point last = point_at(ray, next);
 		Segment chord = chord_between(first, last);
-		int node = max(u, next_u) > bvh.u_farthest ? 0 : bvh.node_count;
+		int node = max(u, next_u) > bvh.u_farthest ? 0 : bvh.node_count; // skips a chord outside all the spheres
 		while (node < bvh.node_count) {
 			vec4 shape;
 			int leaf = next_candidate(chord, search, node, shape);

@@ -7,24 +7,25 @@
 const int MAX_STEPS = 400; // a ray that is still orbiting after this many is counted as captured
 
 // A ray's route is a sum of these, one for each time that it crossed the disk's plane and went on. If two rays have
-// different routes, an image of the disk may lie between them.
+// different routes, an image of the disk may lie between them. The first three are counted in four bits each.
 const int PASSED_IN_FRONT = 1;   // beyond the outer edge, going inward
 const int PASSED_BEHIND = 16;    // beyond the outer edge, going outward
 const int PASSED_WITHIN = 256;   // inside the inner edge
 const int PASSED_THROUGH = 4096; // through the disk's translucent rim
 const int STRONGLY_BENT = 8192;  // added if the ray was bent by over two radians on its way to the sky
+const int BEHIND_BITS = 15 * PASSED_BEHIND, WITHIN_BITS = 15 * PASSED_WITHIN;
 
 struct HitRecord {
 	int hit;         // HIT_SKY, HIT_HOLE, HIT_DISK or HIT_SPHERE
 	int order;       // how often the ray crossed the disk's plane and missed the disk
-	int route;       // see above
+	int route;       // a sum of the PASSED_ constants and STRONGLY_BENT
 	vec3 endpoint;   // the direction on the sky, or the position on the disk in r_s
 	float u;         // 1/r on the disk
 	float delay;     // from the disk, in r_s/c
 	vec2 disk_slope; // on the disk, the derivatives of n_z and u by Mino time along the backward ray
 	SphereHit sphere_hit;
 	Photon photon;   // as it reaches the observer
-	float path_time; // the ray's parameter t at the hit, summed over its steps, or HUGE. On a line, it is `along`
+	float path_time; // t at the hit, summed over the steps, or HUGE. On a Line, the distance from its anchor
 
 	// With WITH_TRANSLUCENCY, a ray passes through the disk's translucent rim once, and records it as a layer.
 	vec4 translucent;       // x, y and delay there, and 1 in w. All 0 if there is no layer
@@ -32,7 +33,8 @@ struct HitRecord {
 	float translucent_time; // the path_time of the layer
 };
 
-// Rays with equal signatures belong to the same image of the same object.
+// Rays with equal signatures belong to the same image of the same object. The low two bits are the HIT_ constant, so
+// signature / 4 is the sphere or the route.
 int path_signature(HitRecord record)
 {
 	return record.hit + 4 * (record.hit == HIT_SPHERE ? record.sphere_hit.sphere : record.route);
@@ -59,10 +61,10 @@ bool is_plunging(Ray ray, float u)
 	       ray.radial_terms.x + u * (ray.radial_terms.y + u * ray.radial_terms.z) > 0;
 }
 
-// The u beyond the disk, the spheres and every photon orbit. Nothing stops or turns a ray that goes outward from there.
+// A u outside the disk, the spheres and every photon orbit. Nothing stops or turns a ray that goes outward from there.
 float escape_u()
 {
-	const float BEYOND_ORBITS = 0.2;
+	const float BEYOND_ORBITS = 0.2; // r = 5 M; no photon orbit is outside 4 M
 	float u = hole.u_outer > 0 ? min(hole.u_outer, BEYOND_ORBITS) : BEYOND_ORBITS;
 	return HAS(WITH_SPHERES) ? min(u, bvh.u_farthest) : u;
 }
@@ -81,17 +83,17 @@ bool misses_disk(Ray ray)
 {
 	vec4 y = ray.term[0], slope = ray.term[1];
 	float flat_amplitude = length(vec2(y.w, slope.w * inversesqrt(max(-ray.radial_terms.x, 1e-6))));
-	float u_bound = flat_amplitude * (1 + 2.7 * flat_amplitude),
-	      frequency2 = -ray.radial_terms.x - ray.radial_terms.y * u_bound;
-	float radial_rate = sqrt(max(frequency2, 1e-6)), amplitude = length(vec2(y.w, slope.w / radial_rate));
-	float peak = precise_atan2(slope.w / radial_rate, y.w), reach = acos(min(0.99 * escape_u() / amplitude, 1.));
-	float enters = (peak - reach) / radial_rate, leaves = (peak + reach) / radial_rate;
+	float u_bound = flat_amplitude * (1 + 2.7 * flat_amplitude); // a guess, which the last line checks
+	float frequency2 = -ray.radial_terms.x - ray.radial_terms.y * u_bound;
+	float u_frequency = sqrt(max(frequency2, 1e-6)), amplitude = length(vec2(y.w, slope.w / u_frequency));
+	float peak = precise_atan2(slope.w / u_frequency, y.w), reach = acos(min(0.99 * escape_u() / amplitude, 1.));
+	float enters = (peak - reach) / u_frequency, leaves = (peak + reach) / u_frequency; // u < escape_u outside these
 
-	float polar_rate = sqrt(max(ray.polar_terms.x, 1e-6)),
-	      frequency_error = 0.003 + ray.polar_terms.y / square(polar_rate);
-	float crossing = precise_atan2(polar_rate * abs(y.z), y.z < 0 ? slope.z : -slope.z) / polar_rate;
+	float z_frequency = sqrt(max(ray.polar_terms.x, 1e-6));
+	float frequency_error = 0.003 + ray.polar_terms.y / square(z_frequency);
+	float crossing = precise_atan2(z_frequency * abs(y.z), y.z < 0 ? slope.z : -slope.z) / z_frequency;
 	if (crossing * (1 + frequency_error) < enters)
-		crossing += PI / polar_rate;
+		crossing += PI / z_frequency;
 	return frequency2 > 0.1 && amplitude < u_bound && frequency_error < 0.1 &&
 	       crossing * (1 - frequency_error) > leaves;
 }
@@ -130,16 +132,16 @@ void record_translucent_layer(inout Ray ray, CoordinateTime clock, float path_ti
 	record.translucent_route = record.route;
 	record.translucent_time = path_time;
 	record.route += PASSED_THROUGH;
-	record.hit = HIT_HOLE;
+	record.hit = HIT_HOLE; // the default, until the ray hits something else
 }
 
-// Simplifies the route of a ray that escaped after this path_time, so that the sky is cut into as few images as may be.
+// Simplifies the route of a ray that escaped after this path_time, to cut the sky into as few images as possible.
 // No disk can hide between a ray that passes behind it and one that never crosses its plane.
 int route_to_sky(int route, float path_time)
 {
-	if (path_time > PI + 2)
+	if (path_time > PI + 2) // t is about the angle swept round the hole, which is at most pi for a straight ray
 		return route + STRONGLY_BENT;
-	return hole.u_inner > 0 ? route & ~(PASSED_WITHIN - PASSED_BEHIND) : 0;
+	return hole.u_inner > 0 ? route & ~BEHIND_BITS : 0;
 }
 
 HitRecord trace_curved(Observer from, vec3 local_dir, SphereQuery search)
@@ -156,7 +158,7 @@ HitRecord trace_curved(Observer from, vec3 local_dir, SphereQuery search)
 	for (int steps = 0; steps < MAX_STEPS; steps++) {
 		expand_series(ray);
 		h = step_length(ray);
-		vec2 next = y_at(ray, h).zw;
+		vec2 next = y_at(ray, h).zw; // n_z and u
 		next_u = next.y;
 		if (next_u <= (HAS(NO_SKY) ? min(escape_u(), ray.term[0].w) : 0.))
 			record.hit = HIT_SKY;
@@ -186,7 +188,7 @@ HitRecord trace_curved(Observer from, vec3 local_dir, SphereQuery search)
 		record.route = route_to_sky(record.route, path_time + h);
 	}
 	if (record.hit == HIT_HOLE) // no disk can hide between captured rays that differ only in PASSED_WITHIN
-		record.route &= ~(PASSED_THROUGH - PASSED_WITHIN);
+		record.route &= ~WITHIN_BITS;
 	record.endpoint = direction_at(ray, h);
 	Point end = point_at(ray, h); // shares most of its arithmetic with direction_at
 	if (trapped) {

@@ -10,7 +10,7 @@ vec4 blackbody_entry(int row, float kelvin)
 {
 	float fraction = saturate((log2(max(kelvin, 1.)) - COLDEST_LOG2) / (HOTTEST_LOG2 - COLDEST_LOG2));
 	float entry = fraction * (BLACKBODY_ENTRIES - 1), lower = min(floor(entry), BLACKBODY_ENTRIES - 2);
-	ivec2 texel = ivec2(lower, row); // a sampler's own interpolation has only 8 bits
+	ivec2 texel = ivec2(lower, row); // interpolated by hand, because a sampler's weights have only 8 bits
 	return mix(texelFetch(blackbodies, texel, 0), texelFetch(blackbodies, texel + ivec2(1, 0), 0), entry - lower);
 }
 

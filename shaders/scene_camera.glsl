@@ -19,7 +19,7 @@ vec2 offset_from_center(vec2 point)
 	return vec2(point.x - 0.5 * view.width, view.center_row - point.y);
 }
 
-// Converts such an offset, already multiplied by the clip-space w that is given as `depth`, to clip-space x and y.
+// Converts an offset_from_center to clip-space x and y. `pixels` comes multiplied by `depth`, the clip-space w.
 vec2 to_clip_space(vec2 pixels, float depth)
 {
 	return 2 * vec2(pixels.x, (view.center_row - 0.5 * view.height) * depth - pixels.y) / vec2(view.width, view.height);
@@ -39,9 +39,9 @@ float sinc(float angle)
 // The equirectangular or equidistant fisheye direction, as (right, up, forward) of the picture.
 vec3 panoramic_direction(vec2 point)
 {
-	vec2 plane = on_image_plane(point),
-	     turn = PI * offset_from_center(point) * vec2(2 / view.width, 1 / view.full_height);
-	vec2 longitude = cos_sin(turn.x), latitude = cos_sin(turn.y);
+	vec2 plane = on_image_plane(point);
+	vec2 angles = PI * offset_from_center(point) * vec2(2 / view.width, 1 / view.full_height);
+	vec2 longitude = cos_sin(angles.x), latitude = cos_sin(angles.y); // each is (cos, sin)
 	if (view.projection == PROJECTION_EQUIRECT)
 		return vec3(latitude.x * longitude.y, latitude.y, latitude.x * longitude.x);
 	float angle = length(plane);
@@ -59,9 +59,9 @@ bool is_in_image(vec2 point)
 // relative to the observer, this includes the aberration.
 vec3 camera_ray(vec2 point)
 {
-	vec3 own = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_image_plane(point), 1);
-	vec3 local_dir = own.z * view.local_axes[2].xyz + own.x * view.local_axes[0].xyz + own.y * view.local_axes[1].xyz;
-	return normalize(HAS(WITH_BOOST) ? local_dir - length(own) * view.velocity.xyz : local_dir);
+	vec3 aim = HAS(PANORAMIC) ? panoramic_direction(point) : vec3(on_image_plane(point), 1); // in the camera's frame
+	vec3 local_dir = aim.z * view.local_axes[2].xyz + aim.x * view.local_axes[0].xyz + aim.y * view.local_axes[1].xyz;
+	return normalize(HAS(WITH_BOOST) ? local_dir - length(aim) * view.velocity.xyz : local_dir);
 }
 
 // The Doppler factor along a ray: the frequency at the camera over that at the observer.
@@ -97,19 +97,19 @@ vec3 position_of(Observer observer)
 	return observer.distance * observer.e_r.xyz;
 }
 
-// The ZAMO at a position outside the horizon. The camera's own is computed in double precision, by
-// src/render_scene.cpp.
+// The ZAMO at a position outside the horizon. src/render_scene.cpp computes the camera's Observer, in double precision.
 Observer observer_at(vec3 position)
 {
-	float distance = max(length(position), 1e-9), r = 2 * distance, mass = HAS(WITH_HOLE) ? 1. : 0.,
-	      a = mass * hole.spin;
+	float distance = max(length(position), 1e-9), r = 2 * distance; // in r_s, and in M
+	float mass = HAS(WITH_HOLE) ? 1. : 0., a = mass * hole.spin;
 	vec3 e_r = length2(position) > 0 ? normalize(position) : vec3(0, 0, 1);
 	float sine = length(e_r.xy), sigma = r * r + square(a * e_r.z), delta = max(r * (r - 2 * mass) + a * a, 0.);
 	float A = square(r * r + a * a) - square(a * sine) * delta;
 	vec3 e_phi = sine > 0 ? vec3(-e_r.y, e_r.x, 0) / sine : vec3(0, 1, 0);
 	return Observer(vec4(e_r, 0), vec4(cross(e_phi, e_r), 0), vec4(e_phi, 0), distance, 1 / r, sine,
-	                sqrt(sigma / A * delta), 2 * a * r / A, sqrt(A / sigma), sqrt(sigma),
-	                sqrt(sigma) * sqrt(delta) / (r * r), 0., ingoing_azimuth_shift(1 / r));
+	                sqrt(sigma / A * delta), 2 * a * r / A, sqrt(A / sigma), sqrt(sigma), // lapse, omega and the roots
+	                sqrt(sigma) * sqrt(delta) / (r * r),                                  // radial_rate
+	                0., ingoing_azimuth_shift(1 / r));
 }
 
 // The inverse of world_direction.
@@ -118,7 +118,6 @@ vec3 to_observer_axes(Observer from, vec3 direction)
 	return vec3(dot(direction, from.e_phi.xyz), -dot(direction, from.e_theta.xyz), -dot(direction, from.e_r.xyz));
 }
 
-// Transforms a world position to view space.
 vec3 to_view_space(vec3 position)
 {
 	vec4 point = vec4(position, 1);
@@ -138,7 +137,7 @@ Line line_from(Observer from, vec3 local_dir)
 }
 
 // The motion buffer's texel for a straight ray. xy: the screen-space velocity, in picture heights a frame. z: the
-// inverse depth, in units of the camera's distance from the hole.
+// camera's distance from the hole over the depth. The velocity is 0 unless the camera is a pinhole with no aberration.
 vec4 straight_ray_motion(vec2 point, float depth)
 {
 	float inverse_depth = min(view.camera.distance / max(depth, TINY), 1e4);

@@ -46,7 +46,7 @@ NUMBER_CHANNEL(COUNT)
 
 // A set of channels has a bit for each.
 const int ALL_CHANNELS = (1 << CHANNEL_COUNT) - 1, COLOR_BIT = 1 << CHANNEL_COLOR;
-const int TELESCOPE_CHANNEL_BITS = 15 << CHANNEL_FLUX;
+const int TELESCOPE_CHANNEL_BITS = 0xf << CHANNEL_FLUX; // the four rows of TELESCOPE_CHANNELS
 
 #ifndef GLSL
 struct Channel {
@@ -63,6 +63,6 @@ constexpr const char *CHANNEL_NAMES = "color" DATA_CHANNELS(CHANNEL_WORD);
 
 constexpr bool is_telescope_channel(int channel)
 {
-	return TELESCOPE_CHANNEL_BITS >> channel & 1;
+	return (TELESCOPE_CHANNEL_BITS >> channel & 1) != 0;
 }
 #endif

@@ -15,7 +15,7 @@ const int SKY_STARS = 0, SKY_STUDIO = 1;
 const int PROJECTION_PINHOLE = 0, PROJECTION_EQUIRECT = 1, PROJECTION_FISHEYE = 2;
 
 const float RIAF_OUTER_RADIUS = 100.f;   // in M
-const float RIAF_INNER_HORIZONS = 1.02f; // its inner edge, in horizon radii
+const float RIAF_INNER_HORIZONS = 1.02f; // the RIAF's inner edge, in horizon radii
 
 #ifndef GLSL
 constexpr const char *TONEMAP_NAMES = "aces agx neutral none";

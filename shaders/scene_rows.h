@@ -1,5 +1,6 @@
 // Expands config.h's settings table (an X macro) with the row macros that the including file has defined, and then
-// undefines them. A file that defines only NUMBER gets it for every floating-point setting, and skips the other rows.
+// undefines them. A file that does not define GROUP defines only NUMBER, which then serves every floating-point
+// setting. The other rows are skipped.
 #ifndef GROUP
 #define GROUP(...)
 #define SCALE NUMBER

@@ -37,6 +37,7 @@ const int EXACT_DELAY = 1 << 22;
 const int NO_SKY = 1 << 23;       // it is enough to know that a ray escapes, without its direction
 const int CONE_TRACING = 1 << 24; // a ray is a cone, and stops at any sphere that touches it
 
+// What stopped a ray. It must fit in the low two bits of a path_signature.
 const int HIT_SKY = 0, HIT_HOLE = 1, HIT_DISK = 2, HIT_SPHERE = 3;
 
 // The local frame from which rays are launched, at the camera or on a sphere. It is a zero-angular-momentum observer
@@ -45,9 +46,9 @@ struct ALIGNED Observer {
 	float4 e_r, e_theta, e_phi; // unit vectors in the world
 	float distance;             // in r_s
 	float u, sin_theta;
-	float lapse; // its energy at infinity: sqrt(Sigma Delta / A) for a ZAMO, and 1 for the rain
-	float omega; // the frame-dragging angular velocity, 2 a r / A
-	float root_a_over_sigma;
+	float lapse;             // its energy at infinity: sqrt(Sigma Delta / A) for a ZAMO, and 1 for the rain
+	float omega;             // the frame-dragging angular velocity, 2 a r / A
+	float root_a_over_sigma; // sqrt(A / Sigma), where A is the metric's term, not the spin
 	float root_sigma;
 	float radial_rate;     // lapse sqrt(A) u^2: du / d(Mino time) of a radial ray
 	float infall_speed;    // the rain's speed past a ZAMO, or 0
@@ -72,27 +73,27 @@ struct ALIGNED View {
 	COMPARABLE(View)
 };
 
-// The hole and the disk, which bend and stop every ray.
+// The hole and the disk, which bend and stop every ray. A greater u is nearer the hole.
 struct Hole {
 	float4 flux_gaps;    // of DiskFlux in src/scene.h: x0 minus each of the three roots, and x0 itself
 	float4 flux_weights; // the weight of each of those terms
 	float flux_scale;    // 1 / the peak flux
 	float u_isco;
 	float spin, u_horizon;
-	float outer_horizon, inner_horizon;
-	float u_capture;        // an infalling ray beyond this u is captured, and can hit nothing more
-	float u_innermost;      // there is nothing to hit beyond this u, though a ray may still turn round there
-	float u_outer, u_inner; // the disk's edges
-	float u_opaque;         // the disk is translucent in colour between this and u_outer
-	float step_error;       // the error allowed in one step of the integrator
-	float temperature;      // the disk's peak, in kelvin
+	float outer_horizon, inner_horizon; // radii, in M
+	float u_capture;                    // an infalling ray above this u is captured, and can hit nothing more
+	float u_innermost;                  // there is nothing to hit above this u, though a ray may still turn round there
+	float u_outer, u_inner;             // the disk's edges, or -1 if there is no disk
+	float u_opaque;                     // the disk is translucent in colour between this and u_outer
+	float step_error;                   // the error allowed in one step of the integrator
+	float temperature;                  // the disk's peak, in kelvin
 	COMPARABLE(Hole)
 };
 
 // The bounding volume hierarchy of the spheres.
 struct ALIGNED Bvh {
 	int node_count;
-	float u_farthest; // every sphere lies within this u
+	float u_farthest; // no sphere reaches below this u
 	COMPARABLE(Bvh)
 };
 
@@ -103,7 +104,7 @@ struct ALIGNED Light {
 	float4 white;           // the black-body table's entry for WHITE_KELVIN
 	float4 point_lights;    // the indices of the star spheres that are point lights
 	float sky_cos, sky_sin; // of sky-rotation
-	float sky_roughness;
+	float sky_roughness;    // sky-blur, as a GGX roughness
 	float sky_tilt_cos, sky_tilt_sin;
 	float disk_gain, glow, beaming;
 	int star_levels;       // the depth of the star quadtree's grid
@@ -144,10 +145,10 @@ struct ALIGNED Gas {
 struct FrameUniforms {
 	View previous;           // the camera one VELOCITY_TIME_STEP earlier, if velocities are wanted
 	float4 previous_axes[3]; // the camera's axes a frame ago; w is how far it has moved along each, over its distance
-	float previous_pixel;    // its pixel's angular size then
+	float previous_pixel;    // the pixel_angle a frame ago
 	float turbulence;
-	float eddy_life;       // in r_s/c
-	float eddy_phase;      // the fraction of that which has passed
+	float eddy_life;       // the lifetime of a layer of turbulence, in r_s/c
+	float eddy_phase;      // the fraction of the current lifetime that has passed
 	float eddy_generation; // how many lifetimes have passed
 	float eddy_loop;       // the number of generations after which the eddies repeat, or 0
 	int inspect;
@@ -155,7 +156,7 @@ struct FrameUniforms {
 	float outline_radiance; // cancels the exposure, so that the outline always looks the same
 	float headlamp;         // the radiance of the editor's headlamp
 	float karis_scale;      // k of the Karis weight 1 / (1 + k luminance) for samples; 0 in float output
-	int rasterised;         // this is the scene view
+	int rasterised;         // 1 in the scene view
 	int grid, mesh, wireframe, subdivision;
 	COMPARABLE(FrameUniforms)
 };
@@ -193,7 +194,7 @@ struct SortEntry {
 	int sphere;
 };
 
-// What the probe reads at one point of the picture.
+// What the data probe reads at one point of the picture.
 struct Pick {
 	int sphere; // -1 for none
 	float values[CHANNEL_COUNT];
