@@ -59,6 +59,7 @@ static Error read_exr(const std::string &, PictureHeader &, std::vector<float> *
 // Where a picture lies in the whole sky.
 struct SkyPlacement {
 	Size sky;
+	int full_width; // of the whole sky, in the file's pixels
 	int left, top;  // the offset of a partial panorama, in the file's pixels
 	int shrink = 1; // this many of the file's pixels span one texel, where the whole sphere would be too large
 };
@@ -75,17 +76,21 @@ static SkyPlacement place_panorama(PictureHeader &header, int max_side)
 	const Panorama &panorama = header.panorama;
 	const Size upright = upright_size(header);
 	if (panorama.width == 0)
-		return {upright};
+		return {upright, upright.width};
 	const double scale = upright.width / panorama.width;
 	if (std::abs(scale * panorama.height - upright.height) > 1 + 0.01 * upright.height) {
 		header.notices.emplace_back("its panorama tags are for another shape, and are not used");
-		return {upright};
+		return {upright, upright.width};
 	}
 	const Size whole = {round_to_int(scale * panorama.full_width),
 	                    std::max(round_to_int(scale * panorama.full_height), 1)};
 	const int shrink = std::min(divide_up(whole.width, std::min(MAX_SKY_WIDTH, max_side)), MAX_SHRINK);
-	return {divide_up(whole, shrink), round_to_int(scale * std::fmod(panorama.left, panorama.full_width)),
-	        round_to_int(scale * panorama.top), shrink};
+	// The size is rounded down, since a texel that is only partly covered would be a dark seam.
+	return {.sky = {whole.width / shrink, std::max(whole.height / shrink, 1)},
+	        .full_width = whole.width,
+	        .left = round_to_int(scale * std::fmod(panorama.left, panorama.full_width)),
+	        .top = round_to_int(scale * panorama.top),
+	        .shrink = shrink};
 }
 
 // Returns the highest value. A colour outside Rec. 709's gamut is clipped, and what is not finite becomes 0.
@@ -105,8 +110,9 @@ static float convert_to_rec709(std::span<float> rgb, const ColorSpace &space)
 static std::vector<float> place_pixels(std::vector<float> rgb, const PictureHeader &header,
                                        const SkyPlacement &placement)
 {
-	const auto [sky, left, top, shrink] = placement;
-	if (sky == header.size && !header.transposed && !header.flip_x && !header.flip_y && left == 0 && top == 0)
+	const auto [sky, full_width, left, top, shrink] = placement;
+	const bool is_upright = !header.transposed && !header.flip_x && !header.flip_y;
+	if (is_upright && sky == header.size && shrink == 1 && left == 0 && top == 0)
 		return rgb;
 	const Size upright = upright_size(header);
 	std::vector<float> texels(3 * area(sky));
@@ -114,10 +120,12 @@ static std::vector<float> place_pixels(std::vector<float> rgb, const PictureHead
 		int x = index % header.size.width, y = index / header.size.width;
 		if (header.transposed)
 			std::swap(x, y);
-		x = wrap_index(left + (header.flip_x ? upright.width - 1 - x : x), sky.width * shrink);
+		x = wrap_index(left + (header.flip_x ? upright.width - 1 - x : x), full_width);
 		y = top + (header.flip_y ? upright.height - 1 - y : y);
-		const size_t texel = area({sky.width, y / shrink}) + x / shrink;
-		for (int primary = 0; primary < 3 && y >= 0 && y / shrink < sky.height; primary++)
+		if (x / shrink >= sky.width || y < 0 || y / shrink >= sky.height)
+			continue;
+		const int texel = y / shrink * sky.width + x / shrink;
+		for (int primary = 0; primary < 3; primary++)
 			texels[3 * texel + primary] += rgb[3 * index + primary] / static_cast<float>(shrink * shrink);
 	}
 	return texels;
@@ -157,9 +165,9 @@ static void pack_half_texels(SkyImage &image, float peak)
 
 // ---- Reading a sky ----
 
-enum class SkyDepth { HEADER_ONLY, WHOLE };
+enum class Reading { CHECK_ONLY, WHOLE };
 
-static bool is_radiance(std::string_view file)
+static bool is_radiance_hdr(std::string_view file)
 {
 	std::string_view start = file.substr(0, 1 << 16);
 	PictureHeader header = {};
@@ -180,8 +188,8 @@ static Error check_sky_size(Size stored, Size sky, int max_side)
 }
 
 // The contents tell the format, since downloads are often misnamed.
-static Error read_picture_sky(const std::string &path, int max_side, SkyDepth depth, SkyImage &image, Strings &notices)
-try {
+static Error read_picture_sky(const std::string &path, int max_side, Reading reading, SkyImage &image, Strings &notices)
+{
 	std::error_code failed;
 	const uintmax_t length = std::filesystem::file_size(Path(path), failed); // refuses a pipe, which could block
 	if (failed)
@@ -189,13 +197,15 @@ try {
 	if (length == 0)
 		return {"the file is empty"};
 	std::string file;
-	if (Error error = read_file(path, INT_MAX, file))
+	if (Error error = read_file_start(path, 4, file))
 		return error;
-	const bool is_photo = file.starts_with("\x89PNG") || file.starts_with("\xff\xd8"),
-	           is_exr = file.starts_with("v/1\1");
+	const bool is_photo = file.starts_with("\x89PNG") || file.starts_with("\xff\xd8"), is_exr = file == "v/1\1";
+	if (!is_exr) // OpenEXR reads the file itself
+		if (Error error = read_file(path, INT_MAX, file))
+			return error;
 	if (slice_bytes(file, 4, 4) == "ftyp")
 		return {"HEIC and AVIF pictures cannot be read: save it as JPEG"};
-	if (!is_photo && !is_exr && !is_radiance(file))
+	if (!is_photo && !is_exr && !is_radiance_hdr(file))
 		return {"not a Radiance .hdr, PNG, JPEG or OpenEXR picture, nor a star catalogue named .csv, .tsv or .txt"};
 
 	PictureHeader header = {};
@@ -205,7 +215,7 @@ try {
 	                           : read_radiance_header(scanlines, header))
 		return error;
 	const SkyPlacement placement = place_panorama(header, max_side);
-	if (Error error = check_sky_size(header.size, placement.sky, max_side); error || depth == SkyDepth::HEADER_ONLY)
+	if (Error error = check_sky_size(header.size, placement.sky, max_side); error || reading == Reading::CHECK_ONLY)
 		return error;
 	std::vector<float> rgb;
 	rgb.reserve(3 * area(header.size));
@@ -223,19 +233,16 @@ try {
 		notices.push_back(
 		    format("at %dx%d it is far from the 2:1 of a whole sky, and is stretched to fit", width, height));
 	return {};
-} catch (const std::bad_alloc &) {
-	return {"out of memory"};
-} catch (const std::exception &failure) {
-	return {failure.what()};
 }
 
 // A catalogue's sky is a tree of stars over a black picture.
-static Error read_sky(const std::string &path, int max_side, SkyDepth depth, SkyImage &image, Strings &notices)
-{
+static Error read_sky(const std::string &path, int max_side, Reading reading, SkyImage &image, Strings &notices)
+try {
+	// An empty or missing file goes to the picture reader, which names the cause.
 	const bool is_catalogue =
 	    is_one_of(extension_of(path), "csv tsv txt ecsv ipac tbl tab dat psv") && file_stamp(path).size > 0;
 	if (!is_catalogue && path != BUILT_IN_STARS)
-		return with_context(path, read_picture_sky(path, max_side, depth, image, notices));
+		return with_context(path, read_picture_sky(path, max_side, reading, image, notices));
 	image = {{2, 1}, std::vector<float>(6)};
 	pack_half_texels(image, 0);
 	if (path == BUILT_IN_STARS) {
@@ -246,17 +253,21 @@ static Error read_sky(const std::string &path, int max_side, SkyDepth depth, Sky
 	if (Error error = read_file(path, INT_MAX, text))
 		return error;
 	std::vector<Star> stars;
-	if (Error error = read_catalogue(text, path, stars, notices); error || depth == SkyDepth::HEADER_ONLY)
+	if (Error error = read_catalogue(text, path, stars, notices); error || reading == Reading::CHECK_ONLY)
 		return error;
 	image.stars = std::make_shared<StarTree>(build_star_tree(stars));
 	return {};
+} catch (const std::bad_alloc &) {
+	return {path + ": out of memory"};
+} catch (const std::exception &failure) {
+	return {path + ": " + failure.what()};
 }
 
 Error check_sky(const Path &path)
 {
 	SkyImage image = {};
 	Strings notices;
-	return read_sky(path.string(), MAX_SKY_WIDTH, SkyDepth::HEADER_ONLY, image, notices);
+	return read_sky(path.string(), MAX_SKY_WIDTH, Reading::CHECK_ONLY, image, notices);
 }
 
 // Nothing ever waits for this thread to end, since a decoder cannot be stopped halfway. It owns all that it touches.
@@ -272,7 +283,7 @@ static void run_sky_job(const std::shared_ptr<SkyJob> &job, const std::string &p
 		std::this_thread::sleep_for(std::chrono::milliseconds(5));
 	}
 	Strings notices;
-	job->error = read_sky(path, max_side, SkyDepth::WHOLE, job->image, notices);
+	job->error = read_sky(path, max_side, Reading::WHOLE, job->image, notices);
 	job->image.notice = notices.empty() ? "" : path + ": " + join(notices, "; ");
 	job->done = true;
 	job->done.notify_all();

@@ -157,6 +157,31 @@ static void test_exr()
 }
 #endif
 
+// Only the header is read to tell the format, so an OpenEXR file can be of any length.
+static void test_long_exr_reaches_its_reader()
+{
+	const Path path = save("long.exr", "v/1\1");
+	std::filesystem::resize_file(path, uintmax_t{3} << 30); // a sparse file
+	const std::string why = load_and_wait(path)->error.why;
+	expect(!why.empty() && why.find(strerror(EFBIG)) == why.npos, "its length is no fault: " + why);
+}
+
+// The panorama is too wide for the device, and its odd width and height do not divide by 2.
+static void test_shrunk_panorama_has_no_dark_seam()
+{
+	constexpr Size WHOLE = {DEVICE_SIDE + 1, 5};
+	const Path path = folder / "panorama.jpg";
+	stbi_write_jpg(path.c_str(), WHOLE.width, WHOLE.height, 1, std::vector<uint8_t>(area(WHOLE), 255).data(), 100);
+	std::string xmp = "http://ns.adobe.com/xap/1.0/\0GPano:CroppedAreaLeftPixels='0' GPano:CroppedAreaTopPixels='0'"s;
+	for (const char *name : {"FullPano", "CroppedAreaImage"})
+		xmp += format(" GPano:%sWidthPixels='%d' GPano:%sHeightPixels='%d'", name, WHOLE.width, name, WHOLE.height);
+	const size_t length = xmp.size() + 2;
+	const std::string app1 = "\xff\xe1"s + static_cast<char>(length >> 8) + static_cast<char>(length) + xmp;
+	constexpr Size HALVED = {DEVICE_SIDE / 2, 2};
+	expect_sky(save("panorama.jpg", read_whole(path).insert(2, app1)), HALVED, std::vector(3 * area(HALVED), 1.0f),
+	           0.01f);
+}
+
 static void test_truncated_files_are_refused()
 {
 	const std::string with_runs = read_whole(save_hdr("runs.hdr", {16, 2}, make_pattern({16, 2})));
@@ -215,6 +240,8 @@ int main()
 	test_radiance_values_are_exact();
 	test_srgb_is_decoded();
 	test_exr();
+	test_long_exr_reaches_its_reader();
+	test_shrunk_panorama_has_no_dark_seam();
 	test_truncated_files_are_refused();
 	test_bad_files_are_refused();
 	test_cancelled_jobs_leave_the_newest_alone();
