@@ -23,5 +23,8 @@ void main()
 		return;
 	vec4 color = texelFetch(background, pixel, 0), traced = texelFetch(traced_gas, ivec3(pixel, 0), 0);
 	float intensity = traced.x, transmittance = traced.y;
-	imageStore(picture, pixel, vec4(transmittance * color.rgb + false_color(args.gain * intensity), color.a));
+	vec3 behind = transmittance * color.rgb, emitted = false_color(args.gain * intensity);
+	// Alpha is the Karis weight of post.glsl. The gas's own is 1, or a bright edge behind it would darken it.
+	float weighted = luminance(color.a * behind + emitted);
+	imageStore(picture, pixel, vec4(behind + emitted, (weighted + TINY) / (luminance(behind + emitted) + TINY)));
 }

@@ -138,6 +138,12 @@ def test_false_colour_is_auto_exposed_and_dims_the_background(isco):
     assert behind[18, 41].sum() < 0.2 * clear[18, 41].sum() and behind[0, 0] == approx(clear[0, 0], rel=0.01)
 
 
+def test_a_bright_edge_leaves_no_outline_on_the_opaque_gas_that_hides_it(isco):
+    flags = "--size 96x54 --samples 8 --fx none --fov 20 --flow on --flow-opacity 100 --outer 4 --brightness 100"
+    hidden, absent = (isco.picture(flags, "--disk", on) for on in ("on", "off"))
+    assert absent[27, 48, 0] > 100 and np.abs(hidden - absent).max() <= 1
+
+
 @pytest.mark.parametrize("inclination", [0, 50, 90, 163])
 def test_a_steep_spectrum_is_well_exposed_from_any_side(isco, inclination):
     picture = isco.picture(
