@@ -32,8 +32,8 @@ static void start_export(Session &session, bool is_film)
 {
 	Ui &ui = session.ui;
 	Scene scene = is_film ? without_playback(ui.document.scene, ui.document.initial) : visible_scene(ui.document);
-	if (!is_film && !ui.probe)
-		finish_camera_motion(ui.controller, scene.settings, active_camera(scene.settings));
+	if (!is_film)
+		finish_camera_motion(ui, scene.settings, active_camera(scene.settings));
 	need_gpu(session.options, scene.settings.backend);
 	Export &added = session.exports.emplace_back();
 	added.is_film = is_film;

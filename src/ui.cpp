@@ -118,7 +118,7 @@ void finish_input(Ui &ui, const Settings &before)
 		update_lut(ui);
 	update_materials(ui, before.materials);
 	if (settings.workspace != before.workspace) {
-		finish_camera_motion(ui.controller, settings, active_camera(before));
+		finish_camera_motion(ui, settings, active_camera(before));
 		ui.controller = {};
 	}
 	if (settings.time != before.time)

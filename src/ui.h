@@ -280,7 +280,7 @@ void drop_file(Ui &ui, const Path &path); // a scene, a sky or a LUT
 int move_axis(const CameraController &controller, Move positive); // 1, 0 or -1
 bool is_moving(const CameraController &controller);
 void tick_camera(CameraController &controller, Settings &settings, ActiveCamera which, bool use_look_keys);
-void finish_camera_motion(CameraController controller, Settings &settings, ActiveCamera which);
+void finish_camera_motion(const Ui &ui, Settings &settings, ActiveCamera which);
 // `right` and `up` are in degrees, and `zoom` multiplies the distance.
 void orbit_camera(Settings &settings, ActiveCamera which, double right, double up, double zoom);
 

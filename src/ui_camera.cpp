@@ -104,9 +104,10 @@ void tick_camera(CameraController &controller, Settings &settings, ActiveCamera 
 }
 
 // Puts the camera where it would come to rest if the keys were released now.
-void finish_camera_motion(CameraController controller, Settings &settings, ActiveCamera which)
+void finish_camera_motion(const Ui &ui, Settings &settings, ActiveCamera which)
 {
+	CameraController controller = ui.controller;
 	controller.held = {};
 	while (is_moving(controller))
-		tick_camera(controller, settings, which, true);
+		tick_camera(controller, settings, which, !ui.probe);
 }

@@ -166,26 +166,28 @@ static Error load_changed_file(Document &document, const SceneFile &file)
 	return {};
 }
 
-// True if the text is empty, or stops in the middle of one of the old text's lines.
+// True if the text stops in the middle of one of the old text's lines.
 static bool is_half_written(const std::string &text, const std::string &old)
 {
-	if (text.empty())
-		return true;
 	if (text.ends_with('\n') || !old.ends_with('\n'))
 		return false;
 	const std::string last_line = "\n" + text.substr(text.rfind('\n') + 1), lines = "\n" + replace_all(old, "\r", "");
 	return lines.find(last_line) != std::string::npos && lines.find(last_line + "\n") == std::string::npos;
 }
 
-// A file that is missing or half written is being replaced by a text editor, and counts as unchanged.
+// A file that is missing or empty is being replaced by a text editor, and counts as unchanged. One that looks half
+// written may yet be a real edit, so it is neither loaded nor overwritten unless the user says so.
 bool reload_file(Ui &ui, bool discard_edits)
 {
 	Document &document = ui.document;
 	SceneFile file = {document.file.path};
 	ui.dialog = Dialog::NONE; // an earlier conflict may have gone
+	ui.quit_after_save = false;
 	if (file_stamp(file.path) == FileStamp{} || read_file(file.path, MAX_TEXT_BYTES, file.text) ||
-	    file.text == document.file.text || is_half_written(file.text, document.file.text))
+	    file.text.empty() || file.text == document.file.text)
 		return true;
+	if (is_half_written(file.text, document.file.text) && !discard_edits)
+		return false;
 	if (has_unsaved_edits(document) && !discard_edits) {
 		open_dialog(ui, Dialog::FILE_CONFLICT);
 		return false;

@@ -216,7 +216,7 @@ void add_keyframe(Ui &ui)
 {
 	Scene &scene = ui.document.scene;
 	double &time = scene.settings.time;
-	finish_camera_motion(ui.controller, scene.settings, active_camera(scene.settings));
+	finish_camera_motion(ui, scene.settings, active_camera(scene.settings));
 	if (!scene.keyframes.empty() && time == scene.keyframes.back().time)
 		time = std::min(time + NEXT_KEYFRAME_SECONDS, find_setting("time")->most);
 	// Steering wraps angles to ±180. Unwrap each to within 180 of its keyframed value, so that it turns the short way.

@@ -114,10 +114,10 @@ std::vector<Row> camera_readouts(const Settings &settings)
 		return {};
 	const Camera camera = moving_camera(settings);
 	const double speed = speed_past_zamo(settings, camera), remaining = time_left(settings, camera);
-	const double clock = settings.coast ? camera.proper_time : simulation_time(settings);
 	std::vector<Row> rows = {{"radius", format("%.4g r_s", camera.distance)},
-	                         {"speed", format("%.4g c", speed)},
-	                         {"proper time", format_duration(settings, clock)}};
+	                         {"speed", format("%.4g c", speed)}};
+	if (settings.coast)
+		rows.push_back({"proper time", format_duration(settings, camera.proper_time)});
 	if (std::isnan(speed))
 		rows[1] = {.label = "crossed the horizon", .highlighted = true};
 	if (settings.hole && std::isfinite(remaining))

@@ -177,6 +177,28 @@ def test_it_asks_when_the_file_and_the_window_both_have_changes(window, answer, 
     assert (settings["exposure"], settings["tonemap"]) == (exposure, tonemap)
 
 
+@pytest.mark.either_backend
+def test_overwriting_a_changed_file_while_quitting_quits(window):
+    window.send("key t")
+    window.expect("--keys t")
+    edit(window, "exposure 1\n")
+    wait_until(window.messages, "it asks")
+    window.send("key Escape")
+    window.quit("y", "o")
+    assert settings_in((window.isco.folder / "a.scene").read_text())["tonemap"] == "agx"
+
+
+@pytest.mark.either_backend
+def test_saving_asks_before_it_replaces_an_edit_that_looks_half_written(isco, display):
+    with open_window(isco, display, scene="env sky.png\nexposure 1.5\n") as window:
+        isco.write("a.scene", "env sky.png\nexposure 1")
+        window.send("key ctrl+s")
+        wait_until(window.messages, "it answers")
+        assert (isco.folder / "a.scene").read_text().endswith("exposure 1")
+        window.send("key l")
+        window.expect("--exposure 1")
+
+
 def test_a_sky_a_lut_and_a_material_table_follow_their_files(window):
     edit(window, "workspace editor\n")  # its spheres' shaders compile sooner than the lens view's
     window.isco.flags += ["--workspace", "editor"]
