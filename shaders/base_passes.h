@@ -61,7 +61,8 @@ struct QuadratureArgs {
 	float cell_size;    // in pixels; or, on a polar grid, in turns round the hole
 	float ring_step;    // 0 for a Cartesian grid. On a polar one, the radius is core_radius sinh(ring_step * row)
 	float core_radius;  // in r_s: the source has no broad feature smaller than this
-	float tolerance;    // the error allowed in one cell, over the total flux; or the line profile's bin width
+	float tolerance;    // the error allowed in one cell, over the total flux
+	float bin_width;    // of the line profile, in g
 	float emissivity;   // the line profile's power of 1 / r
 };
 

@@ -55,7 +55,8 @@ void shade_pixel(ivec2 pixel, int signature, RayLayers layers)
 	if (LIST != LIST_DISK && layers.hit == HIT_SKY) {
 		SkyLookup lookup = background_lookup(layers.end, true, vec2(0));
 		lookup.has_stars = LIST == LIST_MIXED;
-		radiance += (1 - disk.a) * light.sky_gains.w * sky_redshift_tint(arriving, 1.) * sample_sky(lookup, samples);
+		radiance +=
+		    (1 - disk.a) * light.background_gain * sky_redshift_tint(arriving, 1.) * sample_sky(lookup, samples);
 	}
 	if (samples.first > 0)
 		radiance = mix(imageLoad(color, pixel).rgb, radiance, float(samples.count) / (samples.first + samples.count));

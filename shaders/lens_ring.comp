@@ -30,7 +30,7 @@ vec3 shade_ring_ray(HitRecord record, float sky_spacing)
 		SkyLookup lookup =
 		    blurred_sky_lookup(record.endpoint, HAS(WITH_SKY_BLUR) ? light.sky_roughness : 0., SKY_BLUR * sky_spacing);
 		lookup.has_stars = false;
-		radiance = light.sky_gains.w * sky_redshift_tint(record.photon, 1.) * sample_sky(lookup, ONE_SAMPLE);
+		radiance = light.background_gain * sky_redshift_tint(record.photon, 1.) * sample_sky(lookup, ONE_SAMPLE);
 	}
 	if (record.translucent.w != 0)
 		radiance *= 1 - disk_opacity(0.5 / length(record.translucent.xy), 0.);

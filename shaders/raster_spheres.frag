@@ -50,7 +50,7 @@ void shade_impostor()
 	Line line = line_from(view.camera, camera_ray(gl_FragCoord.xy));
 	vec4 shape = spheres[sphere].shape;
 	bool inside = is_inside(position_of(view.camera), shape);
-	Crossing crossing = cross_sphere(line.anchor, line.direction, shape, inside);
+	SphereIntersection crossing = intersect_sphere(line.anchor, line.direction, shape, inside);
 	float depth = crossing.along - line.start;
 	float width = max(view.pixel_angle * depth * dot(line.direction, view.axes[2].xyz) / shape.w, 1e-9);
 	float coverage = inside ? 1. : saturate((1 - crossing.miss / shape.w) / width + 0.5) * min(square(2 / width), 1.);

@@ -93,8 +93,8 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 		if (is_blurred || is_magnified(ray))
 			samples.count = 1;
 		for (int index = 0; index < samples.count; index++) {
-			radiance += sky_sharp(normalize(extrapolate(ray, sample_offset(samples, index))),
-			                      lookup.filter_size * ray.dx, lookup.filter_size * ray.dy);
+			radiance += sky_radiance(normalize(extrapolate(ray, sample_offset(samples, index))),
+			                         lookup.filter_size * ray.dx, lookup.filter_size * ray.dy);
 			SOFTWARE_BREAK_IF(index + 1 == samples.count);
 		}
 		radiance /= samples.count;

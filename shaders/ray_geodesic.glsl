@@ -22,7 +22,7 @@ struct Photon {
 // `local_dir` is the unit vector toward the source, as (right, up, inward) of the observer.
 Photon photon_from(Observer from, vec3 local_dir)
 {
-	float ell = -local_dir.x * from.root_a_over_sigma, L = ell * from.sin_theta;
+	float ell = -local_dir.x * from.root_A_over_sigma, L = ell * from.sin_theta;
 	float E = (HAS(INGOING) ? from.lapse - from.infall_speed * local_dir.z : from.lapse) + from.omega * L;
 	return Photon(E, L, ell, local_dir.y * from.root_sigma);
 }

@@ -69,19 +69,19 @@ int next_candidate(Segment segment, SphereQuery search, inout int node, out vec4
 }
 
 // Where a line meets a sphere's surface or, if it misses, passes nearest.
-struct Crossing {
+struct SphereIntersection {
 	float along; // distance along the line
 	float miss;  // distance from the line to the sphere's centre
 	vec3 normal; // facing the ray
 };
 
 // `shape` is the sphere's centre and radius.
-Crossing cross_sphere(vec3 point, vec3 direction, vec4 shape, bool from_inside)
+SphereIntersection intersect_sphere(vec3 point, vec3 direction, vec4 shape, bool from_inside)
 {
 	float nearest = dot(shape.xyz - point, direction), side = from_inside ? -1. : 1.;
 	vec3 aside = point - shape.xyz + nearest * direction;
 	float half_chord = side * sqrt(max(square(shape.w) - length2(aside), 0.));
-	return Crossing(nearest - half_chord, length(aside), side * normalize(aside - half_chord * direction));
+	return SphereIntersection(nearest - half_chord, length(aside), side * normalize(aside - half_chord * direction));
 }
 
 bool is_inside(vec3 position, vec4 shape)
@@ -95,8 +95,8 @@ SphereHit complete_sphere_hit(int leaf, float t, vec3 point, vec3 incident, Sphe
 {
 	BvhNode box = load_bvh_node(leaf);
 	vec4 shape = vec4(box.center.xyz, box.extent.x);
-	return SphereHit(int(box.extent.w), t, cross_sphere(point, incident, shape, is_inside(search.origin, shape)).normal,
-	                 incident);
+	return SphereHit(int(box.extent.w), t,
+	                 intersect_sphere(point, incident, shape, is_inside(search.origin, shape)).normal, incident);
 }
 
 // Returns the leaf of the first sphere that a line hits before t, and lowers t to the hit. Returns -1 for none.
@@ -109,7 +109,8 @@ int search_line(Line line, inout float t, SphereQuery search)
 		int leaf = next_candidate(segment, search, node, shape);
 		if (HAS(CONE_TRACING))
 			return leaf;
-		Crossing crossing = cross_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
+		SphereIntersection crossing =
+		    intersect_sphere(line.anchor, line.direction, shape, is_inside(search.origin, shape));
 		if (leaf >= 0 && crossing.miss <= shape.w && crossing.along > line.start && crossing.along < segment.end) {
 			hit = leaf;
 			segment.end = crossing.along;
@@ -129,7 +130,7 @@ float intersect_curve(Ray ray, vec4 shape, bool from_inside, float first, float 
 	for (int round = 1;; round++) {
 		Point point = point_at(ray, t);
 		float speed = length(point.velocity);
-		Crossing crossing = cross_sphere(point.position, point.velocity / speed, shape, from_inside);
+		SphereIntersection crossing = intersect_sphere(point.position, point.velocity / speed, shape, from_inside);
 		float linear = crossing.along / speed;
 		float root = t + linear / max(1 - linear * point.log_u_rate, 0.1); // exact if n and u were linear in t
 		float next = clamp(root, first, last);

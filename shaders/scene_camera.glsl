@@ -147,7 +147,8 @@ vec4 straight_ray_motion(vec2 point, float depth)
 		previous[axis] =
 		    dot(per_frame.previous_axes[axis].xyz, direction) + per_frame.previous_axes[axis].w * inverse_depth;
 	}
-	vec2 moved = now.xy / (now.z * view.pixel_angle) - previous.xy / (max(previous.z, 1e-3) * per_frame.previous_pixel);
+	vec2 moved =
+	    now.xy / (now.z * view.pixel_angle) - previous.xy / (max(previous.z, 1e-3) * per_frame.previous_pixel_angle);
 	return vec4(HAS(PANORAMIC | WITH_BOOST | INGOING) ? vec2(0)
 	                                                  : clamp(vec2(moved.x, -moved.y) / view.full_height, -1., 1.),
 	            inverse_depth, 1);

@@ -48,7 +48,7 @@ struct ALIGNED Observer {
 	float u, sin_theta;
 	float lapse;             // its energy at infinity: sqrt(Sigma Delta / A) for a ZAMO, and 1 for the rain
 	float omega;             // the frame-dragging angular velocity, 2 a r / A
-	float root_a_over_sigma; // sqrt(A / Sigma), where A is the metric's term, not the spin
+	float root_A_over_sigma; // sqrt(A / Sigma), where A is the metric's term, not the spin
 	float root_sigma;
 	float radial_rate;     // lapse sqrt(A) u^2: du / d(Mino time) of a radial ray
 	float infall_speed;    // the rain's speed past a ZAMO, or 0
@@ -99,7 +99,8 @@ struct ALIGNED Bvh {
 
 // The light sources, which light the spheres as well as the picture.
 struct ALIGNED Light {
-	float4 sky_gains;       // x: the sky; y: the sky that is fading out; z: the stars; w: 1 if the background is shown
+	float sky_gain, fading_sky_gain, star_gain;
+	float background_gain;  // 1, or 0 with `sky off`
 	float4 sky_sizes;       // in texels. xy: the sky; zw: the one fading out. textureSize is slow on some drivers
 	float4 white;           // the black-body table's entry for WHITE_KELVIN
 	float4 point_lights;    // the indices of the star spheres that are point lights
@@ -145,7 +146,7 @@ struct ALIGNED Gas {
 struct FrameUniforms {
 	View previous;           // the camera one VELOCITY_TIME_STEP earlier, if velocities are wanted
 	float4 previous_axes[3]; // the camera's axes a frame ago; w is how far it has moved along each, over its distance
-	float previous_pixel;    // the pixel_angle a frame ago
+	float previous_pixel_angle; // the pixel_angle a frame ago
 	float turbulence;
 	float eddy_life;       // the lifetime of a layer of turbulence, in r_s/c
 	float eddy_phase;      // the fraction of the current lifetime that has passed

@@ -1,7 +1,6 @@
 // Looks up the sky's light: filtered over a ray's footprint for the background, or prefiltered for a rough surface.
 // Directions are in the world's frame. dx and dy are ray differentials: the direction's change from pixel to pixel.
 // While a new sky fades in, the old one is in the `fading_` textures. sky_lighting.h describes the atlas.
-// light.sky_gains holds four gains: x for the sky, y for the old sky, z for the stars and w for the background.
 #pragma once
 
 #include "sky_equirect.glsl"
@@ -32,7 +31,7 @@ vec3 in_sky_frame(vec3 v)
 
 bool sky_is_fading()
 {
-	return HAS(WITH_SKY_FADE) && light.sky_gains.y > 0;
+	return HAS(WITH_SKY_FADE) && light.fading_sky_gain > 0;
 }
 
 // Anisotropic filtering: taps along the footprint's major axis, from the mip level that suits its minor axis. Near a
@@ -55,34 +54,34 @@ vec3 sample_anisotropic(vec2 uv, vec2 uv_dx, vec2 uv_dy, float angle)
 }
 
 // Returns the mean radiance over a footprint, without the stars.
-vec3 sky_sharp(vec3 direction, vec3 dx, vec3 dy)
+vec3 sky_radiance(vec3 direction, vec3 dx, vec3 dy)
 {
 	direction = in_sky_frame(direction);
 	vec2 uv = equirect_uv(direction), texels_per_radian = light.sky_sizes.xy / vec2(2 * PI, PI);
 	float angle = sqrt(max(length2(dx), length2(dy)));
 	bool within_one_texel = angle * max(texels_per_radian.x, texels_per_radian.y) < length(direction.xy);
 	if (ON_SOFTWARE == 0 && !sky_is_fading() && within_one_texel) // a software driver would run both branches
-		return light.sky_gains.x * textureLod(sky, uv, 0).rgb;
+		return light.sky_gain * textureLod(sky, uv, 0).rgb;
 	vec2 uv_dx = equirect_derivative(direction, in_sky_frame(dx));
 	vec2 uv_dy = equirect_derivative(direction, in_sky_frame(dy));
-	vec3 radiance = light.sky_gains.x * sample_anisotropic(uv, uv_dx, uv_dy, angle);
+	vec3 radiance = light.sky_gain * sample_anisotropic(uv, uv_dx, uv_dy, angle);
 	if (sky_is_fading())
-		radiance += light.sky_gains.y * textureLod(fading_sky, uv, log2(angle * light.sky_sizes.w / PI + TINY)).rgb;
+		radiance += light.fading_sky_gain * textureLod(fading_sky, uv, log2(angle * light.sky_sizes.w / PI + TINY)).rgb;
 	return radiance;
 }
 
 // Returns the stars' radiance in a pixel. `off_center` is the ray's offset from the pixel's centre, in pixels.
 vec3 sky_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 {
-	if (!HAS(WITH_STARS) || light.sky_gains.z == 0)
+	if (!HAS(WITH_STARS) || light.star_gain == 0)
 		return vec3(0);
-	return light.sky_gains.z * filter_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
+	return light.star_gain * filter_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), off_center);
 }
 
 // Returns false only if no star lies within `pixels` of the ray, along either axis of the picture.
 bool sky_has_stars(vec3 direction, vec3 dx, vec3 dy, float pixels)
 {
-	if (!HAS(WITH_STARS) || light.sky_gains.z == 0)
+	if (!HAS(WITH_STARS) || light.star_gain == 0)
 		return false;
 	return may_find_stars(in_sky_frame(direction), in_sky_frame(dx), in_sky_frame(dy), pixels);
 }
@@ -91,9 +90,9 @@ vec3 sample_atlas(vec2 uv, int level)
 {
 	vec2 texel = uv * atlas_map_size(level) + vec2(0.5, 0.5 + atlas_first_row(level));
 	vec2 atlas_uv = texel / vec2(ATLAS_WIDTH, ATLAS_HEIGHT);
-	vec3 radiance = light.sky_gains.x * textureLod(atlas, atlas_uv, 0).rgb;
+	vec3 radiance = light.sky_gain * textureLod(atlas, atlas_uv, 0).rgb;
 	if (sky_is_fading())
-		radiance += light.sky_gains.y * textureLod(fading_atlas, atlas_uv, 0).rgb;
+		radiance += light.fading_sky_gain * textureLod(fading_atlas, atlas_uv, 0).rgb;
 	return radiance;
 }
 
@@ -120,7 +119,7 @@ vec3 sky_blurred(vec3 direction, float roughness, float footprint)
 	if (roughness < MIN_ATLAS_ROUGHNESS) {
 		vec3 dx = length(vec2(footprint, 1.5 * square(roughness))) * east_of(direction);
 		vec3 dy = cross(direction, dx);
-		vec3 core = sky_sharp(direction, dx, dy) + sky_stars(direction, dx, dy, vec2(0));
+		vec3 core = sky_radiance(direction, dx, dy) + sky_stars(direction, dx, dy, vec2(0));
 		radiance = mix(core, radiance, square(square(roughness / MIN_ATLAS_ROUGHNESS)));
 	}
 	return radiance;
@@ -136,7 +135,7 @@ struct SkyLight {
 SkyLight dominant_light()
 {
 	vec4 disc = texelFetch(atlas, DOMINANT_DIRECTION_TEXEL, 0);
-	vec3 power = light.sky_gains.x * texelFetch(atlas, DOMINANT_POWER_TEXEL, 0).rgb;
+	vec3 power = light.sky_gain * texelFetch(atlas, DOMINANT_POWER_TEXEL, 0).rgb;
 	return SkyLight(from_sky_frame(normalize(disc.xyz + 1e-9)), power, max(disc.w, 0.01));
 }
 
@@ -144,12 +143,12 @@ SkyLight dominant_light()
 vec3 background(vec3 direction, vec3 dx, vec3 dy)
 {
 	if (HAS(WITH_SKY_BLUR))
-		return light.sky_gains.w * sky_blurred(direction, light.sky_roughness, max(length(dx), length(dy)));
-	return light.sky_gains.w * sky_sharp(direction, dx, dy);
+		return light.background_gain * sky_blurred(direction, light.sky_roughness, max(length(dx), length(dy)));
+	return light.background_gain * sky_radiance(direction, dx, dy);
 }
 
 // A blurred background already includes its stars.
 vec3 background_stars(vec3 direction, vec3 dx, vec3 dy, vec2 off_center)
 {
-	return HAS(WITH_SKY_BLUR) ? vec3(0) : light.sky_gains.w * sky_stars(direction, dx, dy, off_center);
+	return HAS(WITH_SKY_BLUR) ? vec3(0) : light.background_gain * sky_stars(direction, dx, dy, off_center);
 }

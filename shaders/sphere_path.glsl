@@ -106,12 +106,12 @@ LocalHit to_local_frame(vec3 position, vec3 normal, vec3 incident, Photon arrivi
 	if (!HAS(WITH_HOLE))
 		return LocalHit(to_observer_axes(at, incident), to_observer_axes(at, normal));
 	// The proper length of a unit of coordinate length, along each of the observer's axes.
-	vec3 scale = vec3(at.root_a_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.radial_rate);
+	vec3 scale = vec3(at.root_A_over_sigma * at.u, at.root_sigma * at.u, square(at.root_sigma * at.u) / at.radial_rate);
 	vec3 local_dir = normalize(to_observer_axes(at, incident) * scale);
 	// The tangent includes frame dragging, so away from the axis the azimuthal part comes from the angular momentum.
 	if (at.sin_theta > 0.05) {
 		float energy = (arriving.E - at.omega * arriving.L) / at.lapse;
-		float right = clamp(-arriving.L / (energy * at.sin_theta * at.root_a_over_sigma), -1., 1.);
+		float right = clamp(-arriving.L / (energy * at.sin_theta * at.root_A_over_sigma), -1., 1.);
 		local_dir = vec3(right, sqrt(1 - right * right) * normalize(local_dir.yz + vec2(1e-12, 0)));
 	}
 	return LocalHit(local_dir, normalize(to_observer_axes(at, normal) / scale));
@@ -247,8 +247,8 @@ SpecularLobe find_lookup_lobe(Path path, SphereHit hit, float width, out vec3 tr
 float shade_hit(inout Path path, HitRecord record, RayLayers layers, SkyLookup background, Samples samples)
 {
 	SkyLookup lookup = background;
-	float shift = 1;                    // an extra factor on the redshift g
-	float sky_gain = light.sky_gains.w; // `sky off` hides the sky only from the camera's own ray
+	float shift = 1;                        // an extra factor on the redshift g
+	float sky_gain = light.background_gain; // `sky off` hides the sky only from the camera's own ray
 	if (HAS(WITH_SECONDARY_RAYS) && path.bounces > 0) {
 		layers = cone_layers(path, record);
 		lookup = blurred_sky_lookup(normalize(record.endpoint), path.ray.roughness, path.ray.cone);

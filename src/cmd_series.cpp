@@ -196,7 +196,7 @@ Settings frame_settings(const Series &series, int frame, double offset)
 		settings.loop_offset = settings.loop * (base.settings.speed - settings.speed); // so the loop keeps its length
 	}
 	if (offset != 0) // the frames themselves have been checked, but not the times between them
-		keep_cameras_outside(settings);
+		clamp_cameras(settings);
 	return settings;
 }
 
@@ -360,7 +360,7 @@ static void warn_if_never_in_effect(const Series &series, const Setting &setting
 		const Requirement requirement = unmet_requirement(settings, setting);
 		if (requirement.text.empty())
 			return;
-		if (requirement.unasked && !same_value(settings, default_settings(), setting))
+		if (requirement.opt_in && !same_value(settings, default_settings(), setting))
 			needs = requirement.text;
 	}
 	if (!needs.empty())

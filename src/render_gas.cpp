@@ -67,7 +67,7 @@ static void pack_flow_and_spot(Gas &gas, const Settings &settings, const Camera 
 
 	const double omega = spot_angular_velocity(settings);
 	const double time =
-	    simulation_time(settings) + camera.clock_gain - (camera.in_rain_frame ? ingoing_time_lag(settings) : 0);
+	    simulation_time(settings) + camera.clock_lead - (camera.in_rain_frame ? ingoing_time_lag(settings) : 0);
 	gas.log2_scale = to_float(scale);
 	gas.spectral_index = to_float(index);
 	gas.flow_radius = to_float(settings.flow_radius * M_PER_RS);

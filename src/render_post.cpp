@@ -211,7 +211,7 @@ static PostUniforms pack_post_uniforms(const Renderer &renderer, const Settings 
 #define NUMBER(name, ...) to_float(settings.name),
 #include "shaders/scene_rows.h"
 	};
-	const double sky_gain = renderer.gpu_scene.key.uniforms.light.sky_gains.x;
+	const double sky_gain = renderer.gpu_scene.key.uniforms.light.sky_gain;
 	return {.settings = numbers,
 	        .lut_1d = pack_lut_domain(renderer.post.lut->curve),
 	        .lut_3d = pack_lut_domain(renderer.post.lut->cube),

@@ -44,7 +44,7 @@ static Observer pack_observer(const Settings &settings, const Camera &camera)
 	        .sin_theta = to_float(metric.sin_theta),
 	        .lapse = to_float(lapse),
 	        .omega = to_float(metric.omega),
-	        .root_a_over_sigma = to_float(std::sqrt(metric.A / metric.sigma)),
+	        .root_A_over_sigma = to_float(std::sqrt(metric.A / metric.sigma)),
 	        .root_sigma = to_float(std::sqrt(metric.sigma)),
 	        .radial_rate = to_float(lapse * std::sqrt(metric.A) / (r * r)),
 	        .infall_speed = to_float(camera.in_rain_frame ? metric.rain_speed : 0),
@@ -213,7 +213,10 @@ static Light pack_light(const Scene &scene, const Sky &sky, const RenderRequest 
 	std::vector<int> lights = point_lights(scene);
 	const int light_count = static_cast<int>(lights.size());
 	lights.resize(MAX_POINT_LIGHTS);
-	return {.sky_gains = make_float4(new_gain * sky.shown.scale, old_gain * sky.fading.scale, star_gain, settings.sky),
+	return {.sky_gain = to_float(new_gain * sky.shown.scale),
+	        .fading_sky_gain = to_float(old_gain * sky.fading.scale),
+	        .star_gain = to_float(star_gain),
+	        .background_gain = settings.sky ? 1.0F : 0.0F,
 	        .sky_sizes = make_float4(new_size.width, new_size.height, old_size.width, old_size.height),
 	        .white = blackbody(WHITE_KELVIN),
 	        .point_lights = make_float4(lights[0], lights[1], lights[2], lights[3]),
@@ -244,7 +247,7 @@ static void pack_turbulence(FrameUniforms &frame, const Settings &settings, cons
 		lives_in_loop = std::clamp(std::round(period / life), 1.0, MAX_GENERATIONS);
 		life = std::max(period / lives_in_loop, 1e-6);
 	}
-	const double lives = has_disk(settings) ? (texture_time(settings) + camera.clock_gain) / life : 0;
+	const double lives = has_disk(settings) ? (texture_time(settings) + camera.clock_lead) / life : 0;
 	frame.turbulence = to_float(settings.turbulence);
 	frame.eddy_life = to_float(life);
 	frame.eddy_phase = to_float(lives - std::floor(lives));
@@ -269,7 +272,7 @@ static FrameUniforms pack_frame(const Settings &settings, const RenderRequest &r
 	                       .previous_axes = {to_float4(axes.right, moved.x / camera.distance),
 	                                         to_float4(axes.up, moved.y / camera.distance),
 	                                         to_float4(axes.forward, moved.z / camera.distance)},
-	                       .previous_pixel = to_float(pixel_size(previous, full_size(request))),
+	                       .previous_pixel_angle = to_float(pixel_size(previous, full_size(request))),
 	                       .inspect = settings.inspect,
 	                       .selected = request.selected,
 	                       .outline_radiance = to_float(request.selected >= 0 ? std::exp2(-settings.exposure) : 0),
@@ -311,7 +314,7 @@ static int sky_variant(const Settings &settings, const Light &light)
 	if (!gpu_info().software)
 		return blur | WITH_SKY_FADE | WITH_STARS;
 	const bool awaits_stars = light.sky_sizes.x == 0 && settings.env == BUILT_IN_STARS; // a dry run, with no sky yet
-	const bool is_fading = light.sky_gains.y > 0, has_stars = light.sky_gains.z > 0;
+	const bool is_fading = light.fading_sky_gain > 0, has_stars = light.star_gain > 0;
 	return blur | bits_if(is_fading, WITH_SKY_FADE) | bits_if(has_stars || awaits_stars, WITH_STARS);
 }
 

@@ -13,7 +13,7 @@ RenderRequest aim_telescope(GpuScene &gpu_scene, const Scene &scene, RenderReque
 	const Settings settings = telescope_settings(scene.settings);
 	request.camera = request.previous = moving_camera(settings);
 	// The travel time's term in ln(distance) is taken out, so that the spot's phase does not depend on the distance.
-	request.camera.clock_gain = settings.hole ? std::log(settings.distance / TELESCOPE_DISTANCE) : 0;
+	request.camera.clock_lead = settings.hole ? std::log(settings.distance / TELESCOPE_DISTANCE) : 0;
 	update_gpu_scene(gpu_scene, {settings, scene.spheres}, request);
 	return request;
 }
@@ -210,7 +210,7 @@ Profile line_profile(Renderer &renderer, const Scene &scene, int cells)
 	use_polar_grid(integral, settings, cells);
 	integral.results = quadrature.results;
 	integral.args.round_count = 4;
-	integral.args.tolerance = to_float(settings.bin_width); // for the profile, this field is the bin width
+	integral.args.bin_width = to_float(settings.bin_width);
 	integral.args.emissivity = to_float(settings.emissivity);
 	integral.header.edge_resolution = 0;
 	integral.header.aspect = 1;

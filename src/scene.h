@@ -108,7 +108,7 @@ Error assign(Settings &settings, const Setting &setting, std::string_view value,
 // What has to change before a setting has any effect.
 struct Requirement {
 	std::string text; // such as "fx +dof"; empty if the setting is in effect
-	bool unasked;     // the feature is off by default, so the user has probably forgotten to turn it on
+	bool opt_in;      // the feature is off by default, so the user has probably forgotten to turn it on
 };
 
 Requirement unmet_requirement(const Settings &settings, const Setting &setting);
@@ -346,7 +346,7 @@ struct Camera {
 	bool in_rain_frame;      // `frame` and `azimuth` are relative to the rain observer, not to the ZAMO
 	Tetrad frame = COMOVING; // its axes before yaw, pitch and roll, and its four-velocity
 	double proper_time;      // since a coasting camera was released, in r_s/c
-	double clock_gain;       // how far the disk's clock is ahead of simulation_time, in r_s/c
+	double clock_lead;       // how far the disk's clock is ahead of simulation_time, in r_s/c
 	bool operator==(const Camera &) const = default;
 };
 
@@ -407,7 +407,7 @@ double rain_azimuth_offset(const Metric &here); // radians of ingoing azimuth th
 
 Camera moving_camera(const Settings &settings); // the simulation's camera, with its projection and its motion
 double speed_past_zamo(const Settings &settings, const Camera &camera); // in c; NaN from the horizon inward
-double time_left(const Settings &settings, const Camera &camera);       // proper time to fall, in r_s/c, or infinite
+double fall_time_left(const Settings &settings, const Camera &camera);  // proper time to fall, in r_s/c, or infinite
 
 // An impossible camera, such as one that hovers inside the horizon. No single setting's range rules these out.
 struct CameraFault {
@@ -417,4 +417,4 @@ struct CameraFault {
 
 CameraFault camera_fault(const Settings &settings);
 double nearest_distance(const Settings &settings, ActiveCamera which); // the least that is allowed
-void keep_cameras_outside(Settings &settings); // clamps both distances, and a pinhole's field of view
+void clamp_cameras(Settings &settings); // clamps both distances, and a pinhole's field of view

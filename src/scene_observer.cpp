@@ -315,7 +315,7 @@ static Camera coast_camera(const Settings &settings, const Camera &released)
 	camera.azimuth += in_degrees(phi + y[PSI] - rain_azimuth_offset(here));
 	camera.frame = replace_velocity(camera.frame, geodesic_velocity(path, here, phi));
 	camera.proper_time = path.proper_time / M_PER_RS;
-	camera.clock_gain = retarded_time(path) - retarded_time(start) - simulation_time(settings);
+	camera.clock_lead = retarded_time(path) - retarded_time(start) - simulation_time(settings);
 	return camera;
 }
 
@@ -343,7 +343,7 @@ double speed_past_zamo(const Settings &settings, const Camera &camera)
 	return v < 1 ? std::sqrt(std::max(1 - (1 - v * v) / (energy * energy), 0.0)) : NAN;
 }
 
-double time_left(const Settings &settings, const Camera &camera)
+double fall_time_left(const Settings &settings, const Camera &camera)
 {
 	Geodesic path = launch_geodesic(settings, to_rain_frame(settings, camera));
 	while (path.steps < LOOKAHEAD_STEPS && !path.ended)
@@ -397,7 +397,7 @@ CameraFault camera_fault(const Settings &settings)
 	return {};
 }
 
-void keep_cameras_outside(Settings &settings)
+void clamp_cameras(Settings &settings)
 {
 	if (distance_error(settings, ActiveCamera::SIMULATION))
 		settings.distance = nearest_distance(settings, ActiveCamera::SIMULATION);

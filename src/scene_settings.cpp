@@ -396,7 +396,7 @@ struct RequirementRule {
 	const char *settings; // their names, separated by spaces
 	const char *text;     // what they need
 	bool met;
-	bool opt_in; // becomes Requirement::unasked
+	bool opt_in; // as in Requirement
 };
 
 Requirement unmet_requirement(const Settings &settings, const Setting &setting)

@@ -64,7 +64,7 @@ bool report_written(Ui &ui, const Error &error, const std::string &verb, const P
 // Takes back a change that leaves the camera impossible, such as an orbit faster than light.
 static Error validate_camera(Settings &settings, Settings before)
 {
-	keep_cameras_outside(settings);
+	clamp_cameras(settings);
 	Error error = camera_fault(settings).error;
 	before.time = settings.time; // the clock is not taken back
 	if (error)

@@ -203,7 +203,7 @@ void follow_keyframes(Document &document)
 	if (scene.keyframes.empty())
 		return;
 	copy_camera_settings(scene.settings, keyed_settings(without_playback(scene, document.initial)));
-	keep_cameras_outside(scene.settings);
+	clamp_cameras(scene.settings);
 }
 
 static bool is_on_keyframe(const Scene &scene)

@@ -113,9 +113,8 @@ std::vector<Row> camera_readouts(const Settings &settings)
 	if (!settings.coast && settings.observer == OBSERVER_ZAMO && !is_boosted)
 		return {};
 	const Camera camera = moving_camera(settings);
-	const double speed = speed_past_zamo(settings, camera), remaining = time_left(settings, camera);
-	std::vector<Row> rows = {{"radius", format("%.4g r_s", camera.distance)},
-	                         {"speed", format("%.4g c", speed)}};
+	const double speed = speed_past_zamo(settings, camera), remaining = fall_time_left(settings, camera);
+	std::vector<Row> rows = {{"radius", format("%.4g r_s", camera.distance)}, {"speed", format("%.4g c", speed)}};
 	if (settings.coast)
 		rows.push_back({"proper time", format_duration(settings, camera.proper_time)});
 	if (std::isnan(speed))

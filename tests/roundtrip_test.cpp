@@ -116,7 +116,7 @@ static Scene random_scene(const Path &folder)
 	Scene scene;
 	for (const Setting &setting : all_settings())
 		randomise(scene.settings, setting, folder);
-	keep_cameras_outside(scene.settings);
+	clamp_cameras(scene.settings);
 	if (Settings &settings = scene.settings; camera_fault(settings).error) {
 		settings.boost_right = settings.boost_up = 0;
 		settings.observer = OBSERVER_RAIN;
