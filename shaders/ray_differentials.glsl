@@ -108,7 +108,8 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 	return radiance;
 }
 
-// The tint that redshift gives the sky. `shift` multiplies the redshift factor that the photon gives.
+// The tint that redshift gives the sky. The photon arrives with an energy of 1, and had E at infinity, so g = 1 / E.
+// `shift` is the further redshift factor from there to the camera, if this ray is a reflected or refracted one.
 vec3 sky_redshift_tint(Photon arriving, float shift)
 {
 	return shift_tint(shift / max(arriving.E, 1e-3));

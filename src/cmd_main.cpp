@@ -74,6 +74,7 @@ int main(int argc, char **argv)
 		plan_run(options, opened.scene); // for its checks and notices
 		return run_window(options, opened);
 	}
+	// Keys and the overlay need the interface's state, which is then run with no window.
 	if (!options.keys.empty() || settings.overlay == OVERLAY_ON || settings.overlay == OVERLAY_PRESENTER)
 		return run_after_keys(options, opened);
 	const Error error = run_batch(options, opened.scene, make_renderer(), {});

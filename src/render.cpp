@@ -35,12 +35,13 @@ std::shared_ptr<Renderer> make_renderer(const Renderer *with_lut_of)
 	return renderer;
 }
 
+// The copy shares the GPU resources. That is safe because a dry run sends no work to the GPU.
 std::shared_ptr<Renderer> make_scratch_renderer(const Renderer &renderer)
 {
 	return std::make_shared<Renderer>(renderer);
 }
 
-// Takes up to request.max_samples more samples of the lens view, or draws the scene view.
+// Adds about request.max_samples samples to the ray-traced lens view, or draws the rasterised scene view.
 static RenderResult render_radiance(Renderer &renderer, const RenderRequest &request)
 {
 	Radiance &radiance = renderer.radiance;
@@ -86,6 +87,7 @@ static RenderResult render_instant(Renderer &renderer, const Settings &settings,
 	return result;
 }
 
+// With subframes, each call adds one instant to a running mean, and a last call only returns that mean.
 static RenderResult render_linear_color(Renderer &renderer, const Settings &settings, const RenderRequest &request)
 {
 	Texture &mean = renderer.radiance.mean;
@@ -132,9 +134,12 @@ float4 radiance_at(const Renderer &renderer, int x, int y)
 AssetStatus asset_status(const Renderer &renderer, const Scene &scene)
 {
 	const Sky &sky = renderer.gpu_scene.sky;
-	return {sky.shown.name,         sky.shown.notice,
-	        renderer.post.lut_name, sky.version + renderer.post.lut_version,
-	        sky_ready(sky, scene),  sky.version > 0 && sky.fade < 1};
+	return {.sky = sky.shown.name,
+	        .notice = sky.shown.notice,
+	        .lut = renderer.post.lut_name,
+	        .version = sky.version + renderer.post.lut_version,
+	        .ready = sky_ready(sky, scene),
+	        .fading = sky.version > 0 && sky.fade < 1};
 }
 
 Error load_assets(Renderer &renderer, const Scene &scene)

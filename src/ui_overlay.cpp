@@ -326,8 +326,9 @@ static Canvas draw_dialog(Ui &ui)
 	return canvas;
 }
 
-// In each line the label is the keys and the value is what they do. A heading has no keys. A key that moves the camera
-// is named as this keyboard has it, unless that character is bound to something else.
+// In each line the label is the keys and the value is what they do. A heading has no keys, and a binding with no help
+// joins the line above. Camera keys are bound by position, so they show the character of this keyboard's layout, or a
+// dash if that character is bound to something else.
 static std::vector<Row> help_lines(Ui &ui)
 {
 	std::vector<Row> lines;

@@ -139,7 +139,9 @@ def test_false_colour_is_auto_exposed_and_dims_the_background(isco):
 
 
 def test_a_bright_edge_leaves_no_outline_on_the_opaque_gas_that_hides_it(isco):
-    flags = "--size 96x54 --samples 8 --fx none --fov 20 --flow on --flow-opacity 100 --outer 4 --brightness 100"
+    flags = (
+        "--size 96x54 --samples 8 --fx none --fov 20 --flow on --flow-opacity 100 --outer 4 --brightness 100"
+    )
     hidden, absent = (isco.picture(flags, "--disk", on) for on in ("on", "off"))
     assert absent[27, 48, 0] > 100 and np.abs(hidden - absent).max() <= 1
 
