@@ -117,6 +117,8 @@ std::vector<Row> camera_readouts(const Settings &settings)
 	std::vector<Row> rows = {{"radius", format("%.4g r_s", camera.distance)}, {"speed", format("%.4g c", speed)}};
 	if (settings.coast)
 		rows.push_back({"proper time", format_duration(settings, camera.proper_time)});
+	else
+		rows.push_back({"time", format_duration(settings, simulation_time(settings))});
 	if (std::isnan(speed))
 		rows[1] = {.label = "crossed the horizon", .highlighted = true};
 	if (settings.hole && std::isfinite(remaining))

@@ -140,7 +140,10 @@ static void check_camera_readout()
 	Settings &settings = ui.document.scene.settings;
 	settings.spin = 0;
 	settings.distance = 4; // where a fall from infinity has reached sqrt(r_s / r) = 0.5 c
-	require(has_text(draw_overlay(ui), "radius 4 r_s speed 0.5 c proper time"), "the camera's state is shown");
+	require(has_text(draw_overlay(ui), "radius 4 r_s speed 0.5 c time"), "the camera's state is shown");
+	settings.coast = true;
+	require(has_text(draw_overlay(ui), "0.5 c proper time"), "a coasting camera's clock is its proper time");
+	settings.coast = false;
 	settings.distance = 0.9;
 	require(has_text(draw_overlay(ui), "crossed the horizon"), "crossing the horizon is announced");
 	settings.observer = OBSERVER_ZAMO;
