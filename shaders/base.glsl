@@ -100,6 +100,13 @@ float luminance(vec3 color)
 	return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }
 
+// Returns the radiance with its Karis weight in alpha: the factor that takes its luminance to `weighted_luminance`.
+// apply_karis_weight, in post.glsl, explains the weight.
+vec4 with_karis_weight(vec3 radiance, float weighted_luminance)
+{
+	return vec4(radiance, (weighted_luminance + TINY) / (luminance(radiance) + TINY));
+}
+
 // Returns (cos, sin) by Taylor series, after reducing the angle to within pi/4 of zero. Vulkan allows the built-in
 // functions an error of 2^-11, and promises nothing outside -pi to pi.
 vec2 cos_sin(float angle)

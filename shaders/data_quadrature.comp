@@ -33,7 +33,7 @@ Node trace_node(vec2 point, float cell_side)
 	if (IS_PROFILE) {
 		// I / nu^3 is invariant and the line's width shifts too, which makes g^4. The emission and the area are
 		// scaled to the disk's edges, so that the flux fits the fixed-point bins.
-		float g = disk_redshift(ray.hit.u, ray.hit.photon), bin_width = args.bin_width, bin = g / bin_width;
+		float g = disk_redshift(ray.hit.u, ray.hit.photon), bin = g / args.bin_width;
 		float emission = pow(ray.hit.u / (args.emissivity > 0 ? hole.u_inner : hole.u_outer), args.emissivity);
 		bool counts = ray.hit.hit == HIT_DISK && bin > 0 && bin < bin_words.length() / BIN_WORDS;
 		ray.flux = counts ? vec4(square(g * g) * emission * area * square(hole.u_outer), bin, 0, 0) : vec4(0);

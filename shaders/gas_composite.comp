@@ -24,7 +24,7 @@ void main()
 	vec4 color = texelFetch(background, pixel, 0), traced = texelFetch(traced_gas, ivec3(pixel, 0), 0);
 	float intensity = traced.x, transmittance = traced.y;
 	vec3 behind = transmittance * color.rgb, emitted = false_color(args.gain * intensity);
-	// Alpha is the Karis weight of post.glsl. The gas's own is 1, or a bright edge behind it would darken it.
+	// The gas has a Karis weight of 1, so that a bright edge behind it cannot darken it.
 	float weighted = luminance(color.a * behind + emitted);
-	imageStore(picture, pixel, vec4(behind + emitted, (weighted + TINY) / (luminance(behind + emitted) + TINY)));
+	imageStore(picture, pixel, with_karis_weight(behind + emitted, weighted));
 }

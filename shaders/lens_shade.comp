@@ -184,7 +184,7 @@ void resolve(ivec2 pixel, vec4 sum)
 		sum += args.first_sample * vec4(earlier.rgb, karis_tonemap(earlier.a * luminance(earlier.rgb)));
 	}
 	vec4 mean = sum / (args.first_sample + args.sample_count);
-	float factor = min((karis_inverse(mean.w) + TINY) / (luminance(mean.rgb) + TINY), 1.);
+	float factor = min(with_karis_weight(mean.rgb, karis_inverse(mean.w)).a, 1.);
 	store_color(pixel, mean.rgb, per_frame.karis_scale * mean.w < 0.999 ? factor : 1.);
 }
 

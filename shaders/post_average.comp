@@ -15,5 +15,5 @@ void main()
 	vec3 radiance = mix(before.rgb, added.rgb, 1. / args.count);
 	// Alpha is the Karis weight of post.glsl. It is averaged by the luminance that it multiplies.
 	float weighted = mix(before.a * luminance(before.rgb), added.a * luminance(added.rgb), 1. / args.count);
-	imageStore(mean, pixel, vec4(radiance, (weighted + TINY) / (luminance(radiance) + TINY)));
+	imageStore(mean, pixel, with_karis_weight(radiance, weighted));
 }

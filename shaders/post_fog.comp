@@ -19,5 +19,5 @@ void main()
 	vec4 color = fetch(source, pixel);
 	vec3 fogged = mix(fog, color.rgb, transmittance);
 	float weighted = luminance(mix(fog, apply_karis_weight(color), transmittance)); // fog has a Karis weight of 1
-	imageStore(result, pixel, vec4(fogged, (weighted + TINY) / (luminance(fogged) + TINY)));
+	imageStore(result, pixel, with_karis_weight(fogged, weighted));
 }

@@ -109,7 +109,7 @@ vec3 sample_sky(SkyLookup lookup, Samples samples)
 }
 
 // The tint that redshift gives the sky. The photon arrives with an energy of 1, and had E at infinity, so g = 1 / E.
-// `shift` is the further redshift factor from there to the camera, if this ray is a reflected or refracted one.
+// `shift` multiplies g. It is 1 for a camera ray, and for a ray from a sphere it is the lapse there.
 vec3 sky_redshift_tint(Photon arriving, float shift)
 {
 	return shift_tint(shift / max(arriving.E, 1e-3));

@@ -67,9 +67,9 @@ static Difference measure_difference(std::span<const uint8_t> differences, int p
 {
 	double sum = 0, squares = 0;
 	int largest = 0;
+	const size_t columns = size.width, stride = picture_width;
 	for (int row = y; row < y + size.height; row++) {
-		const size_t first_pixel = static_cast<size_t>(row) * picture_width + x;
-		for (const int value : differences.subspan(first_pixel * RGBA, static_cast<size_t>(size.width) * RGBA)) {
+		for (const int value : differences.subspan((row * stride + x) * RGBA, columns * RGBA)) {
 			sum += value;
 			squares += value * value;
 			largest = std::max(largest, value);

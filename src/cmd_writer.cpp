@@ -301,7 +301,7 @@ static Buffer take_buffer(Writer &writer, size_t size)
 
 void read_back(Writer &writer, PendingImage &image, const Texture &texture, Rows rows)
 {
-	const size_t row_bytes = static_cast<size_t>(texture.size.width) * texel_bytes(texture.format);
+	const size_t columns = texture.size.width, row_bytes = columns * texel_bytes(texture.format);
 	const int rows_per_buffer = static_cast<int>(MAX_BUFFER_BYTES / row_bytes), end = rows.first + rows.count;
 	image.is_rgba8 = texture.format == Format::RGBA8;
 	image.picture.size = {texture.size.width, image.picture.size.height + rows.count};

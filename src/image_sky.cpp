@@ -258,9 +258,9 @@ try {
 	image.stars = std::make_shared<StarTree>(build_star_tree(stars));
 	return {};
 } catch (const std::bad_alloc &) {
-	return {path + ": out of memory"};
+	return with_context(path, {"out of memory"});
 } catch (const std::exception &failure) {
-	return {path + ": " + failure.what()};
+	return with_context(path, {failure.what()});
 }
 
 Error check_sky(const Path &path)
