@@ -184,8 +184,10 @@ void poll_files(Ui &ui)
 		document.unreadable_files.erase(before.env);
 	if (stamps[LUT_FILE] != ui.loaded_stamps[LUT_FILE])
 		document.unreadable_files.erase(before.lut);
-	if (stamps[SCENE_FILE] != ui.loaded_stamps[SCENE_FILE])
-		reload_file(ui, false);
+	if (ui.dialog == Dialog::NONE) // a conflict that is found here is no part of an earlier attempt to quit
+		ui.quit_after_save = false;
+	if (stamps[SCENE_FILE] != ui.loaded_stamps[SCENE_FILE] && reload_file(ui, false))
+		ui.dialog = Dialog::NONE; // any conflict has gone
 	ui.loaded_stamps = stamps;
 	finish_input(ui, before);
 }

@@ -181,8 +181,6 @@ bool reload_file(Ui &ui, bool discard_edits)
 {
 	Document &document = ui.document;
 	SceneFile file = {document.file.path};
-	ui.dialog = Dialog::NONE; // an earlier conflict may have gone
-	ui.quit_after_save = false;
 	if (file_stamp(file.path) == FileStamp{} || read_file(file.path, MAX_TEXT_BYTES, file.text) || file.text.empty() ||
 	    file.text == document.file.text)
 		return true;

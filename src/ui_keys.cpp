@@ -87,13 +87,14 @@ bool is_typing(const Ui &ui)
 // A script cannot see the prompt for a name, so its first save goes straight to a dated file.
 static void save(Ui &ui, bool ask_for_name, bool then_quit)
 {
+	ui.dialog = Dialog::NONE;
+	ui.quit_after_save = then_quit;
 	if (ask_for_name && ui.document.file.path.empty() && !ui.scripted)
 		open_dialog(ui, Dialog::SAVE_AS);
 	else if (!reload_file(ui, false) && ui.dialog == Dialog::NONE) // the file changed, but does not load
 		open_dialog(ui, Dialog::FILE_CONFLICT);
 	else if (ui.dialog == Dialog::NONE && write_scene(ui, ui.document.file.path) && then_quit)
 		request_quit(ui);
-	ui.quit_after_save = then_quit; // for the dialog, if one has opened
 }
 
 // A name that fails leaves the dialog open. So does the first attempt to replace a file, as a warning.
@@ -209,6 +210,7 @@ static void press_dialog_key(Ui &ui, const Keystroke &key, Action action)
 		ui.document.saved = ui.document.scene; // so that it is not asked about again
 		request_quit(ui);
 	} else if (ui.dialog == Dialog::FILE_CONFLICT && answer == "l") {
+		ui.dialog = Dialog::NONE;
 		reload_file(ui, true);
 	} else if (ui.dialog == Dialog::FILE_CONFLICT && answer == "o") {
 		ui.dialog = Dialog::NONE;

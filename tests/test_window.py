@@ -195,6 +195,7 @@ def test_saving_asks_before_it_replaces_an_edit_that_looks_half_written(isco, di
         window.send("key ctrl+s")
         wait_until(window.messages, "it answers")
         assert (isco.folder / "a.scene").read_text().endswith("exposure 1")
+        time.sleep(1)  # the question must still be open after the window has noticed the change by itself
         window.send("key l")
         window.expect("--exposure 1")
 
